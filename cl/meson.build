@@ -1,0 +1,9 @@
+kernel_headers = files(
+  'clkiln/prelude.h',
+)
+
+builtin_table = custom_target(
+  input: kernel_headers,
+  output: 'builtin.c',
+  command: [find_program('../tools/embed-headers'), '@OUTPUT@', '@INPUT@'],
+)

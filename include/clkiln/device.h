@@ -1,0 +1,106 @@
+/* What a program is built for, and what clkiln knows of it. */
+#ifndef CLKILN_DEVICE_H
+#define CLKILN_DEVICE_H
+
+#include <clkiln/core.h>
+
+typedef enum clkiln_backend { CLKILN_BACKEND_OPENCL, CLKILN_BACKEND_CUDA } clkiln_backend;
+
+/* A device in the caller's context. Make one with clkiln_opencl_target() or clkiln_cuda_target().
+ * It owns nothing: the context must live until the builds that name it have finished. */
+typedef struct clkiln_target {
+    clkiln_backend backend;
+    void *context;    /* cl_context or CUcontext */
+    void *device;     /* cl_device_id */
+    const char *arch; /* CUDA with no GPU: "sm_90" */
+} clkiln_target;
+
+/* Who made the hardware. */
+typedef enum clkiln_vendor {
+    CLKILN_VENDOR_UNKNOWN,
+    CLKILN_VENDOR_AMD,
+    CLKILN_VENDOR_NVIDIA,
+    CLKILN_VENDOR_INTEL,
+    CLKILN_VENDOR_ARM,
+    CLKILN_VENDOR_QUALCOMM,
+    CLKILN_VENDOR_APPLE
+} clkiln_vendor;
+
+/* Whose compiler and driver run it: PoCL on an AMD CPU is vendor AMD, implementation PoCL. */
+typedef enum clkiln_implementation {
+    CLKILN_IMPLEMENTATION_UNKNOWN,
+    CLKILN_IMPLEMENTATION_AMD,
+    CLKILN_IMPLEMENTATION_NVIDIA,
+    CLKILN_IMPLEMENTATION_INTEL,
+    CLKILN_IMPLEMENTATION_ARM,
+    CLKILN_IMPLEMENTATION_QUALCOMM,
+    CLKILN_IMPLEMENTATION_APPLE,
+    CLKILN_IMPLEMENTATION_POCL,
+    CLKILN_IMPLEMENTATION_RUSTICL,
+    CLKILN_IMPLEMENTATION_CLOVER,
+    CLKILN_IMPLEMENTATION_OCLGRIND,
+    CLKILN_IMPLEMENTATION_NVRTC
+} clkiln_implementation;
+
+typedef enum clkiln_device_type {
+    CLKILN_DEVICE_OTHER,
+    CLKILN_DEVICE_CPU,
+    CLKILN_DEVICE_GPU,
+    CLKILN_DEVICE_ACCELERATOR
+} clkiln_device_type;
+
+/* "NVIDIA", "PoCL", "GPU". Static text. */
+CLKILN_API const char *clkiln_vendor_name(clkiln_vendor vendor);
+CLKILN_API const char *clkiln_implementation_name(clkiln_implementation implementation);
+CLKILN_API const char *clkiln_device_type_name(clkiln_device_type type);
+
+/* Later releases may add members at the end. No text is NULL. */
+typedef struct clkiln_facts {
+    clkiln_backend backend;
+    clkiln_vendor vendor;
+    clkiln_implementation implementation;
+    clkiln_device_type type;
+    const char *name;
+    const char *platform;
+    const char *driver_version;
+    const char *extensions;
+    int c_version;          /* the highest OpenCL C, such as 120; 0 for CUDA */
+    int compute_capability; /* NVIDIA: 90 for 9.0; otherwise 0 */
+    int warp_size;          /* from an exact vendor query, else 0: see clkiln_report.warp_size */
+    bool has_half;
+    bool has_double;
+    bool has_intel_subgroups;
+} clkiln_facts;
+
+/* The facts belong to the handle. An OpenCL target needs no context here. NULL on failure. */
+CLKILN_API const clkiln_facts *clkiln_device_facts(clkiln *kiln, clkiln_target target,
+                                                   clkiln_error *error);
+
+typedef enum clkiln_switch { CLKILN_AUTO, CLKILN_ON, CLKILN_OFF } clkiln_switch;
+
+/* Replaces facts, and the choices that the vendor table makes from them, for one request. Zero
+ * keeps what was detected; for "unknown" or "other", pass CLKILN_GENERIC. */
+typedef struct clkiln_overrides {
+    size_t size; /* sizeof(clkiln_overrides) */
+
+    int vendor;         /* a clkiln_vendor */
+    int implementation; /* a clkiln_implementation; it decides the vendor-only flags */
+    int type;           /* a clkiln_device_type */
+    int c_version;
+    int compute_capability;
+    int warp_size;
+    clkiln_switch has_half;
+    clkiln_switch has_double;
+    clkiln_switch has_intel_subgroups;
+
+    clkiln_switch use_inline;
+    clkiln_switch use_mad;
+    clkiln_switch use_staggered_indices;
+    clkiln_switch use_global_fence;
+} clkiln_overrides;
+
+#define CLKILN_GENERIC (-1)
+#define CLKILN_OVERRIDES(...)                                                                      \
+    (&(const clkiln_overrides){.size = sizeof(clkiln_overrides), __VA_ARGS__})
+
+#endif

@@ -1,0 +1,85 @@
+/* What happened in a build. */
+#ifndef CLKILN_REPORT_H
+#define CLKILN_REPORT_H
+
+#include <clkiln/request.h>
+
+typedef enum clkiln_origin { CLKILN_ORIGIN_COMPILED, CLKILN_ORIGIN_CACHE } clkiln_origin;
+
+typedef enum clkiln_severity {
+    CLKILN_SEVERITY_ERROR,
+    CLKILN_SEVERITY_WARNING,
+    CLKILN_SEVERITY_NOTE
+} clkiln_severity;
+
+typedef struct clkiln_diagnostic {
+    const char *file; /* the user's own path, a name such as "<defines>", or "" */
+    int line;         /* from 1; 0 when the compiler gave none */
+    int column;       /* in bytes, from 1; 0 when the compiler gave none */
+    clkiln_severity severity;
+    const char *message;
+    const char *source_line; /* that line as it was compiled, or "" */
+} clkiln_diagnostic;
+
+typedef struct clkiln_macro {
+    const char *name; /* with its parameters, if it has any */
+    const char *value;
+} clkiln_macro;
+
+typedef struct clkiln_source_file {
+    clkiln_file file; /* as an in-memory table would hold it, under its root-relative name */
+    const char *path; /* where it was read; "" for a file from memory */
+} clkiln_source_file;
+
+typedef struct clkiln_kernel {
+    const char *name;   /* as the source or the request spells it */
+    const char *symbol; /* as the driver knows it; differs for C++ */
+} clkiln_kernel;
+
+/* Read-only, so any thread may read it. No text is NULL. Text from a compiler may hold any byte.
+ * Later releases may add members at the end. */
+typedef struct clkiln_report {
+    const char *name;
+    clkiln_error error; /* error.status is CLKILN_OK on success */
+    clkiln_origin origin;
+    const char *reason; /* why the cache did not serve it; "" on a hit */
+    const char *key;    /* 32 hex digits; "" if the build failed before it had one */
+    double milliseconds;
+
+    const char *log; /* the compiler's, at the user's own files and lines; kept on a hit too */
+    const clkiln_diagnostic *diagnostics;
+    size_t diagnostic_count;
+    const clkiln_kernel *kernels;
+    size_t kernel_count;
+
+    const clkiln_macro *defines; /* those in force where the source begins, by name */
+    size_t define_count;
+    const char *options; /* as the driver got them */
+    int warp_size;       /* 0 if the program never names it and only a probe could tell */
+    const char *root;    /* "" if there is none */
+    const clkiln_source_file *files; /* all that the program could include, itself too */
+    size_t file_count;
+    const char *source; /* with CLKILN_SHOW_SOURCE; otherwise "" */
+
+    const char *const *overrides; /* variables in force: "GMX_OCL_NOOPT=1" */
+    size_t override_count;
+    const char *const *notes; /* what was left out for this device, and the like */
+    size_t note_count;
+} clkiln_report;
+
+/* Takes NULL. Not for a report that a batch lends. */
+CLKILN_API void clkiln_report_free(clkiln_report *report);
+
+/* A function that takes `clkiln_report **` sets it, on failure too, to a report that the caller
+ * frees, or to NULL when there is no memory for one. Pass NULL to do without. */
+
+/* Builds into the cache, so that later runs start at once. Makes no program. Thread-safe. */
+CLKILN_API clkiln_status clkiln_warm(clkiln *kiln, clkiln_target target,
+                                     const clkiln_request *request, clkiln_report **report);
+
+/* Reports the defines, options, files and key that a build would have, and compiles nothing but
+ * the warp probe. With a NULL target it needs no device, and reports only files. Thread-safe. */
+CLKILN_API clkiln_status clkiln_inspect(clkiln *kiln, const clkiln_target *target,
+                                        const clkiln_request *request, clkiln_report **report);
+
+#endif

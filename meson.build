@@ -1,0 +1,35 @@
+project(
+  'clkiln',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DCL_TARGET_OPENCL_VERSION=120', language: 'c')
+
+# For the product's source; `./dev lint` makes them errors.
+strict_warnings = cc.get_supported_arguments(
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+opencl = dependency('OpenCL')
+threads = dependency('threads')
+xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+
+public_include = include_directories('include')
+
+subdir('cl')
+subdir('src')
+if not get_option('tests').disabled() and not meson.is_subproject()
+  subdir('tests')
+endif

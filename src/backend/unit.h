@@ -1,0 +1,44 @@
+/* What goes into a compiler, and what comes out. Both travel to workers and other ranks. */
+#ifndef KILN_UNIT_H
+#define KILN_UNIT_H
+
+#include "base/wire.h"
+
+typedef struct kiln_unit_file {
+    const char *name;
+    kiln_bytes text;
+    const char *link; /* when not "", this is a symbolic link to that directory */
+} kiln_unit_file;
+
+/* For a back end that reads files, their names are relative to `stage`: a made-up absolute path in
+ * the texts and options, which staging replaces with a real one. For a back end that takes headers
+ * in memory, each name is exactly what some #include spells. */
+typedef struct kiln_unit {
+    kiln_bytes source;
+    kiln_strings options;
+    kiln_strings instances; /* clkiln_request.instances */
+    unsigned flags;         /* the KILN_UNIT_ bits */
+    const char *stage;
+    KILN_LIST(kiln_unit_file) files;
+} kiln_unit;
+
+enum {
+    KILN_UNIT_OPENCL_AS_CUDA = 1 << 0, /* the texts are OpenCL C, behind clkiln's shim */
+    KILN_UNIT_INTEGER_TYPES = 1 << 1   /* clkiln supplies int32_t and the like */
+};
+
+/* This is what the cache stores. Members that were not made are empty. */
+typedef struct kiln_product {
+    kiln_bytes log;
+    kiln_bytes binary;
+    kiln_bytes fast_binary; /* tried before `binary`: the cubin of NVIDIA's OpenCL */
+    bool is_final;          /* warming would add nothing */
+    kiln_strings kernels;   /* pairs: a name, then its symbol */
+} kiln_product;
+
+void kiln_put_unit(kiln_text *out, const kiln_unit *unit);
+kiln_unit kiln_get_unit(kiln_reader *in, kiln_arena *arena);
+void kiln_put_product(kiln_text *out, const kiln_product *product);
+kiln_product kiln_get_product(kiln_reader *in, kiln_arena *arena);
+
+#endif

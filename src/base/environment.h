@@ -1,0 +1,55 @@
+/* The one reader of the environment. A handle calls it once, when it opens. */
+#ifndef KILN_ENVIRONMENT_H
+#define KILN_ENVIRONMENT_H
+
+#include "base/text.h"
+
+/* A text setting with the variable that it came from, for messages. Both are NULL when unset. */
+typedef struct kiln_setting {
+    const char *value;
+    const char *variable;
+} kiln_setting;
+
+typedef struct kiln_environment {
+    kiln_setting file_path;
+    kiln_setting dump_dir;
+    kiln_setting build_options;
+    kiln_setting platform;
+    kiln_setting device;
+    kiln_setting cache_dir;
+    kiln_setting cache_path;
+
+    bool no_optimization;
+    bool disable_fast_math;
+    bool debug;
+    bool verbose;
+    bool dump_log;
+    bool dump_files;
+    bool force_cpu;
+    bool force_wavefront64;
+    bool no_cache;
+
+    uint64_t cache_size; /* 0 when unset */
+    int jobs;            /* 0 when unset; JOBS=0 gives CLKILN_NO_WORKERS */
+    double timeout;      /* negative when unset; 0 is no limit */
+
+    kiln_strings overrides; /* "NAME=value" for each of the above that is in force */
+
+    /* Other people's variables; NULL when unset or empty. */
+    const char *home;
+    const char *xdg_cache_home;
+    const char *temporary_dir;
+    const char *cuda_home;         /* CUDA_HOME, else CUDA_PATH */
+    bool under_launcher;           /* of MPI or Slurm */
+    bool pocl_cache_is_off;        /* so nothing can be handed over through it */
+    kiln_strings driver_variables; /* see kiln_driver_variables() */
+} kiln_environment;
+
+/* `prefix` is the application's own, or NULL. */
+bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, const char *prefix,
+                           clkiln_error *error);
+
+/* "NAME=value", sorted, for each variable that changes the code that some driver compiles. */
+kiln_strings kiln_driver_variables(kiln_arena *arena);
+
+#endif

@@ -1,0 +1,97 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    const char *text;
+} statuses[] = {
+#define STATUS_ROW(name, text) {"CLKILN_" #name, text},
+    CLKILN_STATUS_LIST(STATUS_ROW)
+#undef STATUS_ROW
+};
+
+const char *clkiln_status_name(clkiln_status status)
+{
+    return (size_t)status < KILN_COUNT(statuses) ? statuses[status].name : "CLKILN_ERROR_UNKNOWN";
+}
+
+const char *clkiln_status_text(clkiln_status status)
+{
+    return (size_t)status < KILN_COUNT(statuses) ? statuses[status].text : "unknown status";
+}
+
+KILN_PRINTF(4, 0)
+static void record(clkiln_error *error, clkiln_status status, const char *cause, const char *format,
+                   va_list arguments)
+{
+    if (!error)
+        return;
+    /* Built aside, as an argument may be the message that is being replaced. */
+    clkiln_error made = {.status = status};
+    (void)vsnprintf(made.message, sizeof made.message, format, arguments);
+    const size_t used = strlen(made.message);
+    if (cause)
+        (void)snprintf(made.message + used, sizeof made.message - used, ": %s", cause);
+    *error = made;
+}
+
+bool kiln_fail(clkiln_error *error, clkiln_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record(error, status, NULL, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool kiln_fail_errno(clkiln_error *error, clkiln_status status, const char *format, ...)
+{
+    const int cause = errno;
+    char text[128];
+    va_list arguments;
+    va_start(arguments, format);
+    record(error, cause == ENOMEM ? CLKILN_ERROR_MEMORY : status,
+           strerror_r(cause, text, sizeof text), format, arguments);
+    va_end(arguments);
+    errno = cause;
+    return false;
+}
+
+bool kiln_fail_driver(clkiln_error *error, clkiln_status status, const char *call, int code,
+                      const char *name)
+{
+    if (!error)
+        return false;
+    kiln_fail(error, status, "%s failed: %s", call, name);
+    error->driver_code = code;
+    (void)snprintf(error->driver_error, sizeof error->driver_error, "%s", name);
+    return false;
+}
+
+bool kiln_fail_memory(clkiln_error *error)
+{
+    return kiln_fail(error, CLKILN_ERROR_MEMORY, "out of memory");
+}
+
+bool kiln_adopt_struct(void *ours, size_t our_size, const void *theirs, const char *type,
+                       clkiln_error *error)
+{
+    enum { LARGEST_PLAUSIBLE = 4096 };
+    memset(ours, 0, our_size);
+    if (!theirs)
+        return true;
+    const size_t size = *(const size_t *)theirs;
+    if (size <= sizeof size || size > LARGEST_PLAUSIBLE || size % sizeof size != 0)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "%s.size is %zu; set it to sizeof(%s)", type,
+                         size, type);
+    for (size_t at = our_size; at < size; at++)
+        if (((const char *)theirs)[at] != 0)
+            return kiln_fail(error, CLKILN_ERROR_INPUT,
+                             "%s sets a member that clkiln " KILN_VERSION " lacks; upgrade clkiln",
+                             type);
+    memcpy(ours, theirs, size < our_size ? size : our_size);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Each function here records a failure and returns false, so that callers can return it. `error`
+ * may be NULL. */
+#ifndef KILN_ERROR_H
+#define KILN_ERROR_H
+
+#include <clkiln/core.h>
+
+#define KILN_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#define KILN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+bool kiln_fail(clkiln_error *error, clkiln_status status, const char *format, ...)
+    KILN_PRINTF(3, 4);
+
+/* Adds ": " and the text for `errno`. */
+bool kiln_fail_errno(clkiln_error *error, clkiln_status status, const char *format, ...)
+    KILN_PRINTF(3, 4);
+
+/* Says "<call> failed: <name>". */
+bool kiln_fail_driver(clkiln_error *error, clkiln_status status, const char *call, int code,
+                      const char *name);
+
+bool kiln_fail_memory(clkiln_error *error);
+
+/* Copies a caller's struct, which starts with its size, into this release's layout. Members that
+ * the caller's lacks are zero; members that this release lacks must be. NULL gives all zeros. */
+bool kiln_adopt_struct(void *ours, size_t our_size, const void *theirs, const char *type,
+                       clkiln_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* XXH3-128. */
+#ifndef KILN_HASH_H
+#define KILN_HASH_H
+
+#include "base/text.h"
+
+/* In xxHash's canonical byte order, so that stored hashes mean the same on every machine. */
+typedef struct kiln_hash {
+    unsigned char bytes[16];
+} kiln_hash;
+
+typedef struct kiln_hex {
+    char text[33];
+} kiln_hex;
+
+kiln_hash kiln_hash_of(kiln_bytes bytes);
+/* The hash of `parts` laid end to end. */
+kiln_hash kiln_hash_parts(const kiln_bytes *parts, size_t count);
+bool kiln_hash_equal(kiln_hash a, kiln_hash b);
+kiln_hex kiln_hash_hex(kiln_hash hash);
+/* Reads the 32 lower-case digits at the start of `text`. */
+bool kiln_hash_parse(const char *text, kiln_hash *hash);
+
+/* For tables in memory only. */
+size_t kiln_hash_index(kiln_bytes bytes);
+
+#endif

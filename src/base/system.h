@@ -1,0 +1,31 @@
+/* What is particular to Linux. */
+#ifndef KILN_SYSTEM_H
+#define KILN_SYSTEM_H
+
+#include "base/text.h"
+
+#include <pthread.h>
+
+/* A steady clock. */
+double kiln_now(void);
+/* The time `seconds` from now, for a condition made by kiln_condition_init(). */
+struct timespec kiln_deadline(double seconds);
+void kiln_condition_init(pthread_cond_t *condition);
+
+/* With a stack deep enough for a compiler, and deaf to the host's signals. */
+bool kiln_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* How many compiles the CPU affinity, the CPU quota and the memory limit allow at once. */
+int kiln_parallel_capacity(void);
+
+/* The instruction sets of this CPU. */
+const char *kiln_cpu_features(kiln_arena *arena);
+
+/* Absolute and free of links; NULL if unknown. */
+const char *kiln_executable_path(kiln_arena *arena);
+/* The file that clkiln's code is in: the shared library, or what it was linked into. */
+const char *kiln_own_path(kiln_arena *arena);
+/* The loaded shared library whose file name starts with `name`. */
+const char *kiln_library_path(kiln_arena *arena, const char *name);
+
+#endif

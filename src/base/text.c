@@ -1,0 +1,137 @@
+#include "base/text.h"
+
+#include <string.h>
+
+kiln_bytes kiln_bytes_of(const char *text)
+{
+    return text ? (kiln_bytes){text, strlen(text)} : (kiln_bytes){"", 0};
+}
+
+bool kiln_bytes_equal(kiln_bytes bytes, const char *text)
+{
+    return bytes.size == strlen(text) && (!bytes.size || memcmp(bytes.data, text, bytes.size) == 0);
+}
+
+kiln_bytes kiln_copy_bytes(kiln_arena *arena, kiln_bytes bytes)
+{
+    char *copy = bytes.size ? kiln_alloc(arena, bytes.size + 1) : NULL;
+    if (!copy)
+        return kiln_bytes_of("");
+    memcpy(copy, bytes.data, bytes.size);
+    copy[bytes.size] = '\0';
+    return (kiln_bytes){copy, bytes.size};
+}
+
+const char *kiln_copy(kiln_arena *arena, const char *text)
+{
+    return kiln_copy_bytes(arena, kiln_bytes_of(text)).data;
+}
+
+const char *kiln_format(kiln_arena *arena, const char *format, ...)
+{
+    kiln_text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    kiln_text_vformat(&text, format, arguments);
+    va_end(arguments);
+    return kiln_text_bytes(&text).data;
+}
+
+bool kiln_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool kiln_ends_with(const char *text, const char *suffix)
+{
+    const size_t length = strlen(text);
+    const size_t wanted = strlen(suffix);
+    return length >= wanted && strcmp(text + length - wanted, suffix) == 0;
+}
+
+void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text)
+{
+    (void)KILN_PUSH(arena, list, text);
+}
+
+bool kiln_strings_have(const kiln_strings *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return true;
+    return false;
+}
+
+const char *kiln_strings_join(kiln_arena *arena, const kiln_strings *list, const char *separator)
+{
+    kiln_text text = {.arena = arena};
+    for (size_t i = 0; i < list->count; i++) {
+        kiln_text_add(&text, i ? separator : "");
+        kiln_text_add(&text, list->items[i]);
+    }
+    return kiln_text_bytes(&text).data;
+}
+
+/* Whether `more` bytes and a NUL now fit. */
+static bool make_room(kiln_text *text, size_t more)
+{
+    if (text->capacity - text->size > more)
+        return true;
+    const size_t needed = text->size + more + 1;
+    const size_t doubled = text->capacity * 2;
+    const size_t capacity = needed > doubled ? needed : doubled;
+    char *data = kiln_resize(text->arena, text->data, text->capacity, capacity);
+    if (!data)
+        return false;
+    data[text->size] = '\0';
+    text->data = data;
+    text->capacity = capacity;
+    return true;
+}
+
+void kiln_text_reserve(kiln_text *text, size_t more)
+{
+    (void)make_room(text, more);
+}
+
+void kiln_text_append(kiln_text *text, const void *data, size_t size)
+{
+    if (!size || !make_room(text, size))
+        return;
+    memcpy(text->data + text->size, data, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+void kiln_text_add(kiln_text *text, const char *string)
+{
+    kiln_text_append(text, string, strlen(string));
+}
+
+void kiln_text_vformat(kiln_text *text, const char *format, va_list arguments)
+{
+    char small[256];
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(small, sizeof small, format, arguments);
+    if (length < 0)
+        text->arena->failed = true;
+    else if ((size_t)length < sizeof small)
+        kiln_text_append(text, small, (size_t)length);
+    else if (make_room(text, (size_t)length))
+        text->size += (size_t)vsnprintf(text->data + text->size, (size_t)length + 1, format, again);
+    va_end(again);
+}
+
+void kiln_text_format(kiln_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    kiln_text_vformat(text, format, arguments);
+    va_end(arguments);
+}
+
+kiln_bytes kiln_text_bytes(const kiln_text *text)
+{
+    return (kiln_bytes){text->data ? text->data : "", text->size};
+}

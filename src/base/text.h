@@ -1,0 +1,50 @@
+/* Strings, and text that grows, in an arena. */
+#ifndef KILN_TEXT_H
+#define KILN_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+/* Borrowed bytes. Those that clkiln makes are followed by a NUL. */
+typedef struct kiln_bytes {
+    const char *data;
+    size_t size;
+} kiln_bytes;
+
+/* NULL counts as "". */
+kiln_bytes kiln_bytes_of(const char *text);
+bool kiln_bytes_equal(kiln_bytes bytes, const char *text);
+
+/* These never return NULL, and take it as "". */
+const char *kiln_copy(kiln_arena *arena, const char *text);
+kiln_bytes kiln_copy_bytes(kiln_arena *arena, kiln_bytes bytes);
+const char *kiln_format(kiln_arena *arena, const char *format, ...) KILN_PRINTF(2, 3);
+
+bool kiln_starts_with(const char *text, const char *prefix);
+bool kiln_ends_with(const char *text, const char *suffix);
+
+typedef KILN_LIST(const char *) kiln_strings;
+
+/* Does not copy `text`. */
+void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text);
+bool kiln_strings_have(const kiln_strings *list, const char *text);
+const char *kiln_strings_join(kiln_arena *arena, const kiln_strings *list, const char *separator);
+
+/* Start one as {.arena = arena}. */
+typedef struct kiln_text {
+    kiln_arena *arena;
+    char *data;
+    size_t size;
+    size_t capacity;
+} kiln_text;
+
+void kiln_text_reserve(kiln_text *text, size_t more);
+void kiln_text_append(kiln_text *text, const void *data, size_t size);
+void kiln_text_add(kiln_text *text, const char *string);
+void kiln_text_format(kiln_text *text, const char *format, ...) KILN_PRINTF(2, 3);
+void kiln_text_vformat(kiln_text *text, const char *format, va_list arguments) KILN_PRINTF(2, 0);
+/* Never NULL; followed by a NUL. */
+kiln_bytes kiln_text_bytes(const kiln_text *text);
+
+#endif

@@ -1,0 +1,115 @@
+#include "base/wire.h"
+
+#include <endian.h>
+#include <string.h>
+
+void kiln_put_number(kiln_text *out, uint64_t number)
+{
+    const uint64_t ordered = htole64(number);
+    kiln_text_append(out, &ordered, sizeof ordered);
+}
+
+void kiln_put_bytes(kiln_text *out, kiln_bytes bytes)
+{
+    kiln_text_reserve(out, sizeof(uint64_t) + bytes.size + 1);
+    kiln_put_number(out, bytes.size);
+    kiln_text_append(out, bytes.data, bytes.size);
+    kiln_text_append(out, "", 1);
+}
+
+void kiln_put_string(kiln_text *out, const char *string)
+{
+    kiln_put_bytes(out, kiln_bytes_of(string));
+}
+
+void kiln_put_strings(kiln_text *out, const kiln_strings *strings)
+{
+    kiln_put_number(out, strings->count);
+    for (size_t i = 0; i < strings->count; i++)
+        kiln_put_string(out, strings->items[i]);
+}
+
+void kiln_put_hash(kiln_text *out, kiln_hash hash)
+{
+    kiln_text_append(out, hash.bytes, sizeof hash.bytes);
+}
+
+void kiln_put_error(kiln_text *out, const clkiln_error *error)
+{
+    kiln_put_number(out, error->status);
+    kiln_put_number(out, (uint32_t)error->driver_code);
+    kiln_put_string(out, error->driver_error);
+    kiln_put_string(out, error->message);
+}
+
+static const char *take(kiln_reader *in, uint64_t size)
+{
+    in->failed |= size > in->rest.size;
+    if (in->failed)
+        return NULL;
+    const char *start = in->rest.data;
+    in->rest = (kiln_bytes){start + size, in->rest.size - size};
+    return start;
+}
+
+uint64_t kiln_get_number(kiln_reader *in)
+{
+    uint64_t ordered = 0;
+    const char *start = take(in, sizeof ordered);
+    if (start)
+        memcpy(&ordered, start, sizeof ordered);
+    return le64toh(ordered);
+}
+
+int kiln_get_below(kiln_reader *in, int limit)
+{
+    const uint64_t number = kiln_get_number(in);
+    in->failed |= number >= (uint64_t)limit;
+    return in->failed ? 0 : (int)number;
+}
+
+size_t kiln_get_count(kiln_reader *in)
+{
+    const uint64_t count = kiln_get_number(in);
+    in->failed |= count > in->rest.size / sizeof(uint64_t);
+    return in->failed ? 0 : count;
+}
+
+kiln_bytes kiln_get_bytes(kiln_reader *in)
+{
+    const uint64_t size = kiln_get_number(in);
+    const char *start = take(in, size);
+    const char *end = take(in, 1);
+    in->failed |= end && *end != '\0';
+    return in->failed ? kiln_bytes_of("") : (kiln_bytes){start, size};
+}
+
+const char *kiln_get_string(kiln_reader *in)
+{
+    return kiln_get_bytes(in).data;
+}
+
+kiln_strings kiln_get_strings(kiln_reader *in, kiln_arena *arena)
+{
+    kiln_strings strings = {0};
+    for (size_t left = kiln_get_count(in); left > 0; left--)
+        kiln_strings_add(arena, &strings, kiln_get_string(in));
+    return strings;
+}
+
+kiln_hash kiln_get_hash(kiln_reader *in)
+{
+    kiln_hash hash = {{0}};
+    const char *start = take(in, sizeof hash.bytes);
+    if (start)
+        memcpy(hash.bytes, start, sizeof hash.bytes);
+    return hash;
+}
+
+void kiln_get_error(kiln_reader *in, clkiln_error *error)
+{
+    error->status = (clkiln_status)kiln_get_below(in, CLKILN_ERROR_MEMORY + 1);
+    error->driver_code = (int)(uint32_t)kiln_get_number(in);
+    (void)snprintf(error->driver_error, sizeof error->driver_error, "%s", kiln_get_string(in));
+    (void)snprintf(error->message, sizeof error->message, "%s", kiln_get_string(in));
+}

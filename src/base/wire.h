@@ -1,0 +1,33 @@
+/* The one encoding of keys, cache files and messages: little-endian 64-bit numbers, and bytes as
+ * their length, themselves and a NUL. */
+#ifndef KILN_WIRE_H
+#define KILN_WIRE_H
+
+#include "base/hash.h"
+
+void kiln_put_number(kiln_text *out, uint64_t number);
+void kiln_put_bytes(kiln_text *out, kiln_bytes bytes);
+void kiln_put_string(kiln_text *out, const char *string);
+void kiln_put_strings(kiln_text *out, const kiln_strings *strings);
+void kiln_put_hash(kiln_text *out, kiln_hash hash);
+void kiln_put_error(kiln_text *out, const clkiln_error *error);
+
+/* Reading trusts no length. Past the first mistake `failed` stays set and values are 0 or "".
+ * What is read points into the input. */
+typedef struct kiln_reader {
+    kiln_bytes rest;
+    bool failed;
+} kiln_reader;
+
+uint64_t kiln_get_number(kiln_reader *in);
+/* A number below `limit`, such as an enum. */
+int kiln_get_below(kiln_reader *in, int limit);
+/* A count of things still to be read, so never more than the input could hold. */
+size_t kiln_get_count(kiln_reader *in);
+kiln_bytes kiln_get_bytes(kiln_reader *in);
+const char *kiln_get_string(kiln_reader *in);
+kiln_strings kiln_get_strings(kiln_reader *in, kiln_arena *arena);
+kiln_hash kiln_get_hash(kiln_reader *in);
+void kiln_get_error(kiln_reader *in, clkiln_error *error);
+
+#endif
