@@ -2,3 +2,27 @@ cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
   subdir_done()
 endif
+
+test_include = include_directories('.')
+fake_icd_path = meson.current_build_dir() / 'fake_icd' / 'libfake-icd.so'
+subdir('support')
+
+# These fetch packages or install the project, so they run only when named: --suite real.
+add_test_setup('default', exclude_suites: ['real', 'install'], is_default: true)
+
+# What tests load or start at run time.
+test_depends = []
+
+# Declare a test as test(name, program, kwargs: fake_test), or with driver_test if it needs a real
+# driver, or unit_test if it needs none. For another suite, pass `env` and `depends` yourself.
+sanitizer_options = {'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1'}
+driver_leaks = meson.current_source_dir() / 'support' / 'driver-leaks.txt'
+fake_env = environment(sanitizer_options)
+driver_env = environment(sanitizer_options + {
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(driver_leaks),
+  # LLVM replaces the signal stack, which AddressSanitizer then fails to unmap.
+  'ASAN_OPTIONS': 'use_sigaltstack=0',
+})
+unit_test = {'suite': 'unit', 'env': fake_env, 'timeout': 120}
+fake_test = {'suite': 'fake', 'env': fake_env, 'depends': test_depends, 'timeout': 120}
+driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 'timeout': 300}

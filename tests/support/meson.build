@@ -1,0 +1,21 @@
+support_library = static_library(
+  'test-support',
+  'driver.c',
+  'files.c',
+  'opencl.c',
+  'process.c',
+  'random.c',
+  'scratch.c',
+  'text.c',
+  c_args: strict_warnings + ['-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd_path)],
+  dependencies: [cmocka, opencl],
+  include_directories: [public_include, test_include],
+)
+support_dep = declare_dependency(
+  dependencies: [cmocka, opencl, threads],
+  include_directories: [public_include, test_include],
+  link_with: support_library,
+)
+
+# For test scripts. They start in a scratch folder, so give them absolute paths.
+with_driver = executable('with-driver', 'with_driver.c', dependencies: support_dep)

@@ -1,0 +1,71 @@
+#include "support/opencl.h"
+
+static cl_device_id first_device(void)
+{
+    cl_platform_id platforms[8];
+    cl_uint count = 0;
+    assert_int_equal(clGetPlatformIDs(COUNT(platforms), platforms, &count), CL_SUCCESS);
+    cl_device_id id = NULL;
+    for (cl_uint i = 0; i < count && i < COUNT(platforms); i++)
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &id, NULL) == CL_SUCCESS)
+            return id;
+    fail_msg("%s", "the driver lists no device");
+    return NULL;
+}
+
+test_device open_device(cl_device_id id)
+{
+    cl_int code = CL_SUCCESS;
+    test_device device = {.id = id, .context = clCreateContext(NULL, 1, &id, NULL, NULL, &code)};
+    assert_int_equal(code, CL_SUCCESS);
+    device.queue = clCreateCommandQueue(device.context, id, 0, &code);
+    assert_int_equal(code, CL_SUCCESS);
+    return device;
+}
+
+test_device open_real_device(void)
+{
+    return open_device(first_device());
+}
+
+void close_device(test_device device)
+{
+    assert_int_equal(clReleaseCommandQueue(device.queue), CL_SUCCESS);
+    assert_int_equal(clReleaseContext(device.context), CL_SUCCESS);
+}
+
+bool platform_is(test_device device, const char *part)
+{
+    cl_platform_id platform = NULL;
+    char name[256] = "";
+    clGetDeviceInfo(device.id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    assert_int_equal(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL), 0);
+    return strstr(name, part) != NULL;
+}
+
+void run_kernel_into(test_device device, cl_program program, const char *name, void *out,
+                     size_t size)
+{
+    assert_non_null(program);
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program, name, &code);
+    assert_int_equal(code, CL_SUCCESS);
+    memset(out, 0, size);
+    cl_mem buffer = clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, size, out, &code);
+    assert_int_equal(code, CL_SUCCESS);
+    assert_int_equal(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), CL_SUCCESS);
+    const size_t one = 1;
+    code = clEnqueueNDRangeKernel(device.queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
+    assert_int_equal(code, CL_SUCCESS);
+    code = clEnqueueReadBuffer(device.queue, buffer, CL_TRUE, 0, size, out, 0, NULL, NULL);
+    assert_int_equal(code, CL_SUCCESS);
+    clReleaseMemObject(buffer);
+    clReleaseKernel(kernel);
+}
+
+int run_kernel(test_device device, cl_program program, const char *name)
+{
+    cl_int result = 0;
+    run_kernel_into(device, program, name, &result, sizeof result);
+    return result;
+}
