@@ -2,6 +2,8 @@ private_include = include_directories('.')
 worker_dir = get_option('libexecdir') / 'clkiln'
 
 library_sources = files(
+  'backend/cuda/driver.c',
+  'backend/cuda/symbols.c',
   'backend/unit.c',
   'base/arena.c',
   'base/error.c',
