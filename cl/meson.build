@@ -1,4 +1,5 @@
 kernel_headers = files(
+  'clkiln/opencl_as_cuda.h',
   'clkiln/prelude.h',
 )
 

@@ -4,6 +4,7 @@ worker_dir = get_option('libexecdir') / 'clkiln'
 library_sources = files(
   'backend/cuda/driver.c',
   'backend/cuda/symbols.c',
+  'backend/cuda/opencl_syntax.c',
   'backend/unit.c',
   'base/arena.c',
   'base/error.c',

@@ -1,0 +1,15 @@
+/* The part of compiling OpenCL C as CUDA that <clkiln/opencl_as_cuda.h> cannot do alone. */
+#ifndef KILN_OPENCL_SYNTAX_H
+#define KILN_OPENCL_SYNTAX_H
+
+#include "base/text.h"
+
+/* Follows the main source: it closes the namespace that the header opens. */
+#define KILN_OPENCL_EPILOGUE "\n\n}\n"
+
+/* Respells what C++ would read differently from OpenCL C, in linear time, keeping each token on
+ * its line. Every text of a unit must go through this, once. The header's own files come back as
+ * they are. */
+kiln_bytes kiln_opencl_to_cuda(kiln_arena *arena, kiln_bytes text);
+
+#endif
