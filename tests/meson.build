@@ -4,14 +4,14 @@ if not cmocka.found()
 endif
 
 test_include = include_directories('.')
-fake_icd_path = meson.current_build_dir() / 'fake_icd' / 'libfake-icd.so'
+subdir('fake_icd')
 subdir('support')
 
 # These fetch packages or install the project, so they run only when named: --suite real.
 add_test_setup('default', exclude_suites: ['real', 'install'], is_default: true)
 
 # What tests load or start at run time.
-test_depends = []
+test_depends = [fake_icd]
 
 # Declare a test as test(name, program, kwargs: fake_test), or with driver_test if it needs a real
 # driver, or unit_test if it needs none. For another suite, pass `env` and `depends` yourself.
@@ -26,3 +26,6 @@ driver_env = environment(sanitizer_options + {
 unit_test = {'suite': 'unit', 'env': fake_env, 'timeout': 120}
 fake_test = {'suite': 'fake', 'env': fake_env, 'depends': test_depends, 'timeout': 120}
 driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 'timeout': 300}
+
+test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
+     kwargs: fake_test)

@@ -1,13 +1,14 @@
 support_library = static_library(
   'test-support',
   'driver.c',
+  'fake.c',
   'files.c',
   'opencl.c',
   'process.c',
   'random.c',
   'scratch.c',
   'text.c',
-  c_args: strict_warnings + ['-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd_path)],
+  c_args: strict_warnings + ['-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd.full_path())],
   dependencies: [cmocka, opencl],
   include_directories: [public_include, test_include],
 )

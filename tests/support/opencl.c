@@ -1,16 +1,18 @@
 #include "support/opencl.h"
 
-static cl_device_id first_device(void)
+cl_device_id *all_devices(void)
 {
-    cl_platform_id platforms[8];
-    cl_uint count = 0;
-    assert_int_equal(clGetPlatformIDs(COUNT(platforms), platforms, &count), CL_SUCCESS);
-    cl_device_id id = NULL;
-    for (cl_uint i = 0; i < count && i < COUNT(platforms); i++)
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &id, NULL) == CL_SUCCESS)
-            return id;
-    fail_msg("%s", "the driver lists no device");
-    return NULL;
+    enum { CAPACITY = 64 };
+    cl_platform_id platforms[CAPACITY];
+    cl_uint platform_count = 0;
+    assert_int_equal(clGetPlatformIDs(CAPACITY, platforms, &platform_count), CL_SUCCESS);
+    cl_device_id *devices = keep(calloc(CAPACITY + 1, sizeof *devices));
+    for (cl_uint i = 0, total = 0; i < platform_count && total < CAPACITY; i++) {
+        cl_uint count = 0;
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, CAPACITY - total, devices + total, &count);
+        total += count;
+    }
+    return devices;
 }
 
 test_device open_device(cl_device_id id)
@@ -25,7 +27,7 @@ test_device open_device(cl_device_id id)
 
 test_device open_real_device(void)
 {
-    return open_device(first_device());
+    return open_device(all_devices()[0]);
 }
 
 void close_device(test_device device)

@@ -12,6 +12,8 @@ typedef struct test_device {
     cl_command_queue queue;
 } test_device;
 
+/* Those of every platform, then NULL. */
+cl_device_id *all_devices(void);
 test_device open_device(cl_device_id id);
 /* The first device of the first platform that has one. */
 test_device open_real_device(void);

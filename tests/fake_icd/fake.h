@@ -1,0 +1,159 @@
+/* The inside of the fake driver. It aborts when memory runs out. */
+#ifndef FAKE_ICD_FAKE_H
+#define FAKE_ICD_FAKE_H
+
+/* The dispatch table has its true types only at the newest version. */
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+
+#include "fake_icd/controls.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { MODEL_COUNT = 15, PLATFORM_COUNT = 12, MAX_DEVICES = 8, MAX_GROUP_SIZE = 256 };
+
+extern cl_icd_dispatch dispatch;
+
+enum quirk {
+    IGNORES_LINE = 1 << 0,
+    SEVERITY_FIRST = 1 << 1,
+    NOINLINE_NOTICE = 1 << 2,
+    NO_DOUBLE_SPACE = 1 << 3,
+    FRAIL_OPTIONS = 1 << 4, /* refuses quotes, and dies on a last bare -D */
+};
+
+struct _cl_platform_id {
+    const cl_icd_dispatch *dispatch;
+    const char *name;
+    const char *vendor;
+    const char *version;
+    const char *source_name; /* what its logs call the source string */
+    const char *options;     /* patterns for those it takes beside the standard ones */
+    unsigned quirks;
+};
+
+typedef struct fake_model {
+    const char *id;
+    cl_platform_id platform;
+    const char *name;
+    const char *vendor;
+    const char *version;
+    const char *driver;
+    const char *c_version_text;
+    const char *extensions;
+    cl_device_type type;
+    cl_uint vendor_id;
+    cl_uint c_version; /* the highest, as 300; an OpenCL 3 device may name a lower one in text */
+    cl_uint multiple;
+    cl_uint capability;
+} fake_model;
+
+extern struct _cl_platform_id platforms[PLATFORM_COUNT];
+extern const fake_model models[MODEL_COUNT];
+
+/* What every counted object starts with. It holds a reference to its owner. */
+typedef struct object {
+    const cl_icd_dispatch *dispatch;
+    atomic_uint references;
+    void *owner;
+    void (*destroy)(void *self);
+} object;
+
+struct _cl_device_id {
+    object base; /* a sub-device is owned by its parent; a whole device is not counted */
+    const fake_model *model;
+    cl_uint copy;
+};
+
+struct _cl_context {
+    object base;
+    cl_device_id devices[MAX_DEVICES];
+    cl_uint device_count;
+    bool exclusive;
+};
+
+/* What a compile makes and a binary carries. */
+typedef struct fake_code {
+    char *options;
+    char *kernels; /* with semicolons between */
+    char *text;
+} fake_code;
+
+struct _cl_program {
+    object base;
+    cl_device_id devices[MAX_DEVICES];
+    cl_build_status status[MAX_DEVICES];
+    cl_uint device_count;
+    char *source; /* NULL if it came from a binary */
+    char *log;
+    fake_code code;
+};
+
+struct _cl_kernel {
+    object base;
+    char *name;
+};
+
+/* object.c */
+void *checked(void *memory);
+void *object_new(size_t size, void *owner, void (*destroy)(void *self));
+cl_int object_retain(void *self);
+cl_int object_release(void *self);
+#define ADD_COUNTING(Kind)                                                                         \
+    (dispatch.clRetain##Kind = (__typeof__(dispatch.clRetain##Kind))object_retain,                 \
+     dispatch.clRelease##Kind = (__typeof__(dispatch.clRelease##Kind))object_release)
+size_t live_objects(void);
+/* Sets `*status` if there is one, and returns `made`. */
+void *created(void *made, cl_int code, cl_int *status);
+
+/* The last three arguments of every clGet...Info call. */
+typedef struct reply {
+    size_t capacity;
+    void *value;
+    size_t *size;
+} reply;
+cl_int answer(reply to, const void *value, size_t size);
+cl_int answer_text(reply to, const char *text);
+#define ANSWER(to, type, value) answer((to), &(type){value}, sizeof(type))
+
+/* steering.c */
+cl_int injected_failure(const char *call);
+size_t failed_calls(void);
+void journal(const char *event, const fake_model *model, const fake_code *code);
+/* `actions` and `log` may be NULL. Returns false after "fail". */
+bool act(const char *actions, const char *separator, FILE *log);
+_Noreturn void die_by(int number);
+/* What follows `word` and one space or colon at the start of `text`, or NULL. */
+const char *after_word(const char *text, const char *word);
+
+/* The rest, each from the file of that subject. */
+const char *driver_version(const fake_model *model);
+/* Whether `word` matches one of the shell patterns, which have spaces between them. */
+bool matches_any(const char *patterns, const char *word);
+/* -1 if it is not among them. */
+int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
+bool accepts_options(const fake_model *model, const char *options, FILE *log);
+/* Returns its output, or NULL on failure. */
+char *run_cpp(const char *source, const char *options, FILE *log);
+char *read_and_close(int file);
+bool compile(const fake_model *model, const char *source, fake_code *code, FILE *log);
+/* The first that it is built for, or NULL. */
+cl_device_id built_device(cl_program program);
+cl_uint kernel_count(cl_program program);
+char *binary_encode(const fake_model *model, const fake_code *code, size_t *size);
+bool binary_decode(const fake_model *model, const char *binary, size_t size, fake_code *code);
+
+void add_device_calls(void);
+void add_context_calls(void);
+void add_program_calls(void);
+void add_kernel_calls(void);
+void add_queue_calls(void);
+
+#endif

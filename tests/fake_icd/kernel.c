@@ -1,0 +1,120 @@
+#include "fake_icd/fake.h"
+
+static void destroy_kernel(void *self)
+{
+    free(((cl_kernel)self)->name);
+}
+
+static const char *next_name(const char *names)
+{
+    const char *end = strchrnul(names, ';');
+    return end + (*end != '\0');
+}
+
+static cl_kernel new_kernel(cl_program program, const char *names)
+{
+    cl_kernel kernel = object_new(sizeof *kernel, program, destroy_kernel);
+    kernel->name = checked(strndup(names, strcspn(names, ";")));
+    return kernel;
+}
+
+cl_uint kernel_count(cl_program program)
+{
+    cl_uint count = 0;
+    for (const char *names = program->code.kernels; *names; names = next_name(names))
+        count++;
+    return count;
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
+{
+    cl_int code =
+        built_device(program) ? injected_failure("clCreateKernel") : CL_INVALID_PROGRAM_EXECUTABLE;
+    if (code)
+        return created(NULL, code, status);
+    for (const char *names = program->code.kernels; *names; names = next_name(names))
+        if (strcspn(names, ";") == strlen(name) && strncmp(names, name, strlen(name)) == 0)
+            return created(new_kernel(program, names), CL_SUCCESS, status);
+    return created(NULL, CL_INVALID_KERNEL_NAME, status);
+}
+
+static cl_int create_kernels(cl_program program, cl_uint capacity, cl_kernel *made, cl_uint *count)
+{
+    cl_int code = built_device(program) ? injected_failure("clCreateKernelsInProgram")
+                                        : CL_INVALID_PROGRAM_EXECUTABLE;
+    if (code)
+        return code;
+    if (made && capacity < kernel_count(program))
+        return CL_INVALID_VALUE;
+    for (const char *names = program->code.kernels; made && *names; names = next_name(names))
+        *made++ = new_kernel(program, names);
+    if (count)
+        *count = kernel_count(program);
+    return CL_SUCCESS;
+}
+
+static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t capacity, void *value,
+                              size_t *size)
+{
+    reply to = {capacity, value, size};
+    cl_int code = injected_failure("clGetKernelInfo");
+    if (code)
+        return code;
+    switch (name) {
+    case CL_KERNEL_FUNCTION_NAME:
+        return answer_text(to, kernel->name);
+    case CL_KERNEL_PROGRAM:
+        return ANSWER(to, cl_program, kernel->base.owner);
+    case CL_KERNEL_NUM_ARGS:
+        return ANSWER(to, cl_uint, 1);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static size_t preferred_multiple(cl_program program)
+{
+    const fake_model *model = built_device(program)->model;
+    journal("probe", model, &program->code);
+    return strstr(program->code.options, "-mwavefrontsize64") ? 64 : model->multiple;
+}
+
+static cl_int get_work_group_info(cl_kernel kernel, cl_device_id device,
+                                  cl_kernel_work_group_info name, size_t capacity, void *value,
+                                  size_t *size)
+{
+    (void)device;
+    reply to = {capacity, value, size};
+    cl_int code = injected_failure("clGetKernelWorkGroupInfo");
+    if (code)
+        return code;
+    switch (name) {
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return ANSWER(to, size_t, preferred_multiple(kernel->base.owner));
+    case CL_KERNEL_WORK_GROUP_SIZE:
+        return ANSWER(to, size_t, MAX_GROUP_SIZE);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
+        return answer(to, (size_t[3]){0}, 3 * sizeof(size_t));
+    case CL_KERNEL_LOCAL_MEM_SIZE:
+    case CL_KERNEL_PRIVATE_MEM_SIZE:
+        return ANSWER(to, cl_ulong, 0);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    (void)kernel, (void)index, (void)size, (void)value;
+    return injected_failure("clSetKernelArg");
+}
+
+void add_kernel_calls(void)
+{
+    dispatch.clCreateKernel = create_kernel;
+    dispatch.clCreateKernelsInProgram = create_kernels;
+    dispatch.clGetKernelInfo = get_kernel_info;
+    dispatch.clGetKernelWorkGroupInfo = get_work_group_info;
+    dispatch.clSetKernelArg = set_argument;
+    ADD_COUNTING(Kernel);
+}

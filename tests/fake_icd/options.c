@@ -1,0 +1,53 @@
+/* Which build options each driver takes. */
+#include "fake_icd/fake.h"
+
+#include <fnmatch.h>
+#include <signal.h>
+
+static const char standard[] =
+    "-D* -I* -w -Werror -cl-single-precision-constant -cl-denorms-are-zero "
+    "-cl-fp32-correctly-rounded-divide-sqrt -cl-opt-disable -cl-strict-aliasing -cl-mad-enable "
+    "-cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only -cl-fast-relaxed-math "
+    "-cl-kernel-arg-info -cl-uniform-work-group-size";
+
+bool matches_any(const char *patterns, const char *word)
+{
+    for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
+        char pattern[64];
+        length = strcspn(patterns, " ");
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
+        if (fnmatch(pattern, word, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool accepts_word(const fake_model *model, const char *word)
+{
+    if (fnmatch("-cl-std=CL[1-3].[0-2]", word, 0) == 0) {
+        const char *digits = word + strlen("-cl-std=CL");
+        return (cl_uint)((digits[0] - '0') * 100 + (digits[2] - '0') * 10) <= model->c_version;
+    }
+    return matches_any(standard, word) || matches_any(model->platform->options, word);
+}
+
+bool accepts_options(const fake_model *model, const char *options, FILE *log)
+{
+    unsigned quirks = model->platform->quirks;
+    if (((quirks & NO_DOUBLE_SPACE) && strstr(options, "  ")) ||
+        ((quirks & FRAIL_OPTIONS) && strchr(options, '"')))
+        return false;
+    char *copy = checked(strdup(options));
+    bool ok = true;
+    for (char *rest = copy, *word; ok && (word = strtok_r(rest, " ", &rest));) {
+        ok = accepts_word(model, word);
+        if (ok && matches_any("-[DIU]", word))
+            ok = strtok_r(rest, " ", &rest) != NULL;
+        if (!ok && (quirks & FRAIL_OPTIONS) && strcmp(word, "-D") == 0)
+            die_by(SIGSEGV);
+        if (!ok)
+            fprintf(log, "Invalid build option: %s\n", word);
+    }
+    free(copy);
+    return ok;
+}
