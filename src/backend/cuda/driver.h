@@ -81,6 +81,8 @@ enum {
     X(cuModuleUnload, , (clkiln_cuda_module module))                                               \
     X(cuModuleGetFunction, ,                                                                       \
       (clkiln_cuda_function * function, clkiln_cuda_module module, const char *symbol))            \
+    X(cuModuleGetGlobal, _v2,                                                                      \
+      (kiln_cuda_address * address, size_t * size, clkiln_cuda_module module, const char *symbol)) \
     X(cuLinkCreate, _v2, (unsigned count, int *options, void **values, kiln_cuda_link *link))      \
     X(cuLinkAddData, _v2,                                                                          \
       (kiln_cuda_link link, int type, void *data, size_t size, const char *name, unsigned count,   \
