@@ -2,7 +2,12 @@ private_include = include_directories('.')
 worker_dir = get_option('libexecdir') / 'clkiln'
 
 library_sources = files(
+  'backend/cuda/dialect.c',
   'backend/cuda/driver.c',
+  'backend/cuda/headers.c',
+  'backend/cuda/image.c',
+  'backend/cuda/names.c',
+  'backend/cuda/arch.c',
   'backend/cuda/symbols.c',
   'backend/cuda/opencl_syntax.c',
   'backend/unit.c',

@@ -46,6 +46,19 @@ void kiln_cuda_advise(clkiln_error *error, const char *advice)
     (void)snprintf(error->message + used, sizeof error->message - used, ": %s", advice);
 }
 
+bool kiln_cuda_capability(const kiln_cuda *cuda, int device, int *capability, clkiln_error *error)
+{
+    int major = 0;
+    int minor = 0;
+    if (!KILN_CUDA_CALL(cuda, error, cuDeviceGetAttribute, &major,
+                        KILN_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device) ||
+        !KILN_CUDA_CALL(cuda, error, cuDeviceGetAttribute, &minor,
+                        KILN_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device))
+        return false;
+    *capability = major * 10 + minor;
+    return true;
+}
+
 bool kiln_cuda_resolve(const kiln_cuda *cuda, clkiln_cuda_context *context, clkiln_error *error)
 {
     if (!*context && !KILN_CUDA_CALL(cuda, error, cuCtxGetCurrent, context))

@@ -151,6 +151,9 @@ void kiln_cuda_advise(clkiln_error *error, const char *advice);
 #define KILN_CUDA_CALL(cuda, error, call, ...)                                                     \
     kiln_cuda_check((cuda), #call, (cuda)->call(__VA_ARGS__), (error))
 
+/* 90 for a GPU of compute capability 9.0. */
+bool kiln_cuda_capability(const kiln_cuda *cuda, int device, int *capability, clkiln_error *error);
+
 /* Replaces NULL by the calling thread's current context, and fails if there is none. */
 bool kiln_cuda_resolve(const kiln_cuda *cuda, clkiln_cuda_context *context, clkiln_error *error);
 

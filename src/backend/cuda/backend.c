@@ -1,0 +1,173 @@
+/* The CUDA back end. A bound target has either a GPU's `device` or an `arch`. */
+#include "backend/backend.h"
+
+#include "backend/cuda/arch.h"
+#include "backend/cuda/compile.h"
+#include "backend/cuda/dialect.h"
+#include "backend/cuda/image.h"
+#include "backend/cuda/state.h"
+
+enum { WARP_SIZE = 32, FIRST_WITH_HALF = 53 };
+
+/* A CUdevice counts from 0, and NULL must mean none. */
+static void *as_native(int gpu)
+{
+    return (void *)((intptr_t)gpu + 1);
+}
+
+static int as_gpu(const void *native)
+{
+    return (int)((intptr_t)native - 1);
+}
+
+static bool bind(void *state, clkiln_target *target, clkiln_error *error)
+{
+    target->device = NULL;
+    if (target->arch) {
+        kiln_arch arch;
+        return kiln_arch_parse(target->arch, &arch, error);
+    }
+    const kiln_cuda *cuda = kiln_cuda_state_driver(state, error);
+    clkiln_cuda_context context = target->context;
+    if (!cuda || !kiln_cuda_resolve(cuda, &context, error) ||
+        !kiln_cuda_enter(cuda, context, error))
+        return false;
+    int gpu = 0;
+    const bool is_known = KILN_CUDA_CALL(cuda, error, cuCtxGetDevice, &gpu);
+    kiln_cuda_leave(cuda);
+    target->context = context;
+    target->device = as_native(gpu);
+    return is_known;
+}
+
+static bool describe_gpu(kiln_device *device, kiln_arch *arch, clkiln_error *error)
+{
+    const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, error);
+    const int gpu = as_gpu(device->native);
+    char name[256] = "";
+    int version = 0;
+    if (!cuda || !kiln_cuda_capability(cuda, gpu, &arch->capability, error) ||
+        !KILN_CUDA_CALL(cuda, error, cuDeviceGetName, name, sizeof name - 1, gpu) ||
+        !KILN_CUDA_CALL(cuda, error, cuDriverGetVersion, &version))
+        return false;
+    device->facts.name = kiln_copy(&device->arena, name);
+    device->facts.driver_version =
+        kiln_format(&device->arena, "%d.%d", version / 1000, version % 1000 / 10);
+    return true;
+}
+
+/* The code depends on NVRTC and the architecture alone, not on the GPU's model or the driver. So a
+ * cache that was warmed without a GPU serves every GPU of that architecture. */
+static void identify(kiln_device *device, const kiln_toolkit *toolkit, const char *arch)
+{
+    kiln_arena *arena = &device->arena;
+    const char *const identity[] = {"the GPU architecture",
+                                    arch,
+                                    "NVRTC",
+                                    kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text),
+                                    "the CUDA headers' version",
+                                    kiln_copy(arena, kiln_hash_hex(toolkit->headers).text),
+                                    "clkiln's CUDA back end",
+                                    KILN_VERSION};
+    for (size_t i = 0; i < KILN_COUNT(identity); i++)
+        kiln_strings_add(arena, &device->identity, identity[i]);
+    kiln_text address = {.arena = arena};
+    kiln_put_string(&address, arch);
+    kiln_put_string(&address, toolkit->library);
+    device->address = kiln_text_bytes(&address);
+}
+
+static bool describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
+{
+    (void)environment;
+    device->facts = (clkiln_facts){.backend = CLKILN_BACKEND_CUDA,
+                                   .vendor = CLKILN_VENDOR_NVIDIA,
+                                   .implementation = CLKILN_IMPLEMENTATION_NVRTC,
+                                   .type = CLKILN_DEVICE_GPU,
+                                   .name = device->arch,
+                                   .platform = "CUDA",
+                                   .driver_version = "",
+                                   .extensions = "",
+                                   .warp_size = WARP_SIZE,
+                                   .has_double = true};
+    kiln_arch arch = {.suffix = ""};
+    if (device->native ? !describe_gpu(device, &arch, error)
+                       : !kiln_arch_parse(device->arch, &arch, error))
+        return false;
+    const kiln_toolkit *toolkit = kiln_cuda_state_toolkit(device->driver, NULL, error);
+    if (!toolkit)
+        return false;
+    device->facts.compute_capability = arch.capability;
+    device->facts.has_half = arch.capability >= FIRST_WITH_HALF;
+    if (toolkit->include_dirs.count > 0)
+        device->toolkit_include = toolkit->include_dirs.items[0];
+    const char *name = kiln_arch_name(&device->arena, arch);
+    device->extra = (void *)name;
+    identify(device, toolkit, name);
+    return kiln_arena_ok(&device->arena, error);
+}
+
+static void forget(kiln_device *device)
+{
+    (void)device;
+}
+
+/* A worker compiles with the host's NVRTC, and never touches the GPU. */
+static bool reopen(void *state, kiln_bytes address, clkiln_target *target, clkiln_error *error)
+{
+    kiln_reader in = {.rest = address};
+    *target = clkiln_cuda_arch_target(kiln_get_string(&in));
+    const char *library = kiln_get_string(&in);
+    return bind(state, target, error) && kiln_cuda_state_toolkit(state, library, error);
+}
+
+static bool translate(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
+                      kiln_dialect *dialect, clkiln_error *error)
+{
+    return kiln_cuda_dialect(device->extra, settings, arena, dialect, error);
+}
+
+static bool load(const kiln_device *device, void *context, const kiln_strings *options,
+                 const kiln_product *product, void **program, clkiln_error *error)
+{
+    (void)options;
+    const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, error);
+    clkiln_cuda_module module = NULL;
+    if (!cuda || !kiln_module_load(cuda, context, product->binary, &module, error))
+        return false;
+    *program = module;
+    return true;
+}
+
+static bool compile(const kiln_device *device, void *context, const kiln_unit *unit,
+                    kiln_depth depth, kiln_arena *arena, kiln_product *product, void **program,
+                    clkiln_error *error)
+{
+    (void)depth;
+    const kiln_nvrtc *nvrtc = kiln_cuda_state_nvrtc(device->driver, error);
+    return nvrtc && kiln_nvrtc_compile(nvrtc, unit, arena, product, error) &&
+           (!program || !context || load(device, context, &unit->options, product, program, error));
+}
+
+static void release(const kiln_device *device, void *context, void *program)
+{
+    const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, NULL);
+    if (cuda)
+        kiln_module_unload(cuda, context, program, NULL);
+}
+
+const kiln_backend kiln_cuda_backend = {
+    .headers_in_memory = true,
+    .is_cpp = true,
+    .scales_on_threads = true,
+    .start = kiln_cuda_start,
+    .stop = kiln_cuda_stop,
+    .bind = bind,
+    .describe = describe,
+    .forget = forget,
+    .reopen = reopen,
+    .translate = translate,
+    .compile = compile,
+    .load = load,
+    .release = release,
+};

@@ -1,0 +1,20 @@
+/* Kernels' names, and the symbols that C++ makes of them. */
+#ifndef KILN_CUDA_NAMES_H
+#define KILN_CUDA_NAMES_H
+
+#include "base/text.h"
+
+#include <clkiln/report.h>
+
+/* "heat::step" for "_ZN4heat4stepEPf". Template arguments and unnamed namespaces are left out. A
+ * symbol that is not mangled, or not in a way known here, is its own name. */
+const char *kiln_kernel_name(kiln_arena *arena, const char *symbol);
+
+/* The symbols of the kernels that a PTX text defines. */
+kiln_strings kiln_ptx_entries(kiln_arena *arena, const char *ptx);
+
+/* The symbol of the one kernel that `name` names, or NULL. */
+const char *kiln_kernel_symbol(const clkiln_kernel *kernels, size_t count, const char *name,
+                               kiln_arena *arena, clkiln_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* Finds NVRTC and the toolkit's headers and tells which they are, without loading NVRTC: that
+ * would cost a warm start many times what loading its modules does. */
+#ifndef KILN_CUDA_TOOLKIT_H
+#define KILN_CUDA_TOOLKIT_H
+
+#include "base/hash.h"
+
+typedef struct kiln_toolkit {
+    const char *library;       /* NVRTC itself: absolute and free of links */
+    kiln_strings builtins;     /* the library that NVRTC loads in turn */
+    kiln_strings include_dirs; /* empty if NVRTC was installed without headers */
+    kiln_hash compiler;        /* equal for copies of one build, wherever they lie */
+    kiln_hash headers;
+} kiln_toolkit;
+
+/* The directories that may hold NVRTC, best first. `cuda_home` may be NULL. */
+kiln_strings kiln_toolkit_places(kiln_arena *arena, const char *cuda_home);
+
+/* The first NVRTC in `places`, or NULL. */
+const char *kiln_nvrtc_in(kiln_arena *arena, const kiln_strings *places);
+
+/* The same, and failing that whichever NVRTC the loader's cache lists. */
+const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_error *error);
+
+bool kiln_toolkit_describe(kiln_toolkit *toolkit, kiln_arena *arena, const char *library,
+                           clkiln_error *error);
+
+#endif
