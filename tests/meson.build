@@ -5,6 +5,7 @@ endif
 
 test_include = include_directories('.')
 subdir('fake_icd')
+subdir('fake_cuda')
 subdir('support')
 
 # These fetch packages or install the project, so they run only when named: --suite real.
