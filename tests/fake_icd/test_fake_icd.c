@@ -1,6 +1,7 @@
 /* Other tests rely on the fake driver to notice faults; these show that it does. */
 #include "support/fake.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -123,12 +124,79 @@ static void fails_the_chosen_call(void **state)
     assert_int_equal(failed_fake_calls(), 1);
 }
 
-int main(void)
+static void exclusive_mode_admits_one_process(void **state)
 {
+    (void)state;
+    setenv("FAKE_ICD_EXCLUSIVE", scratch_path("lock"), 1);
+    test_device first = open_fake_device("nvidia");
+    close_device(open_fake_device("nvidia"));
+    assert_int_equal(RUN("/proc/self/exe", KERNELS).status, -CL_DEVICE_NOT_AVAILABLE);
+    close_device(first);
+    assert_int_equal(RUN("/proc/self/exe", KERNELS).status, 0);
+}
+
+static void actions_steer_another_process(void **state)
+{
+    (void)state;
+    start_journal();
+    assert_int_equal(RUN("/proc/self/exe", "#pragma fake crash").status, 128 + SIGSEGV);
+    setenv("FAKE_ICD_ON_COMPILE", "touch begun; wait go; exit 7", 1);
+    test_process child = START("/proc/self/exe", KERNELS);
+    while (!file_exists("begun"))
+        usleep(1000);
+    assert_int_equal(journal_last("compile", "").pid, child.pid);
+    write_file("go", "");
+    assert_int_equal(finish_program(child).status, 7);
+    assert_int_equal(journal_count("compile", ""), 2);
+}
+
+static void *build_often(void *device)
+{
+    for (int i = 0; i < 50; i++) {
+        cl_program program = from_source(*(test_device *)device, KERNELS);
+        clBuildProgram(program, 0, NULL, "", NULL, NULL);
+        clReleaseProgram(program);
+    }
+    return NULL;
+}
+
+static void threads_share_a_context(void **state)
+{
+    (void)state;
+    test_device device = open_fake_device("amd");
+    start_journal();
+    setenv("FAKE_ICD_FAIL", "clBuildProgram:77", 1);
+    pthread_t threads[4];
+    for (size_t i = 0; i < COUNT(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, build_often, &device), 0);
+    for (size_t i = 0; i < COUNT(threads); i++)
+        pthread_join(threads[i], NULL);
+    close_device(device);
+    assert_int_equal(journal_count("compile", KERNELS), 4 * 50 - 1);
+    assert_int_equal(live_fake_objects(), 0);
+}
+
+static int build_as_child(const char *source)
+{
+    cl_device_id id = find_fake_device("nvidia", 0);
+    cl_int code = CL_SUCCESS;
+    cl_context context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
+    if (context) {
+        code = build_status("nvidia", source, "");
+        clReleaseContext(context);
+    }
+    return -code;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2)
+        return build_as_child(argv[1]);
     const struct CMUnitTest tests[] = {
         TEST(refuses_the_options_of_others), TEST(a_binary_carries_its_program),
         TEST(a_damaged_binary_aborts),       TEST(cpp_decides_which_markers_count),
-        TEST(fails_the_chosen_call),
+        TEST(fails_the_chosen_call),         TEST(exclusive_mode_admits_one_process),
+        TEST(actions_steer_another_process), TEST(threads_share_a_context),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
