@@ -1,5 +1,16 @@
 kernel_headers = files(
   'clkiln/opencl_as_cuda.h',
+  'clkiln/opencl_as_cuda/constants.h',
+  'clkiln/opencl_as_cuda/conversions.h',
+  'clkiln/opencl_as_cuda/geometry.h',
+  'clkiln/opencl_as_cuda/integers.h',
+  'clkiln/opencl_as_cuda/keywords.h',
+  'clkiln/opencl_as_cuda/math.h',
+  'clkiln/opencl_as_cuda/operators.h',
+  'clkiln/opencl_as_cuda/relations.h',
+  'clkiln/opencl_as_cuda/swizzles.h',
+  'clkiln/opencl_as_cuda/vectors.h',
+  'clkiln/opencl_as_cuda/work_items.h',
   'clkiln/prelude.h',
 )
 

@@ -1,12 +1,36 @@
-/* CUDA C++: lets OpenCL C kernels compile under NVRTC. */
+/* clkiln/opencl_as_cuda, in C++: lets OpenCL C 1.2 kernels compile under NVRTC, with -default-device and C++17.
+ *
+ * clkiln includes this before a .cl source that it builds for CUDA, and respells the few things in
+ * that source which no header can reach. It is of no use without that step. What is not covered
+ * must fail to compile: docs/opencl-as-cuda.md has both lists. */
 #ifndef CLKILN_OPENCL_AS_CUDA
 #define CLKILN_OPENCL_AS_CUDA 1
 
-#define __kernel extern "C" __attribute__((__global__))
-#define kernel __kernel
-#define __global
-#define global
+/* To ignore an attribute or a pragma could change the result. */
+#pragma nv_diag_error 161, 1097
+/* OpenCL compilers pass these in silence: a change of sign, a repeated qualifier, an unused name, a
+ * goto past a declaration, narrowing in braces. */
+#pragma nv_diag_suppress 68, 83, 177, 186, 546, 550, 2361, 2362
 
-namespace __kiln_program {
+#include <clkiln/opencl_as_cuda/vectors.h>
+
+#include <clkiln/opencl_as_cuda/operators.h>
+#include <clkiln/opencl_as_cuda/swizzles.h>
+
+#include <clkiln/opencl_as_cuda/constants.h>
+#include <clkiln/opencl_as_cuda/conversions.h>
+#include <clkiln/opencl_as_cuda/integers.h>
+#include <clkiln/opencl_as_cuda/math.h>
+
+#include <clkiln/opencl_as_cuda/geometry.h>
+#include <clkiln/opencl_as_cuda/relations.h>
+#include <clkiln/opencl_as_cuda/work_items.h>
+
+/* Last, because it redefines keywords. */
+#include <clkiln/opencl_as_cuda/keywords.h>
+
+/* In here OpenCL's names hide CUDA's, and the program's hide both. clkiln adds the last brace. */
+namespace __kiln_opencl::__kiln_program
+{
 
 #endif

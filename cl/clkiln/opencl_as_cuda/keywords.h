@@ -1,0 +1,110 @@
+/* clkiln/opencl_as_cuda, in C++: qualifiers, attributes, local memory and sizeof.
+ *
+ * A bare `global` is blanked instead of defined, since CUDA's __global__ expands to that word. */
+
+namespace __kiln
+{
+
+template <class T> constexpr bool holds_pointers = false;
+template <class T> constexpr bool holds_pointers<T *> = true;
+template <class T> constexpr bool holds_pointers<T *volatile> = true;
+template <class T, unsigned long N> constexpr bool holds_pointers<T[N]> = holds_pointers<T>;
+
+/* A kernel's `local` argument arrives as an offset into the launch's dynamic shared memory. */
+alignas(128) extern __shared__ char dynamic_memory[];
+
+template <class T> T *__kiln_at_offset(T *offset)
+{
+    return (T *)(dynamic_memory + (unsigned)(unsigned long)offset);
+}
+
+/* Whether an expression may be one that C makes an int, while C++ leaves it smaller. */
+constexpr bool __kiln_compares_or_chooses(const char *text)
+{
+    int subscripts = 0;
+    for (char before = 0; *text; before = *text++) {
+        char c = *text;
+        subscripts += (c == '[') - (c == ']');
+        bool compares = c == '<' || c == '=' || c == '!' || (c == '>' && before != '-');
+        if (!subscripts && (compares || c == '?' || (c == before && (c == '&' || c == '|'))))
+            return true;
+    }
+    return false;
+}
+
+template <unsigned long Size, bool Suspect> constexpr unsigned long __kiln_size()
+{
+    static_assert(Size >= 4 || !Suspect, "sizeof of a comparison or of ?: is not covered");
+    return Size;
+}
+
+} // namespace __kiln
+
+template <class T> constexpr bool __kiln_holds_pointers = __kiln::holds_pointers<T>;
+
+#undef __cplusplus
+#define sizeof(...)                                                                                \
+    (__kiln::__kiln_size<sizeof(__VA_ARGS__),                                                      \
+                         __kiln::__kiln_compares_or_chooses(__KILN_TEXT(__VA_ARGS__))>())
+#define register
+#define __KILN_CHARACTER(constant) (+constant)
+
+#define __kernel extern "C" __global__
+#define kernel __kernel
+#define __global
+#define __private
+#define private
+#define __constant const
+#define constant const
+#define restrict __restrict__
+
+/* A launch bound is only a maximum, so the exact size is left where the launcher looks for it. The
+ * attribute gets its prefix, and so compiles, only where that was done. */
+#define __kiln_reqd_work_group_size(x, y, z) launch_bounds((x) * (y) * (z))
+#define __KILN_GROUP_SIZE(name, ...)                                                               \
+    extern "C" {                                                                                   \
+    __device__ unsigned __KILN_JOIN(__kiln_group_size_, name)[3] = {__VA_ARGS__};                  \
+    }
+#define work_group_size_hint(x, y, z)
+#define vec_type_hint(type)
+#define overloadable
+
+#ifdef __KILN_NO_CONTRACTION
+#define __KILN_CONTRACTION_OFF
+#else
+#define __KILN_CONTRACTION_OFF static_assert(false, "FP_CONTRACT OFF needs the math mode strict");
+#endif
+
+/* `local` makes a variable shared, but must vanish from the target of a pointer. So by itself it is
+ * an error. Where the declarator shows which is meant, each word that may stand for it is wrapped
+ * in a macro below, which finds it by its commas. */
+#define __local local_is_not_covered_here, 0,
+#define local __local
+#define local_is_not_covered_here()
+
+#define __KILN_4TH(a, b, c, d, ...) d
+#define __KILN_CHOOSE(yes, no, ...) __KILN_4TH(__VA_ARGS__, yes, no, no, )
+#define __KILN_REPLACE(meaning, before, zero, after) before() meaning after
+#define __KILN_KEEP(meaning, ...) __VA_ARGS__
+#define __KILN_DROP(...)
+#define __KILN_LOCAL_AS(meaning, ...)                                                              \
+    __KILN_CHOOSE(__KILN_REPLACE, __KILN_KEEP, __VA_ARGS__)(meaning, __VA_ARGS__)
+#define __KILN_IF_LOCAL(...) __KILN_CHOOSE(__KILN_BARE, __KILN_DROP, __VA_ARGS__)
+
+#define __KILN_TARGET(...) __KILN_LOCAL_AS(, __VA_ARGS__)
+#define __KILN_VARIABLE(...) __KILN_LOCAL_AS(__shared__, __VA_ARGS__)
+
+/* In these, the last arguments are the words that may stand for `local`. */
+
+/* A macro for the type may have hidden a star. */
+#define __KILN_NO_POINTER(name, ...)                                                               \
+    __KILN_IF_LOCAL(__VA_ARGS__)(; static_assert(!__kiln_holds_pointers<decltype(name)>,           \
+                                                 "write the * of a local pointer in its declaration"))
+
+/* An error if the function is a kernel after all, by a macro: its offsets would go unconverted. */
+#define __KILN_NO_KERNEL(...) __KILN_IF_LOCAL(__VA_ARGS__)(__device__)
+
+#define __KILN_OFFSET_NAME(name) __kiln_offset_##name
+#define __KILN_PARAMETER(name, ...) __KILN_CHOOSE(__KILN_OFFSET_NAME, __KILN_BARE, __VA_ARGS__)(name)
+#define __KILN_BIND(name, ...)                                                                     \
+    __KILN_IF_LOCAL(__VA_ARGS__)(auto name = __kiln::__kiln_at_offset(__KILN_OFFSET_NAME(name));)

@@ -1,0 +1,60 @@
+/* OpenCL C as tokens with matched brackets, and edits to them that keep every line number. */
+#ifndef KILN_OPENCL_TOKENS_H
+#define KILN_OPENCL_TOKENS_H
+
+#include "base/text.h"
+
+typedef enum kiln_cl_kind {
+    KILN_CL_EDGE, /* before and after the code, each macro's body and each pragma */
+    KILN_CL_WORD,
+    KILN_CL_NUMBER,
+    KILN_CL_CHARACTER,
+    KILN_CL_STRING,
+    KILN_CL_SIGN
+} kiln_cl_kind;
+
+typedef struct kiln_cl_token {
+    kiln_bytes text;   /* with continued lines joined */
+    kiln_bytes source; /* as written */
+    kiln_cl_kind kind;
+    unsigned section; /* tokens with the same have no #if, #else or #endif between them */
+    struct kiln_cl_token *partner; /* of a bracket that has one */
+    struct kiln_cl_token *parent;  /* the opening bracket around it, or NULL */
+    struct kiln_cl_token *run_end; /* the last of the words, numbers and (...) that start here */
+    bool in_macro;
+
+    bool is_blanked;
+    unsigned closers; /* parentheses to close, after `after` */
+    kiln_text *before;
+    kiln_text *after;
+} kiln_cl_token;
+
+/* Starts and ends with an edge, so every other token has two neighbours. */
+typedef KILN_LIST(kiln_cl_token) kiln_cl_tokens;
+
+typedef struct kiln_cl_source {
+    kiln_bytes text;
+    kiln_cl_tokens code;
+    kiln_cl_tokens directives; /* bodies of #define, and whole #pragma lines */
+} kiln_cl_source;
+
+/* False if memory ran out. */
+bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source);
+void kiln_cl_write(const kiln_cl_source *source, kiln_text *out);
+
+/* `spellings` are separated by single spaces. */
+bool kiln_cl_is(const kiln_cl_token *token, const char *spellings);
+/* Whether this opens a pair of parentheses. */
+bool kiln_cl_is_group(const kiln_cl_token *token);
+/* The last token of a word that may be pasted together with ##. */
+kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word);
+
+/* The tokens from `first` to `last`, on one line. */
+const char *kiln_cl_spell(kiln_arena *arena, const kiln_cl_token *first, const kiln_cl_token *last);
+
+/* Appends to a token's `before` or `after`. */
+void kiln_cl_insert(kiln_arena *arena, kiln_text **place, const char *text);
+/* Makes the tokens from `first` to `last` the arguments of a macro. */
+void kiln_cl_wrap(kiln_arena *arena, const char *macro, kiln_cl_token *first, kiln_cl_token *last);
+
+#endif

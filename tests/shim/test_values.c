@@ -1,0 +1,159 @@
+/* The kernels of this folder give the same values as CUDA that they give as OpenCL C. */
+#include "backend/cuda/opencl_syntax.h"
+#include "kernels/launch.h"
+#include "support/support.h"
+
+#include <clkiln/run.h>
+#include <math.h>
+
+enum { RECORDS = ITEMS * RECORDS_PER_ITEM, OUTPUT_SIZE = RECORDS * sizeof(test_record) };
+
+typedef struct subject {
+    const char *file;
+    bool has_reference;
+    test_record reference[RECORDS];
+} subject;
+
+static void launch(clkiln_queue *queue, const char *file, test_record *records)
+{
+    clkiln_report *report;
+    clkiln_program *program =
+        clkiln_program_build(queue, CLKILN_REQUEST(.file = file, .root = SHIM_TESTS "/kernels"), &report);
+    if (!program)
+        fail_msg("%s\n%s", report->error.message, report->log);
+    clkiln_report_free(report);
+
+    int input[ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        input[i] = i;
+    clkiln_error error;
+    clkiln_buffer *in = clkiln_buffer_new(queue, sizeof input, input, NULL);
+    clkiln_buffer *out = clkiln_buffer_new(queue, OUTPUT_SIZE, NULL, NULL);
+    clkiln_grid grid = {.groups = {GROUPS, GROUPS}, .group_size = {GROUP_WIDTH, GROUP_HEIGHT}};
+    if (clkiln_launch(clkiln_program_function(program, "check", NULL), &grid,
+                      CLKILN_ARGS(clkiln_arg_buffer(out), clkiln_arg_buffer(in),
+                                  clkiln_arg_local(LOCAL_SIZE), clkiln_arg_local(LOCAL_SIZE)),
+                      &error) ||
+        clkiln_buffer_read(out, 0, OUTPUT_SIZE, records, &error))
+        fail_msg("%s", error.message);
+}
+
+/* False if the back end has no such device. */
+static bool run_on(clkiln_backend backend, const char *choice, const char *file, test_record *records)
+{
+    clkiln *kiln = clkiln_open(NULL, NULL);
+    clkiln_queue *queue = clkiln_queue_open(kiln, backend, choice, NULL);
+    bool exists = queue != NULL;
+    if (exists)
+        launch(queue, file, records);
+    clkiln_queue_close(queue);
+    clkiln_close(kiln);
+    return exists;
+}
+
+static double real_of(const test_record *record)
+{
+    double real;
+    memcpy(&real, &record->bits, sizeof real);
+    return real;
+}
+
+static bool agree(const test_record *got, const test_record *wanted)
+{
+    double x = real_of(got);
+    double y = real_of(wanted);
+    if (got->kind != wanted->kind || !got->line != !wanted->line)
+        return false;
+    if (got->bits == wanted->bits || wanted->kind == RECORD_INTEGER)
+        return got->bits == wanted->bits;
+    /* 16 units in a float's last place is the most that OpenCL allows, and each side may err. */
+    bool is_near = isfinite(y) && fabs(x - y) <= 4e-6 * fabs(y) + 1e-37;
+    return (isnan(x) && isnan(y)) || (wanted->kind == RECORD_NEAR && is_near);
+}
+
+static void compare_with_opencl(subject *kernel, const test_record *records)
+{
+    if (!kernel->has_reference)
+        assert_true(run_on(CLKILN_BACKEND_OPENCL, NULL, kernel->file, kernel->reference));
+    kernel->has_reference = true;
+    assert_int_not_equal(kernel->reference[RECORDS - RECORDS_PER_ITEM].line, 0);
+    assert_int_equal(kernel->reference[RECORDS - 1].line, 0);
+
+    int differences = 0;
+    for (int i = 0; i < RECORDS; i++) {
+        const test_record *got = &records[i];
+        const test_record *wanted = &kernel->reference[i];
+        if (!agree(got, wanted) && differences++ < 40)
+            print_error("%s:%d: work-item %d, value %d: got %#lx (%g), but OpenCL %#lx (%g)\n",
+                        kernel->file, wanted->line, i / RECORDS_PER_ITEM, i % RECORDS_PER_ITEM,
+                        got->bits, real_of(got), wanted->bits, real_of(wanted));
+    }
+    assert_int_equal(differences, 0);
+}
+
+static void write_as_cuda(const char *file)
+{
+    kiln_arena arena = {0};
+    const char *text = read_file(format(SHIM_TESTS "/kernels/%s", file), NULL);
+    write_file(file, kiln_opencl_to_cuda(&arena, kiln_bytes_of(text)).data);
+    kiln_arena_free(&arena);
+}
+
+/* The host's shifts wrap by themselves, so an over-wide one is made to trap. */
+static void check_on_host(subject *kernel)
+{
+    write_as_cuda(kernel->file);
+    write_as_cuda("record.h");
+    write_file("launch.h", "");
+    write_file("main.cpp", format("#include <host_cuda.hpp>\n#include <clkiln/opencl_as_cuda.h>\n"
+                                  "#include \"%s\"" KILN_OPENCL_EPILOGUE, kernel->file));
+    test_process compiler = RUN(HOST_CXX, "-std=c++17", "-w", "-fsigned-char", "-fsanitize=shift-exponent",
+                                "-fsanitize-undefined-trap-on-error", "-I", SHIM_TESTS, "-I",
+                                KERNEL_HEADERS, "main.cpp", "-o", "main");
+    if (compiler.status)
+        fail_msg("%s", compiler.err);
+    assert_int_equal(RUN("sh", "-c", "./main >records").status, 0);
+    size_t size;
+    const void *records = read_file("records", &size);
+    assert_int_equal(size, OUTPUT_SIZE);
+    compare_with_opencl(kernel, records);
+}
+
+static void check_on_gpu(subject *kernel)
+{
+    test_record *records = keep(malloc(OUTPUT_SIZE));
+    if (!run_on(CLKILN_BACKEND_CUDA, NULL, kernel->file, records)) {
+        print_message("no CUDA device: %s is not run on a GPU\n", kernel->file);
+        skip();
+    }
+    compare_with_opencl(kernel, records);
+}
+
+#define SUBJECT(name)                                                                              \
+    static subject name;                                                                           \
+    static void name##_on_host(void **state)                                                       \
+    {                                                                                              \
+        (void)state;                                                                               \
+        name.file = #name ".cl";                                                                   \
+        check_on_host(&name);                                                                      \
+    }                                                                                              \
+    static void name##_on_gpu(void **state)                                                        \
+    {                                                                                              \
+        (void)state;                                                                               \
+        name.file = #name ".cl";                                                                   \
+        check_on_gpu(&name);                                                                       \
+    }
+SUBJECT(syntax)
+SUBJECT(integers)
+SUBJECT(math)
+SUBJECT(memory)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(syntax_on_host), TEST(integers_on_host), TEST(math_on_host), TEST(memory_on_host),
+        TEST(syntax_on_gpu),  TEST(integers_on_gpu),  TEST(math_on_gpu),  TEST(memory_on_gpu),
+    };
+    use_real_driver();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
