@@ -31,6 +31,7 @@ typedef struct fake_cuda_state {
     const char *failing_call;         /* without its suffix: "cuMemAlloc" */
     int failure;                      /* what that call returns */
     const char *link_output;          /* what linking makes; NULL: a copy of its input */
+    size_t link_output_size;
     /* May play the kernel: a device address is a host pointer. It must not call the driver. */
     void (*on_launch)(const fake_cuda_launch *launch);
 

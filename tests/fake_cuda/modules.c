@@ -119,7 +119,7 @@ int cuLinkAddData_v2(kiln_cuda_link link, int type, void *data, size_t size, con
     (void)name;
     if (type != KILN_CU_JIT_INPUT_PTX || (count > 0 && (!options || !values)))
         return KILN_CUDA_ERROR_INVALID_VALUE;
-    link->size = fake_cuda.link_output ? strlen(fake_cuda.link_output) : size;
+    link->size = fake_cuda.link_output ? fake_cuda.link_output_size : size;
     if (link->size > sizeof link->output)
         return KILN_CUDA_ERROR_OUT_OF_MEMORY;
     memcpy(link->output, fake_cuda.link_output ? fake_cuda.link_output : data, link->size);

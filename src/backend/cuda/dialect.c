@@ -95,6 +95,9 @@ static void add_own_options(const kiln_settings *settings, const kiln_strings *r
                             kiln_arena *arena, kiln_strings *options)
 {
     kiln_strings_add(arena, options, "-default-device");
+    /* NVRTC's own default depends on its version. */
+    if (!value_of(raw, "std"))
+        kiln_strings_add(arena, options, "--std=c++17");
     if (settings->math == CLKILN_MATH_STRICT && !value_of(raw, "fmad"))
         kiln_strings_add(arena, options, "--fmad=false");
     if (settings->math == CLKILN_MATH_FAST)
@@ -110,10 +113,8 @@ static void add_own_options(const kiln_settings *settings, const kiln_strings *r
 
 static void speak_opencl(kiln_arena *arena, kiln_dialect *dialect)
 {
-    kiln_strings *options = &dialect->options;
+    const kiln_strings *options = &dialect->options;
     const char *contraction = value_of(options, "fmad");
-    if (!value_of(options, "std"))
-        kiln_strings_add(arena, options, "--std=c++17");
     dialect->unit_flags = KILN_UNIT_OPENCL_AS_CUDA;
     dialect->prologue = kiln_format(
         arena, "%s%s#include <clkiln/opencl_as_cuda.h>\n",
