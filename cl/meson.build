@@ -1,5 +1,6 @@
 kernel_headers = files(
   'clkiln/opencl_as_cuda.h',
+  'clkiln/opencl_as_cuda/casts.h',
   'clkiln/opencl_as_cuda/constants.h',
   'clkiln/opencl_as_cuda/conversions.h',
   'clkiln/opencl_as_cuda/geometry.h',

@@ -10,6 +10,7 @@ library_sources = files(
   'backend/cuda/arch.c',
   'backend/cuda/symbols.c',
   'backend/cuda/opencl_declarations.c',
+  'backend/cuda/opencl_lexer.c',
   'backend/cuda/opencl_syntax.c',
   'backend/cuda/opencl_tokens.c',
   'backend/unit.c',

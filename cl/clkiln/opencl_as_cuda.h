@@ -1,4 +1,5 @@
-/* clkiln/opencl_as_cuda, in C++: lets OpenCL C 1.2 kernels compile under NVRTC, with -default-device and C++17.
+/* clkiln/opencl_as_cuda, in C++: lets OpenCL C 1.2 kernels compile under NVRTC, with
+ * -default-device and C++17.
  *
  * clkiln includes this before a .cl source that it builds for CUDA, and respells the few things in
  * that source which no header can reach. It is of no use without that step. What is not covered
@@ -10,10 +11,11 @@
 #pragma nv_diag_error 161, 1097
 /* OpenCL compilers pass these in silence: a change of sign, a repeated qualifier, an unused name, a
  * goto past a declaration, narrowing in braces. */
-#pragma nv_diag_suppress 68, 83, 177, 186, 546, 550, 2361, 2362
+#pragma nv_diag_suppress 68, 83, 177, 186, 191, 546, 550, 2361, 2362
 
 #include <clkiln/opencl_as_cuda/vectors.h>
 
+#include <clkiln/opencl_as_cuda/casts.h>
 #include <clkiln/opencl_as_cuda/operators.h>
 #include <clkiln/opencl_as_cuda/swizzles.h>
 

@@ -23,9 +23,16 @@ struct {
 } threadIdx, blockIdx, blockDim = {GROUP_WIDTH, GROUP_HEIGHT, 1}, gridDim = {GROUPS, GROUPS, 1};
 
 static ucontext_t scheduler, *running;
-static void __syncthreads() { swapcontext(running, &scheduler); }
-static void __threadfence() {}
-static void __threadfence_block() {}
+static void __syncthreads()
+{
+    swapcontext(running, &scheduler);
+}
+static void __threadfence()
+{
+}
+static void __threadfence_block()
+{
+}
 
 #define ATOMIC(name, result)                                                                       \
     template <class T> T name(T *p, T x)                                                           \
@@ -41,20 +48,41 @@ ATOMIC(atomicOr, old | x)
 ATOMIC(atomicXor, old ^ x)
 ATOMIC(atomicMin, std::min(old, x))
 ATOMIC(atomicMax, std::max(old, x))
-template <class T> T atomicCAS(T *p, T expected, T x) { return atomicExch(p, *p == expected ? x : *p); }
+template <class T> T atomicCAS(T *p, T expected, T x)
+{
+    return atomicExch(p, *p == expected ? x : *p);
+}
 
-static int __clz(int x) { return x ? __builtin_clz(x) : 32; }
-static int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
+static int __clz(int x)
+{
+    return x ? __builtin_clz(x) : 32;
+}
+static int __clzll(long long x)
+{
+    return x ? __builtin_clzll(x) : 64;
+}
 #define __popcll __builtin_popcountll
-static long __mul64hi(long x, long y) { return (__int128)x * y >> 64; }
-static unsigned long __umul64hi(unsigned long x, unsigned long y) { return (unsigned __int128)x * y >> 64; }
+static long __mul64hi(long x, long y)
+{
+    return (__int128)x * y >> 64;
+}
+static unsigned long __umul64hi(unsigned long x, unsigned long y)
+{
+    return (unsigned __int128)x * y >> 64;
+}
 
 #define IN_BOTH_PRECISIONS(name, result)                                                           \
-    double name(double x) noexcept { return result; }                                              \
-    float name##f(float x) noexcept { return float(name(double(x))); }
+    double name(double x) noexcept                                                                 \
+    {                                                                                              \
+        return result;                                                                             \
+    }                                                                                              \
+    float name##f(float x) noexcept                                                                \
+    {                                                                                              \
+        return float(name(double(x)));                                                             \
+    }
 IN_BOTH_PRECISIONS(rsqrt, 1 / sqrt(x))
-IN_BOTH_PRECISIONS(sinpi, sin(M_PI * x))
-IN_BOTH_PRECISIONS(cospi, cos(M_PI * x))
+IN_BOTH_PRECISIONS(sinpi, sin(M_PI *x))
+IN_BOTH_PRECISIONS(cospi, cos(M_PI *x))
 #define __cosf cosf
 #define __sinf sinf
 #define __tanf tanf
@@ -64,7 +92,10 @@ IN_BOTH_PRECISIONS(cospi, cos(M_PI * x))
 #define __log2f log2f
 #define __log10f log10f
 #define __powf powf
-static float __fdividef(float x, float y) { return x / y; }
+static float __fdividef(float x, float y)
+{
+    return x / y;
+}
 
 void the_kernel(test_record *, const int *, unsigned long, unsigned long) asm("check");
 

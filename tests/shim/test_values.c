@@ -17,8 +17,8 @@ typedef struct subject {
 static void launch(clkiln_queue *queue, const char *file, test_record *records)
 {
     clkiln_report *report;
-    clkiln_program *program =
-        clkiln_program_build(queue, CLKILN_REQUEST(.file = file, .root = SHIM_TESTS "/kernels"), &report);
+    clkiln_program *program = clkiln_program_build(
+        queue, CLKILN_REQUEST(.file = file, .root = SHIM_TESTS "/kernels"), &report);
     if (!program)
         fail_msg("%s\n%s", report->error.message, report->log);
     clkiln_report_free(report);
@@ -39,7 +39,8 @@ static void launch(clkiln_queue *queue, const char *file, test_record *records)
 }
 
 /* False if the back end has no such device. */
-static bool run_on(clkiln_backend backend, const char *choice, const char *file, test_record *records)
+static bool run_on(clkiln_backend backend, const char *choice, const char *file,
+                   test_record *records)
 {
     clkiln *kiln = clkiln_open(NULL, NULL);
     clkiln_queue *queue = clkiln_queue_open(kiln, backend, choice, NULL);
@@ -106,10 +107,11 @@ static void check_on_host(subject *kernel)
     write_as_cuda("record.h");
     write_file("launch.h", "");
     write_file("main.cpp", format("#include <host_cuda.hpp>\n#include <clkiln/opencl_as_cuda.h>\n"
-                                  "#include \"%s\"" KILN_OPENCL_EPILOGUE, kernel->file));
-    test_process compiler = RUN(HOST_CXX, "-std=c++17", "-w", "-fsigned-char", "-fsanitize=shift-exponent",
-                                "-fsanitize-undefined-trap-on-error", "-I", SHIM_TESTS, "-I",
-                                KERNEL_HEADERS, "main.cpp", "-o", "main");
+                                  "#include \"%s\"" KILN_OPENCL_EPILOGUE,
+                                  kernel->file));
+    test_process compiler = RUN("c++", "-std=c++17", "-w", "-fsigned-char",
+                                "-fsanitize=shift-exponent", "-fsanitize-undefined-trap-on-error",
+                                "-I", SHIM_TESTS, "-I", KERNEL_HEADERS, "main.cpp", "-o", "main");
     if (compiler.status)
         fail_msg("%s", compiler.err);
     assert_int_equal(RUN("sh", "-c", "./main >records").status, 0);

@@ -8,13 +8,14 @@ namespace __kiln_opencl
     inline T length(T a) { return fabs(a); }                                                       \
     inline T distance(T a, T b) { return fabs(a - b); }                                            \
     inline T normalize(T a) { return a == a ? sign(a) : a; }
-__KILN_SCALAR_GEOMETRY(float) __KILN_SCALAR_GEOMETRY(double)
+__KILN_SCALAR_GEOMETRY(float)
+__KILN_SCALAR_GEOMETRY(double)
 
 template <class A, class B, class V = vector_among<A, B>> auto dot(A a, B b)
 {
     V products = a * b;
     auto sum = products[0];
-    for (int i = 1; i < width<V>; i++)
+    for (int i = 1; i < width<V>(); i++)
         sum += products[i];
     return sum;
 }

@@ -5,10 +5,16 @@
 namespace __kiln
 {
 
-template <class T> constexpr bool holds_pointers = false;
-template <class T> constexpr bool holds_pointers<T *> = true;
-template <class T> constexpr bool holds_pointers<T *volatile> = true;
-template <class T, unsigned long N> constexpr bool holds_pointers<T[N]> = holds_pointers<T>;
+template <class T> struct pointers {
+    enum { are_held = false };
+};
+template <class T> struct pointers<T *> {
+    enum { are_held = true };
+};
+template <class T> struct pointers<T *volatile> : pointers<T *> {
+};
+template <class T, unsigned long N> struct pointers<T[N]> : pointers<T> {
+};
 
 /* A kernel's `local` argument arrives as an offset into the launch's dynamic shared memory. */
 alignas(128) extern __shared__ char dynamic_memory[];
@@ -40,9 +46,15 @@ template <unsigned long Size, bool Suspect> constexpr unsigned long __kiln_size(
 
 } // namespace __kiln
 
-template <class T> constexpr bool __kiln_holds_pointers = __kiln::holds_pointers<T>;
+template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::pointers<T>::are_held; }
 
+/* The source is OpenCL C, and must take the branches that it takes there. */
 #undef __cplusplus
+#undef __CUDACC__
+#undef __CUDACC_RTC__
+#undef __CUDA_ARCH__
+#undef __NVCC__
+
 #define sizeof(...)                                                                                \
     (__kiln::__kiln_size<sizeof(__VA_ARGS__),                                                      \
                          __kiln::__kiln_compares_or_chooses(__KILN_TEXT(__VA_ARGS__))>())
@@ -56,6 +68,7 @@ template <class T> constexpr bool __kiln_holds_pointers = __kiln::holds_pointers
 #define private
 #define __constant const
 #define constant const
+#define __const const
 #define restrict __restrict__
 
 /* A launch bound is only a maximum, so the exact size is left where the launcher looks for it. The
@@ -67,7 +80,6 @@ template <class T> constexpr bool __kiln_holds_pointers = __kiln::holds_pointers
     }
 #define work_group_size_hint(x, y, z)
 #define vec_type_hint(type)
-#define overloadable
 
 #ifdef __KILN_NO_CONTRACTION
 #define __KILN_CONTRACTION_OFF
@@ -98,13 +110,17 @@ template <class T> constexpr bool __kiln_holds_pointers = __kiln::holds_pointers
 
 /* A macro for the type may have hidden a star. */
 #define __KILN_NO_POINTER(name, ...)                                                               \
-    __KILN_IF_LOCAL(__VA_ARGS__)(; static_assert(!__kiln_holds_pointers<decltype(name)>,           \
-                                                 "write the * of a local pointer in its declaration"))
+    __KILN_IF_LOCAL(__VA_ARGS__)                                                                   \
+    (; static_assert(!__kiln_holds_pointers<decltype(name)>(),                                     \
+                     "write the * of a local pointer in its declaration"))
 
-/* An error if the function is a kernel after all, by a macro: its offsets would go unconverted. */
-#define __KILN_NO_KERNEL(...) __KILN_IF_LOCAL(__VA_ARGS__)(__device__)
+/* A function that is a kernel after all, by a macro, would leave its offsets unconverted. So one
+ * with a local parameter becomes noexcept, which no kernel may be. */
+#define __KILN_GUARD(...) __KILN_IF_LOCAL(__VA_ARGS__)(noexcept, )
+#define __KILN_NO_KERNEL(guards) __KILN_2ND(, guards, )
 
 #define __KILN_OFFSET_NAME(name) __kiln_offset_##name
-#define __KILN_PARAMETER(name, ...) __KILN_CHOOSE(__KILN_OFFSET_NAME, __KILN_BARE, __VA_ARGS__)(name)
+#define __KILN_PARAMETER(name, ...)                                                                \
+    __KILN_CHOOSE(__KILN_OFFSET_NAME, __KILN_BARE, __VA_ARGS__)(name)
 #define __KILN_BIND(name, ...)                                                                     \
     __KILN_IF_LOCAL(__VA_ARGS__)(auto name = __kiln::__kiln_at_offset(__KILN_OFFSET_NAME(name));)

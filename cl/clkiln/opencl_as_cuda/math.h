@@ -1,4 +1,5 @@
-/* clkiln/opencl_as_cuda, in C++: the math and common functions. Each has exactly OpenCL's two scalar overloads, so that
+/* clkiln/opencl_as_cuda, in C++: the math and common functions. Each has exactly OpenCL's two
+ * scalar overloads, so that
  * pow(x, 2) stays a float where CUDA's would not. */
 
 namespace __kiln_opencl
@@ -11,18 +12,53 @@ namespace __kiln_opencl
 #define __KILN_CUDA_1(name) __KILN_FROM_CUDA(name, __KILN_ONE)
 #define __KILN_CUDA_2(name) __KILN_FROM_CUDA(name, __KILN_TWO)
 
-__KILN_CUDA_1(acos) __KILN_CUDA_1(acosh) __KILN_CUDA_1(asin) __KILN_CUDA_1(asinh)
-__KILN_CUDA_1(atan) __KILN_CUDA_1(atanh) __KILN_CUDA_1(cbrt) __KILN_CUDA_1(ceil)
-__KILN_CUDA_1(cos) __KILN_CUDA_1(cosh) __KILN_CUDA_1(cospi) __KILN_CUDA_1(erf)
-__KILN_CUDA_1(erfc) __KILN_CUDA_1(exp) __KILN_CUDA_1(exp10) __KILN_CUDA_1(exp2)
-__KILN_CUDA_1(expm1) __KILN_CUDA_1(fabs) __KILN_CUDA_1(floor) __KILN_CUDA_1(lgamma)
-__KILN_CUDA_1(log) __KILN_CUDA_1(log10) __KILN_CUDA_1(log1p) __KILN_CUDA_1(log2)
-__KILN_CUDA_1(logb) __KILN_CUDA_1(rint) __KILN_CUDA_1(round) __KILN_CUDA_1(rsqrt)
-__KILN_CUDA_1(sin) __KILN_CUDA_1(sinh) __KILN_CUDA_1(sinpi) __KILN_CUDA_1(sqrt)
-__KILN_CUDA_1(tan) __KILN_CUDA_1(tanh) __KILN_CUDA_1(tgamma) __KILN_CUDA_1(trunc)
-__KILN_CUDA_2(atan2) __KILN_CUDA_2(copysign) __KILN_CUDA_2(fdim) __KILN_CUDA_2(fmax)
-__KILN_CUDA_2(fmin) __KILN_CUDA_2(fmod) __KILN_CUDA_2(hypot) __KILN_CUDA_2(nextafter)
-__KILN_CUDA_2(pow) __KILN_CUDA_2(remainder) __KILN_FROM_CUDA(fma, __KILN_THREE)
+__KILN_CUDA_1(acos)
+__KILN_CUDA_1(acosh)
+__KILN_CUDA_1(asin)
+__KILN_CUDA_1(asinh)
+__KILN_CUDA_1(atan)
+__KILN_CUDA_1(atanh)
+__KILN_CUDA_1(cbrt)
+__KILN_CUDA_1(ceil)
+__KILN_CUDA_1(cos)
+__KILN_CUDA_1(cosh)
+__KILN_CUDA_1(cospi)
+__KILN_CUDA_1(erf)
+__KILN_CUDA_1(erfc)
+__KILN_CUDA_1(exp)
+__KILN_CUDA_1(exp10)
+__KILN_CUDA_1(exp2)
+__KILN_CUDA_1(expm1)
+__KILN_CUDA_1(fabs)
+__KILN_CUDA_1(floor)
+__KILN_CUDA_1(lgamma)
+__KILN_CUDA_1(log)
+__KILN_CUDA_1(log10)
+__KILN_CUDA_1(log1p)
+__KILN_CUDA_1(log2)
+__KILN_CUDA_1(logb)
+__KILN_CUDA_1(rint)
+__KILN_CUDA_1(round)
+__KILN_CUDA_1(rsqrt)
+__KILN_CUDA_1(sin)
+__KILN_CUDA_1(sinh)
+__KILN_CUDA_1(sinpi)
+__KILN_CUDA_1(sqrt)
+__KILN_CUDA_1(tan)
+__KILN_CUDA_1(tanh)
+__KILN_CUDA_1(tgamma)
+__KILN_CUDA_1(trunc)
+__KILN_CUDA_2(atan2)
+__KILN_CUDA_2(copysign)
+__KILN_CUDA_2(fdim)
+__KILN_CUDA_2(fmax)
+__KILN_CUDA_2(fmin)
+__KILN_CUDA_2(fmod)
+__KILN_CUDA_2(hypot)
+__KILN_CUDA_2(nextafter)
+__KILN_CUDA_2(pow)
+__KILN_CUDA_2(remainder)
+__KILN_FROM_CUDA(fma, __KILN_THREE)
 
 /* CUDA has these names with other meanings. */
 void ilogb(...) = delete;
@@ -62,18 +98,26 @@ void remquo(...) = delete;
             return copysign(T(0), x);                                                              \
         return x == 0 || x != x ? x : fmin(x - floor(x), below_one);                               \
     }
-__KILN_FORMULAS(float, 0x1.fffffep-1f) __KILN_FORMULAS(double, 0x1.fffffffffffffp-1)
+__KILN_FORMULAS(float, 0x1.fffffep-1f)
+__KILN_FORMULAS(double, 0x1.fffffffffffffp-1)
 
 #define __KILN_LANEWISE(name) __KILN_ON_VECTORS(name, name(x...))
-__KILN_LANEWISE(mad) __KILN_LANEWISE(mix) __KILN_LANEWISE(degrees) __KILN_LANEWISE(radians)
-__KILN_LANEWISE(step) __KILN_LANEWISE(sign) __KILN_LANEWISE(powr) __KILN_LANEWISE(smoothstep)
+__KILN_LANEWISE(mad)
+__KILN_LANEWISE(mix)
+__KILN_LANEWISE(degrees)
+__KILN_LANEWISE(radians)
+__KILN_LANEWISE(step)
+__KILN_LANEWISE(sign)
+__KILN_LANEWISE(powr)
+__KILN_LANEWISE(smoothstep)
 
 #define __KILN_WITH_INT(name)                                                                      \
     template <class T, int N> vec<T, N> name(vec<T, N> x, given<vec<int, N>> n)                    \
     {                                                                                              \
         return __kiln_map<vec<T, N>>([](T lane, int m) { return name(lane, m); }, x, n);           \
     }
-__KILN_WITH_INT(ldexp) __KILN_WITH_INT(pown)
+__KILN_WITH_INT(ldexp)
+__KILN_WITH_INT(pown)
 
 #define __KILN_WITH_OUTPUT(name, Output)                                                           \
     template <class T, int N> vec<T, N> name(vec<T, N> x, vec<Output, N> *output)                  \
@@ -82,19 +126,30 @@ __KILN_WITH_INT(ldexp) __KILN_WITH_INT(pown)
             x[i] = name(x[i], &(*output)[i]);                                                      \
         return x;                                                                                  \
     }
-__KILN_WITH_OUTPUT(sincos, T) __KILN_WITH_OUTPUT(modf, T) __KILN_WITH_OUTPUT(fract, T)
+__KILN_WITH_OUTPUT(sincos, T)
+__KILN_WITH_OUTPUT(modf, T)
+__KILN_WITH_OUTPUT(fract, T)
 __KILN_WITH_OUTPUT(frexp, int)
 
 /* The accuracy of native_ is the device's own affair; half_ has a bound that `precise` keeps. */
 #define __KILN_ROUGH(name, parameters, quick, precise)                                             \
     inline float native_##name(parameters(float)) { return quick; }                                \
     inline float half_##name(parameters(float)) { return precise; }                                \
-    __KILN_LANEWISE(native_##name) __KILN_LANEWISE(half_##name)
+    __KILN_LANEWISE(native_##name)                                                                 \
+    __KILN_LANEWISE(half_##name)
 #define __KILN_INTRINSIC(name) __KILN_ROUGH(name, __KILN_ONE, ::__##name##f(x), name(x))
 #define __KILN_NO_INTRINSIC(name) __KILN_ROUGH(name, __KILN_ONE, name(x), name(x))
-__KILN_INTRINSIC(cos) __KILN_INTRINSIC(sin) __KILN_INTRINSIC(tan) __KILN_INTRINSIC(exp)
-__KILN_INTRINSIC(exp10) __KILN_INTRINSIC(log) __KILN_INTRINSIC(log2) __KILN_INTRINSIC(log10)
-__KILN_NO_INTRINSIC(exp2) __KILN_NO_INTRINSIC(sqrt) __KILN_NO_INTRINSIC(rsqrt)
+__KILN_INTRINSIC(cos)
+__KILN_INTRINSIC(sin)
+__KILN_INTRINSIC(tan)
+__KILN_INTRINSIC(exp)
+__KILN_INTRINSIC(exp10)
+__KILN_INTRINSIC(log)
+__KILN_INTRINSIC(log2)
+__KILN_INTRINSIC(log10)
+__KILN_NO_INTRINSIC(exp2)
+__KILN_NO_INTRINSIC(sqrt)
+__KILN_NO_INTRINSIC(rsqrt)
 __KILN_ROUGH(recip, __KILN_ONE, ::__fdividef(1, x), 1 / x)
 __KILN_ROUGH(divide, __KILN_TWO, ::__fdividef(x, y), x / y)
 __KILN_ROUGH(powr, __KILN_TWO, ::__powf(x, y), powr(x, y))

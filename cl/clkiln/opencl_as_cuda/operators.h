@@ -1,4 +1,5 @@
-/* clkiln/opencl_as_cuda, in C++: operators on vectors, and shifts that use only the low bits of their count. */
+/* clkiln/opencl_as_cuda, in C++: operators on vectors, and shifts that use only the low bits of
+ * their count. */
 
 namespace __kiln
 {
@@ -11,6 +12,10 @@ namespace __kiln
     }
 #define __KILN_ASSIGNING(op, ...)                                                                  \
     __KILN_BINARY(op, __VA_ARGS__)                                                                 \
+    template <class T, int N, class B> vec<T, N> operator op##=(volatile vec<T, N> &a, B b)        \
+    {                                                                                              \
+        return a = a op b;                                                                         \
+    }                                                                                              \
     template <class T, int N, class B> vec<T, N> &operator op##=(vec<T, N> &a, B b)                \
     {                                                                                              \
         return a = a op b;                                                                         \
@@ -24,7 +29,7 @@ template <class T, class Count> constexpr int __kiln_masked(Count count)
 }
 template <class T, class Count> constexpr T __kiln_left(T value, Count count)
 {
-    static_assert(!is_float<T>, "only integers can be shifted");
+    static_assert(!is_float<T>(), "only integers can be shifted");
     return T(unsigned_like<T>(value) << __kiln_masked<T>(count));
 }
 template <class T, class Count> constexpr T __kiln_right(T value, Count count)
@@ -32,18 +37,33 @@ template <class T, class Count> constexpr T __kiln_right(T value, Count count)
     return T(value >> __kiln_masked<T>(count));
 }
 
-__KILN_ARITHMETIC(+) __KILN_ARITHMETIC(-) __KILN_ARITHMETIC(*) __KILN_ARITHMETIC(/)
-__KILN_ARITHMETIC(%) __KILN_ARITHMETIC(&) __KILN_ARITHMETIC(|) __KILN_ARITHMETIC(^)
-__KILN_ASSIGNING(<<, __kiln_left(x, y)) __KILN_ASSIGNING(>>, __kiln_right(x, y))
-__KILN_COMPARISON(==) __KILN_COMPARISON(!=) __KILN_COMPARISON(<) __KILN_COMPARISON(>)
-__KILN_COMPARISON(<=) __KILN_COMPARISON(>=) __KILN_COMPARISON(&&) __KILN_COMPARISON(||)
+__KILN_ARITHMETIC(+)
+__KILN_ARITHMETIC(-)
+__KILN_ARITHMETIC(*)
+__KILN_ARITHMETIC(/)
+__KILN_ARITHMETIC(%)
+__KILN_ARITHMETIC(&)
+__KILN_ARITHMETIC(|)
+__KILN_ARITHMETIC(^)
+__KILN_ASSIGNING(<<, __kiln_left(x, y))
+__KILN_ASSIGNING(>>, __kiln_right(x, y))
+__KILN_COMPARISON(==)
+__KILN_COMPARISON(!=)
+__KILN_COMPARISON(<)
+__KILN_COMPARISON(>)
+__KILN_COMPARISON(<=)
+__KILN_COMPARISON(>=)
+__KILN_COMPARISON(&&)
+__KILN_COMPARISON(||)
 
 #define __KILN_UNARY(op, ...)                                                                      \
     template <class T, int N> constexpr auto operator op(vec<T, N> a)                              \
     {                                                                                              \
         return __kiln_map<vec<T, N>>([](T x) { return __VA_ARGS__; }, a);                          \
     }
-__KILN_UNARY(+, x) __KILN_UNARY(-, T(-x)) __KILN_UNARY(~, T(~x))
+__KILN_UNARY(+, x)
+__KILN_UNARY(-, T(-x))
+__KILN_UNARY(~, T(~x))
 __KILN_UNARY(!, __kiln_truth<T>(!x))
 
 #define __KILN_STEP(op, change)                                                                    \
@@ -54,11 +74,13 @@ __KILN_UNARY(!, __kiln_truth<T>(!x))
         a += change;                                                                               \
         return before;                                                                             \
     }
-__KILN_STEP(++, 1) __KILN_STEP(--, -1)
+__KILN_STEP(++, 1)
+__KILN_STEP(--, -1)
 
 /* No operator can be overloaded for two integers, so `a << b` is respelled as
- * `a << __kiln_shift << b`. That binds alike, and in #if, where the name is 0, it means the same. */
-enum class shift_mark {};
+ * `a << __kiln_shift << b`. That binds alike, and in #if, where the name is 0, it means the same.
+ */
+enum shift_mark { __kiln_shift };
 template <class T> struct shifted {
     T value;
 };
@@ -82,7 +104,7 @@ struct count_mark {
     }                                                                                              \
     template <class A, class B> constexpr A operator op(shifted<A> a, B count)                     \
     {                                                                                              \
-        if constexpr (width<A> == 1)                                                               \
+        if constexpr (width<A>() == 1)                                                             \
             return on_scalars(a.value, count);                                                     \
         else                                                                                       \
             return a.value op count;                                                               \
@@ -95,9 +117,10 @@ struct count_mark {
     {                                                                                              \
         return a op count.value;                                                                   \
     }
-__KILN_SHIFT(<<, __kiln_left) __KILN_SHIFT(>>, __kiln_right)
+__KILN_SHIFT(<<, __kiln_left)
+__KILN_SHIFT(>>, __kiln_right)
 
 } // namespace __kiln
 
-constexpr __kiln::shift_mark __kiln_shift{};
+using __kiln::__kiln_shift;
 using __kiln_count = __kiln::count_mark;

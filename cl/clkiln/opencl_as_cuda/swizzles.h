@@ -1,4 +1,5 @@
-/* clkiln/opencl_as_cuda, in C++: several components of a vector at once, as in v.xy, v.s0246 and v.lo.
+/* clkiln/opencl_as_cuda, in C++: several components of a vector at once, as in v.xy, v.s0246 and
+ * v.lo.
  *
  * Each such name after a dot is respelled as a call, with __KILN_READ or, before an assignment,
  * __KILN_WRITE. What is read is const, so an assignment that was not seen does not compile. */
@@ -56,8 +57,9 @@ template <class Name, class V> struct swizzled {
 
     value operator=(value part)
     {
-        for (int i = 0; i < width<value>; i++)
-            whole[Name::lane(width<V>, i)] = __kiln_lane<vec<typename V::element, width<value>>>(part, i);
+        for (int i = 0; i < width<value>(); i++)
+            whole[Name::lane(width<V>(), i)] =
+                __kiln_lane<vec<typename V::element, width<value>()>>(part, i);
         return part;
     }
 };
@@ -69,11 +71,16 @@ template <int Form, unsigned long Components> struct swizzle {
     static constexpr int lane(int n, int i)
     {
         switch (Form) {
-        case lower_half: return i;
-        case upper_half: return count(n) + i;
-        case even_half: return 2 * i;
-        case odd_half: return 2 * i + 1;
-        default: return int(Components >> 4 * i & 15);
+        case lower_half:
+            return i;
+        case upper_half:
+            return count(n) + i;
+        case even_half:
+            return 2 * i;
+        case odd_half:
+            return 2 * i + 1;
+        default:
+            return int(Components >> 4 * i & 15);
         }
     }
 
@@ -85,24 +92,25 @@ template <int Form, unsigned long Components> struct swizzle {
         return true;
     }
 
-    template <class V> using value = typename one_or_more<typename V::element, count(width<V>)>::type;
+    template <class V>
+    using value = typename one_or_more<typename V::element, count(width<V>())>::type;
 
     template <class V> static constexpr value<V> read(const V &whole)
     {
-        static_assert(fits(width<V>), "this vector has no such component");
-        if constexpr (width<value<V>> == 1) {
-            return whole[lane(width<V>, 0)];
+        static_assert(fits(width<V>()), "this vector has no such component");
+        if constexpr (width<value<V>>() == 1) {
+            return whole[lane(width<V>(), 0)];
         } else {
             value<V> part{};
-            for (int i = 0; i < width<value<V>>; i++)
-                part[i] = whole[lane(width<V>, i)];
+            for (int i = 0; i < width<value<V>>(); i++)
+                part[i] = whole[lane(width<V>(), i)];
             return part;
         }
     }
 
     template <class V> static swizzled<swizzle, V> place(V &whole)
     {
-        static_assert(fits(width<V>), "this vector has no such component");
+        static_assert(fits(width<V>()), "this vector has no such component");
         return {whole};
     }
 };
@@ -114,9 +122,16 @@ template <int Form, unsigned long Components> struct swizzle {
         part op b;                                                                                 \
         return place = part;                                                                       \
     }
-__KILN_UPDATE(+=) __KILN_UPDATE(-=) __KILN_UPDATE(*=) __KILN_UPDATE(/=)
-__KILN_UPDATE(%=) __KILN_UPDATE(&=) __KILN_UPDATE(|=) __KILN_UPDATE(^=)
-__KILN_UPDATE(<<=) __KILN_UPDATE(>>=)
+__KILN_UPDATE(+=)
+__KILN_UPDATE(-=)
+__KILN_UPDATE(*=)
+__KILN_UPDATE(/=)
+__KILN_UPDATE(%=)
+__KILN_UPDATE(&=)
+__KILN_UPDATE(|=)
+__KILN_UPDATE(^=)
+__KILN_UPDATE(<<=)
+__KILN_UPDATE(>>=)
 
 } // namespace __kiln
 
@@ -132,4 +147,6 @@ using __kiln_swizzle = __kiln::swizzle<Form, Components>;
 #define __KILN_MEMBER(name)                                                                        \
     constexpr auto &__kiln_read(__KILN_SWIZZLE(name)) const { return name; }                       \
     auto &__kiln_read(__KILN_SWIZZLE(name)) { return name; }                                       \
-    auto &__kiln_write(__KILN_SWIZZLE(name)) { return name; }
+    auto &__kiln_read(__KILN_SWIZZLE(name)) const volatile { return name; }                        \
+    auto &__kiln_write(__KILN_SWIZZLE(name)) { return name; }                                      \
+    auto &__kiln_write(__KILN_SWIZZLE(name)) volatile { return name; }

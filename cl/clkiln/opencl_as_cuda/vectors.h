@@ -1,4 +1,4 @@
-/* clkiln/opencl_as_cuda, in C++: the scalar and vector types, and vector literals.
+/* clkiln/opencl_as_cuda, in C++: the scalar and vector types.
  *
  * Namespace __kiln holds the machinery. Its functions have reserved names, since argument-dependent
  * lookup shows them to the program; so has all that a macro expands to. */
@@ -15,10 +15,16 @@ template <class T> struct when<true, T> {
 /* T, in a place from which it is not deduced. */
 template <class T> using given = typename when<true, T>::type;
 
-template <class A, class B> constexpr bool is_same = false;
-template <class A> constexpr bool is_same<A, A> = true;
-template <class T> constexpr bool is_float = is_same<T, float> || is_same<T, double>;
-template <class T> constexpr bool is_signed = T(-1) < T(0);
+/* Constants are functions or enumerators: NVRTC would put each variable into the module. */
+template <class A, class B> struct sameness {
+    enum { value = false };
+};
+template <class A> struct sameness<A, A> {
+    enum { value = true };
+};
+template <class A, class B> constexpr bool is_same() { return sameness<A, B>::value; }
+template <class T> constexpr bool is_float() { return is_same<T, float>() || is_same<T, double>(); }
+template <class T> constexpr bool is_signed() { return T(-1) < T(0); }
 
 template <int Size> struct integers;
 #define __KILN_INTEGERS(T)                                                                         \
@@ -26,13 +32,18 @@ template <int Size> struct integers;
         using with_sign = T;                                                                       \
         using without_sign = unsigned T;                                                           \
     };
-__KILN_INTEGERS(char) __KILN_INTEGERS(short) __KILN_INTEGERS(int) __KILN_INTEGERS(long)
+__KILN_INTEGERS(char)
+__KILN_INTEGERS(short)
+__KILN_INTEGERS(int)
+__KILN_INTEGERS(long)
 template <class T> using signed_like = typename integers<sizeof(T)>::with_sign;
 template <class T> using unsigned_like = typename integers<sizeof(T)>::without_sign;
 
-template <class T>
-constexpr T greatest = T(unsigned_like<T>(-1) >> (is_signed<T> ? 1 : 0));
-template <class T> constexpr T least = T(~greatest<T>);
+template <class T> constexpr T greatest()
+{
+    return T(unsigned_like<T>(-1) >> (is_signed<T>() ? 1 : 0));
+}
+template <class T> constexpr T least() { return T(~greatest<T>()); }
 
 template <class T, int N> struct storage;
 #define __KILN_NAMES(...)                                                                          \
@@ -52,14 +63,18 @@ __KILN_STORAGE(4, 4, __KILN_NAMES(x, y, z, w) __KILN_NAMES(s0, s1, s2, s3))
 __KILN_STORAGE(8, 8, __KILN_NAMES(x, y, z, w) __KILN_NAMES(s0, s1, s2, s3, s4, s5, s6, s7))
 __KILN_STORAGE(16, 16,
                __KILN_NAMES(x, y, z, w)
-               __KILN_NAMES(s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, sa, sb, sc, sd, se, sf)
-               __KILN_NAMES(S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, sA, sB, sC, sD, sE, sF))
+                   __KILN_NAMES(s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, sa, sb, sc, sd, se, sf)
+                       __KILN_NAMES(S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, sA, sB, sC, sD, sE, sF))
 
 template <class T, int N> struct vec;
-template <class T> constexpr int width = 1;
-template <class T, int N> constexpr int width<vec<T, N>> = N;
-/* Only numbers can be multiplied and have a width of one. */
-template <class S> using if_scalar = typename when<width<S> == 1, S>::type;
+template <class T> struct width_of {
+    enum { value = 1 };
+};
+template <class T, int N> struct width_of<vec<T, N>> {
+    enum { value = N };
+};
+template <class T> constexpr int width() { return width_of<T>::value; }
+template <class S> using if_scalar = typename when<width<S>() == 1, S>::type;
 template <class S> using if_number = decltype(if_scalar<S>() * 1);
 
 template <class T, int N> struct vec : storage<T, N> {
@@ -69,18 +84,23 @@ template <class T, int N> struct vec : storage<T, N> {
 
     template <class S, class = if_number<S>> constexpr vec(S scalar) : storage<T, N>{}
     {
+        /* OpenCL spreads a true bool as -1 but a true comparison as 1; C++ has one type for both.
+         */
+        static_assert(!is_same<S, bool>(),
+                      "cast a bool or a comparison to int before it fills a vector");
         for (int i = 0; i < N; i++)
             this->lanes[i] = T(scalar);
     }
 
     /* C++ reads (float4)(a, b, c, d) as a cast of d. This makes every cast from a scalar ambiguous,
      * so that only those compile which went through __KILN_CAST. */
-    template <class S, if_number<S> * = nullptr> explicit vec(S cast_that_may_be_a_literal) = delete;
+    template <class S, if_number<S> * = nullptr>
+    explicit vec(S cast_that_may_be_a_literal) = delete;
 
     template <class A, class B, class... Rest>
     constexpr vec(A a, B b, Rest... rest) : storage<T, N>{}
     {
-        static_assert(((width<A> + width<B>) + ... + width<Rest>) == N,
+        static_assert(((width<A>() + width<B>()) + ... + width<Rest>()) == N,
                       "a vector literal needs one value for each component");
         int next = 0;
         append(next, a);
@@ -88,10 +108,24 @@ template <class T, int N> struct vec : storage<T, N> {
         (append(next, rest), ...);
     }
 
+    /* As templates, these leave the plain copy trivial. */
+    template <class = void> vec(const volatile vec &other) : storage<T, N>{}
+    {
+        for (int i = 0; i < N; i++)
+            this->lanes[i] = other.lanes[i];
+    }
+    template <class = void> vec operator=(vec other) volatile
+    {
+        for (int i = 0; i < N; i++)
+            this->lanes[i] = other.lanes[i];
+        return other;
+    }
+
     constexpr T &operator[](int i) { return this->lanes[i]; }
     constexpr const T &operator[](int i) const { return this->lanes[i]; }
 
-    template <class Name> constexpr auto __kiln_read(Name) const -> const typename Name::template value<vec>
+    template <class Name>
+    constexpr auto __kiln_read(Name) const -> const typename Name::template value<vec>
     {
         return Name::read(*this);
     }
@@ -124,25 +158,22 @@ template <class V, class S, class = if_number<S>> constexpr auto __kiln_lane(S s
 {
     return typename V::element(scalar);
 }
-template <class V, class T> constexpr T __kiln_lane(const vec<T, width<V>> &vector, int i)
+template <class V, class T> constexpr T __kiln_lane(const vec<T, width<V>()> &vector, int i)
 {
     return vector[i];
 }
 
 template <class V, class F, class... A> constexpr auto __kiln_map(F function, A... arguments)
 {
-    vec<decltype(function(__kiln_lane<V>(arguments, 0)...)), width<V>> result{};
+    vec<decltype(function(__kiln_lane<V>(arguments, 0)...)), width<V>()> result{};
 #pragma unroll
-    for (int i = 0; i < width<V>; i++)
+    for (int i = 0; i < width<V>(); i++)
         result[i] = function(__kiln_lane<V>(arguments, i)...);
     return result;
 }
 
 /* A comparison of vectors gives all ones for true, in integers as wide as what was compared. */
-template <class T> constexpr signed_like<T> __kiln_truth(bool holds)
-{
-    return holds ? -1 : 0;
-}
+template <class T> constexpr signed_like<T> __kiln_truth(bool holds) { return holds ? -1 : 0; }
 
 /* Defines `name` on vectors by an expression in the lanes `x...`, whose element type is T. */
 #define __KILN_ON_VECTORS(name, ...)                                                               \
@@ -152,56 +183,14 @@ template <class T> constexpr signed_like<T> __kiln_truth(bool holds)
         return __kiln_map<V>([](auto... x) { return __VA_ARGS__; }, arguments...);                 \
     }
 
-/* What a checked cast goes through on its way to T. */
-template <class T> struct checked_cast {
-    using type = T;
-};
-template <class T> struct checked_cast<const T> : checked_cast<T> {
-};
-template <class T, int N> struct checked_cast<vec<T, N>> {
-    struct type : vec<T, N> {
-        template <class A> constexpr explicit type(A value) : vec<T, N>(widened(value)) {}
-    };
-    static constexpr vec<T, N> widened(vec<T, N> value) { return value; }
-};
-
 } // namespace __kiln
-
-template <class T> using __kiln_checked = typename __kiln::checked_cast<T>::type;
-template <class T> using __kiln_literal = __kiln::vector_among<__kiln::given<decltype(+T())>>;
-
-#define __KILN_JOIN(a, b) __KILN_JOIN_NOW(a, b)
-#define __KILN_JOIN_NOW(a, b) a##b
-#define __KILN_BARE(...) __VA_ARGS__
-#define __KILN_APPLY(macro, arguments) macro arguments
-#define __KILN_TEXT(...) #__VA_ARGS__
-#define __KILN_2ND(a, b, ...) b
-#define __KILN_17TH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, ...) q
-
-/* Of an operand whose macros are expanded: 0 if it starts with no parenthesis, 1 if that holds one
- * value, 2 if a list. */
-#define __KILN_SHAPE(...) __KILN_APPLY(__KILN_2ND, (__KILN_COUNT __VA_ARGS__, 0, ))
-#define __KILN_COUNT(...)                                                                          \
-    , __KILN_17TH(__VA_ARGS__, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, ),
-
-/* `type` comes in its parentheses. */
-#define __KILN_CAST(type, ...)                                                                     \
-    __KILN_JOIN(__KILN_CAST_, __KILN_SHAPE(__VA_ARGS__))(type) __VA_ARGS__
-#define __KILN_CAST_0(type) type(__kiln_checked<__KILN_BARE type>)
-#define __KILN_CAST_1(type) __KILN_CAST_0(type)
-#define __KILN_CAST_2(type) __kiln_literal<__KILN_BARE type>
-
-/* In a macro, `(a) b` may as well be an operand and an operator. */
-#define __KILN_MAYBE_CAST(type, ...)                                                               \
-    __KILN_JOIN(__KILN_MAYBE_CAST_, __KILN_SHAPE(__VA_ARGS__))(type) __VA_ARGS__
-#define __KILN_MAYBE_CAST_0(type) type
-#define __KILN_MAYBE_CAST_1(type) __KILN_CAST_1(type)
-#define __KILN_MAYBE_CAST_2(type) __KILN_CAST_2(type)
 
 #define __KILN_EACH_INTEGER(macro)                                                                 \
     macro(char) macro(uchar) macro(short) macro(ushort) macro(int) macro(uint) macro(long)         \
         macro(ulong)
-#define __KILN_EACH_TYPE(macro) __KILN_EACH_INTEGER(macro) macro(float) macro(double)
+#define __KILN_EACH_TYPE(macro)                                                                    \
+    __KILN_EACH_INTEGER(macro)                                                                     \
+    macro(float) macro(double)
 #define __KILN_EACH_WIDTH(macro, T) macro(T, 2) macro(T, 3) macro(T, 4) macro(T, 8) macro(T, 16)
 
 namespace __kiln_opencl

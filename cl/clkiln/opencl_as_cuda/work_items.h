@@ -13,7 +13,10 @@ __KILN_EXTENT(get_local_size, blockDim, 1)
 __KILN_EXTENT(get_group_id, blockIdx, 0)
 __KILN_EXTENT(get_num_groups, gridDim, 1)
 
-inline size_t get_global_id(uint d) { return get_group_id(d) * get_local_size(d) + get_local_id(d); }
+inline size_t get_global_id(uint d)
+{
+    return get_group_id(d) * get_local_size(d) + get_local_id(d);
+}
 inline size_t get_global_size(uint d) { return get_num_groups(d) * get_local_size(d); }
 inline size_t get_global_offset(uint) { return 0; }
 
@@ -31,6 +34,17 @@ inline void mem_fence(cl_mem_fence_flags flags)
 inline void read_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 inline void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 
+/* Each work-item copies its share at once, so to wait is a barrier. */
+using event_t = int;
+template <class T> event_t async_work_group_copy(T *to, const T *from, size_t count, event_t event)
+{
+    size_t row = get_local_id(2) * get_local_size(1) + get_local_id(1);
+    size_t items = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    for (size_t i = row * get_local_size(0) + get_local_id(0); i < count; i += items)
+        to[i] = from[i];
+    return event;
+}
+inline void wait_group_events(int, event_t *) { ::__syncthreads(); }
 template <class T> void prefetch(const T *, size_t) {}
 
 /* CUDA's atomics take long long for 64 bits, and only min and max have a signed form of it. */
@@ -57,22 +71,23 @@ __KILN_ATOMIC_TYPE(ulong, unsigned long long, unsigned long long)
     __KILN_ATOMIC_WITH(prefix##sub, bits, atomicAdd, C(0) - C(x))                                  \
     __KILN_ATOMIC_WITH(prefix##xchg, bits, atomicExch, C(x))                                       \
     __KILN_ATOMIC_WITH(prefix##and, bits, atomicAnd, C(x))                                         \
-    __KILN_ATOMIC_WITH(prefix##or, bits, atomicOr, C(x))                                           \
-    __KILN_ATOMIC_WITH(prefix##xor, bits, atomicXor, C(x))                                         \
+    __KILN_ATOMIC_WITH(prefix## or, bits, atomicOr, C(x))                                          \
+    __KILN_ATOMIC_WITH(prefix## xor, bits, atomicXor, C(x))                                        \
     __KILN_ATOMIC_WITH(prefix##min, ordered, atomicMin, C(x))                                      \
     __KILN_ATOMIC_WITH(prefix##max, ordered, atomicMax, C(x))                                      \
     __KILN_ATOMIC(prefix##inc, (volatile T * p), bits, atomicAdd, C(1))                            \
     __KILN_ATOMIC(prefix##dec, (volatile T * p), bits, atomicAdd, C(-1))                           \
     __KILN_ATOMIC(prefix##cmpxchg, (volatile T * p, given<T> expected, given<T> x), bits,          \
                   atomicCAS, C(expected), C(x))
-__KILN_ATOMICS(atomic_) __KILN_ATOMICS(atom_)
+__KILN_ATOMICS(atomic_)
+__KILN_ATOMICS(atom_)
 
 inline float atomic_xchg(volatile float *p, float x) { return ::atomicExch((float *)p, x); }
 
 /* CUDA's knows no vectors, and returns another number. */
 template <class... A> void printf(const char *format, A... arguments)
 {
-    static_assert(((width<A> == 1) && ...), "printf of a vector is not covered");
+    static_assert(((width<A>() == 1) && ...), "printf of a vector is not covered");
     ::printf(format, arguments...);
 }
 

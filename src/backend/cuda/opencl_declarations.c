@@ -152,24 +152,32 @@ static token *function_name(token *open)
     while (name->kind != KILN_CL_EDGE && kiln_cl_is(name - 1, "##") &&
            name[-2].kind != KILN_CL_EDGE)
         name -= 2;
-    if (!is_name(name))
+    if (!is_name(name) || kiln_cl_is(name, "__attribute__"))
         return NULL;
     const token *type = name - 1;
     bool is_attribute = kiln_cl_is(type, ")") && type->partner && is_name(type->partner - 1);
     return is_name(type) || kiln_cl_is(type, "*") || is_attribute ? name : NULL;
 }
 
-/* Only where no #if can take the word away. */
-static bool is_kernel(const token *name)
+/* The word before `at`, which may have arguments. */
+static token *previous_word(token *at)
 {
-    const token *at = name - 1;
-    for (; at->section == name->section && !kiln_cl_is(at, "kernel __kernel"); at--) {
-        if (kiln_cl_is(at, ")") && at->partner)
-            at = at->partner;
-        else if (at->kind != KILN_CL_WORD)
-            return false;
+    return kiln_cl_is(at - 1, ")") && at[-1].partner ? at[-1].partner - 1 : at - 1;
+}
+
+/* Only where the word is this function's own, and no #if can take it away. */
+static bool is_kernel(token *name)
+{
+    int voids = 0;
+    for (token *at = previous_word(name); is_name(at) && at->section == name->section;
+         at = previous_word(at)) {
+        if (kiln_cl_is(at, "kernel __kernel"))
+            return voids <= 1;
+        voids += kiln_cl_is(at, "void");
+        if (!voids && !kiln_cl_is(at, "__attribute__"))
+            break;
     }
-    return at->section == name->section;
+    return false;
 }
 
 static void place_kernel_parameter(const declaration *found, token *body)
@@ -186,25 +194,23 @@ static void place_kernel_parameter(const declaration *found, token *body)
 static void place_parameters(kiln_arena *arena, token *name, token *open)
 {
     token *body = skip_attributes(open->partner + 1);
-    bool has_body = kiln_cl_is(body, "{");
-    /* A kernel's prototype converts nothing, and its parameters must match. */
     bool is_a_kernel = kiln_cl_is(body, "{ ;") && is_kernel(name);
+    kiln_text guards = {.arena = arena};
     for (token *at = open + 1; at < open->partner;
-         at = kiln_cl_is_group(at) ? at->partner + 1 : at + 1) {
+         at = (kiln_cl_is_group(at) ? at->partner : at) + 1) {
         if (!is_name(at) || !kiln_cl_is(at - 1, "( ,"))
             continue;
         declaration found = read_declaration(arena, at);
-        if (!*found.suspects)
-            continue;
-        if (is_a_kernel && has_body) {
+        if (*found.suspects && is_a_kernel && kiln_cl_is(body, "{")) {
             place_kernel_parameter(&found, body);
-            continue;
+        } else if (*found.suspects) {
+            mark(&found, "__KILN_TARGET");
+            kiln_text_format(&guards, "__KILN_GUARD(%s)", found.suspects);
         }
-        mark(&found, "__KILN_TARGET");
-        if (!is_a_kernel)
-            kiln_cl_insert(arena, &name->before,
-                           kiln_format(arena, " __KILN_NO_KERNEL(%s) ", found.suspects));
     }
+    if (guards.size && !is_a_kernel)
+        kiln_cl_insert(arena, &open->partner->after,
+                       kiln_format(arena, " __KILN_NO_KERNEL(%s)", kiln_text_bytes(&guards).data));
 }
 
 static void place_cast(kiln_arena *arena, token *first)
@@ -239,7 +245,7 @@ static token *void_function_name(token *at)
 static token *first_specifier(token *at)
 {
     for (int words = 0; words < MOST_SPECIFIERS; words++) {
-        token *previous = kiln_cl_is(at - 1, ")") && at[-1].partner ? at[-1].partner - 1 : at - 1;
+        token *previous = previous_word(at);
         if (!is_name(previous) || previous->section != at->section)
             break;
         at = previous;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define SCALAR_TYPES "char uchar short ushort int uint long ulong float double"
+#define BINDING_PRAGMAS "once unroll pack push_macro pop_macro message float_control options align"
 
 typedef kiln_cl_token token;
 
@@ -132,12 +133,13 @@ static void adapt_members(kiln_arena *arena, kiln_cl_tokens *tokens)
     }
 }
 
-/* Blanks those that only advise, since the header makes an unknown pragma an error. */
+/* The header makes an unknown pragma an error. So all are blanked that OpenCL compilers ignore or
+ * take as advice. */
 static token *respell_pragma(kiln_arena *arena, token *hash)
 {
     token *name = hash + 2;
-    bool is_advice = kiln_cl_is(name, "OPENCL nounroll") ||
-                     (kiln_cl_is(name, "clang") && kiln_cl_is(name + 1, "loop diagnostic"));
+    bool is_advice = kiln_cl_is(name, "clang") ? kiln_cl_is(name + 1, "loop diagnostic")
+                                               : !kiln_cl_is(name, BINDING_PRAGMAS);
     token *at = hash;
     for (; at->kind != KILN_CL_EDGE; at++) {
         at->is_blanked = is_advice;
@@ -154,12 +156,12 @@ static void respell_token(kiln_arena *arena, token *at)
     else if (kiln_cl_is(at, "global") && !kiln_cl_is(at - 1, "##") && !kiln_cl_is(at + 1, "##"))
         at->is_blanked = true;
     else if (kiln_cl_is(at, "!") && kiln_cl_is(at - 1, "sizeof"))
-        kiln_cl_insert(arena, &at->before, "+");
+        kiln_cl_insert(arena, &at->before, "+"); /* an int, not a bool */
     else if (kiln_cl_is(at, "<< >> <<= >>="))
         respell_shift(arena, at);
     else if (kiln_cl_is_group(at))
         respell_cast(arena, at);
-    else if (kiln_cl_is(at - 1, ".") && is_swizzle(at))
+    else if (kiln_cl_is(at - 1, ". ->") && is_swizzle(at))
         respell_swizzle(arena, at);
 }
 
@@ -175,12 +177,18 @@ static void respell(kiln_arena *arena, kiln_cl_tokens *tokens)
     kiln_cl_respell_declarations(arena, tokens);
 }
 
+static bool has_prefix(kiln_bytes text, const char *prefix)
+{
+    return text.size >= strlen(prefix) && !memcmp(text.data, prefix, strlen(prefix));
+}
+
+/* The mark comes first, but for the snapshot's #line. */
 static bool is_own_header(kiln_bytes text)
 {
-    /* The snapshot may have put a #line before the mark. */
-    const char *mark = memmem(text.data, text.size, own_header_mark, sizeof own_header_mark - 1);
-    static const char line[] = "#line 1 \"clkiln/opencl_as_cuda";
-    return mark && (mark == text.data || !strncmp(text.data, line, sizeof line - 1));
+    const char *line_end = memchr(text.data, '\n', text.size);
+    if (line_end && has_prefix(text, "#line "))
+        text = (kiln_bytes){line_end + 1, text.size - (size_t)(line_end + 1 - text.data)};
+    return has_prefix(text, own_header_mark);
 }
 
 kiln_bytes kiln_opencl_to_cuda(kiln_arena *arena, kiln_bytes text)

@@ -1,4 +1,5 @@
-/* How the kernels of this folder are launched, and what they write. Shared by C, C++ and OpenCL C. */
+/* How the kernels of this folder are launched, and what they write. Shared by C, C++ and OpenCL C.
+ */
 #ifndef TEST_SHIM_LAUNCH_H
 #define TEST_SHIM_LAUNCH_H
 

@@ -34,7 +34,7 @@ kernel void check(PARAMETERS, local int *first, local long *second)
     float whole;
     int exponent;
     float4 wholes;
-    REAL(fract(x, &whole));
+    REAL(fract(x, &whole) + 0.0f); /* PoCL loses the sign of -0 */
     REAL(whole);
     REAL(modf(x, &whole));
     REAL(frexp(mild * 100, &exponent));

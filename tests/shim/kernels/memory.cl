@@ -9,6 +9,8 @@
 #define GLOBAL __global
 #define DECLARE(space, T, name) space T name[GROUP]
 
+static int sum(local const int *);
+
 static int sum(local const int *values)
 {
     int total = 0;
@@ -68,6 +70,15 @@ check(PARAMETERS, __local int *restrict first, LOCAL long *second)
     INT(second[GROUP - 1 - me]);
     REAL(((local float *)vectors)[(me + 1) % GROUP * 4]);
     barrier(CLK_LOCAL_MEM_FENCE);
+
+    volatile local float4 *shaky = vectors + me;
+    *shaky += *shaky * 2;
+    shaky->x = 5;
+    REALS(float, 4, *shaky);
+    local int copied[GROUP + 3];
+    event_t copy = async_work_group_copy(copied, in + 7, GROUP + 3, 0);
+    wait_group_events(1, &copy);
+    INT(copied[me + 3]);
 
     atomic_add(&counter, item);
     atomic_sub(&counter, 100);

@@ -59,6 +59,11 @@ static global test_record *literals(global test_record *out, int item)
     REALS(float, 4, table[item & 1]);
     INTS(int, 2, braced[item & 1]);
     INTS(uchar, 3, (uchar3)(item, item + 250, -1));
+    struct {
+        float2 first;
+        float second, third;
+    } elided = {a, b, c};
+    REAL(elided.first.y + 100 * elided.second + 10000 * elided.third);
     INT(narrowed[item & 1]);
     REAL((float)(a++, d) + (real)(pair).y + APPLY(a, -, b));
     return out;
@@ -140,13 +145,16 @@ static global test_record *swizzles(global test_record *out, int item)
     int4 v = wide.s3Fa0;
     INTS(int, 8, wide.odd + wide.hi * 100);
     INTS(int, 2, wide.lo.even.hi);
-    INT(wide.sF + wide.sa + v.s1 + v.xy.hi + v.xyz.hi.x);
+    INT(wide.sF + wide.sa + v.s1 + v.xy.hi + v.xyz.z);
     v.wx = v.xw;
-    v.yz += (int2)(1000, 2000);
+    (&v)->yz += (int2)(1000, 2000);
     INTS(int, 4, v);
     wide.even = wide.odd;
     wide.s12 = 0;
     INTS(int, 16, wide);
+
+    INTS(int, 4, shuffle(wide, (uint4)(item, 3, 100, 0)));
+    INTS(int, 2, shuffle2(v, -v, (uint2)(item, 5)));
 
     lookalike own = {1, 2, {3, 4}};
     own.seed = 5;

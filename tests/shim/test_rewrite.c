@@ -1,0 +1,133 @@
+/* What the rewrite of OpenCL C leaves alone, and that no text upsets it. */
+#include "backend/cuda/opencl_syntax.h"
+#include "source/builtin.h"
+#include "support/support.h"
+
+static const char *rewritten(const char *text)
+{
+    kiln_arena arena = {0};
+    const char *result = format("%s", kiln_opencl_to_cuda(&arena, kiln_bytes_of(text)).data);
+    assert_false(arena.failed);
+    kiln_arena_free(&arena);
+    return result;
+}
+
+static void leaves_other_text_alone(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        "",
+        "/* a << b */ // (float4)(a, b) \\\n v.xy << n\n",
+        "char *s = \"a << b \\\" local int x[2]; \";",
+        "#include <global/v.xy>\n#include \"a<<b.h\"\n",
+        "#if (A << B) > 'a' \\\n && C >> D\n#elif (X) Y\n#endif\n",
+        "\xEF\xBB\xBF # if A << B\r\n#endif\r\n",
+        "#error it's global << n\n",
+        "#pragma unroll N << 1\n#pragma once",
+        "int f(int a) { if (a) return (a << 3) | (int)(a) * (a) - 1; return g(a)[a].x; }",
+    };
+    for (size_t i = 0; i < COUNT(texts); i++)
+        assert_string_equal(rewritten(texts[i]), texts[i]);
+}
+
+static void leaves_its_own_headers_alone(void **state)
+{
+    (void)state;
+    size_t headers = 0;
+    for (size_t i = 0; i < kiln_builtin_file_count; i++) {
+        const clkiln_file *file = &kiln_builtin_files[i];
+        if (kiln_starts_with(file->name, "clkiln/opencl_as_cuda")) {
+            assert_string_equal(rewritten(file->text), file->text);
+            headers++;
+        }
+    }
+    assert_true(headers > 1);
+}
+
+static void sees_through_continued_lines(void **state)
+{
+    (void)state;
+    assert_string_equal(rewritten("a <\\\r\n< b"), "a <\\\r\n< __kiln_shift << b");
+    assert_string_equal(rewritten("glo\\\nbal int *p"), "   \\\n    int *p");
+    assert_string_equal(rewritten("// x\ra >> b"), "// x\ra >> __kiln_shift >> b");
+}
+
+static void converts_offsets_only_in_kernels(void **state)
+{
+    (void)state;
+    assert_contains(rewritten("kernel void k(local int *p) {}"), "__KILN_BIND");
+    assert_lacks(rewritten("kernel void k(void) BODY void f(local int *p) {}"), "__KILN_BIND");
+    assert_lacks(rewritten("kernel void k(void) BODY int f(local int *p) {}"), "__KILN_BIND");
+}
+
+static const char *random_text(test_random *random)
+{
+    static const char *const pieces[] = {"(",
+                                         ")",
+                                         "(",
+                                         ")",
+                                         "[",
+                                         "]",
+                                         "{",
+                                         "}",
+                                         ";",
+                                         ",",
+                                         "*",
+                                         "=",
+                                         ".",
+                                         "##",
+                                         "<<",
+                                         ">>=",
+                                         "\n",
+                                         "\\\n",
+                                         "'",
+                                         "\"",
+                                         "/*",
+                                         "*/",
+                                         "//",
+                                         "1",
+                                         "local ",
+                                         "L ",
+                                         "int ",
+                                         "float4",
+                                         "xy ",
+                                         "void ",
+                                         "kernel ",
+                                         "struct ",
+                                         "for",
+                                         "const ",
+                                         "global ",
+                                         "__attribute__((",
+                                         "reqd_work_group_size(",
+                                         "\n#define M ",
+                                         "\n#define F(",
+                                         "\n#if A\n",
+                                         "\n#pragma ",
+                                         "\n#"};
+    const char *text = "";
+    for (size_t length = random_below(random, 24); length > 0; length--)
+        text = format("%s%s", text, pieces[random_below(random, COUNT(pieces))]);
+    return text;
+}
+
+static void keeps_the_lines_of_any_text(void **state)
+{
+    (void)state;
+    test_random random = {4};
+    for (int i = 0; i < 20000; i++) {
+        const char *text = random_text(&random);
+        if (count_occurrences(rewritten(text), "\n") != count_occurrences(text, "\n"))
+            fail_msg("lines changed in:\n%s", text);
+        free_kept();
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(leaves_other_text_alone),      TEST(leaves_its_own_headers_alone),
+        TEST(sees_through_continued_lines), TEST(converts_offsets_only_in_kernels),
+        TEST(keeps_the_lines_of_any_text),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
