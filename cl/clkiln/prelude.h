@@ -8,7 +8,8 @@
 #endif
 
 /* Goes before a helper function. In OpenCL C a bare `inline` defines no function, so a call that
- * the compiler does not inline fails to link; and OpenCL C 1.1 has no `static`. */
+ * the compiler does not inline fails to link; and OpenCL C 1.1 has no `static`. Unoptimised,
+ * PoCL 7 fails to load a plain function that calls get_num_groups(), and runs another kernel. */
 #if defined(CLKILN_PLAIN_CUDA)
 #define CLKILN_INLINE __device__ inline
 #elif defined(CLKILN_OPENCL_AS_CUDA)
@@ -17,10 +18,8 @@
 #define CLKILN_INLINE static inline
 #elif __OPENCL_C_VERSION__ >= 120
 #define CLKILN_INLINE static
-#elif CLKILN_USE_INLINE
-#define CLKILN_INLINE __attribute__((always_inline))
 #else
-#define CLKILN_INLINE
+#define CLKILN_INLINE __attribute__((always_inline))
 #endif
 
 /* a * b + c, for three floating-point scalars or vectors of one type. */
