@@ -51,6 +51,15 @@ static cl_int answer_c_versions(const fake_model *model, reply to)
     return model->c_version < 300 ? CL_INVALID_VALUE : answer(to, versions, sizeof versions);
 }
 
+/* From 1 on each platform, as the fake CUDA driver numbers its GPUs. */
+static cl_uint serial_number(cl_device_id device)
+{
+    cl_uint serial = device->copy + 1;
+    for (const fake_model *earlier = models; earlier < device->model; earlier++)
+        serial += earlier->platform == device->model->platform ? MAX_COPIES : 0;
+    return serial;
+}
+
 static cl_int answer_vendor_query(cl_device_id device, cl_device_info name, reply to)
 {
     enum { PCI_BUS_ID_NV = 0x4008 };
@@ -65,7 +74,11 @@ static cl_int answer_vendor_query(cl_device_id device, cl_device_info name, repl
     if (nvidia && name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
         return ANSWER(to, cl_uint, model->capability % 10);
     if (nvidia && name == PCI_BUS_ID_NV)
-        return ANSWER(to, cl_uint, (cl_uint)(model - models) * MAX_COPIES + device->copy);
+        return ANSWER(to, cl_uint, serial_number(device));
+    if (nvidia && name == CL_DEVICE_UUID_KHR)
+        return answer(
+            to, memset((char[CL_UUID_SIZE_KHR]){0}, (int)serial_number(device), CL_UUID_SIZE_KHR),
+            CL_UUID_SIZE_KHR);
     return CL_INVALID_VALUE;
 }
 

@@ -63,6 +63,8 @@ static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t capa
     switch (name) {
     case CL_KERNEL_FUNCTION_NAME:
         return answer_text(to, kernel->name);
+    case CL_KERNEL_ATTRIBUTES:
+        return answer_text(to, "");
     case CL_KERNEL_PROGRAM:
         return ANSWER(to, cl_program, kernel->base.owner);
     case CL_KERNEL_NUM_ARGS:
@@ -70,6 +72,13 @@ static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t capa
     default:
         return CL_INVALID_VALUE;
     }
+}
+
+static cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
+                                size_t capacity, void *value, size_t *size)
+{
+    (void)kernel, (void)index, (void)name, (void)capacity, (void)value, (void)size;
+    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 }
 
 static size_t preferred_multiple(cl_program program)
@@ -115,6 +124,7 @@ void add_kernel_calls(void)
     dispatch.clCreateKernelsInProgram = create_kernels;
     dispatch.clGetKernelInfo = get_kernel_info;
     dispatch.clGetKernelWorkGroupInfo = get_work_group_info;
+    dispatch.clGetKernelArgInfo = get_argument_info;
     dispatch.clSetKernelArg = set_argument;
     ADD_COUNTING(Kernel);
 }

@@ -31,7 +31,8 @@ struct _cl_platform_id platforms[PLATFORM_COUNT] = {
 
 #define COMMON "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics"
 #define RADEON COMMON " cl_khr_fp64 cl_khr_fp16 cl_amd_device_attribute_query cl_amd_media_ops "
-#define GEFORCE COMMON " cl_khr_fp64 cl_nv_compiler_options cl_nv_device_attribute_query"
+#define GEFORCE                                                                                    \
+    COMMON " cl_khr_fp64 cl_khr_device_uuid cl_nv_compiler_options cl_nv_device_attribute_query"
 #define GPU CL_DEVICE_TYPE_GPU
 #define CPU CL_DEVICE_TYPE_CPU
 

@@ -7,12 +7,13 @@
 struct _cl_command_queue {
     object base;
     cl_device_id device;
+    cl_command_queue_properties properties;
 };
 
 struct _cl_mem {
     object base;
     size_t size;
-    char bytes[];
+    _Alignas(max_align_t) char bytes[];
 };
 
 static cl_int start(const char *call, bool has_events)
@@ -23,12 +24,12 @@ static cl_int start(const char *call, bool has_events)
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *status)
 {
-    (void)properties;
     cl_int code = injected_failure("clCreateCommandQueue");
     if (code)
         return created(NULL, code, status);
     cl_command_queue queue = object_new(sizeof *queue, context, NULL);
     queue->device = device;
+    queue->properties = properties;
     return created(queue, CL_SUCCESS, status);
 }
 
@@ -45,7 +46,7 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_DEVICE:
         return ANSWER(to, cl_device_id, queue->device);
     case CL_QUEUE_PROPERTIES:
-        return ANSWER(to, cl_command_queue_properties, 0);
+        return ANSWER(to, cl_command_queue_properties, queue->properties);
     default:
         return CL_INVALID_VALUE;
     }
@@ -96,6 +97,30 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
     return code;
 }
 
+static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                          size_t pattern_size, size_t offset, size_t size, NO_EVENTS)
+{
+    (void)queue;
+    cl_int code = holds(buffer, offset, size) ? START("clEnqueueFillBuffer") : CL_INVALID_VALUE;
+    for (size_t i = 0; !code && i < size; i++)
+        buffer->bytes[offset + i] = ((const char *)pattern)[i % pattern_size];
+    return code;
+}
+
+static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
+                        size_t offset, size_t size, NO_EVENTS, cl_int *status)
+{
+    (void)queue, (void)blocking, (void)flags;
+    cl_int code = holds(buffer, offset, size) ? START("clEnqueueMapBuffer") : CL_INVALID_VALUE;
+    return created(code ? NULL : buffer->bytes + offset, code, status);
+}
+
+static cl_int unmap(cl_command_queue queue, cl_mem buffer, void *mapped, NO_EVENTS)
+{
+    (void)queue, (void)buffer, (void)mapped;
+    return START("clEnqueueUnmapMemObject");
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, NO_EVENTS)
 {
@@ -111,6 +136,9 @@ void add_queue_calls(void)
     dispatch.clCreateBuffer = create_buffer;
     dispatch.clEnqueueReadBuffer = read_buffer;
     dispatch.clEnqueueWriteBuffer = write_buffer;
+    dispatch.clEnqueueFillBuffer = fill_buffer;
+    dispatch.clEnqueueMapBuffer = map_buffer;
+    dispatch.clEnqueueUnmapMemObject = unmap;
     dispatch.clEnqueueNDRangeKernel = launch;
     ADD_COUNTING(CommandQueue);
     ADD_COUNTING(MemObject);
