@@ -65,7 +65,7 @@ CLKILN_INLINE size_t clkiln_group_id(unsigned int dimension)
 #ifdef CLKILN_PRECISION
 
 #if CLKILN_PRECISION == 16
-#ifdef __CUDACC__
+#if defined(CLKILN_PLAIN_CUDA) || defined(CLKILN_OPENCL_AS_CUDA)
 #error "clkiln/prelude.h has no half precision on CUDA; ask for single or double"
 #endif
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -73,7 +73,7 @@ typedef half real_part;
 #elif CLKILN_PRECISION == 32 || CLKILN_PRECISION == 3232
 typedef float real_part;
 #elif CLKILN_PRECISION == 64 || CLKILN_PRECISION == 6464
-#if !defined(__CUDACC__) && __OPENCL_C_VERSION__ < 120
+#if !defined(CLKILN_PLAIN_CUDA) && __OPENCL_C_VERSION__ < 120
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 typedef double real_part;
