@@ -139,13 +139,6 @@ int cuDeviceGetName(char *name, int size, int device)
     return check_gpu(device);
 }
 
-int cuDeviceGetUuid_v2(void *uuid, int device)
-{
-    FAKE_BEGIN(false);
-    memset(uuid, device + 1, 16);
-    return check_gpu(device);
-}
-
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
     FAKE_BEGIN(false);
@@ -163,8 +156,6 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
         {KILN_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 227 * 1024},
         {KILN_CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
         {KILN_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 132},
-        {KILN_CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, device + 1},
-        {KILN_CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 0},
         {KILN_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, fake_cuda.capabilities[device] / 10},
         {KILN_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, fake_cuda.capabilities[device] % 10}};
     for (size_t i = 0; i < KILN_COUNT(answers); i++) {

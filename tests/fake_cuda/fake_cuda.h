@@ -30,22 +30,18 @@ typedef struct fake_cuda_state {
     int best_block_size;              /* 256 */
     const char *failing_call;         /* without its suffix: "cuMemAlloc" */
     int failure;                      /* what that call returns */
-    const char *link_output;          /* what linking makes; NULL: a copy of its input */
-    size_t link_output_size;
     /* May play the kernel: a device address is a host pointer. It must not call the driver. */
     void (*on_launch)(const fake_cuda_launch *launch);
 
     /* What has happened. */
     int init_count;
-    int link_count;
-    int linked_gpu;
     int load_count;
     int loaded_capability; /* of the last module */
     bool loaded_ptx;
     int synchronize_count;
     int launch_count;
     fake_cuda_launch last_launch;
-    int live_objects; /* retained contexts, modules, links, streams and memory */
+    int live_objects; /* retained contexts, modules, streams and memory */
 } fake_cuda_state;
 
 extern fake_cuda_state fake_cuda;

@@ -10,3 +10,10 @@ fake_cuda_dep = declare_dependency(
   include_directories: [public_include, private_include, test_include],
   link_with: fake_cuda_library,
 )
+
+fake_assembler_library = shared_library(
+  'nvidia-ptxjitcompiler',
+  'assembler.c',
+  include_directories: test_include,
+  soversion: '1',
+)

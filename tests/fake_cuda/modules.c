@@ -1,14 +1,9 @@
-/* Modules, linking, kernels and launches. */
+/* Modules, kernels and launches. */
 #include "fake_cuda/module.h"
 
 #include <string.h>
 
 enum { THREAD_LIMIT = 1024, SHARED_SIZE = 48 * 1024, SHARED_SIZE_ON_REQUEST = 227 * 1024 };
-
-struct CUlinkState_st {
-    size_t size;
-    char output[64 * 1024];
-};
 
 static int check_fit(const struct CUmod_st *module)
 {
@@ -101,45 +96,6 @@ int cuModuleEnumerateFunctions(clkiln_cuda_function *functions, unsigned count,
     for (unsigned i = 0; i < count && i < module->function_count; i++)
         functions[i] = &module->functions[i];
     return 0;
-}
-
-int cuLinkCreate_v2(unsigned count, int *options, void **values, kiln_cuda_link *link)
-{
-    FAKE_BEGIN(true);
-    if (count > 0 && (!options || !values))
-        return KILN_CUDA_ERROR_INVALID_VALUE;
-    *link = fake_new(FAKE_LINK, sizeof **link);
-    return 0;
-}
-
-int cuLinkAddData_v2(kiln_cuda_link link, int type, void *data, size_t size, const char *name,
-                     unsigned count, int *options, void **values)
-{
-    FAKE_BEGIN(true);
-    (void)name;
-    if (type != KILN_CU_JIT_INPUT_PTX || (count > 0 && (!options || !values)))
-        return KILN_CUDA_ERROR_INVALID_VALUE;
-    link->size = fake_cuda.link_output ? fake_cuda.link_output_size : size;
-    if (link->size > sizeof link->output)
-        return KILN_CUDA_ERROR_OUT_OF_MEMORY;
-    memcpy(link->output, fake_cuda.link_output ? fake_cuda.link_output : data, link->size);
-    return 0;
-}
-
-int cuLinkComplete(kiln_cuda_link link, void **cubin, size_t *size)
-{
-    FAKE_BEGIN(true);
-    *cubin = link->output;
-    *size = link->size;
-    fake_cuda.link_count++;
-    fake_cuda.linked_gpu = fake_current()->gpu;
-    return 0;
-}
-
-int cuLinkDestroy(kiln_cuda_link link)
-{
-    FAKE_BEGIN(true);
-    return fake_delete(FAKE_LINK, link) ? 0 : KILN_CUDA_ERROR_INVALID_HANDLE;
 }
 
 int cuFuncGetName(const char **symbol, clkiln_cuda_function function)

@@ -9,7 +9,7 @@ struct CUctx_st {
     int users;
 };
 
-typedef enum fake_kind { FAKE_MODULE, FAKE_LINK, FAKE_STREAM, FAKE_DEVICE, FAKE_PINNED } fake_kind;
+typedef enum fake_kind { FAKE_MODULE, FAKE_STREAM, FAKE_DEVICE, FAKE_PINNED } fake_kind;
 
 typedef struct fake_object {
     struct fake_object *next;

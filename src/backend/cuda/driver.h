@@ -7,7 +7,6 @@
 #include <clkiln/cuda.h>
 
 typedef struct CUstream_st *kiln_cuda_stream;
-typedef struct CUlinkState_st *kiln_cuda_link;
 typedef unsigned long long kiln_cuda_address;
 
 /* Each is the driver's constant of the same name, without "KILN_". */
@@ -15,7 +14,6 @@ typedef unsigned long long kiln_cuda_address;
     X(CUDA_SUCCESS, 0)                                                                             \
     X(CUDA_ERROR_INVALID_VALUE, 1)                                                                 \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                 \
-    X(CUDA_ERROR_NOT_INITIALIZED, 3)                                                               \
     X(CUDA_ERROR_NO_DEVICE, 100)                                                                   \
     X(CUDA_ERROR_INVALID_DEVICE, 101)                                                              \
     X(CUDA_ERROR_INVALID_IMAGE, 200)                                                               \
@@ -37,18 +35,14 @@ typedef unsigned long long kiln_cuda_address;
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)                                          \
     X(CU_DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                                           \
     X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                \
-    X(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                                          \
-    X(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                                                       \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                            \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                            \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                   \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                  \
     X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                      \
-    X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                               \
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                          \
     X(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                  \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                       \
-    X(CU_JIT_INPUT_PTX, 1)                                                                         \
     X(CU_STREAM_DEFAULT, 0)                                                                        \
     X(CU_STREAM_NON_BLOCKING, 1)
 
@@ -68,7 +62,6 @@ enum {
     X(cuDeviceGet, , (int *device, int ordinal))                                                   \
     X(cuDeviceGetName, , (char *name, int size, int device))                                       \
     X(cuDeviceGetAttribute, , (int *value, int attribute, int device))                             \
-    X(cuDeviceGetUuid, _v2, (void *uuid, int device))                                              \
     X(cuDevicePrimaryCtxRetain, , (clkiln_cuda_context * context, int device))                     \
     X(cuDevicePrimaryCtxRelease, _v2, (int device))                                                \
     X(cuCtxGetCurrent, , (clkiln_cuda_context * context))                                          \
@@ -83,12 +76,6 @@ enum {
       (clkiln_cuda_function * function, clkiln_cuda_module module, const char *symbol))            \
     X(cuModuleGetGlobal, _v2,                                                                      \
       (kiln_cuda_address * address, size_t * size, clkiln_cuda_module module, const char *symbol)) \
-    X(cuLinkCreate, _v2, (unsigned count, int *options, void **values, kiln_cuda_link *link))      \
-    X(cuLinkAddData, _v2,                                                                          \
-      (kiln_cuda_link link, int type, void *data, size_t size, const char *name, unsigned count,   \
-       int *options, void **values))                                                               \
-    X(cuLinkComplete, , (kiln_cuda_link link, void **cubin, size_t *size))                         \
-    X(cuLinkDestroy, , (kiln_cuda_link link))                                                      \
     X(cuStreamCreate, , (kiln_cuda_stream * stream, unsigned flags))                               \
     X(cuStreamDestroy, _v2, (kiln_cuda_stream stream))                                             \
     X(cuStreamSynchronize, , (kiln_cuda_stream stream))                                            \

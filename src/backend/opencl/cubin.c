@@ -1,6 +1,6 @@
 #include "backend/opencl/cubin.h"
 
-#include "backend/cuda/driver.h"
+#include "backend/cuda/symbols.h"
 
 #include <string.h>
 
@@ -27,56 +27,45 @@ static bool stay_in_front_end(const kiln_strings *options)
     return true;
 }
 
-/* The two APIs may count GPUs differently. */
-static bool find_same_gpu(const kiln_cuda *cuda, cl_device_id device, int *gpu)
-{
-    enum { DEVICE_UUID_KHR = 0x106A, UUID_SIZE = 16 };
-    char wanted[UUID_SIZE];
-    char uuid[UUID_SIZE];
-    int count = 0;
-    if (clGetDeviceInfo(device, DEVICE_UUID_KHR, sizeof wanted, wanted, NULL) != CL_SUCCESS ||
-        !KILN_CUDA_CALL(cuda, NULL, cuDeviceGetCount, &count))
-        return false;
-    for (int i = 0; i < count; i++)
-        if (KILN_CUDA_CALL(cuda, NULL, cuDeviceGet, gpu, i) &&
-            KILN_CUDA_CALL(cuda, NULL, cuDeviceGetUuid, uuid, *gpu) &&
-            memcmp(uuid, wanted, sizeof uuid) == 0)
-            return true;
-    return false;
-}
+/* NVIDIA's PTX Compiler API, which the driver's own assembler exports. Each returns 0 on success.
+ */
+typedef struct assembler {
+    int (*create)(void **job, size_t size, const char *ptx);
+    int (*compile)(void *job, int option_count, const char *const *options);
+    int (*get_size)(void *job, size_t *size);
+    int (*get_cubin)(void *job, void *cubin);
+    int (*destroy)(void **job);
+} assembler;
 
-/* In the current context. Empty on failure. */
-static kiln_bytes link_ptx(const kiln_cuda *cuda, kiln_bytes ptx, kiln_arena *arena)
+static const kiln_symbol assembler_symbols[] = {
+    {"nvPTXCompilerCreate", offsetof(assembler, create), false},
+    {"nvPTXCompilerCompile", offsetof(assembler, compile), false},
+    {"nvPTXCompilerGetCompiledProgramSize", offsetof(assembler, get_size), false},
+    {"nvPTXCompilerGetCompiledProgram", offsetof(assembler, get_cubin), false},
+    {"nvPTXCompilerDestroy", offsetof(assembler, destroy), false}};
+
+/* These are the options that the OpenCL driver gives the assembler, so the cubin is the one that it
+ * makes itself. CUDA's cuLinkAddData() would not do: it makes relocatable code, which keeps more on
+ * the stack, and lets a local array lie at the address NULL. Empty on failure. */
+static kiln_bytes assemble(kiln_bytes ptx, int capability, kiln_arena *arena)
 {
-    kiln_cuda_link link;
-    if (!KILN_CUDA_CALL(cuda, NULL, cuLinkCreate, 0, NULL, NULL, &link))
+    enum { FIRST_WITH_OWN_FEATURES = 90 };
+    const char *const options[] = {kiln_format(arena, "--gpu-name=sm_%d%s", capability,
+                                               capability >= FIRST_WITH_OWN_FEATURES ? "a" : ""),
+                                   "--reserve-null-pointer", "-pic=false"};
+    assembler api;
+    void *job = NULL;
+    if (kiln_load_symbols("libnvidia-ptxjitcompiler.so.1", assembler_symbols,
+                          KILN_COUNT(assembler_symbols), &api) ||
+        arena->failed || api.create(&job, ptx.size, ptx.data) != 0)
         return (kiln_bytes){0};
-    kiln_bytes cubin = {0};
-    void *data;
-    size_t size;
-    if (KILN_CUDA_CALL(cuda, NULL, cuLinkAddData, link, KILN_CU_JIT_INPUT_PTX, (void *)ptx.data,
-                       ptx.size, "program", 0, NULL, NULL) &&
-        KILN_CUDA_CALL(cuda, NULL, cuLinkComplete, link, &data, &size))
-        cubin = kiln_copy_bytes(arena, (kiln_bytes){data, size});
-    (void)cuda->cuLinkDestroy(link);
-    return cubin;
-}
-
-static kiln_bytes make_cubin(cl_device_id device, kiln_bytes ptx, kiln_arena *arena)
-{
-    kiln_cuda cuda;
-    int gpu;
-    clkiln_cuda_context context;
-    kiln_bytes cubin = {0};
-    if (!kiln_cuda_open(&cuda, NULL) || !find_same_gpu(&cuda, device, &gpu) ||
-        !KILN_CUDA_CALL(&cuda, NULL, cuDevicePrimaryCtxRetain, &context, gpu))
-        return cubin;
-    if (kiln_cuda_enter(&cuda, context, NULL)) {
-        cubin = link_ptx(&cuda, ptx, arena);
-        kiln_cuda_leave(&cuda);
-    }
-    (void)cuda.cuDevicePrimaryCtxRelease(gpu);
-    return cubin;
+    size_t size = 0;
+    char *cubin = NULL;
+    if (api.compile(job, KILN_COUNT(options), options) == 0 && api.get_size(job, &size) == 0)
+        cubin = kiln_new(arena, size + 1, 1);
+    const bool is_made = cubin && api.get_cubin(job, cubin) == 0;
+    (void)api.destroy(&job);
+    return is_made ? (kiln_bytes){cubin, size} : (kiln_bytes){0};
 }
 
 /* A query's status and value. One too long for this fails, and so does the comparison. */
@@ -164,7 +153,8 @@ void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program so
 {
     if (!stay_in_front_end(options))
         return;
-    const kiln_product cubin = {.binary = make_cubin(device->native, product->binary, arena)};
+    const kiln_product cubin = {
+        .binary = assemble(product->binary, device->facts.compute_capability, arena)};
     void *loaded = NULL;
     clkiln_error refusal;
     if (cubin.binary.size == 0 ||

@@ -1,5 +1,5 @@
 /* NVIDIA's OpenCL hands out PTX as its binary, which every new node must compile again. It also
- * accepts the cubin that CUDA links from that PTX, though it does not document this. */
+ * accepts the cubin that its assembler makes of that PTX, though it does not document this. */
 #ifndef KILN_CUBIN_H
 #define KILN_CUBIN_H
 
@@ -8,7 +8,8 @@
 #include <clkiln/clkiln.h>
 
 /* Sets product->fast_binary if a cubin can be made from product->binary and its kernels answer
- * every query as those of `source_built` do. It initialises CUDA, so call it only in a worker. */
+ * every query as those of `source_built` do. None of this is promised to work, so call it only in a
+ * worker. */
 void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program source_built,
                     const kiln_strings *options, kiln_arena *arena, kiln_product *product);
 
