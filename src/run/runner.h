@@ -1,0 +1,149 @@
+/* The objects of clkiln/run.h, and the one table behind which its two APIs differ. */
+#ifndef KILN_RUNNER_H
+#define KILN_RUNNER_H
+
+#include "base/map.h"
+
+#include <clkiln/run.h>
+
+#include <sys/queue.h>
+
+typedef struct kiln_runner kiln_runner;
+
+enum {
+    KILN_DIMENSIONS = 3,
+    /* Fills a compute unit of any GPU, yet spreads a small problem over several. */
+    KILN_USUAL_GROUP_SIZE = 256
+};
+
+typedef struct kiln_limits {
+    size_t group_size[KILN_DIMENSIONS];
+    size_t groups[KILN_DIMENSIONS];
+    size_t items;      /* in one dimension */
+    size_t local_size; /* bytes for a group */
+} kiln_limits;
+
+struct clkiln_queue {
+    const kiln_runner *runner;
+    clkiln *kiln;
+    clkiln_target target;
+    void *native;
+    bool owns_context;
+    bool owns_native;
+    kiln_limits limits;
+    const struct kiln_cuda *cuda;
+    int cuda_device;
+    LIST_HEAD(, clkiln_program) programs;
+    LIST_HEAD(, clkiln_buffer) buffers;
+};
+
+struct clkiln_program {
+    clkiln_queue *queue;
+    void *native;
+    bool owns_native;
+    kiln_arena arena;
+    const clkiln_report *report; /* a copy of its name and kernels alone; NULL if wrapped */
+    kiln_map functions_by_name;
+    SLIST_HEAD(, clkiln_function) functions;
+    LIST_ENTRY(clkiln_program) link;
+};
+
+/* As much as the driver tells. */
+typedef struct kiln_parameter {
+    bool has_kind;
+    clkiln_arg_kind kind;
+    size_t size; /* 0: unknown */
+} kiln_parameter;
+
+struct clkiln_function {
+    clkiln_program *program;
+    const char *name;
+    void *native;
+    bool has_parameters; /* false: not even their number is known */
+    KILN_LIST(kiln_parameter) parameters;
+    size_t required_size[KILN_DIMENSIONS]; /* zeros: any */
+    size_t largest_group;                  /* a larger one is refused */
+    size_t assured_group;                  /* one up to this size is sure to run */
+    size_t group_multiple;
+    size_t static_local_size;
+    SLIST_ENTRY(clkiln_function) link;
+};
+
+struct clkiln_buffer {
+    clkiln_queue *queue;
+    void *native;
+    void *host; /* set if pinned */
+    size_t size;
+    bool owns_native;
+    LIST_ENTRY(clkiln_buffer) link;
+};
+
+/* One end of a copy: `host`, or else `offset` bytes into `device`. */
+typedef struct kiln_place {
+    void *host;
+    void *device;
+    size_t offset;
+} kiln_place;
+
+/* Checked against the device and the function. Unused dimensions hold 1. */
+typedef struct kiln_launch {
+    unsigned dimensions;
+    clkiln_grid grid;
+    const clkiln_arg *args;
+    size_t arg_count;
+} kiln_launch;
+
+/* A function that fails may leave its object half made, for the matching release. */
+struct kiln_runner {
+    size_t (*count_devices)(clkiln *kiln, clkiln_error *error);
+    /* These two set the queue's target, with a context of its own. */
+    bool (*open_choice)(clkiln_queue *queue, const char *choice, clkiln_error *error);
+    bool (*open_index)(clkiln_queue *queue, size_t index, clkiln_error *error);
+    /* Reads the limits, and makes the native queue unless there is one. */
+    bool (*start)(clkiln_queue *queue, clkiln_error *error);
+    bool (*wait)(const clkiln_queue *queue, clkiln_error *error);
+    void (*close)(clkiln_queue *queue);
+
+    void (*release_program)(const clkiln_queue *queue, void *native);
+    /* Fills the members from `native` on. CLKILN_ERROR_NOT_FOUND if there is no such kernel. */
+    bool (*find_function)(clkiln_function *function, clkiln_error *error);
+    void (*release_function)(clkiln_function *function);
+    bool (*launch)(clkiln_function *function, const kiln_launch *launch, clkiln_error *error);
+
+    /* `size` is never 0 from here on. */
+    bool (*allocate)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
+    bool (*allocate_pinned)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
+    /* How many bytes a caller's memory holds. */
+    bool (*measure)(const clkiln_buffer *buffer, size_t *size, clkiln_error *error);
+    void (*release_buffer)(clkiln_buffer *buffer);
+    bool (*zero)(const clkiln_buffer *buffer, clkiln_error *error);
+    /* Only queues it. At most one end is on the host. */
+    bool (*copy)(const clkiln_queue *queue, kiln_place to, kiln_place from, size_t size,
+                 clkiln_error *error);
+};
+
+extern const kiln_runner kiln_opencl_runner;
+extern const kiln_runner kiln_cuda_runner;
+
+/* Fails for NULL. */
+static inline bool kiln_given(const void *pointer, const char *noun, clkiln_error *error)
+{
+    if (!pointer)
+        kiln_fail(error, CLKILN_ERROR_INPUT,
+                  "the %s is NULL; check the call that should have made it", noun);
+    return pointer != NULL;
+}
+
+/* Fails, saying what the argument `index` must be instead. */
+bool kiln_fail_argument(const clkiln_function *function, size_t index, clkiln_arg_kind wanted,
+                        clkiln_error *error);
+
+/* For a public function that returns a status, which needs an error to read it from. */
+#define KILN_ERROR_OR_SCRATCH(error) ((error) ? (error) : &(clkiln_error){0})
+
+static inline clkiln_status kiln_status_of(bool succeeded, const clkiln_error *error)
+{
+    return succeeded ? CLKILN_OK : error->status;
+}
+
+#endif
