@@ -1,0 +1,62 @@
+/* clkiln/run.h on an OpenCL driver that fails, and with queues that it must not adopt. */
+#include "run/fixture.h"
+#include "support/fake.h"
+
+static void each_failing_call_is_survived_and_leaks_nothing(void **state)
+{
+    (void)state;
+    assert_true(use_everything(64));
+    const size_t live_objects = live_fake_objects();
+    size_t errors = 0;
+    for (int call = 1;; call++) {
+        const size_t failed_before = failed_fake_calls();
+        setenv("FAKE_ICD_FAIL", format("any:%d", call), 1);
+        errors += !use_everything(64);
+        assert_int_equal(live_fake_objects(), live_objects);
+        if (failed_fake_calls() == failed_before)
+            break;
+    }
+    assert_true(errors >= 20);
+}
+
+static void an_error_has_the_drivers_name(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_FAIL", "clEnqueueNDRangeKernel:1", 1);
+    assert_false(use_everything(64));
+    assert_string_equal(run.error.message, "clEnqueueNDRangeKernel failed: CL_OUT_OF_RESOURCES");
+    assert_int_equal(run.error.driver_code, CL_OUT_OF_RESOURCES);
+}
+
+static void a_foreign_or_unordered_queue_is_refused(void **state)
+{
+    (void)state;
+    const test_device other = open_fake_device("arm");
+    assert_refused(status_of(clkiln_queue_adopt(run.kiln, clkiln_queue_target(run.queue),
+                                                other.queue, &run.error)),
+                   CLKILN_ERROR_INPUT, "not of the target's context");
+    cl_command_queue unordered =
+        clCreateCommandQueue(other.context, other.id, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+    assert_refused(
+        status_of(clkiln_queue_adopt(run.kiln, clkiln_opencl_target(other.context, other.id),
+                                     unordered, &run.error)),
+        CLKILN_ERROR_INPUT, "out of order");
+    clReleaseCommandQueue(unordered);
+    close_device(other);
+}
+
+static int test_all(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(each_failing_call_is_survived_and_leaks_nothing),
+        TEST(an_error_has_the_drivers_name),
+        TEST(a_foreign_or_unordered_queue_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+int main(void)
+{
+    use_fake_driver();
+    return run_suite("opencl", KERNEL_DIR, test_all);
+}
