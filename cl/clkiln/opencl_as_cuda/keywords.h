@@ -54,6 +54,7 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #undef __CUDACC_RTC__
 #undef __CUDA_ARCH__
 #undef __NVCC__
+#undef assert
 
 #define sizeof(...)                                                                                \
     (__kiln::__kiln_size<sizeof(__VA_ARGS__),                                                      \
