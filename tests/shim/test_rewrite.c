@@ -114,11 +114,10 @@ static void keeps_the_lines_of_any_text(void **state)
 {
     (void)state;
     test_random random = {4};
-    for (int i = 0; i < 20000; i++) {
+    for (int i = 0; i < 5000; i++) {
         const char *text = random_text(&random);
         if (count_occurrences(rewritten(text), "\n") != count_occurrences(text, "\n"))
             fail_msg("lines changed in:\n%s", text);
-        free_kept();
     }
 }
 

@@ -10,8 +10,7 @@ enum { RECORDS = ITEMS * RECORDS_PER_ITEM, OUTPUT_SIZE = RECORDS * sizeof(test_r
 
 typedef struct subject {
     const char *file;
-    bool has_reference;
-    test_record reference[RECORDS];
+    test_record *reference; /* made once, and kept until the process ends */
 } subject;
 
 static void launch(clkiln_queue *queue, const char *file, test_record *records)
@@ -39,11 +38,10 @@ static void launch(clkiln_queue *queue, const char *file, test_record *records)
 }
 
 /* False if the back end has no such device. */
-static bool run_on(clkiln_backend backend, const char *choice, const char *file,
-                   test_record *records)
+static bool run_on(clkiln_backend backend, const char *file, test_record *records)
 {
     clkiln *kiln = clkiln_open(NULL, NULL);
-    clkiln_queue *queue = clkiln_queue_open(kiln, backend, choice, NULL);
+    clkiln_queue *queue = clkiln_queue_open(kiln, backend, NULL, NULL);
     bool exists = queue != NULL;
     if (exists)
         launch(queue, file, records);
@@ -74,9 +72,10 @@ static bool agree(const test_record *got, const test_record *wanted)
 
 static void compare_with_opencl(subject *kernel, const test_record *records)
 {
-    if (!kernel->has_reference)
-        assert_true(run_on(CLKILN_BACKEND_OPENCL, NULL, kernel->file, kernel->reference));
-    kernel->has_reference = true;
+    if (!kernel->reference) {
+        kernel->reference = calloc(RECORDS, sizeof(test_record));
+        assert_true(run_on(CLKILN_BACKEND_OPENCL, kernel->file, kernel->reference));
+    }
     assert_int_not_equal(kernel->reference[RECORDS - RECORDS_PER_ITEM].line, 0);
     assert_int_equal(kernel->reference[RECORDS - 1].line, 0);
 
@@ -103,9 +102,13 @@ static void write_as_cuda(const char *file)
 /* The host's shifts wrap by themselves, so an over-wide one is made to trap. */
 static void check_on_host(subject *kernel)
 {
+    if (RUN("sh", "-c", "command -v c++").status) {
+        print_message("no C++ compiler: %s is not run on the host\n", kernel->file);
+        skip();
+    }
     write_as_cuda(kernel->file);
     write_as_cuda("record.h");
-    write_file("launch.h", "");
+    write_file("launch.h", ""); /* host_cuda.hpp has included the real one */
     write_file("main.cpp", format("#include <host_cuda.hpp>\n#include <clkiln/opencl_as_cuda.h>\n"
                                   "#include \"%s\"" KILN_OPENCL_EPILOGUE,
                                   kernel->file));
@@ -124,7 +127,7 @@ static void check_on_host(subject *kernel)
 static void check_on_gpu(subject *kernel)
 {
     test_record *records = keep(malloc(OUTPUT_SIZE));
-    if (!run_on(CLKILN_BACKEND_CUDA, NULL, kernel->file, records)) {
+    if (!run_on(CLKILN_BACKEND_CUDA, kernel->file, records)) {
         print_message("no CUDA device: %s is not run on a GPU\n", kernel->file);
         skip();
     }
@@ -132,18 +135,16 @@ static void check_on_gpu(subject *kernel)
 }
 
 #define SUBJECT(name)                                                                              \
-    static subject name;                                                                           \
+    static subject name##_kernel = {.file = #name ".cl"};                                          \
     static void name##_on_host(void **state)                                                       \
     {                                                                                              \
         (void)state;                                                                               \
-        name.file = #name ".cl";                                                                   \
-        check_on_host(&name);                                                                      \
+        check_on_host(&name##_kernel);                                                             \
     }                                                                                              \
     static void name##_on_gpu(void **state)                                                        \
     {                                                                                              \
         (void)state;                                                                               \
-        name.file = #name ".cl";                                                                   \
-        check_on_gpu(&name);                                                                       \
+        check_on_gpu(&name##_kernel);                                                              \
     }
 SUBJECT(syntax)
 SUBJECT(integers)
