@@ -152,7 +152,7 @@ static bool fetch(compilation *job, int (*get_size)(kiln_nvrtc_program, size_t *
 static bool fetch_log(compilation *job, kiln_product *product)
 {
     const kiln_nvrtc *nvrtc = job->nvrtc;
-    kiln_bytes log;
+    kiln_bytes log = {0};
     if (!fetch(job, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &job->scratch, &log))
         return false;
     const char *wanted = job->unit->options.items[0] + strlen(KILN_ARCH_OPTION);
@@ -201,7 +201,7 @@ static bool name_kernels(compilation *job, const char *ptx, kiln_strings *kernel
 static bool fetch_code(compilation *job, kiln_product *product)
 {
     const kiln_nvrtc *nvrtc = job->nvrtc;
-    kiln_bytes ptx;
+    kiln_bytes ptx = {0};
     if (!fetch(job, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX,
                job->arch.is_virtual ? job->arena : &job->scratch, &ptx))
         return false;

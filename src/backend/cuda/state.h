@@ -10,7 +10,7 @@
 typedef struct kiln_cuda_state kiln_cuda_state;
 
 void *kiln_cuda_start(const kiln_environment *environment, clkiln_error *error);
-void kiln_cuda_stop(void *state);
+void kiln_cuda_stop(void *opaque);
 
 const kiln_cuda *kiln_cuda_state_driver(kiln_cuda_state *state, clkiln_error *error);
 /* The first call settles it: the toolkit of `library`, or with NULL the one that is found. */
