@@ -1,0 +1,31 @@
+/* The parts of `clkiln embed`. */
+#ifndef CLI_EMBED_H
+#define CLI_EMBED_H
+
+#include "failure.h"
+
+#include <clkiln/report.h>
+
+typedef struct file_table {
+    const char *symbol;
+    clkiln_source_file *files; /* sorted by name */
+    size_t count;
+} file_table;
+
+void write_table_source(FILE *out, const file_table *table);
+void write_table_header(FILE *out, const file_table *table);
+/* Fails for a name that Make's syntax cannot hold. */
+bool write_depfile(FILE *out, const char *target, const char *const *inputs, size_t count,
+                   clkiln_error *error);
+
+typedef struct output_file {
+    const char *path; /* "-" is standard output */
+    const char *text;
+} output_file;
+
+/* Replaces each file in one step, and none unless all could be written. Refuses to replace one of
+ * the `inputs`. */
+bool save_files(const output_file *files, size_t count, const char *const *inputs,
+                size_t input_count, clkiln_error *error);
+
+#endif

@@ -1,0 +1,50 @@
+jansson = dependency('jansson', version: '>=2.13', required: get_option('cli'))
+if not jansson.found()
+  subdir_done()
+endif
+
+# From bindir to libdir, so that a moved installation works.
+to_libdir = '$ORIGIN'
+foreach part : get_option('bindir').split('/')
+  to_libdir = to_libdir / '..'
+endforeach
+
+cli = executable(
+  'clkiln',
+  files(
+    'arguments.c',
+    'build.c',
+    'cache.c',
+    'embed.c',
+    'embed_table.c',
+    'escape.c',
+    'failure.c',
+    'format_github.c',
+    'format_junit.c',
+    'format_text.c',
+    'info.c',
+    'json_file.c',
+    'main.c',
+    'manifest.c',
+    'matrix.c',
+    'options.c',
+    'plan.c',
+    'pool.c',
+    'results.c',
+    'save.c',
+    'session.c',
+    'settings.c',
+    'terminal.c',
+  ),
+  c_args: strict_warnings,
+  dependencies: [clkiln_dep, jansson, threads],
+  install: true,
+  install_rpath: to_libdir / get_option('libdir'),
+)
+meson.override_find_program('clkiln', cli)
+
+install_man(configure_file(
+  input: 'clkiln.1.in',
+  output: 'clkiln.1',
+  configuration: {'VERSION': meson.project_version()},
+))

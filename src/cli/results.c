@@ -1,0 +1,185 @@
+#include "results.h"
+
+#include "escape.h"
+#include "terminal.h"
+
+#include <string.h>
+
+bool first_time(results *all, const char *text)
+{
+    return !json_object_get(all->said, text) &&
+           json_object_set_new_nocheck(all->said, text, json_null()) == 0;
+}
+
+const char *severity_name(clkiln_severity severity)
+{
+    return severity == CLKILN_SEVERITY_ERROR     ? "error"
+           : severity == CLKILN_SEVERITY_WARNING ? "warning"
+                                                 : "note";
+}
+
+bool diagnostics_explain(const clkiln_report *report)
+{
+    for (size_t i = 0; i < report->diagnostic_count; i++)
+        if (report->diagnostics[i].severity == CLKILN_SEVERITY_ERROR)
+            return report->error.status == CLKILN_ERROR_COMPILE;
+    return false;
+}
+
+void print_json(json_t *object)
+{
+    json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    putchar('\n');
+    json_decref(object);
+}
+
+void describe_choices(json_t *into, const clkiln_report *report)
+{
+    json_t *defines = json_object();
+    for (size_t i = 0; i < report->define_count; i++) {
+        json_t *name = json_text(report->defines[i].name);
+        json_object_set_new(defines, json_string_value(name), json_text(report->defines[i].value));
+        json_decref(name);
+    }
+    json_object_set_new(into, "defines", defines);
+    json_object_set_new(into, "options", json_text(report->options));
+    json_object_set_new(into, "warp_size", json_integer(report->warp_size));
+    json_object_set_new(into, "notes", json_texts(report->notes, report->note_count));
+    json_object_set_new(into, "overrides", json_texts(report->overrides, report->override_count));
+}
+
+static json_t *describe_diagnostics(const clkiln_report *report)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < report->diagnostic_count; i++) {
+        const clkiln_diagnostic *each = &report->diagnostics[i];
+        json_array_append_new(list, json_pack("{so si si ss so}", "file", json_text(each->file),
+                                              "line", each->line, "column", each->column,
+                                              "severity", severity_name(each->severity), "message",
+                                              json_text(each->message)));
+    }
+    return list;
+}
+
+static void describe_failure(json_t *into, const clkiln_error *error)
+{
+    if (error->status == CLKILN_OK)
+        return;
+    json_object_set_new(into, "error", json_text(error->message));
+    json_object_set_new(into, "status", json_text(clkiln_status_name(error->status)));
+    if (*error->driver_error)
+        json_object_set_new(into, "driver_error", json_text(error->driver_error));
+}
+
+static json_t *describe_program(const clkiln_request *request, const clkiln_report *report)
+{
+    json_t *kernels = json_array();
+    for (size_t i = 0; i < report->kernel_count; i++)
+        json_array_append_new(kernels, json_text(report->kernels[i].name));
+    json_t *program =
+        json_pack("{so sb ss so so so so so sf ss}", "name", json_text(request->name), "ok",
+                  report->error.status == CLKILN_OK, "origin",
+                  report->origin == CLKILN_ORIGIN_CACHE ? "cache" : "compiled", "reason",
+                  json_text(report->reason), "kernels", kernels, "log", json_text(report->log),
+                  "diagnostics", describe_diagnostics(report), "file", json_text(request->file),
+                  "ms", report->milliseconds, "key", report->key);
+    if (request->as_device)
+        json_object_set_new(program, "as", json_text(request->as_device));
+    describe_failure(program, &report->error);
+    describe_choices(program, report);
+    return program;
+}
+
+/* Where the lines for people go, if anywhere. */
+static FILE *text_stream(const arguments *args)
+{
+    return args->format == FORMAT_JSON ? NULL : args->format == FORMAT_JUNIT ? stderr : stdout;
+}
+
+bool results_allow_progress(const arguments *args)
+{
+    return is_terminal(stderr) && (text_stream(args) != stdout || is_terminal(stdout));
+}
+
+void results_start(results *all, const arguments *args, size_t count)
+{
+    *all = (results){.args = args, .programs = json_array(), .said = json_object()};
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(all->programs, json_null());
+}
+
+static void count_program(results *all, const clkiln_report *report)
+{
+    const exit_status status = exit_status_of(report->error.status);
+    all->status = status > all->status ? status : all->status;
+    if (status != EXIT_DONE) {
+        all->failed++;
+        return;
+    }
+    all->kernels += report->kernel_count;
+    all->cached += report->origin == CLKILN_ORIGIN_CACHE;
+    all->compiled += report->origin == CLKILN_ORIGIN_COMPILED;
+}
+
+void results_add(results *all, size_t index, const clkiln_request *request,
+                 const clkiln_report *report)
+{
+    const output_format format = all->args->format;
+    count_program(all, report);
+    if (format == FORMAT_JSON || format == FORMAT_JUNIT)
+        json_array_set_new(all->programs, index, describe_program(request, report));
+
+    FILE *out = text_stream(all->args);
+    if (!out)
+        return;
+    progress_hide();
+    if (format == FORMAT_GITHUB)
+        print_github_program(all, report);
+    else
+        write_text_program(out, palette_for(out), all, report);
+    fflush(out);
+}
+
+static json_t *describe_run(const results *all, const clkiln_error *error)
+{
+    json_t *finished = json_array();
+    for (size_t i = 0; i < json_array_size(all->programs); i++)
+        if (json_is_object(json_array_get(all->programs, i)))
+            json_array_append(finished, json_array_get(all->programs, i));
+    json_t *run = json_pack("{sb sf}", "ok", error->status == CLKILN_OK && !all->failed, "ms",
+                            all->milliseconds);
+    describe_failure(run, error);
+    json_object_set_new(run, "programs", finished);
+    return run;
+}
+
+exit_status results_finish(results *all, const clkiln_error *error)
+{
+    const output_format format = all->args->format;
+    FILE *out = text_stream(all->args);
+    progress_hide();
+    if (error->status != CLKILN_OK && format == FORMAT_GITHUB)
+        print_github_error("clkiln", error->message);
+    else if (error->status != CLKILN_OK)
+        print_message("", error->message);
+    else if (out)
+        write_text_summary(out, palette_for(out), all);
+
+    json_t *run = describe_run(all, error);
+    if (format == FORMAT_JUNIT)
+        print_junit(run);
+    if (format == FORMAT_JSON)
+        print_json(json_incref(run));
+    json_decref(run);
+    json_decref(all->programs);
+    json_decref(all->said);
+    const exit_status status = exit_status_of(error->status);
+    return status > all->status ? status : all->status;
+}
+
+exit_status report_failure(const arguments *args, const clkiln_error *error)
+{
+    results none;
+    results_start(&none, args, 0);
+    return results_finish(&none, error);
+}

@@ -1,0 +1,199 @@
+#include "settings.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const word math_words[] = {{"strict", CLKILN_MATH_STRICT},
+                                  {"default", CLKILN_MATH_DEFAULT},
+                                  {"fast", CLKILN_MATH_FAST},
+                                  {0}};
+
+static const word precision_words[] = {{"half", CLKILN_PRECISION_HALF},
+                                       {"single", CLKILN_PRECISION_SINGLE},
+                                       {"double", CLKILN_PRECISION_DOUBLE},
+                                       {"complex-single", CLKILN_PRECISION_COMPLEX_SINGLE},
+                                       {"complex-double", CLKILN_PRECISION_COMPLEX_DOUBLE},
+                                       {"16", CLKILN_PRECISION_HALF},
+                                       {"32", CLKILN_PRECISION_SINGLE},
+                                       {"64", CLKILN_PRECISION_DOUBLE},
+                                       {"3232", CLKILN_PRECISION_COMPLEX_SINGLE},
+                                       {"6464", CLKILN_PRECISION_COMPLEX_DOUBLE},
+                                       {0}};
+
+static const word conventions_words[] = {{"none", CLKILN_CONVENTIONS_NONE},
+                                         {"gromacs", CLKILN_CONVENTIONS_GROMACS},
+                                         {"clblast", CLKILN_CONVENTIONS_CLBLAST},
+                                         {0}};
+
+static const word c_version_words[] = {
+    {"1.1", 110}, {"1.2", 120}, {"2.0", 200}, {"3.0", 300}, {"highest", CLKILN_C_HIGHEST}, {0}};
+
+bool read_word(const word *words, const char *text, const char *place, int *value,
+               clkiln_error *error)
+{
+    for (const word *each = words; each->name; each++)
+        if (strcasecmp(each->name, text) == 0) {
+            *value = each->value;
+            return true;
+        }
+    const char *known = words->name;
+    for (const word *each = words + 1; each->name; each++)
+        known = format_text("%s%s%s", known, each[1].name ? ", " : " or ", each->name);
+    return refuse(error, "%s: \"%s\" is unknown; use %s", place, text, known);
+}
+
+static const word *words_of(const char *key)
+{
+    return strcmp(key, "math") == 0          ? math_words
+           : strcmp(key, "precision") == 0   ? precision_words
+           : strcmp(key, "conventions") == 0 ? conventions_words
+                                             : c_version_words;
+}
+
+bool set_word_setting(settings *into, const char *key, const char *text, const char *place,
+                      clkiln_error *error)
+{
+    const word *words = words_of(key);
+    int value = 0;
+    if (!read_word(words, text, place, &value, error))
+        return false;
+    if (words == math_words) {
+        into->request.math = (clkiln_math)value;
+    } else if (words == precision_words) {
+        into->request.precision = (clkiln_precision)value;
+    } else if (words == c_version_words) {
+        into->request.c_version = value;
+    } else {
+        into->conventions = (clkiln_conventions)value;
+        into->names_conventions = true;
+    }
+    return true;
+}
+
+/* Whether an option string may define or undefine this macro. */
+static bool mentions(const char *options, const char *macro)
+{
+    const size_t length = strcspn(macro, "(");
+    const char *end = options + strlen(options);
+    for (const char *at = options; length && (at = memmem(at, (size_t)(end - at), macro, length));
+         at++) {
+        const bool starts = at == options || strchr("DU'\" \t\r\n", at[-1]);
+        if (starts && !isalnum((unsigned char)at[length]) && at[length] != '_')
+            return true;
+    }
+    return false;
+}
+
+static void write_shell_quoted(FILE *out, const char *text)
+{
+    fputc('\'', out);
+    for (; *text; text++)
+        if (*text == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*text, out);
+    fputc('\'', out);
+}
+
+/* With no more digits than it takes to read back the same. */
+static const char *real_text(double value)
+{
+    const char *text = format_text("%.*g", DBL_DIG, value);
+    for (int digits = DBL_DIG + 1; strtod(text, NULL) != value; digits++)
+        text = format_text("%.*g", digits, value);
+    return strpbrk(text, ".e") ? text : format_text("%s.0", text);
+}
+
+const char *define_text(const clkiln_define *define)
+{
+    switch (define->kind) {
+    case CLKILN_DEFINE_INTEGER:
+        return format_text("%s=%" PRId64, define->name, define->integer);
+    case CLKILN_DEFINE_DOUBLE:
+        return format_text("%s=%s", define->name, real_text(define->real));
+    case CLKILN_DEFINE_RAW:
+        return format_text("%s=%s", define->name, define->text);
+    default:
+        return define->name;
+    }
+}
+
+static void write_as_option(FILE *out, const clkiln_define *define)
+{
+    fputs(define->kind == CLKILN_DEFINE_REMOVE ? " -U" : " -D", out);
+    write_shell_quoted(out, define_text(define));
+}
+
+/* The library reads a request's options after its defines, so a define that must beat an earlier
+ * option is said again as an option. */
+static const char *merge_options(const settings *const *layers, size_t count)
+{
+    capture merged;
+    FILE *out = capture_open(&merged);
+    const char *earlier = "";
+    for (size_t i = 0; i < count; i++) {
+        const clkiln_request *layer = &layers[i]->request;
+        if (layer->options) {
+            fprintf(out, " %s", layer->options);
+            earlier = format_text("%s %s", earlier, layer->options);
+        }
+        for (size_t j = 0; j < layer->define_count; j++)
+            if (mentions(earlier, layer->defines[j].name))
+                write_as_option(out, &layer->defines[j]);
+    }
+    return own(capture_close(&merged));
+}
+
+/* Shares a list when the other is empty. */
+static const void *concatenate(const void *first, size_t first_count, const void *second,
+                               size_t second_count, size_t size)
+{
+    if (!first_count || !second_count)
+        return first_count ? first : second;
+    char *both = allocate(first_count + second_count, size);
+    memcpy(both, first, first_count * size);
+    memcpy(both + first_count * size, second, second_count * size);
+    return both;
+}
+
+static void add_lists(clkiln_request *all, const clkiln_request *layer)
+{
+    all->defines = concatenate(all->defines, all->define_count, layer->defines, layer->define_count,
+                               sizeof *all->defines);
+    all->define_count += layer->define_count;
+    all->include_dirs = concatenate(layer->include_dirs, layer->include_dir_count,
+                                    all->include_dirs, all->include_dir_count, sizeof(char *));
+    all->include_dir_count += layer->include_dir_count;
+    all->instances = concatenate(all->instances, all->instance_count, layer->instances,
+                                 layer->instance_count, sizeof(char *));
+    all->instance_count += layer->instance_count;
+}
+
+static void replace_values(clkiln_request *all, const clkiln_request *layer)
+{
+    all->file = layer->file ? layer->file : all->file;
+    all->name = layer->name ? layer->name : all->name;
+    all->root = layer->root ? layer->root : all->root;
+    all->preamble = layer->preamble ? layer->preamble : all->preamble;
+    all->routine = layer->routine ? layer->routine : all->routine;
+    all->math = layer->math ? layer->math : all->math;
+    all->precision = layer->precision ? layer->precision : all->precision;
+    all->c_version = layer->c_version ? layer->c_version : all->c_version;
+    all->flags |= layer->flags;
+}
+
+settings settings_merge(const settings *const *layers, size_t count)
+{
+    settings all = {.request = {.size = sizeof all.request}};
+    for (size_t i = 0; i < count; i++) {
+        add_lists(&all.request, &layers[i]->request);
+        replace_values(&all.request, &layers[i]->request);
+        if (layers[i]->names_conventions)
+            all.conventions = layers[i]->conventions;
+    }
+    all.request.options = merge_options(layers, count);
+    return all;
+}

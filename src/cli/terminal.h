@@ -1,0 +1,23 @@
+/* Colour, the progress line, and messages on standard error. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <clkiln/core.h>
+
+/* Escape sequences; each is "" where there is no colour. */
+typedef struct palette {
+    const char *bold, *dim, *red, *green, *yellow, *cyan, *plain;
+} palette;
+
+bool is_terminal(FILE *stream);
+const palette *palette_for(FILE *stream);
+
+/* Draws the progress line on standard error. */
+void progress_show(const char *doing, size_t finished, size_t total, double seconds);
+/* Erases it, if it shows. Call this before other output. */
+void progress_hide(void);
+
+/* Writes "clkiln: <label><text>" to standard error. Thread-safe. */
+void print_message(const char *label, const char *text);
+
+#endif

@@ -1,0 +1,64 @@
+#include "harness.h"
+
+test_process check_status(int status, test_process run, const char *file, int line)
+{
+    if (run.status != status) {
+        fprintf(stderr, "exit status %d, not %d\n%s%s", run.status, status, run.out, run.err);
+        _fail(file, line);
+    }
+    return run;
+}
+
+void require_program(const char *name)
+{
+    if (RUN("sh", "-c", "command -v \"$0\"", name).status != 0) {
+        print_message("%s is not installed\n", name);
+        skip();
+    }
+}
+
+json_t *json_output(test_process run)
+{
+    static json_t *last;
+    json_decref(last);
+    json_error_t problem;
+    last = json_loads(run.out, JSON_REJECT_DUPLICATES, &problem);
+    if (!json_is_object(last))
+        fail_msg("not one JSON object (%s):\n%s", problem.text, run.out);
+    return last;
+}
+
+json_t *at(json_t *json, const char *path)
+{
+    for (char *rest = keep(strdup(path)); rest;) {
+        const char *step = strsep(&rest, "/");
+        json = json_is_array(json) ? json_array_get(json, strtoul(step, NULL, 10))
+                                   : json_object_get(json, step);
+    }
+    return json;
+}
+
+const char *text_at(json_t *json, const char *path)
+{
+    const json_t *value = at(json, path);
+    if (json_is_string(value))
+        return format("%s", json_string_value(value));
+    return value ? keep(json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT)) : "absent";
+}
+
+const char *of_each_program(json_t *run, const char *path)
+{
+    const char *all = "";
+    for (size_t i = 0; i < json_array_size(at(run, "programs")); i++)
+        all =
+            format("%s%s%s", all, i ? " | " : "", text_at(run, format("programs/%zu/%s", i, path)));
+    return all;
+}
+
+void check_refused(const char *cause, test_process run, const char *file, int line)
+{
+    json_t *json = json_output(run);
+    assert_at(json, "ok", "false");
+    check_contains(text_at(json, "error"), cause, true, file, line);
+    check_contains(run.err, cause, true, file, line);
+}

@@ -1,0 +1,36 @@
+/* Runs the command as a user does, and reads its JSON. */
+#ifndef TEST_CLI_HARNESS_H
+#define TEST_CLI_HARNESS_H
+
+#include "support/fake.h"
+
+#include <jansson.h>
+
+#define CLKILN(...) RUN(CLKILN_EXECUTABLE, __VA_ARGS__)
+#define KERNEL(name) "kernel void " name "(global int *out) { *out = 1; }\n"
+
+/* Returns `run`, and shows its output if the status is another. */
+#define expect(status, run) check_status((status), (run), __FILE__, __LINE__)
+test_process check_status(int status, test_process run, const char *file, int line);
+
+/* Skips the rest of the test if the program is not installed. */
+void require_program(const char *name);
+
+/* Standard output must be exactly one object. It lives until the next call. */
+json_t *json_output(test_process run);
+#define CLKILN_JSON(status, ...) json_output(expect((status), CLKILN(__VA_ARGS__, "--json")))
+
+/* Follows a path such as "programs/0/name". NULL if there is nothing there. */
+json_t *at(json_t *json, const char *path);
+/* A string as it is, anything else as compact JSON, and "absent" for nothing. */
+const char *text_at(json_t *json, const char *path);
+#define assert_at(json, path, text) assert_string_equal(text_at((json), (path)), (text))
+/* The member at `path` of each program, with " | " between. */
+const char *of_each_program(json_t *run, const char *path);
+
+/* The status is 2, and both standard error and the JSON name the cause. */
+#define assert_refused(cause, ...)                                                                 \
+    check_refused((cause), expect(2, CLKILN(__VA_ARGS__, "--json")), __FILE__, __LINE__)
+void check_refused(const char *cause, test_process run, const char *file, int line);
+
+#endif

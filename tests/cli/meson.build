@@ -1,0 +1,24 @@
+cli_test_arguments = [
+  '-DCLKILN_EXECUTABLE="@0@"'.format(cli.full_path()),
+  '-DMAN_PAGE="@0@"'.format(meson.project_build_root() / 'src' / 'cli' / 'clkiln.1'),
+  '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  '-DSOURCE_DIRECTORY="@0@"'.format(meson.project_source_root()),
+]
+cli_test_dependencies = [
+  cc.find_library('dl'),
+  cc.find_library('util'),
+  clkiln_dep,
+  jansson,
+  support_dep,
+]
+
+foreach name : ['build', 'embed', 'formats', 'manifest', 'real_driver', 'usage']
+  program = executable(
+    'test-cli-' + name.replace('_', '-'),
+    ['test_@0@.c'.format(name), 'harness.c'],
+    c_args: cli_test_arguments,
+    dependencies: cli_test_dependencies,
+  )
+  test('cli-' + name.replace('_', '-'), program,
+       kwargs: name == 'real_driver' ? driver_test : fake_test)
+endforeach

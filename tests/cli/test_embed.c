@@ -1,0 +1,185 @@
+/* `embed`. Each table is compiled, loaded, and handed to the library as an application would. */
+#include "harness.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#define STRICT "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", include_flag
+
+static const char include_flag[] = "-I" SOURCE_DIRECTORY "/include";
+
+/* It stays loaded. */
+static clkiln_options load_table(const char *symbol)
+{
+    expect(0, RUN("cc", "-std=c11", STRICT, "-shared", "-fPIC", "table.c", "-o", symbol));
+    void *library = dlopen(scratch_path(symbol), RTLD_NOW);
+    assert_non_null(library);
+    const size_t *count = dlsym(library, format("%s_count", symbol));
+    assert_non_null(count);
+    return *CLKILN_OPTIONS(.files = dlsym(library, symbol), .file_count = *count);
+}
+
+static const char *text_built_from(const clkiln_options *options, const char *file)
+{
+    setenv("FAKE_ICD_CPP", "1", 1);
+    const test_device device = open_fake_device("amd");
+    clkiln *kiln = clkiln_open(options, NULL);
+    cl_program program =
+        clkiln_build(kiln, device.context, device.id, CLKILN_REQUEST(.file = file), NULL);
+    assert_non_null(program);
+    const char *text = compiled_text(program);
+    clReleaseProgram(program);
+    clkiln_close(kiln);
+    close_device(device);
+    return text;
+}
+
+static void the_table_builds_with_the_sources_gone(void **state)
+{
+    (void)state;
+    write_file("k/md/a.cl",
+               "#include <clkiln/prelude.h>\n#include \"../common/b.h\"\n" KERNEL("a"));
+    write_file("k/common/b.h", "int embedded;\n");
+    setenv("FAKE_ICD_DEVICES", "none", 1);
+    expect(0, CLKILN("embed", "--root=k", "md/a.cl", "-o", "table.c"));
+    unsetenv("FAKE_ICD_DEVICES");
+    const clkiln_options options = load_table("embedded_kernels");
+    assert_int_equal(options.file_count, 2);
+
+    assert_int_equal(rename("k", "moved"), 0);
+    write_file("moved/common/b.h", "int edited;\n");
+    assert_contains(text_built_from(&options, "md/a.cl"), "int embedded;");
+    setenv("CLKILN_FILE_PATH", "moved", 1);
+    assert_contains(text_built_from(&options, "md/a.cl"), "int edited;");
+}
+
+static void links_stay_one_file(void **state)
+{
+    (void)state;
+    write_file("k/once.h", "#pragma once\nint once;\n");
+    assert_int_equal(symlink("once.h", "k/link.h"), 0);
+    write_file("k/a.cl", "#include \"once.h\"\n#include \"link.h\"\n" KERNEL("a"));
+    write_file("k/b.cl", "#include \"link.h\"\n#include \"once.h\"\n" KERNEL("b"));
+    expect(0, CLKILN("embed", "--root=k", "link.h", "a.cl", "b.cl", "-otable.c", "--name=linked"));
+    remove_tree("k");
+    const clkiln_options options = load_table("linked");
+    assert_int_equal(count_occurrences(text_built_from(&options, "a.cl"), "int once;"), 1);
+    assert_int_equal(count_occurrences(text_built_from(&options, "b.cl"), "int once;"), 1);
+}
+
+static void any_text_survives_in_c_and_cxx(void **state)
+{
+    (void)state;
+    const char *text = format("// \"\\n ?\?/ ?\?\?= é \0017 \t*/ %70000s.\nint x;", "");
+    write_file("a \"?\?!.cl", text);
+    write_file("empty.cl", "");
+    expect(0, CLKILN("embed", "empty.cl", "a \"?\?!.cl", "-otable.c", "--name=k", "--header=k.h"));
+    const clkiln_options options = load_table("k");
+    assert_string_equal(options.files[0].name, "a \"?\?!.cl");
+    assert_string_equal(options.files[0].text, text);
+    assert_int_equal(options.files[0].length, strlen(text));
+    assert_string_equal(options.files[1].text, "");
+
+    require_program("c++");
+    write_file("main.c", "#include \"k.h\"\n#include \"k.h\"\n"
+                         "int main(void) { return (int)k_count + !k[0].name; }\n");
+    expect(0, RUN("c++", "-std=c++17", STRICT, "-xc++", "-c", "table.c"));
+    expect(0, RUN("cc", "-std=c11", STRICT, "main.c", "table.o", "-o", "main"));
+    expect(2, RUN("./main"));
+}
+
+/* Projects commit this text, so it may change only in ways that the old text survives. */
+static void the_stored_format_still_loads(void **state)
+{
+    (void)state;
+    write_file("table.c", "#include <clkiln/core.h>\n"
+                          "const clkiln_file old[] = {\n"
+                          "    {\"a.cl\", \"#include \\\"l.h\\\"\\n\", 15, NULL},\n"
+                          "    {\"b.h\", \"int b;\\n\", 7, NULL},\n"
+                          "    {\"l.h\", NULL, 0, \"b.h\"},\n"
+                          "};\nconst size_t old_count = 3;\n");
+    const clkiln_options options = load_table("old");
+    assert_contains(text_built_from(&options, "a.cl"), "int b;");
+}
+
+static void the_output_depends_only_on_the_files(void **state)
+{
+    (void)state;
+    write_file("k/a.cl", "#include \"b.cl\"\n");
+    write_file("k/b.cl", KERNEL("b"));
+    const char *first = expect(0, CLKILN("embed", "--root=k", "a.cl", "b.cl", "-o-")).out;
+    assert_int_equal(rename("k", "moved"), 0);
+    assert_string_equal(expect(0, CLKILN("embed", "--root=moved", "b.cl", "a.cl", "-o-")).out,
+                        first);
+}
+
+static void a_manifest_brings_every_variant(void **state)
+{
+    (void)state;
+    write_file("a.cl", "#include FORCE\n");
+    write_file("lj.h", "int lj;\n");
+    write_file("morse.h", "int morse;\n");
+    write_file("m.json", "{\"programs\": [{\"file\": \"a.cl\","
+                         "\"matrix\": {\"FORCE\": [\"\\\"lj.h\\\"\", \"<morse.h>\"]}}]}");
+    const char *table = expect(0, CLKILN("embed", "--manifest=m.json", "-o-", "--depfile=d")).out;
+    assert_contains(table, "int lj;");
+    assert_contains(table, "int morse;");
+    assert_contains(read_file("d", NULL), "  m.json\n");
+}
+
+static void ninja_reads_the_depfile(void **state)
+{
+    (void)state;
+    write_file("my #1 $k:/a.cl", "#include \"b c.h\"\n");
+    write_file("my #1 $k:/b c.h", "int b;\n");
+    write_file("build.ninja",
+               "rule embed\n  depfile = t.d\n  command = '" CLKILN_EXECUTABLE
+               "' embed --root my* a.cl -o $out --depfile t.d\nbuild t$ t.c: embed\n");
+    expect(0, RUN("ninja"));
+    assert_contains(read_file("t.d", NULL), "/my\\ \\#1\\ $$k\\:/b\\ c.h");
+    assert_contains(expect(0, RUN("ninja")).out, "no work to do");
+    write_file("my #1 $k:/b c.h", "int edited;\n");
+    expect(0, RUN("touch", "-d", "tomorrow", "my #1 $k:/b c.h"));
+    expect(0, RUN("ninja"));
+    assert_contains(read_file("t t.c", NULL), "int edited;");
+}
+
+static void a_failure_leaves_every_file_as_it_was(void **state)
+{
+    (void)state;
+    write_file("a.cl", "#include \"a.h\"\n");
+    write_file("a.h", "int a;\n");
+    write_file("sub/a.cl", "int other;\n");
+    write_file("m.json", "{\"programs\": [{\"file\": \"a.cl\", \"root\": \"sub\"}]}");
+    write_file("t.c", "old");
+    const char *before = list_tree(".");
+    assert_contains(expect(2, CLKILN("embed", "a.cl")).err, "-o OUT.c");
+    assert_contains(expect(2, CLKILN("embed", "none.cl", "-ot.c")).err, "none.cl");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--name=a-b")).err, "no C name");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--header=a.h")).err, "an input");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--header=./t.c")).err,
+                    "two outputs");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ono/t.c", "--header=t.c")).err, "no/t.c");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--manifest=m.json")).err, "both");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--options=-isystem sub")).err,
+                    "cannot know every file");
+    assert_string_equal(read_file("t.c", NULL), "old");
+    assert_string_equal(read_file("a.h", NULL), "int a;\n");
+    assert_string_equal(list_tree("."), before);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(the_table_builds_with_the_sources_gone),
+        TEST(links_stay_one_file),
+        TEST(any_text_survives_in_c_and_cxx),
+        TEST(the_stored_format_still_loads),
+        TEST(the_output_depends_only_on_the_files),
+        TEST(a_manifest_brings_every_variant),
+        TEST(ninja_reads_the_depfile),
+        TEST(a_failure_leaves_every_file_as_it_was),
+    };
+    use_fake_driver();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

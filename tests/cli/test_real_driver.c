@@ -1,0 +1,75 @@
+/* The command line on a real compiler. */
+#include "harness.h"
+
+static void a_matrix_warms_and_then_comes_from_the_cache(void **state)
+{
+    (void)state;
+    write_file("my kernels/a.cl", "#include \"name.h\"\nkernel void NAME(N)(global int *out) {}\n");
+    write_file("my kernels/name.h", "#define PASTE(n) k##n\n#define NAME(n) PASTE(n)\n");
+    write_file("m.json", "{\"root\": \"my kernels\","
+                         "\"programs\": [{\"file\": \"a.cl\", \"matrix\": {\"N\": [1, 2]}}]}");
+    expect(0, CLKILN("warm", "--manifest=m.json"));
+    json_t *run = CLKILN_JSON(0, "build", "--manifest=m.json");
+    assert_string_equal(of_each_program(run, "origin"), "cache | cache");
+    assert_string_equal(of_each_program(run, "kernels/0"), "k1 | k2");
+}
+
+static void the_caret_allows_for_tabs_and_wide_characters(void **state)
+{
+    (void)state;
+    write_file("a.cl", format("kernel void a(global int *out) {\n"
+                              "\t/* é漢 */\t*out = nothing;\n"
+                              "%300s*out = never;%300s}\n",
+                              "", ""));
+    const test_process run = expect(1, CLKILN("build", "a.cl"));
+    assert_contains(run.out, "    2 |     /* é漢 */   *out = nothing;\n"
+                             "      |                        ^\n");
+    assert_contains(run.out,
+                    format("    3 | ...%93s*out = never;%94s...\n      | %103s^\n", "", "", ""));
+    assert_string_equal(run.err, "");
+}
+
+static void a_warning_is_said_once(void **state)
+{
+    (void)state;
+    write_file("a.cl", "#warning careful\n" KERNEL("a"));
+    const test_process run = expect(0, CLKILN("build", "a.cl"));
+    assert_int_equal(count_occurrences(run.out, "warning: "), 1);
+    assert_string_equal(run.err, "");
+}
+
+static void info_finds_the_warp_size(void **state)
+{
+    (void)state;
+    json_t *info = CLKILN_JSON(0, "info");
+    assert_true(json_integer_value(at(info, "devices/0/warp_size")) > 0);
+    assert_at(info, "devices/0/defines/CLKILN_WARP_SIZE", text_at(info, "devices/0/warp_size"));
+}
+
+static void cuda_compiles_with_no_gpu_and_no_platform(void **state)
+{
+    (void)state;
+    use_fake_driver();
+    setenv("FAKE_ICD_DEVICES", "no-platform", 1);
+    write_file("a.cu", "template <int N> __global__ void fill(int *out) { *out = N; }\n");
+    const test_process run =
+        CLKILN("warm", "--backend=cuda", "--arch=sm_80", "--instance=fill<3>", "--json", "a.cu");
+    if (run.status == 3 && strstr(run.err, "NVRTC"))
+        skip();
+    assert_at(json_output(expect(0, run)), "programs/0/kernels", "[\"fill<3>\"]");
+    assert_at(CLKILN_JSON(0, "build", "--arch=sm_80", "--instance=fill<3>", "a.cu"),
+              "programs/0/origin", "cache");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_matrix_warms_and_then_comes_from_the_cache),
+        TEST(the_caret_allows_for_tabs_and_wide_characters),
+        TEST(a_warning_is_said_once),
+        TEST(info_finds_the_warp_size),
+        TEST(cuda_compiles_with_no_gpu_and_no_platform),
+    };
+    use_real_driver();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
