@@ -41,7 +41,6 @@ typedef struct kiln_environment {
     const char *temporary_dir;
     const char *cuda_home;         /* CUDA_HOME, else CUDA_PATH */
     bool under_launcher;           /* of MPI or Slurm */
-    bool pocl_cache_is_off;        /* so nothing can be handed over through it */
     kiln_strings driver_variables; /* see kiln_driver_variables() */
 } kiln_environment;
 

@@ -2,12 +2,13 @@
 #ifndef KILN_SYSTEM_H
 #define KILN_SYSTEM_H
 
-#include "base/text.h"
+#include "base/hash.h"
 
 #include <pthread.h>
 
 /* A steady clock. */
 double kiln_now(void);
+void kiln_sleep(double seconds);
 /* The time `seconds` from now, for a condition made by kiln_condition_init(). */
 struct timespec kiln_deadline(double seconds);
 void kiln_condition_init(pthread_cond_t *condition);
@@ -15,8 +16,8 @@ void kiln_condition_init(pthread_cond_t *condition);
 /* With a stack deep enough for a compiler, and deaf to the host's signals. */
 bool kiln_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
-/* How many compiles the CPU affinity, the CPU quota and the memory limit allow at once. */
-int kiln_parallel_capacity(void);
+/* Differs on each call, in each process and on each machine. */
+kiln_hash kiln_unique_hash(void);
 
 /* The instruction sets of this CPU. */
 const char *kiln_cpu_features(kiln_arena *arena);

@@ -42,6 +42,13 @@ bool kiln_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool kiln_starts_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && !kiln_starts_with(text, *prefixes))
+        prefixes++;
+    return *prefixes;
+}
+
 bool kiln_ends_with(const char *text, const char *suffix)
 {
     const size_t length = strlen(text);
@@ -52,6 +59,12 @@ bool kiln_ends_with(const char *text, const char *suffix)
 void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text)
 {
     (void)KILN_PUSH(arena, list, text);
+}
+
+void kiln_strings_add_all(kiln_arena *arena, kiln_strings *list, const kiln_strings *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        kiln_strings_add(arena, list, more->items[i]);
 }
 
 bool kiln_strings_have(const kiln_strings *list, const char *text)

@@ -23,11 +23,14 @@ const char *kiln_format(kiln_arena *arena, const char *format, ...) KILN_PRINTF(
 
 bool kiln_starts_with(const char *text, const char *prefix);
 bool kiln_ends_with(const char *text, const char *suffix);
+/* `prefixes` ends with NULL. */
+bool kiln_starts_with_any(const char *text, const char *const *prefixes);
 
 typedef KILN_LIST(const char *) kiln_strings;
 
 /* Does not copy `text`. */
 void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text);
+void kiln_strings_add_all(kiln_arena *arena, kiln_strings *list, const kiln_strings *more);
 bool kiln_strings_have(const kiln_strings *list, const char *text);
 const char *kiln_strings_join(kiln_arena *arena, const kiln_strings *list, const char *separator);
 

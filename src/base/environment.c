@@ -1,0 +1,227 @@
+#include "base/environment.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { MOST_JOBS = 4096 };
+
+typedef struct reader {
+    kiln_environment *environment;
+    kiln_arena *arena;
+    const char *prefix;
+    clkiln_error *error;
+} reader;
+
+static const char *foreign(kiln_arena *arena, const char *variable)
+{
+    const char *value = secure_getenv(variable);
+    return value && *value ? kiln_copy(arena, value) : NULL;
+}
+
+static kiln_setting look_up(const reader *in, const char *name, bool may_be_empty)
+{
+    const char *const prefixes[] = {in->prefix, "CLKILN_"};
+    for (size_t i = in->prefix ? 0 : 1; i < KILN_COUNT(prefixes); i++) {
+        const char *variable = kiln_format(in->arena, "%s%s", prefixes[i], name);
+        const char *value = secure_getenv(variable);
+        if (value && (*value || may_be_empty))
+            return (kiln_setting){kiln_copy(in->arena, value), variable};
+    }
+    return (kiln_setting){0};
+}
+
+static void list_override(const reader *in, kiln_setting setting)
+{
+    kiln_strings_add(in->arena, &in->environment->overrides,
+                     kiln_format(in->arena, "%s=%s", setting.variable, setting.value));
+}
+
+static kiln_setting read_text(const reader *in, const char *name)
+{
+    const kiln_setting setting = look_up(in, name, false);
+    if (setting.value)
+        list_override(in, setting);
+    return setting;
+}
+
+/* Scripts saved on Windows leave a carriage return after the value. */
+static const char *trimmed(const reader *in, const char *value)
+{
+    static const char blanks[] = " \t\r\n";
+    value += strspn(value, blanks);
+    size_t size = strlen(value);
+    while (size && strchr(blanks, value[size - 1]))
+        size--;
+    return kiln_copy_bytes(in->arena, (kiln_bytes){value, size}).data;
+}
+
+static bool read_switch(const reader *in, const char *name)
+{
+    static const char *const off[] = {"", "0", "false", "no", "off"};
+    const kiln_setting setting = look_up(in, name, true);
+    if (!setting.value)
+        return false;
+    const char *value = trimmed(in, setting.value);
+    for (size_t i = 0; i < KILN_COUNT(off); i++)
+        if (strcasecmp(value, off[i]) == 0)
+            return false;
+    list_override(in, setting);
+    return true;
+}
+
+/* Returns what follows the number, or NULL if the value does not start with one. */
+static const char *parse_number(const reader *in, kiln_setting setting, double *number)
+{
+    const char *text = trimmed(in, setting.value);
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return NULL;
+    char *rest = NULL;
+    *number = strtod_l(text, &rest, plain);
+    freelocale(plain);
+    return rest != text && isfinite(*number) && *number >= 0 ? rest : NULL;
+}
+
+static bool refuse(const reader *in, kiln_setting setting, const char *wanted)
+{
+    return kiln_arena_ok(in->arena, in->error) &&
+           kiln_fail(in->error, CLKILN_ERROR_INPUT, "%s is \"%s\"; it must be %s", setting.variable,
+                     setting.value, wanted);
+}
+
+/* Bytes in a unit such as "M", "MB" or "MiB"; 0 if it is none. */
+static double unit_size(const char *unit)
+{
+    static const char letters[] = "KMGT";
+    unit += strspn(unit, " ");
+    double size = 1;
+    for (int i = 0; letters[i]; i++)
+        if (strncasecmp(unit, &letters[i], 1) == 0)
+            size = (double)(UINT64_C(1) << (10 * (i + 1)));
+    unit += size > 1;
+    return !*unit || !strcasecmp(unit, "B") || (size > 1 && !strcasecmp(unit, "iB")) ? size : 0;
+}
+
+static bool read_cache_size(const reader *in)
+{
+    const kiln_setting setting = read_text(in, "CACHE_SIZE");
+    if (!setting.value)
+        return true;
+    double size = 0;
+    const char *unit = parse_number(in, setting, &size);
+    size *= unit ? unit_size(unit) : 0;
+    if (!(size >= 1 && size < (double)INT64_MAX))
+        return refuse(in, setting, "a size above zero, such as 500M or 2G");
+    in->environment->cache_size = (uint64_t)size;
+    return true;
+}
+
+static bool read_jobs(const reader *in)
+{
+    const kiln_setting setting = read_text(in, "JOBS");
+    if (!setting.value)
+        return true;
+    double jobs = 0;
+    const char *rest = parse_number(in, setting, &jobs);
+    if (!rest || *rest || jobs > MOST_JOBS || jobs != (int)jobs)
+        return refuse(in, setting, "a whole number of workers, from 0 to 4096");
+    in->environment->jobs = jobs > 0 ? (int)jobs : CLKILN_NO_WORKERS;
+    return true;
+}
+
+static bool read_timeout(const reader *in)
+{
+    const kiln_setting setting = read_text(in, "TIMEOUT");
+    if (!setting.value)
+        return true;
+    const char *rest = parse_number(in, setting, &in->environment->timeout);
+    return (rest && !*rest) || refuse(in, setting, "a number of seconds, such as 60 or 0.5");
+}
+
+static bool is_under_launcher(void)
+{
+    static const char *const marks[] = {
+        "OMPI_COMM_WORLD_SIZE", "PMI_RANK",      "PMI_SIZE",      "PMIX_RANK",
+        "MV2_COMM_WORLD_SIZE",  "SLURM_PROCID",  "SLURM_STEP_ID", "PALS_RANKID",
+        "ALPS_APP_PE",          "FLUX_TASK_RANK"};
+    for (size_t i = 0; i < KILN_COUNT(marks); i++)
+        if (secure_getenv(marks[i]))
+            return true;
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+kiln_strings kiln_driver_variables(kiln_arena *arena)
+{
+    static const char *const prefixes[] = {"AMD_OCL_",
+                                           "CLOVER_",
+                                           "CL_CONFIG_",
+                                           "GPU_ENABLE_WAVE32_MODE=",
+                                           "HSA_OVERRIDE_GFX_VERSION=",
+                                           "IGC_",
+                                           "NVRTC_",
+                                           "OCLGRIND_BUILD_OPTIONS=",
+                                           "POCL_CUDA_GPU_ARCH=",
+                                           "POCL_EXTRA_BUILD_FLAGS=",
+                                           "POCL_KERNELLIB_NAME=",
+                                           "POCL_LLVM_CPU_NAME=",
+                                           "POCL_WORK_GROUP_METHOD=",
+                                           "RUSTICL_FEATURES=",
+                                           NULL};
+    kiln_strings found = {0};
+    for (char *const *entry = environ; entry && *entry; entry++)
+        for (const char *const *prefix = prefixes; *prefix; prefix++)
+            if (**entry == **prefix && kiln_starts_with(*entry, *prefix))
+                kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
+    if (found.count)
+        qsort(found.items, found.count, sizeof *found.items, compare_strings);
+    return found;
+}
+
+static void read_own(const reader *in)
+{
+    kiln_environment *out = in->environment;
+    out->file_path = read_text(in, "FILE_PATH");
+    out->dump_dir = read_text(in, "DUMP_DIR");
+    out->build_options = read_text(in, "BUILD_OPTIONS");
+    out->platform = read_text(in, "PLATFORM");
+    out->device = read_text(in, "DEVICE");
+    out->cache_dir = read_text(in, "CACHE_DIR");
+    out->cache_path = read_text(in, "CACHE_PATH");
+    out->no_optimization = read_switch(in, "NOOPT");
+    out->disable_fast_math = read_switch(in, "DISABLE_FASTMATH");
+    out->debug = read_switch(in, "DEBUG");
+    out->verbose = read_switch(in, "VERBOSE");
+    out->dump_log = read_switch(in, "DUMP_LOG");
+    out->dump_files = read_switch(in, "DUMP_INTERM_FILES");
+    out->force_cpu = read_switch(in, "FORCE_CPU");
+    out->force_wavefront64 = read_switch(in, "FORCE_AMD_WAVEFRONT64");
+    out->no_cache = read_switch(in, "NO_CACHE");
+}
+
+bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, const char *prefix,
+                           clkiln_error *error)
+{
+    const char *cuda_home = foreign(arena, "CUDA_HOME");
+    *environment = (kiln_environment){
+        .timeout = -1,
+        .home = foreign(arena, "HOME"),
+        .xdg_cache_home = foreign(arena, "XDG_CACHE_HOME"),
+        .temporary_dir = foreign(arena, "TMPDIR"),
+        .cuda_home = cuda_home ? cuda_home : foreign(arena, "CUDA_PATH"),
+        .under_launcher = is_under_launcher(),
+        .driver_variables = kiln_driver_variables(arena),
+    };
+    const reader in = {environment, arena, prefix && *prefix ? prefix : NULL, error};
+    read_own(&in);
+    return read_cache_size(&in) && read_jobs(&in) && read_timeout(&in) &&
+           kiln_arena_ok(arena, error);
+}

@@ -1,0 +1,145 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_with(int cause)
+{
+    errno = cause;
+    return false;
+}
+
+void kiln_close(int file)
+{
+    const int cause = errno;
+    if (file >= 0)
+        close(file);
+    errno = cause;
+}
+
+bool kiln_read_all(int file, size_t size, size_t limit, kiln_text *text)
+{
+    enum { STEP = 2048 };
+    if (size > limit)
+        return fail_with(EFBIG);
+    /* One byte over, so that the read that finds the end needs no more memory. */
+    for (kiln_text_reserve(text, size + 1); !text->arena->failed;) {
+        const ssize_t got = read(file, text->data + text->size, text->capacity - text->size - 1);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return got == 0;
+        text->size += got > 0 ? (size_t)got : 0;
+        text->data[text->size] = '\0';
+        if (text->size > limit)
+            return fail_with(EFBIG);
+        if (text->size + 1 == text->capacity)
+            kiln_text_reserve(text, STEP);
+    }
+    return fail_with(ENOMEM);
+}
+
+bool kiln_read_file(kiln_arena *arena, const char *path, size_t limit, kiln_bytes *bytes)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    struct stat status;
+    kiln_text text = {.arena = arena};
+    const bool ok = file >= 0 && fstat(file, &status) == 0 &&
+                    kiln_read_all(file, (size_t)status.st_size, limit, &text);
+    kiln_close(file);
+    *bytes = kiln_text_bytes(&text);
+    return ok;
+}
+
+/* Writing past `ulimit -f` raises SIGXFSZ, which would end the host. */
+static bool is_past_size_limit(int file, size_t more)
+{
+    struct rlimit limit;
+    struct stat status;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+           fstat(file, &status) == 0 && (size_t)status.st_size + more > limit.rlim_cur;
+}
+
+bool kiln_write_all(int file, kiln_bytes bytes)
+{
+    if (is_past_size_limit(file, bytes.size))
+        return fail_with(EFBIG);
+    for (size_t done = 0; done < bytes.size;) {
+        const ssize_t put = write(file, bytes.data + done, bytes.size - done);
+        if (put < 0 && errno != EINTR)
+            return false;
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return true;
+}
+
+/* Makes each directory that a slash in `path` follows. */
+static bool make_parents(const char *path, mode_t mode)
+{
+    char parent[PATH_MAX];
+    if ((size_t)snprintf(parent, sizeof parent, "%s", path) >= sizeof parent)
+        return fail_with(ENAMETOOLONG);
+    char *slash = strrchr(parent, '/');
+    if (!slash || slash == parent)
+        return fail_with(ENOENT);
+    *slash = '\0';
+    return kiln_make_directories(parent, mode);
+}
+
+bool kiln_make_directories(const char *path, mode_t mode)
+{
+    if (mkdir(path, mode) == 0 || errno == EEXIST)
+        return true;
+    return errno == ENOENT && make_parents(path, mode) &&
+           (mkdir(path, mode) == 0 || errno == EEXIST);
+}
+
+int kiln_create_file(const char *path)
+{
+    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW;
+    const int file = open(path, flags, 0666);
+    return file < 0 && errno == ENOENT && make_parents(path, 0777) ? open(path, flags, 0666) : file;
+}
+
+bool kiln_write_file(const char *path, kiln_bytes bytes)
+{
+    const int file = kiln_create_file(path);
+    if (file >= 0 && kiln_write_all(file, bytes))
+        return close(file) == 0;
+    kiln_close(file);
+    return false;
+}
+
+bool kiln_visit_directory(int parent, const char *name, kiln_visit_fn *visit, void *user)
+{
+    const int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = directory >= 0 ? fdopendir(directory) : NULL;
+    if (!listing) {
+        kiln_close(directory);
+        return false;
+    }
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(user, directory, entry->d_name);
+    closedir(listing);
+    return true;
+}
+
+static void remove_member(void *unused, int directory, const char *name)
+{
+    (void)unused;
+    kiln_remove_tree(directory, name);
+}
+
+void kiln_remove_tree(int parent, const char *name)
+{
+    /* A link is unlinked here, so only a true directory is entered. */
+    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
+        return;
+    kiln_visit_directory(parent, name, remove_member, NULL);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
