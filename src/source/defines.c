@@ -1,0 +1,262 @@
+#include "source/defines.h"
+
+#include "base/map.h"
+#include "source/decode.h"
+#include "source/lexer.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+clkiln_define clkiln_define_flag(const char *name)
+{
+    return (clkiln_define){.name = name, .kind = CLKILN_DEFINE_FLAG};
+}
+
+clkiln_define clkiln_define_integer(const char *name, int64_t value)
+{
+    return (clkiln_define){.name = name, .kind = CLKILN_DEFINE_INTEGER, .integer = value};
+}
+
+clkiln_define clkiln_define_float(const char *name, float value)
+{
+    return (clkiln_define){.name = name, .kind = CLKILN_DEFINE_FLOAT, .real = value};
+}
+
+clkiln_define clkiln_define_double(const char *name, double value)
+{
+    return (clkiln_define){.name = name, .kind = CLKILN_DEFINE_DOUBLE, .real = value};
+}
+
+clkiln_define clkiln_define_raw(const char *name, const char *text)
+{
+    return (clkiln_define){.name = name, .kind = CLKILN_DEFINE_RAW, .text = text};
+}
+
+clkiln_define clkiln_define_string(const char *name, const char *text)
+{
+    return (clkiln_define){.name = name, .kind = CLKILN_DEFINE_STRING, .text = text};
+}
+
+clkiln_define clkiln_define_remove(const char *name)
+{
+    return (clkiln_define){.name = name, .kind = CLKILN_DEFINE_REMOVE};
+}
+
+/* `token` follows the opening parenthesis. */
+static bool are_parameters(kiln_token token)
+{
+    for (bool more = *token.start != ')'; more;) {
+        const bool is_named = token.kind == KILN_TOKEN_NAME;
+        token = is_named ? kiln_lex(token.end) : token;
+        const bool is_variadic = kiln_token_is(token, "...");
+        token = is_variadic ? kiln_lex(token.end) : token;
+        if (!is_named && !is_variadic)
+            return false;
+        more = !is_variadic && *token.start == ',';
+        token = more ? kiln_lex(token.end) : token;
+    }
+    return *token.start == ')' && !*token.end;
+}
+
+/* The length of the name in "NAME" or "NAME(a, b)"; 0 if `head` is neither. */
+static size_t name_length(const char *head)
+{
+    const kiln_token name = kiln_lex(head);
+    const bool ok = name.kind == KILN_TOKEN_NAME && name.start == head &&
+                    !strpbrk(head, "\\/\n\r") && !kiln_token_is(name, "defined") &&
+                    (!*name.end || (*name.end == '(' && are_parameters(kiln_lex(name.end + 1))));
+    return ok ? (size_t)(name.end - head) : 0;
+}
+
+/* The fewest digits that read back as the same number. */
+static void print_exactly(char *digits, size_t size, double value, bool is_float)
+{
+    for (int precision = is_float ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+        snprintf(digits, size, "%.*g", precision, value);
+        if ((is_float ? (double)strtof(digits, NULL) : strtod(digits, NULL)) == value)
+            break;
+    }
+}
+
+static const char *real_text(kiln_arena *arena, double value, bool is_float)
+{
+    const char *suffix = is_float ? "f" : "";
+    value = is_float ? (double)(float)value : value;
+    if (!isfinite(value))
+        return kiln_format(arena, "(%s.0%s / 0.0%s)",
+                           isnan(value) ? "0"
+                           : value > 0  ? "1"
+                                        : "-1",
+                           suffix, suffix);
+    char digits[32] = "";
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    arena->failed |= !plain;
+    if (plain) {
+        const locale_t before = uselocale(plain);
+        print_exactly(digits, sizeof digits, value, is_float);
+        uselocale(before);
+        freelocale(plain);
+    }
+    return kiln_format(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
+}
+
+static const char *integer_text(kiln_arena *arena, int64_t value)
+{
+    /* A literal has no sign, and this one's magnitude fits no signed type. */
+    return value == INT64_MIN ? "(-9223372036854775807 - 1)"
+                              : kiln_format(arena, "%" PRId64, value);
+}
+
+static const char *string_text(kiln_arena *arena, const char *value)
+{
+    kiln_text text = {.arena = arena};
+    kiln_text_quote(&text, value, false);
+    return kiln_text_bytes(&text).data;
+}
+
+/* Each comment and line end becomes a space, so that "//" cannot swallow the lines after it. */
+static const char *on_one_line(kiln_arena *arena, const char *at)
+{
+    kiln_text line = {.arena = arena};
+    for (bool space = false;;) {
+        const kiln_token token = kiln_lex(at);
+        if (!*token.start)
+            return kiln_text_bytes(&line).data;
+        const bool is_end = token.kind == KILN_TOKEN_END;
+        if (!is_end) {
+            kiln_text_add(&line, line.size && (space || token.follows_space) ? " " : "");
+            kiln_text_add(&line, kiln_unsplice(arena, token.start, token.end));
+        }
+        space = is_end;
+        at = token.end + is_end;
+    }
+}
+
+static bool ends_in_backslash(const char *text)
+{
+    size_t size = strlen(text);
+    while (size && strchr(" \t\f\v\n", text[size - 1]))
+        size--;
+    return (size >= 1 && text[size - 1] == '\\') ||
+           (size >= 3 && strncmp(text + size - 3, "?\?/", 3) == 0);
+}
+
+static bool leaves_comment_open(const char *text)
+{
+    const char *at = kiln_line_end(text, text, false);
+    while (at && *at)
+        at = kiln_line_end(text, at + 1, false);
+    return !at;
+}
+
+static bool raw_text(kiln_arena *arena, const clkiln_define *define, const char **value,
+                     clkiln_error *error)
+{
+    kiln_text text = {.arena = arena};
+    kiln_text_add(&text, define->text);
+    const char *problem = kiln_decode(&text);
+    const char *decoded = kiln_text_bytes(&text).data;
+    *value = strpbrk(decoded, "\n/\\") ? on_one_line(arena, decoded) : decoded;
+    if (!problem && (ends_in_backslash(decoded) || ends_in_backslash(*value)))
+        problem = "it ends in a backslash, which would swallow the next line";
+    if (!problem && leaves_comment_open(decoded))
+        problem = "it opens a comment and does not close it";
+    return !problem || kiln_fail(error, CLKILN_ERROR_INPUT, "bad value for the define %s: %s",
+                                 define->name, problem);
+}
+
+static bool value_text(kiln_arena *arena, const clkiln_define *define, const char **value,
+                       clkiln_error *error)
+{
+    if (!define->text &&
+        (define->kind == CLKILN_DEFINE_RAW || define->kind == CLKILN_DEFINE_STRING))
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the define %s has no text", define->name);
+    switch (define->kind) {
+    case CLKILN_DEFINE_FLAG:
+        *value = "1";
+        return true;
+    case CLKILN_DEFINE_INTEGER:
+        *value = integer_text(arena, define->integer);
+        return true;
+    case CLKILN_DEFINE_FLOAT:
+    case CLKILN_DEFINE_DOUBLE:
+        *value = real_text(arena, define->real, define->kind == CLKILN_DEFINE_FLOAT);
+        return true;
+    case CLKILN_DEFINE_RAW:
+        return raw_text(arena, define, value, error);
+    case CLKILN_DEFINE_STRING:
+        *value = string_text(arena, define->text);
+        return true;
+    case CLKILN_DEFINE_REMOVE:
+        *value = NULL;
+        return true;
+    }
+    return kiln_fail(error, CLKILN_ERROR_INPUT, "the define %s has the unknown kind %d",
+                     define->name, (int)define->kind);
+}
+
+bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_define *define,
+                      clkiln_error *error)
+{
+    const char *head = define->name ? define->name : "";
+    const size_t length = name_length(head);
+    if (!length)
+        return kiln_arena_ok(arena, error) &&
+               kiln_fail(
+                   error, CLKILN_ERROR_INPUT,
+                   "bad define name \"%s\"; use an identifier, with parameters if it has any, "
+                   "such as TILE_SIZE or SQUARE(x)",
+                   head);
+    kiln_define made = {.head = kiln_copy(arena, head)};
+    made.name = head[length] ? kiln_copy_bytes(arena, (kiln_bytes){head, length}).data : made.head;
+    if (!value_text(arena, define, &made.value, error))
+        return false;
+    (void)KILN_PUSH(arena, defines, made);
+    return true;
+}
+
+void kiln_defines_set(kiln_arena *arena, kiln_defines *defines, const char *name, int value)
+{
+    const char *text = value == 0 ? "0" : value == 1 ? "1" : integer_text(arena, value);
+    (void)KILN_PUSH(arena, defines, (kiln_define){name, name, text});
+}
+
+void kiln_defines_add_all(kiln_arena *arena, kiln_defines *defines, const kiln_defines *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        const kiln_define *define = &more->items[i];
+        (void)KILN_PUSH(arena, defines,
+                        (kiln_define){kiln_copy(arena, define->name),
+                                      kiln_copy(arena, define->head),
+                                      define->value ? kiln_copy(arena, define->value) : NULL});
+    }
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const kiln_define *)a)->name, ((const kiln_define *)b)->name);
+}
+
+kiln_defines kiln_defines_merge(kiln_arena *arena, const kiln_defines *first,
+                                const kiln_defines *second)
+{
+    kiln_defines merged = {0};
+    kiln_arena scratch = {0};
+    kiln_map seen = {0};
+    for (size_t i = first->count + second->count; i-- > 0;) {
+        kiln_define *define =
+            i < first->count ? &first->items[i] : &second->items[i - first->count];
+        const kiln_bytes name = kiln_bytes_of(define->name);
+        if (!kiln_map_get(&seen, name) && KILN_PUSH(arena, &merged, *define))
+            kiln_map_set(&scratch, &seen, name, define);
+    }
+    arena->failed |= scratch.failed;
+    kiln_arena_free(&scratch);
+    if (merged.count)
+        qsort(merged.items, merged.count, sizeof *merged.items, compare_names);
+    return merged;
+}

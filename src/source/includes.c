@@ -1,0 +1,175 @@
+#include "source/includes.h"
+
+#include "base/files.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* The `next_dir` of a file whose #include_next is a plain #include, as it was found by no search.
+ */
+static const size_t no_search = SIZE_MAX;
+
+const char *kiln_spelled_name(kiln_arena *arena, const char *spelling)
+{
+    const size_t size = strlen(spelling);
+    return size > 2 ? kiln_copy_bytes(arena, (kiln_bytes){spelling + 1, size - 2}).data : "";
+}
+
+static kiln_node *add_node(kiln_snapshot *snapshot, kiln_file *file, size_t next_dir)
+{
+    kiln_arena *arena = snapshot->reader.arena;
+    if (snapshot->reader.files.count > KILN_MOST_FILES ||
+        snapshot->nodes.count > 2 * KILN_MOST_FILES) {
+        kiln_fail(snapshot->reader.error, CLKILN_ERROR_LIMIT,
+                  "with %s, the source and its includes pass the limit of 10,000 files",
+                  file->name);
+        return NULL;
+    }
+    kiln_content *content = file->content;
+    kiln_node *node = kiln_alloc(arena, sizeof *node);
+    kiln_site *sites = kiln_new(arena, content->scan.directives.count, sizeof *sites);
+    if (!node || !sites || !KILN_PUSH(arena, &snapshot->nodes, node))
+        return NULL;
+    *node = (kiln_node){snapshot->nodes.count - 1, file, next_dir, sites};
+    content->has_several_nodes = content->first_node != NULL;
+    content->first_node = content->first_node ? content->first_node : node;
+    if (content->scan.obstacle)
+        kiln_snapshot_unpin(snapshot, "%s %s", file->name, content->scan.obstacle);
+    return node;
+}
+
+/* Two visits to a file share a node unless something that steers its includes differs. */
+static kiln_node *node_for(kiln_snapshot *snapshot, kiln_file *file, size_t next_dir)
+{
+    bool looks_beside = false;
+    bool looks_onward = false;
+    for (size_t i = 0; i < file->content->scan.directives.count; i++) {
+        const kiln_directive *directive = &file->content->scan.directives.items[i];
+        looks_beside |= directive->kind != KILN_DIRECTIVE_PRAGMA_ONCE && file->directory;
+        looks_onward |= directive->is_next;
+    }
+    const uintptr_t numbers[] = {
+        (uintptr_t)file->content, looks_onward ? next_dir : 0,
+        looks_beside ? (uintptr_t)kiln_directory_identity(&snapshot->reader, file->directory) : 0};
+    const kiln_bytes identity = {(const char *)numbers, sizeof numbers};
+    kiln_node *node = kiln_map_get(&snapshot->nodes_by_identity, identity);
+    if (!node && (node = add_node(snapshot, file, next_dir)))
+        kiln_map_set(snapshot->reader.arena, &snapshot->nodes_by_identity,
+                     kiln_copy_bytes(snapshot->reader.arena, identity), node);
+    file->node = file->node ? file->node : node;
+    return node;
+}
+
+kiln_node *kiln_includes_start_at(kiln_snapshot *snapshot, kiln_file *file)
+{
+    return node_for(snapshot, file, no_search);
+}
+
+/* A preprocessor drops a directory that is on its path twice. Only #include_next can tell. */
+static bool is_repeated(kiln_snapshot *snapshot, size_t dir)
+{
+    kiln_file_reader *reader = &snapshot->reader;
+    const kiln_strings *path = &snapshot->search_path;
+    if (!snapshot->repeated_dirs &&
+        (snapshot->repeated_dirs = kiln_new(reader->arena, path->count, sizeof(bool))))
+        for (size_t i = 0; i < path->count; i++) {
+            const void *identity = kiln_directory_identity(reader, path->items[i]);
+            for (size_t earlier = 0; earlier < i; earlier++)
+                snapshot->repeated_dirs[i] |=
+                    kiln_directory_identity(reader, path->items[earlier]) == identity;
+        }
+    return snapshot->repeated_dirs && snapshot->repeated_dirs[dir];
+}
+
+static kiln_file *read_in(kiln_snapshot *snapshot, const char *directory, const char *name)
+{
+    return kiln_read_named(&snapshot->reader,
+                           kiln_path_join(snapshot->reader.arena, directory, name));
+}
+
+static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const char *name,
+                         bool is_quoted, size_t *next_dir)
+{
+    const kiln_file *includer = site->node->file;
+    const bool is_next = site->directive->is_next && site->node->next_dir != no_search;
+    *next_dir = no_search;
+    if (*name == '/')
+        return kiln_read_named(&snapshot->reader, name);
+    kiln_file *file = kiln_read_built_in(&snapshot->reader, name);
+    if (file || includer->is_built_in)
+        return file;
+    *next_dir = is_next ? site->node->next_dir : 0;
+    if (is_quoted && !is_next && includer->directory)
+        file = read_in(snapshot, includer->directory, name);
+    for (; !file && *next_dir < snapshot->search_path.count; ++*next_dir)
+        if (!is_next || !is_repeated(snapshot, *next_dir))
+            file = read_in(snapshot, snapshot->search_path.items[*next_dir], name);
+    /* A bare string has no folder but the working directory. */
+    return file || !is_quoted || includer->directory ? file : read_in(snapshot, "", name);
+}
+
+/* OpenCL drivers search the working directory, and ".." would lead out of the staging directory. A
+ * file found there would be compiled without being hashed. */
+static const char *why_compiler_must_not_look(const kiln_snapshot *snapshot, const char *name)
+{
+    kiln_arena *arena = snapshot->reader.arena;
+    struct stat status;
+    if (*name == '/' || kiln_path_climbs(name))
+        return kiln_format(arena, "'%s' file not found", name);
+    if (!snapshot->headers_in_memory && stat(name, &status) == 0 && !S_ISDIR(status.st_mode))
+        return kiln_format(arena,
+                           "'%s' file not found; the working directory has one, but is not "
+                           "searched unless it is an include directory",
+                           name);
+    return NULL;
+}
+
+kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
+                                      const char *spelling)
+{
+    kiln_arena *arena = snapshot->reader.arena;
+    const char *name = kiln_spelled_name(arena, spelling);
+    kiln_resolution result = {.spelling = spelling, .outcome = KILN_LEFT_TO_COMPILER};
+    size_t next_dir = 0;
+    kiln_file *file = *name ? search(snapshot, site, name, *spelling == '"', &next_dir) : NULL;
+    if (!file) {
+        result.refusal = why_compiler_must_not_look(snapshot, name);
+        result.outcome = result.refusal ? KILN_ABSENT : KILN_LEFT_TO_COMPILER;
+    } else if (file->content->problem) {
+        result.outcome = KILN_UNREADABLE;
+        result.refusal =
+            kiln_format(arena, "cannot include %s: %s", file->name, file->content->problem);
+    } else if ((result.node = node_for(snapshot, file, next_dir))) {
+        result.outcome = KILN_FOUND;
+    }
+    return result;
+}
+
+static void follow_site(kiln_snapshot *snapshot, kiln_site *site)
+{
+    kiln_arena *arena = snapshot->reader.arena;
+    snapshot->uses_import |= site->directive->is_import;
+    if (site->directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
+        return;
+    if (!site->directive->spelling) {
+        site->is_queued = KILN_PUSH(arena, &snapshot->macro_sites, site) &&
+                          KILN_PUSH(arena, &snapshot->queued_sites, site);
+    } else if ((site->resolutions.items = kiln_alloc(arena, sizeof(kiln_resolution)))) {
+        site->resolutions.items[0] =
+            kiln_includes_resolve(snapshot, site, site->directive->spelling);
+        site->resolutions.count = site->resolutions.capacity = 1;
+    }
+}
+
+bool kiln_includes_follow(kiln_snapshot *snapshot)
+{
+    while (snapshot->followed_nodes < snapshot->nodes.count && kiln_reader_ok(&snapshot->reader)) {
+        kiln_node *node = snapshot->nodes.items[snapshot->followed_nodes++];
+        const kiln_scan *scan = &node->file->content->scan;
+        for (size_t i = 0; i < scan->directives.count; i++) {
+            node->sites[i] = (kiln_site){.node = node, .directive = &scan->directives.items[i]};
+            follow_site(snapshot, &node->sites[i]);
+        }
+    }
+    return kiln_reader_ok(&snapshot->reader);
+}

@@ -1,0 +1,22 @@
+/* Resolves the includes of a snapshot as a preprocessor would, adding a node for each file. */
+#ifndef KILN_INCLUDES_H
+#define KILN_INCLUDES_H
+
+#include "source/snapshot.h"
+
+/* A node for a file that nothing includes. NULL on failure. */
+kiln_node *kiln_includes_start_at(kiln_snapshot *snapshot, kiln_file *file);
+
+/* Resolves the literal includes of every new node, and queues its macro includes. */
+bool kiln_includes_follow(kiln_snapshot *snapshot);
+
+kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
+                                      const char *spelling);
+
+/* The name between the quotes or angle brackets. */
+const char *kiln_spelled_name(kiln_arena *arena, const char *spelling);
+
+/* Whether a forwarded site needs a file for this spelling. */
+bool kiln_needs_forwarder(const kiln_site *site, const kiln_resolution *resolution);
+
+#endif

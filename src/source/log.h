@@ -1,0 +1,22 @@
+/* A compiler's log goes through two steps. The first takes out all that depends on where the files
+ * were staged or read, and its result is what the cache keeps. The second puts in the user's paths.
+ */
+#ifndef KILN_LOG_H
+#define KILN_LOG_H
+
+#include "source/render.h"
+
+#include <clkiln/report.h>
+
+/* Gives every location as a root-relative name and that file's own line. */
+kiln_bytes kiln_log_unstage(kiln_arena *arena, const char *log, const kiln_rendering *rendering,
+                            const kiln_snapshot *snapshot, bool driver_ignores_line_directives);
+
+typedef struct kiln_parsed_log {
+    const char *text;
+    KILN_LIST(clkiln_diagnostic) diagnostics;
+} kiln_parsed_log;
+
+kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_snapshot *snapshot);
+
+#endif

@@ -1,0 +1,232 @@
+#include "source/log.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct known_file {
+    const kiln_file *file;
+    kiln_strings lines; /* where each starts; filled on first use */
+} known_file;
+
+typedef struct parser {
+    kiln_arena *arena;
+    kiln_map files; /* by name and by path */
+    kiln_map seen_lines;
+    kiln_text text;
+    kiln_parsed_log result;
+} parser;
+
+typedef struct location {
+    kiln_bytes name;
+    int line;
+    int column;
+    const char *end;
+} location;
+
+static const char *take_number(const char *at, int *number)
+{
+    if (*at < '0' || *at > '9')
+        return NULL;
+    char *end = NULL;
+    const long value = strtol(at, &end, 10);
+    *number = value < INT_MAX ? (int)value : INT_MAX;
+    return end;
+}
+
+/* Past ":7:3", ":7", "(7)" or "\", line 7" at `at`; else NULL. */
+static const char *take_position(const char *at, location *place)
+{
+    static const char spelled_out[] = "\", line ";
+    place->column = 0;
+    const char *end = kiln_starts_with(at, spelled_out)
+                          ? take_number(at + strlen(spelled_out), &place->line)
+                      : *at == ':' || *at == '(' ? take_number(at + 1, &place->line)
+                                                 : NULL;
+    if (end && *at == '(')
+        end = *end == ')' ? end + 1 : NULL;
+    const char *column_end =
+        end && *at == ':' && *end == ':' ? take_number(end + 1, &place->column) : NULL;
+    end = column_end ? column_end : end;
+    return end && (*end == ':' || *end == '>' || kiln_starts_with(end, " <")) ? end : NULL;
+}
+
+/* A name may hold what looks like a position, so a file that we know is preferred. */
+static bool take_location(const parser *state, const char *start, location *place)
+{
+    bool found = false;
+    start += *start == '"';
+    for (const char *at = start; *at && at - start < PATH_MAX; at++) {
+        location candidate = {.name = {start, (size_t)(at - start)}};
+        candidate.end = at > start ? take_position(at, &candidate) : NULL;
+        const bool is_known = candidate.end && kiln_map_get(&state->files, candidate.name);
+        if (is_known || (candidate.end && !found))
+            *place = candidate;
+        found |= candidate.end != NULL;
+        if (is_known)
+            break;
+    }
+    return found;
+}
+
+/* Past "error: ", "warning #177-D: ", "error   : " and their like; else NULL. */
+static const char *take_severity(const char *at, clkiln_severity *severity)
+{
+    static const struct {
+        const char *word;
+        clkiln_severity severity;
+    } words[] = {{"error", CLKILN_SEVERITY_ERROR},
+                 {"fatal error", CLKILN_SEVERITY_ERROR},
+                 {"catastrophic error", CLKILN_SEVERITY_ERROR},
+                 {"ptxas error", CLKILN_SEVERITY_ERROR},
+                 {"ptxas fatal", CLKILN_SEVERITY_ERROR},
+                 {"warning", CLKILN_SEVERITY_WARNING},
+                 {"ptxas warning", CLKILN_SEVERITY_WARNING},
+                 {"note", CLKILN_SEVERITY_NOTE},
+                 {"remark", CLKILN_SEVERITY_NOTE}};
+    for (size_t i = 0; i < KILN_COUNT(words); i++) {
+        if (!kiln_starts_with(at, words[i].word))
+            continue;
+        const char *end = at + strlen(words[i].word);
+        end += strspn(end, " #0123456789-D");
+        *severity = words[i].severity;
+        return *end == ':' ? end + 1 + strspn(end + 1, " ") : NULL;
+    }
+    return NULL;
+}
+
+static const char *source_line(parser *state, known_file *known, int line)
+{
+    if (!known->lines.count)
+        for (const char *at = known->file->content->text.data; *at; at += *at != '\0') {
+            kiln_strings_add(state->arena, &known->lines, at);
+            at = strchrnul(at, '\n');
+        }
+    if (line < 1 || (size_t)line > known->lines.count)
+        return "";
+    /* Cut short, as generated code may be one huge line with many warnings. */
+    enum { LONGEST_LINE = 2000 };
+    const char *start = known->lines.items[line - 1];
+    const size_t most = strnlen(start, LONGEST_LINE);
+    const char *end = memchr(start, '\n', most);
+    return kiln_copy_bytes(state->arena, (kiln_bytes){start, end ? (size_t)(end - start) : most})
+        .data;
+}
+
+static const char *shown_name(const parser *state, kiln_bytes name)
+{
+    const known_file *known = kiln_map_get(&state->files, name);
+    return known && *known->file->path ? known->file->path
+                                       : kiln_copy_bytes(state->arena, name).data;
+}
+
+static void add_diagnostic(parser *state, const location *place, clkiln_severity severity,
+                           const char *message)
+{
+    known_file *known = kiln_map_get(&state->files, place->name);
+    (void)KILN_PUSH(state->arena, &state->result.diagnostics,
+                    (clkiln_diagnostic){shown_name(state, place->name), place->line, place->column,
+                                        severity, message,
+                                        known ? source_line(state, known, place->line) : ""});
+}
+
+/* Copies the line from `*done` to the end of the place's name, with the user's path for it. */
+static void show_place(parser *state, const char **done, const location *place)
+{
+    kiln_text_append(&state->text, *done, (size_t)(place->name.data - *done));
+    kiln_text_add(&state->text, shown_name(state, place->name));
+    *done = place->name.data + place->name.size;
+}
+
+/* PoCL repeats warnings. */
+static bool is_new(parser *state, const char *line, clkiln_severity severity)
+{
+    const bool was_seen = kiln_map_get(&state->seen_lines, kiln_bytes_of(line));
+    kiln_map_set(state->arena, &state->seen_lines, kiln_bytes_of(line), state);
+    return !was_seen || severity == CLKILN_SEVERITY_NOTE;
+}
+
+/* PoCL writes "error: file:7:3 <Spelling=file:1:9>: message"; the others "file:7:3: error: ...". */
+static void parse_line(parser *state, const char *line)
+{
+    static const char included[] = "In file included from ";
+    static const char spelling[] = " <Spelling=";
+    clkiln_severity severity = CLKILN_SEVERITY_NOTE;
+    const char *message = take_severity(line, &severity);
+    const char *start =
+        message ? message : line + (kiln_starts_with(line, included) ? strlen(included) : 0);
+    const char *done = line;
+    location place = {.name = {"", 0}};
+    location macro = {0};
+    if (take_location(state, start, &place)) {
+        show_place(state, &done, &place);
+        if (kiln_starts_with(place.end, spelling) &&
+            take_location(state, place.end + strlen(spelling), &macro))
+            show_place(state, &done, &macro);
+        const char *rest = macro.end ? macro.end : place.end;
+        rest += strspn(rest, ">: ");
+        message = message ? rest : take_severity(rest, &severity);
+    }
+    kiln_text_add(&state->text, done);
+    if (!message || !is_new(state, line, severity))
+        return;
+    add_diagnostic(state, &place, severity, message);
+    if (macro.end && kiln_map_get(&state->files, macro.name))
+        add_diagnostic(state, &macro, CLKILN_SEVERITY_NOTE, "expanded from here");
+}
+
+/* Where the "^" is, if the line at `at` points into the one above it; else NULL. */
+static const char *find_caret(const char *at)
+{
+    const size_t size = strspn(at, " \t~^|");
+    return !at[size] || at[size] == '\n' || at[size] == '\r' ? memchr(at, '^', size) : NULL;
+}
+
+/* NVRTC gives no column, but quotes the line, indented, with a caret below. */
+static void take_column(parser *state, const char *excerpt, size_t caret)
+{
+    if (!state->result.diagnostics.count)
+        return;
+    clkiln_diagnostic *last = &state->result.diagnostics.items[state->result.diagnostics.count - 1];
+    const size_t indent = strspn(excerpt, " \t");
+    const size_t own_indent = strspn(last->source_line, " \t");
+    if (!last->column && caret >= indent && caret < strlen(excerpt) &&
+        strncmp(excerpt + indent, last->source_line + own_indent, caret - indent + 1) == 0)
+        last->column = (int)(own_indent + caret - indent) + 1;
+}
+
+static void index_files(parser *state, const kiln_snapshot *snapshot)
+{
+    known_file *known = kiln_new(state->arena, snapshot->nodes.count, sizeof *known);
+    for (size_t i = snapshot->nodes.count; known && i-- > 0;) {
+        known[i].file = snapshot->nodes.items[i]->file;
+        kiln_map_set(state->arena, &state->files, kiln_bytes_of(known[i].file->name), &known[i]);
+        if (*known[i].file->path)
+            kiln_map_set(state->arena, &state->files, kiln_bytes_of(known[i].file->path),
+                         &known[i]);
+    }
+}
+
+kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_snapshot *snapshot)
+{
+    parser state = {.arena = arena, .text = {.arena = arena}};
+    if (*log)
+        index_files(&state, snapshot);
+    while (*log) {
+        const char *end = strchrnul(log, '\n');
+        const size_t size = (size_t)(end - log) - (end > log && end[-1] == '\r');
+        const char *line = kiln_copy_bytes(arena, (kiln_bytes){log, size}).data;
+        log = end + (*end != '\0');
+        /* Quoted source may look like anything, a diagnostic too. */
+        const char *caret = find_caret(log);
+        if (caret) {
+            take_column(&state, line, (size_t)(caret - log));
+            kiln_text_add(&state.text, line);
+        } else {
+            parse_line(&state, line);
+        }
+        kiln_text_add(&state.text, "\n");
+    }
+    state.result.text = kiln_text_bytes(&state.text).data;
+    return state.result;
+}

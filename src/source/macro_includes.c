@@ -1,0 +1,156 @@
+/* Follows `#include MACRO`, until no file brings a definition that gives a new target. */
+#include "source/includes.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+static void define(kiln_snapshot *snapshot, const char *definition)
+{
+    kiln_macro *macro = kiln_macros_define(&snapshot->macros, definition);
+    for (size_t i = 0; macro && i < macro->readers.count; i++) {
+        kiln_site *site = macro->readers.items[i];
+        if (!site->is_queued)
+            site->is_queued = KILN_PUSH(snapshot->reader.arena, &snapshot->queued_sites, site);
+    }
+    if (macro)
+        macro->readers.count = 0;
+}
+
+static void define_all(kiln_snapshot *snapshot, const kiln_defines *defines)
+{
+    for (size_t i = 0; i < defines->count; i++)
+        if (defines->items[i].value)
+            define(snapshot, kiln_format(snapshot->reader.arena, "%s %s", defines->items[i].head,
+                                         defines->items[i].value));
+}
+
+static void harvest_definitions(kiln_snapshot *snapshot)
+{
+    for (; snapshot->harvested_nodes < snapshot->nodes.count; snapshot->harvested_nodes++) {
+        const kiln_node *node = snapshot->nodes.items[snapshot->harvested_nodes];
+        const kiln_content *content = node->file->content;
+        for (size_t i = 0; content->first_node == node && i < content->scan.definitions.count; i++)
+            define(snapshot, content->scan.definitions.items[i]);
+    }
+}
+
+bool kiln_needs_forwarder(const kiln_site *site, const kiln_resolution *resolution)
+{
+    return site->is_forwarded && resolution->outcome != KILN_LEFT_TO_COMPILER;
+}
+
+/* A forwarding file works only where the compiler looks beside the includer. It cannot say "no
+ * such file" to __has_include. */
+static bool can_forward(const kiln_site *site, const kiln_resolution *resolution)
+{
+    if (site->directive->is_next)
+        return false;
+    if (resolution->outcome == KILN_LEFT_TO_COMPILER)
+        return true;
+    return resolution->spelling[0] == '"' && resolution->spelling[1] != '/' &&
+           (site->directive->kind == KILN_DIRECTIVE_INCLUDE || resolution->outcome != KILN_ABSENT);
+}
+
+/* Forwarding is preferred even for one spelling: the include then still fails, as it should, in a
+ * branch where its macro is not defined. */
+static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
+{
+    kiln_spellings spellings = {0};
+    const bool is_known = kiln_macros_expand(&snapshot->macros, site->directive->operand,
+                                             site->directive->operand_end, site, &spellings);
+    site->resolutions.count = 0;
+    site->is_forwarded = true;
+    for (size_t i = 0; is_known && i < spellings.count; i++) {
+        const kiln_resolution found =
+            kiln_includes_resolve(snapshot, site, spellings.items[i].text);
+        if (spellings.items[i].is_far_fetched && found.outcome == KILN_LEFT_TO_COMPILER)
+            continue;
+        site->is_forwarded &= can_forward(site, &found);
+        (void)KILN_PUSH(snapshot->reader.arena, &site->resolutions, found);
+    }
+    if (!is_known || (!site->is_forwarded && site->resolutions.count > 1))
+        kiln_snapshot_unpin(snapshot,
+                            "%s includes a file whose name macros make, and it could be %s",
+                            site->node->file->name,
+                            is_known ? "one of several absolute or <bracketed> names" : "anything");
+}
+
+/* Where the compiler would look for this spelling of a site that stays as written. */
+static kiln_bytes place_of(const kiln_snapshot *snapshot, const kiln_site *site,
+                           const char *spelling)
+{
+    kiln_arena *arena = snapshot->reader.arena;
+    const char *name = kiln_spelled_name(arena, spelling);
+    return kiln_bytes_of(
+        snapshot->headers_in_memory
+            ? name
+            : kiln_format(arena, "%zu:%s", site->node->index, kiln_path_tidy(arena, name, NULL)));
+}
+
+/* The first pass places the forwarding files; the second, the names that must find none. */
+static void check_site(kiln_snapshot *snapshot, const kiln_site *site, kiln_map *places,
+                       bool is_first_pass)
+{
+    for (size_t i = 0; i < site->resolutions.count; i++) {
+        kiln_resolution *mine = &site->resolutions.items[i];
+        const bool looks_there = snapshot->headers_in_memory || *mine->spelling == '"';
+        if (is_first_pass ? !kiln_needs_forwarder(site, mine)
+                          : mine->outcome != KILN_LEFT_TO_COMPILER || !looks_there)
+            continue;
+        const kiln_bytes place = place_of(snapshot, site, mine->spelling);
+        const kiln_resolution *other = kiln_map_get(places, place);
+        if (other && (other->outcome != mine->outcome || other->node != mine->node))
+            kiln_snapshot_unpin(snapshot, "%s includes %s, which macros make mean two files",
+                                site->node->file->name, mine->spelling);
+        if (is_first_pass)
+            kiln_map_set(snapshot->reader.arena, places, place, mine);
+    }
+}
+
+static void check_forwarders(kiln_snapshot *snapshot)
+{
+    kiln_map places = {0};
+    for (size_t i = 0; i < snapshot->macro_sites.count; i++)
+        check_site(snapshot, snapshot->macro_sites.items[i], &places, true);
+    for (size_t i = 0; places.count && i < snapshot->nodes.count; i++) {
+        const kiln_node *node = snapshot->nodes.items[i];
+        for (size_t site = 0; site < node->file->content->scan.directives.count; site++)
+            check_site(snapshot, &node->sites[site], &places, false);
+    }
+}
+
+/* A file staged twice is two files to the compiler. Rendering makes up for that in "#pragma once",
+ * but cannot in its other spellings. */
+static void check_once_only(kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const kiln_file *file = snapshot->nodes.items[i]->file;
+        const char *text = file->content->text.data;
+        if (file->content->has_several_nodes && (snapshot->uses_import || strstr(text, "\"once\"")))
+            kiln_snapshot_unpin(snapshot, "%s is reached through two folders, and may be once-only",
+                                file->name);
+    }
+}
+
+bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
+                          const kiln_defines *late)
+{
+    if (snapshot->macro_sites.count) {
+        define_all(snapshot, early);
+        define_all(snapshot, late);
+        harvest_definitions(snapshot);
+    }
+    for (size_t i = 0; i < snapshot->queued_sites.count && !snapshot->obstacle; i++) {
+        kiln_site *site = snapshot->queued_sites.items[i];
+        site->is_queued = false;
+        expand_site(snapshot, site);
+        if (!kiln_includes_follow(snapshot))
+            return false;
+        harvest_definitions(snapshot);
+    }
+    snapshot->queued_sites.count = 0;
+    check_forwarders(snapshot);
+    check_once_only(snapshot);
+    return kiln_reader_ok(&snapshot->reader);
+}

@@ -1,0 +1,204 @@
+#include "source/reader.h"
+
+#include "base/files.h"
+#include "source/builtin.h"
+#include "source/decode.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Stands in `by_name` for a name that leads to no file. */
+static const char absent = 0;
+
+bool kiln_reader_ok(kiln_file_reader *reader)
+{
+    return kiln_arena_ok(reader->arena, reader->error) && reader->error->status == CLKILN_OK;
+}
+
+static void refuse_size(kiln_file_reader *reader, const char *name)
+{
+    kiln_fail(reader->error, CLKILN_ERROR_LIMIT,
+              "with %s, the source and its includes pass the limit of 64 MiB", name);
+}
+
+static kiln_content *make_content(kiln_file_reader *reader, kiln_text *text, const char *problem)
+{
+    kiln_content *content = kiln_new(reader->arena, 1, sizeof *content);
+    if (!content)
+        return NULL;
+    reader->bytes += text->size;
+    content->problem = problem ? problem : kiln_decode(text);
+    content->text = content->problem ? kiln_bytes_of("") : kiln_text_bytes(text);
+    content->hash = kiln_hash_of(content->text);
+    content->scan = kiln_scan_text(reader->arena, content->text.data, reader->is_cpp);
+    return content;
+}
+
+static kiln_content *copy_content(kiln_file_reader *reader, const char *name, kiln_bytes bytes)
+{
+    if (bytes.size > KILN_MOST_BYTES - reader->bytes) {
+        refuse_size(reader, name);
+        return NULL;
+    }
+    kiln_text text = {.arena = reader->arena};
+    kiln_text_append(&text, bytes.data, bytes.size);
+    return make_content(reader, &text, NULL);
+}
+
+/* Trouble of this process is an error. Trouble with the file may lie in a dead branch. */
+static kiln_content *unreadable(kiln_file_reader *reader, const char *path)
+{
+    if (errno == EFBIG)
+        refuse_size(reader, path);
+    else if (errno != EACCES && errno != EPERM)
+        kiln_fail_errno(reader->error, CLKILN_ERROR_SYSTEM, "cannot read %s", path);
+    else
+        return make_content(reader, &(kiln_text){0}, "permission to read it is denied");
+    return NULL;
+}
+
+static kiln_content *read_content(kiln_file_reader *reader, const char *path,
+                                  const struct stat *status)
+{
+    kiln_text text = {.arena = reader->arena};
+    /* Opening a device or a pipe could block, or do something. */
+    if (!S_ISREG(status->st_mode))
+        return make_content(reader, &text, "it is no regular file");
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const bool ok = file >= 0 && kiln_read_all(file, (size_t)status->st_size,
+                                               KILN_MOST_BYTES - reader->bytes, &text);
+    kiln_close(file);
+    return ok ? make_content(reader, &text, NULL) : unreadable(reader, path);
+}
+
+static void remember(kiln_file_reader *reader, kiln_bytes identity, void *value)
+{
+    kiln_map_set(reader->arena, &reader->by_identity, kiln_copy_bytes(reader->arena, identity),
+                 value);
+}
+
+static kiln_file *make_file(kiln_file_reader *reader, const char *name, const char *path,
+                            const char *directory, kiln_content *content)
+{
+    kiln_file *file = content ? kiln_alloc(reader->arena, sizeof *file) : NULL;
+    if (file)
+        *file = (kiln_file){.name = name, .path = path, .directory = directory, .content = content};
+    return file;
+}
+
+static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
+{
+    if (reader->ignores_base && *name != '/')
+        return NULL;
+    const char *path = kiln_path_join(reader->arena, reader->base, name);
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        /* A failing disk must not look like a missing file, or another would take its place. */
+        if (errno != ENOENT && errno != ENOTDIR && errno != EACCES && errno != ELOOP &&
+            errno != ENAMETOOLONG)
+            kiln_fail_errno(reader->error, CLKILN_ERROR_SYSTEM, "cannot look at %s", path);
+        return NULL;
+    }
+    if (S_ISDIR(status.st_mode))
+        return NULL;
+    const uint64_t numbers[] = {status.st_dev, status.st_ino};
+    const kiln_bytes identity = {(const char *)numbers, sizeof numbers};
+    kiln_content *content = kiln_map_get(&reader->by_identity, identity);
+    if (!content && (content = read_content(reader, path, &status)))
+        remember(reader, identity, content);
+    if (kiln_starts_with(name, "../"))
+        path = kiln_path_tidy(reader->arena, path, "");
+    return make_file(reader, name, path, kiln_path_directory(reader->arena, name), content);
+}
+
+static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
+{
+    if (!reader->tables[0]->count && !reader->tables[1]->count)
+        return NULL;
+    name = kiln_path_tidy(reader->arena, name, NULL);
+    const kiln_table_entry *entry = kiln_table_find(reader->tables[0], name);
+    entry = entry ? entry : kiln_table_find(reader->tables[1], name);
+    if (!entry)
+        return NULL;
+    const kiln_bytes identity = {(const char *)&entry->original, sizeof entry->original};
+    kiln_content *content = kiln_map_get(&reader->by_identity, identity);
+    if (!content && (content = copy_content(reader, name, entry->text)))
+        remember(reader, identity, content);
+    return make_file(reader, name, "", kiln_path_directory(reader->arena, entry->located_as),
+                     content);
+}
+
+const char *kiln_name_of(kiln_file_reader *reader, const char *spelled)
+{
+    const char *name = kiln_path_tidy(
+        reader->arena, spelled, reader->ignores_base && *spelled != '/' ? NULL : reader->base);
+    const char *relative = kiln_path_under(name, reader->root.path);
+    return relative ? relative : name;
+}
+
+kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
+{
+    const char *name = kiln_name_of(reader, spelled);
+    void *known = kiln_map_get(&reader->by_name, kiln_bytes_of(name));
+    if (known || !kiln_reader_ok(reader))
+        return known == &absent ? NULL : known;
+    kiln_file *file =
+        reader->root.is_override ? from_disk(reader, name) : from_memory(reader, name);
+    if (!file)
+        file = reader->root.is_override ? from_memory(reader, name) : from_disk(reader, name);
+    kiln_map_set(reader->arena, &reader->by_name, kiln_bytes_of(name),
+                 file ? file : (void *)&absent);
+    if (file)
+        (void)KILN_PUSH(reader->arena, &reader->files, file);
+    return file;
+}
+
+kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled)
+{
+    for (size_t i = 0; i < kiln_builtin_file_count; i++) {
+        const clkiln_file *header = &kiln_builtin_files[i];
+        if (strcmp(header->name, spelled) != 0)
+            continue;
+        const kiln_bytes identity = {(const char *)&header, sizeof header};
+        kiln_file *file = kiln_map_get(&reader->by_identity, identity);
+        if (!file && (file = kiln_read_string(reader, header->name, NULL,
+                                              (kiln_bytes){header->text, header->length}))) {
+            file->is_built_in = true;
+            remember(reader, identity, file);
+        }
+        return file;
+    }
+    return NULL;
+}
+
+kiln_file *kiln_read_string(kiln_file_reader *reader, const char *name, const char *directory,
+                            kiln_bytes text)
+{
+    kiln_file *file = make_file(reader, name, "", directory, copy_content(reader, name, text));
+    return kiln_reader_ok(reader) ? file : NULL;
+}
+
+const void *kiln_directory_identity(kiln_file_reader *reader, const char *directory)
+{
+    /* The slash keeps these apart from the names of files. */
+    const char *name = kiln_path_join(reader->arena, directory, "./");
+    void *known = kiln_map_get(&reader->by_name, kiln_bytes_of(name));
+    if (known)
+        return known;
+    known = (void *)name;
+    struct stat status;
+    if (!(reader->ignores_base && *name != '/') &&
+        stat(kiln_path_join(reader->arena, reader->base, name), &status) == 0) {
+        const uint64_t numbers[] = {status.st_dev, status.st_ino};
+        const kiln_bytes identity = {(const char *)numbers, sizeof numbers};
+        void *first = kiln_map_get(&reader->by_identity, identity);
+        if (first)
+            known = first;
+        else
+            remember(reader, identity, known);
+    }
+    kiln_map_set(reader->arena, &reader->by_name, kiln_bytes_of(name), known);
+    return known;
+}

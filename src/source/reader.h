@@ -1,0 +1,62 @@
+/* Reads each file of a snapshot once, from disk or from memory, within the snapshot's limits. */
+#ifndef KILN_READER_H
+#define KILN_READER_H
+
+#include "base/hash.h"
+#include "source/root.h"
+#include "source/scan.h"
+#include "source/table.h"
+
+enum { KILN_MOST_FILES = 10000, KILN_MOST_BYTES = 64 << 20 };
+
+/* One file, under however many names: on disk, a device and an inode. */
+typedef struct kiln_content {
+    kiln_bytes text;
+    kiln_hash hash;
+    kiln_scan scan;
+    const char *problem; /* why it cannot be included, or NULL */
+    struct kiln_node *first_node;
+    bool has_several_nodes;
+} kiln_content;
+
+/* A name under which a file exists. */
+typedef struct kiln_file {
+    const char *name;      /* relative to the root, unless it was reached by an absolute path */
+    const char *path;      /* "" in memory */
+    const char *directory; /* where its quoted includes look first; NULL for a bare string */
+    bool is_built_in;
+    kiln_content *content;
+    struct kiln_node *node;
+} kiln_file;
+
+typedef struct kiln_file_reader {
+    kiln_arena *arena;
+    kiln_root root;
+    const kiln_table *tables[2]; /* the request's, then the handle's */
+    bool is_cpp;
+
+    const char *base;     /* the root, else the working directory */
+    bool ignores_base;    /* relative names are in memory only */
+    kiln_map by_name;     /* misses too */
+    kiln_map by_identity; /* contents and directories */
+    KILN_LIST(kiln_file *) files;
+    size_t bytes;
+    clkiln_error *error; /* once it is set, nothing more is found */
+} kiln_file_reader;
+
+/* `spelled` is absolute or relative to the base. NULL if nothing, or a directory, is there. */
+kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled);
+/* One of cl/, or NULL. */
+kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled);
+/* Text that stands in no file. NULL only with the error set. */
+kiln_file *kiln_read_string(kiln_file_reader *reader, const char *name, const char *directory,
+                            kiln_bytes text);
+
+/* What a file that is spelled so would be called. */
+const char *kiln_name_of(kiln_file_reader *reader, const char *spelled);
+/* Equal for two names of one directory. */
+const void *kiln_directory_identity(kiln_file_reader *reader, const char *directory);
+
+bool kiln_reader_ok(kiln_file_reader *reader);
+
+#endif

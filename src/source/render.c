@@ -1,0 +1,293 @@
+#include "source/render.h"
+
+#include "base/files.h"
+#include "source/decode.h"
+#include "source/includes.h"
+
+#include <string.h>
+
+typedef struct renderer {
+    kiln_rendering *out;
+    const kiln_snapshot *snapshot;
+    kiln_arena *arena;
+    const char **staged_names; /* by node; NULL when everything is pasted into the source */
+    kiln_text source;
+    size_t counted_bytes; /* of `source`, and the lines in them */
+    size_t counted_lines;
+} renderer;
+
+static size_t count_lines(const char *start, const char *end)
+{
+    size_t lines = 0;
+    for (; start < end && (start = memchr(start, '\n', (size_t)(end - start))); start++)
+        lines++;
+    return lines;
+}
+
+static size_t site_count(const kiln_node *node)
+{
+    return node->file->content->scan.directives.count;
+}
+
+static void add_line_directive(kiln_text *text, size_t line, const char *name)
+{
+    kiln_text_format(text, "#line %zu ", line);
+    kiln_text_quote(text, name, true);
+    kiln_text_add(text, "\n");
+}
+
+static const char *staged_path(const renderer *state, const kiln_node *node)
+{
+    return kiln_format(state->arena, "%s/%s", state->out->unit.stage,
+                       state->staged_names[node->index]);
+}
+
+/* A directive, without its "#", that does what the resolution says. */
+static void add_include(const renderer *state, kiln_text *text, const kiln_resolution *resolution,
+                        bool is_import)
+{
+    if (resolution->outcome == KILN_FOUND) {
+        kiln_text_format(text, "%s \"%s\"", is_import ? "import" : "include",
+                         staged_path(state, resolution->node));
+    } else {
+        kiln_text_add(text, "error ");
+        kiln_text_quote(text, resolution->refusal, true);
+    }
+}
+
+/* The staged copies of one file share a guard, which stands in for "#pragma once". */
+static bool is_guarded(const kiln_node *node)
+{
+    return node->file->content->has_several_nodes;
+}
+
+size_t kiln_lines_above(const kiln_node *node)
+{
+    return is_guarded(node) ? 2 : 1;
+}
+
+static bool is_rewritten(const kiln_site *site)
+{
+    if (site->directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
+        return is_guarded(site->node);
+    return !site->is_forwarded && site->resolutions.count &&
+           site->resolutions.items[0].outcome != KILN_LEFT_TO_COMPILER;
+}
+
+static void add_rewritten(const renderer *state, kiln_text *text, const kiln_site *site)
+{
+    const kiln_directive *directive = site->directive;
+    if (directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
+        kiln_text_format(text, "define CLKILN_ONCE_%zu",
+                         site->node->file->content->first_node->index);
+    else if (directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
+        kiln_text_add(text, site->resolutions.items[0].outcome == KILN_ABSENT ? "(0)" : "(1)");
+    else
+        add_include(state, text, &site->resolutions.items[0], directive->is_import);
+    for (size_t lines = count_lines(directive->start, directive->end); lines > 0; lines--)
+        kiln_text_add(text, " \\\n");
+}
+
+/* Every line keeps its number. */
+static void add_body(const renderer *state, kiln_text *text, const kiln_node *node)
+{
+    enum { ROOM_FOR_A_PATH = 96 };
+    const kiln_bytes body = node->file->content->text;
+    kiln_text_reserve(text, body.size + (site_count(node) + 1) * ROOM_FOR_A_PATH);
+    const char *done = body.data;
+    for (size_t i = 0; !state->snapshot->obstacle && i < site_count(node); i++) {
+        const kiln_site *site = &node->sites[i];
+        if (!is_rewritten(site))
+            continue;
+        kiln_text_append(text, done, (size_t)(site->directive->start - done));
+        add_rewritten(state, text, site);
+        done = site->directive->end;
+    }
+    kiln_text_append(text, done, (size_t)(body.data + body.size - done));
+    if (body.size && body.data[body.size - 1] != '\n')
+        kiln_text_add(text, "\n");
+}
+
+static void add_file(const renderer *state, const char *name, const kiln_text *text)
+{
+    (void)KILN_PUSH(state->arena, &state->out->unit.files,
+                    (kiln_unit_file){name, kiln_text_bytes(text), ""});
+}
+
+static void add_forwarders(const renderer *state, const kiln_site *site, kiln_map *written)
+{
+    const char *folder =
+        state->snapshot->headers_in_memory
+            ? ""
+            : kiln_path_directory(state->arena, state->staged_names[site->node->index]);
+    for (size_t i = 0; i < site->resolutions.count; i++) {
+        kiln_resolution *resolution = &site->resolutions.items[i];
+        const char *name = kiln_path_join(state->arena, folder,
+                                          kiln_spelled_name(state->arena, resolution->spelling));
+        if (!kiln_needs_forwarder(site, resolution) || kiln_map_get(written, kiln_bytes_of(name)))
+            continue;
+        kiln_map_set(state->arena, written, kiln_bytes_of(name), resolution);
+        kiln_text text = {.arena = state->arena};
+        /* An #error in it then points at the include. */
+        const char *body = site->node->file->content->text.data;
+        if (resolution->outcome == KILN_FOUND)
+            add_line_directive(&text, 1, KILN_OWN_NAME);
+        else
+            add_line_directive(&text, 1 + count_lines(body, site->directive->start),
+                               site->node->file->name);
+        kiln_text_add(&text, "#");
+        add_include(state, &text, resolution, site->directive->is_import);
+        kiln_text_add(&text, "\n");
+        add_file(state, name, &text);
+    }
+}
+
+static void add_staged_node(const renderer *state, const kiln_node *node)
+{
+    kiln_text text = {.arena = state->arena};
+    if (is_guarded(node))
+        kiln_text_format(&text, "#ifndef CLKILN_ONCE_%zu\n",
+                         node->file->content->first_node->index);
+    add_line_directive(&text, 1, node->file->name);
+    add_body(state, &text, node);
+    kiln_text_add(&text, is_guarded(node) ? "\n#endif\n" : "");
+    add_file(state,
+             state->snapshot->headers_in_memory ? staged_path(state, node)
+                                                : state->staged_names[node->index],
+             &text);
+}
+
+/* A file with forwarders has a folder to itself, so deep that their ".." stays inside it. Others
+ * need none: no include can spell a neighbour's name by chance. */
+static const char *staged_name(const renderer *state, const kiln_node *node)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < site_count(node); i++) {
+        const kiln_site *site = &node->sites[i];
+        for (size_t r = 0; r < site->resolutions.count; r++) {
+            const kiln_resolution *resolution = &site->resolutions.items[r];
+            const size_t needed =
+                kiln_needs_forwarder(site, resolution)
+                    ? 1 + kiln_path_climbs(kiln_spelled_name(state->arena, resolution->spelling))
+                    : 0;
+            depth = needed > depth ? needed : depth;
+        }
+    }
+    kiln_text name = {.arena = state->arena};
+    for (; depth > 0; depth--)
+        kiln_text_format(&name, "clkiln-%zu/", node->index);
+    kiln_text_format(&name, KILN_FILE_MARK "%zu.h", node->index);
+    return kiln_text_bytes(&name).data;
+}
+
+static bool needs_staging(const kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const kiln_node *node = snapshot->nodes.items[i];
+        for (size_t s = 0; s < site_count(node); s++)
+            for (size_t r = 0; r < node->sites[s].resolutions.count; r++) {
+                const kiln_resolution *resolution = &node->sites[s].resolutions.items[r];
+                if (kiln_needs_forwarder(&node->sites[s], resolution) ||
+                    (resolution->outcome == KILN_FOUND &&
+                     node->sites[s].directive->kind == KILN_DIRECTIVE_INCLUDE))
+                    return true;
+            }
+    }
+    return false;
+}
+
+static void stage_nodes(renderer *state)
+{
+    const kiln_snapshot *snapshot = state->snapshot;
+    state->staged_names = kiln_new(state->arena, snapshot->nodes.count, sizeof(const char *));
+    for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
+        state->staged_names[i] = staged_name(state, snapshot->nodes.items[i]);
+    for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
+        add_staged_node(state, snapshot->nodes.items[i]);
+    kiln_map written = {0};
+    for (size_t i = 0; state->staged_names && i < snapshot->macro_sites.count; i++)
+        add_forwarders(state, snapshot->macro_sites.items[i], &written);
+}
+
+/* Says what the next lines are twice: to drivers that honour #line, and to our own table. */
+static void start_segment(renderer *state, size_t line, const char *name)
+{
+    add_line_directive(&state->source, line, name);
+    const kiln_bytes source = kiln_text_bytes(&state->source);
+    state->counted_lines +=
+        count_lines(source.data + state->counted_bytes, source.data + source.size);
+    state->counted_bytes = source.size;
+    (void)KILN_PUSH(state->arena, &state->out->segments,
+                    (kiln_segment){state->counted_lines + 1, name, line});
+}
+
+static void add_defines(renderer *state, const kiln_defines *defines)
+{
+    if (defines->count)
+        start_segment(state, 1, "<defines>");
+    for (size_t i = 0; i < defines->count; i++) {
+        const kiln_define *define = &defines->items[i];
+        kiln_text_format(&state->source, "#undef %s\n", define->name);
+        if (define->value)
+            kiln_text_format(&state->source, "#define %s %s\n", define->head, define->value);
+    }
+}
+
+/* `path` is how to include the part; when NULL and nothing is staged, it is pasted in. */
+static void add_part(renderer *state, kiln_part part, const char *path)
+{
+    const kiln_node *node = state->snapshot->parts[part];
+    if (!node)
+        return;
+    if (!path && !state->staged_names) {
+        start_segment(state, 1, node->file->name);
+        add_body(state, &state->source, node);
+        /* A last backslash then joins nothing. */
+        kiln_text_add(&state->source, part == KILN_PART_MAIN ? "" : "\n");
+        return;
+    }
+    start_segment(state, 1, KILN_OWN_NAME);
+    kiln_text_format(&state->source, "#include \"%s\"\n", path ? path : staged_path(state, node));
+    if (part == KILN_PART_MAIN) {
+        /* A missing brace is reported where the source ends, which should be the file's end. */
+        const kiln_bytes body = node->file->content->text;
+        start_segment(state, 1 + count_lines(body.data, body.data + body.size - (body.size > 0)),
+                      node->file->name);
+        kiln_text_add(&state->source, "\n");
+    }
+}
+
+void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_defines *early,
+                 const kiln_defines *late, kiln_hash key, kiln_arena *arena)
+{
+    renderer state = {.out = out, .snapshot = snapshot, .arena = arena, .source = {.arena = arena}};
+    const kiln_hex token = kiln_hash_hex(key);
+    out->unit.stage = kiln_format(arena, "/clkiln-%s", token.text);
+    const char *main_path =
+        snapshot->obstacle ? kiln_render_search_path(out, snapshot, arena) : NULL;
+    if (!snapshot->obstacle && needs_staging(snapshot))
+        stage_nodes(&state);
+
+    /* A comment would not do: PoCL keys its own cache on the preprocessed text. */
+    kiln_text_format(&state.source, "typedef int clkiln_key_%s;\n", token.text);
+    add_part(&state, KILN_PART_PROLOGUE, NULL);
+    add_defines(&state, early);
+    add_part(&state, KILN_PART_PREAMBLE, NULL);
+    add_defines(&state, late);
+    add_part(&state, KILN_PART_FORCED, NULL);
+    add_part(&state, KILN_PART_MAIN, main_path);
+    out->unit.source = kiln_text_bytes(&state.source);
+}
+
+const char *kiln_unit_listing(kiln_arena *arena, const kiln_unit *unit)
+{
+    kiln_text text = {.arena = arena};
+    kiln_text_append(&text, unit->source.data, unit->source.size);
+    for (size_t i = 0; i < unit->files.count; i++) {
+        const kiln_unit_file *file = &unit->files.items[i];
+        kiln_text_format(&text, "\n// ---- %s%s%s\n", file->name, *file->link ? " -> " : "",
+                         file->link);
+        kiln_text_append(&text, file->text.data, file->text.size);
+    }
+    return kiln_text_bytes(&text).data;
+}

@@ -1,0 +1,200 @@
+#include "source/scan.h"
+
+#include "source/lexer.h"
+
+#include <string.h>
+
+typedef struct scanner {
+    kiln_arena *arena;
+    const char *text;
+    bool is_cpp;
+    kiln_scan found;
+} scanner;
+
+/* Past the header name that starts at `at`, in which a backslash or a comment is plain text. */
+static const char *end_of_header_name(const char *at)
+{
+    if (*at != '"' && *at != '<')
+        return NULL;
+    const char closing = *at == '<' ? '>' : '"';
+    do
+        at = kiln_skip_splices(at + 1);
+    while (*at && *at != '\n' && *at != closing);
+    return *at == closing ? at + 1 : NULL;
+}
+
+/* Past the last token before the line's end or a ")" that nothing opened. */
+static const char *end_of_macro_operand(const char *at)
+{
+    size_t depth = 0;
+    for (kiln_token token = kiln_lex(at); token.kind != KILN_TOKEN_END; token = kiln_lex(at)) {
+        depth += *token.start == '(';
+        if (*token.start == ')' && depth-- == 0)
+            break;
+        at = token.end;
+    }
+    return at;
+}
+
+static void read_operand(const scanner *in, const char *at, kiln_directive *directive)
+{
+    directive->operand = kiln_lex(at).start;
+    const char *end = end_of_header_name(directive->operand);
+    if (end)
+        directive->spelling = kiln_unsplice(in->arena, directive->operand, end);
+    directive->operand_end = end ? end : end_of_macro_operand(directive->operand);
+    directive->end = directive->operand_end;
+}
+
+static const char *scan_include(scanner *in, kiln_token keyword)
+{
+    kiln_directive directive = {.kind = KILN_DIRECTIVE_INCLUDE,
+                                .is_next = kiln_token_is(keyword, "include_next"),
+                                .is_import = kiln_token_is(keyword, "import"),
+                                .start = keyword.start};
+    read_operand(in, keyword.end, &directive);
+    (void)KILN_PUSH(in->arena, &in->found.directives, directive);
+    return directive.end;
+}
+
+static const char *scan_has_include(scanner *in, kiln_token keyword, kiln_token opening)
+{
+    kiln_directive directive = {.kind = KILN_DIRECTIVE_HAS_INCLUDE,
+                                .is_next = kiln_token_is(keyword, "__has_include_next"),
+                                .start = keyword.start};
+    read_operand(in, opening.end, &directive);
+    const kiln_token closing = kiln_lex(directive.end);
+    directive.end = closing.end;
+    if (*closing.start == ')')
+        (void)KILN_PUSH(in->arena, &in->found.directives, directive);
+    return directive.end;
+}
+
+static bool is_file_test(kiln_token token)
+{
+    return kiln_token_is(token, "__has_include") || kiln_token_is(token, "__has_include_next");
+}
+
+/* Returns a place from which the line's end can be found. */
+static const char *scan_file_tests(scanner *in, const char *at, bool is_definition)
+{
+    const char *resume = at;
+    bool is_asked_about = false;
+    for (kiln_token token = kiln_lex(at); token.kind != KILN_TOKEN_END; token = kiln_lex(at)) {
+        at = token.end;
+        if (kiln_token_is(token, "__has_embed") && !is_asked_about)
+            in->found.obstacle = "uses __has_embed";
+        else if (is_file_test(token) && is_definition && !is_asked_about)
+            in->found.obstacle = "hides __has_include in a macro";
+        else if (is_file_test(token) && *kiln_lex(at).start == '(')
+            resume = at = scan_has_include(in, token, kiln_lex(at));
+        is_asked_about = kiln_token_is(token, "defined") || (is_asked_about && *token.start == '(');
+    }
+    return resume;
+}
+
+static const char *line_end(const scanner *in, const char *at)
+{
+    return kiln_line_end(in->text, at, in->is_cpp);
+}
+
+/* Whether "__h" is there, or could be across a splice. */
+static bool may_test_files(const char *at, const char *end)
+{
+    for (; (at = memchr(at, '_', (size_t)(end - at))); at++)
+        if (at[1] == '\\' || (at[1] == '_' && (at[2] == 'h' || at[2] == '\\')))
+            return true;
+    return false;
+}
+
+static const char *scan_expression(scanner *in, const char *at, bool is_definition)
+{
+    const char *end = line_end(in, at);
+    return end && !may_test_files(at, end) ? end
+                                           : line_end(in, scan_file_tests(in, at, is_definition));
+}
+
+static void scan_pragma(scanner *in, kiln_token keyword)
+{
+    const kiln_token name = kiln_lex(keyword.end);
+    if (kiln_token_is(name, "once"))
+        (void)KILN_PUSH(in->arena, &in->found.directives,
+                        (kiln_directive){.kind = KILN_DIRECTIVE_PRAGMA_ONCE,
+                                         .start = keyword.start,
+                                         .end = name.end});
+}
+
+/* Clang reads a #warning as plain text in a live branch, and as tokens in a dead one. */
+static void check_warning(scanner *in, const char *at)
+{
+    const size_t size = strcspn(at, "\n");
+    const char *opening = memmem(at, size, "/*", 2);
+    if (opening && !memmem(opening, size - (size_t)(opening - at), "*/", 2))
+        in->found.obstacle = "opens a comment in a #warning";
+}
+
+static const char *scan_directive(scanner *in, kiln_token keyword)
+{
+    if (kiln_token_is(keyword, "define")) {
+        const kiln_token name = kiln_lex(keyword.end);
+        kiln_strings_add(in->arena, &in->found.definitions, name.start);
+        return scan_expression(in, name.kind == KILN_TOKEN_NAME ? name.end : keyword.end, true);
+    }
+    if (kiln_token_is(keyword, "if") || kiln_token_is(keyword, "elif"))
+        return scan_expression(in, keyword.end, false);
+    if (kiln_token_is(keyword, "include") || kiln_token_is(keyword, "include_next") ||
+        kiln_token_is(keyword, "import"))
+        return line_end(in, scan_include(in, keyword));
+    if (kiln_token_is(keyword, "pragma"))
+        scan_pragma(in, keyword);
+    else if (kiln_token_is(keyword, "embed"))
+        in->found.obstacle = "uses #embed";
+    else if (kiln_token_is(keyword, "warning"))
+        check_warning(in, keyword.end);
+    return line_end(in, keyword.end);
+}
+
+/* The next character that could start a directive or something that outlasts its line. Lines
+ * without one need no lexing, and that is most lines. */
+static const char *next_suspect(const scanner *in, const char *at)
+{
+    for (;; at++) {
+        at += strcspn(at, in->is_cpp ? "#/%\"" : "#/%");
+        if (!*at || *at == '#' || *at == '"' || at[1] == '\\' || (*at == '/' && at[1] == '*') ||
+            (*at == '%' && at[1] == ':'))
+            return at;
+    }
+}
+
+/* OpenCL C has trigraphs. These three change where directives, lines and literals end. */
+static bool has_trigraphs(const char *text)
+{
+    for (const char *at = strchr(text, '?'); at; at = strchr(at + 1, '?'))
+        if (at[1] == '?' && at[2] && strchr("=/'", at[2]))
+            return true;
+    return false;
+}
+
+kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp)
+{
+    scanner in = {.arena = arena, .text = text, .is_cpp = is_cpp};
+    const char *at = text;
+    while (at && *at) {
+        const char *suspect = next_suspect(&in, at);
+        if (!*suspect)
+            break;
+        const char *line = kiln_line_start(at, suspect);
+        const kiln_token first = kiln_lex(line);
+        const kiln_token keyword = first.kind == KILN_TOKEN_HASH ? kiln_lex(first.end) : first;
+        if (first.kind == KILN_TOKEN_HASH && keyword.kind == KILN_TOKEN_NAME)
+            at = scan_directive(&in, keyword);
+        else
+            at = line_end(&in, *first.start ? first.start : line);
+        if (at && *at)
+            at++;
+    }
+    in.found.ends_in_comment = !at;
+    if (!is_cpp && has_trigraphs(text))
+        in.found.obstacle = "uses trigraphs";
+    return in.found;
+}

@@ -1,0 +1,36 @@
+/* Finds the directives of one file that decide which files it needs. It evaluates no conditional:
+ * every branch is taken. */
+#ifndef KILN_SCAN_H
+#define KILN_SCAN_H
+
+#include "base/text.h"
+
+typedef enum kiln_directive_kind {
+    KILN_DIRECTIVE_INCLUDE,
+    KILN_DIRECTIVE_HAS_INCLUDE,
+    KILN_DIRECTIVE_PRAGMA_ONCE
+} kiln_directive_kind;
+
+typedef struct kiln_directive {
+    kiln_directive_kind kind;
+    bool is_next;   /* #include_next or __has_include_next */
+    bool is_import; /* #import */
+    /* From the keyword to the end of the operand, or of __has_include's parenthesis. */
+    const char *start;
+    const char *end;
+    const char *operand;
+    const char *operand_end;
+    const char *spelling; /* with its quotes or angle brackets; NULL when macros make it */
+} kiln_directive;
+
+typedef struct kiln_scan {
+    KILN_LIST(kiln_directive) directives; /* in the order of the text */
+    kiln_strings definitions;             /* where the name of each #define starts */
+    const char *obstacle;                 /* why its includes cannot be known, or NULL */
+    bool ends_in_comment;
+} kiln_scan;
+
+/* `text` is as kiln_decode() leaves it. The result points into it. */
+kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp);
+
+#endif

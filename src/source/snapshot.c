@@ -1,0 +1,139 @@
+#include "source/snapshot.h"
+
+#include "base/files.h"
+#include "source/includes.h"
+
+#include <string.h>
+
+void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...)
+{
+    if (snapshot->obstacle)
+        return;
+    kiln_text text = {.arena = snapshot->reader.arena};
+    va_list arguments;
+    va_start(arguments, format);
+    kiln_text_vformat(&text, format, arguments);
+    va_end(arguments);
+    snapshot->obstacle = kiln_text_bytes(&text).data;
+}
+
+static bool add_part(kiln_snapshot *snapshot, kiln_part part, kiln_file *file)
+{
+    if (!file || !kiln_reader_ok(&snapshot->reader))
+        return false;
+    const char *problem = file->content->problem;
+    if (!problem && part != KILN_PART_MAIN && file->content->scan.ends_in_comment)
+        problem = "it opens a comment and does not close it";
+    if (problem)
+        return kiln_fail(snapshot->reader.error, CLKILN_ERROR_INPUT, "cannot use %s as source: %s",
+                         *file->path ? file->path : file->name, problem);
+    snapshot->parts[part] = kiln_includes_start_at(snapshot, file);
+    return kiln_reader_ok(&snapshot->reader);
+}
+
+static bool add_text_part(kiln_snapshot *snapshot, kiln_part part, const char *name,
+                          const char *text)
+{
+    return !*text || add_part(snapshot, part,
+                              kiln_read_string(&snapshot->reader, name, NULL, kiln_bytes_of(text)));
+}
+
+static bool fail_to_find(kiln_file_reader *reader, const char *file)
+{
+    const char *path = kiln_path_join(reader->arena, reader->base, file);
+    if (kiln_is_directory(path))
+        return kiln_fail(reader->error, CLKILN_ERROR_INPUT,
+                         "%s is a directory; name a kernel file in it", path);
+    kiln_text places = {.arena = reader->arena};
+    if (reader->tables[0]->count || reader->tables[1]->count)
+        kiln_text_add(&places, "\n  the files in memory");
+    for (size_t i = 0; *file != '/' && i < reader->root.skipped.count; i++)
+        kiln_text_format(&places, "\n  %s (no such directory)", reader->root.skipped.items[i]);
+    kiln_text_format(&places, "\n  %s", path);
+    if (*file != '/' && *reader->root.path)
+        kiln_text_format(&places, " (in the root from %s)", reader->root.origin);
+    else if (*file != '/')
+        kiln_text_add(&places, " (in the working directory)\n"
+                               "Set CLKILN_FILE_PATH to the directory that holds the kernels.");
+    return kiln_arena_ok(reader->arena, reader->error) &&
+           kiln_fail(reader->error, CLKILN_ERROR_NOT_FOUND,
+                     "cannot find the kernel file %s; tried:%s", file,
+                     kiln_text_bytes(&places).data);
+}
+
+static kiln_file *read_main(kiln_file_reader *reader, const kiln_origin *origin)
+{
+    if (origin->source.data && !*origin->file)
+        return kiln_read_string(reader, "<string>", NULL, origin->source);
+    if (origin->source.data) {
+        const char *name = kiln_name_of(reader, origin->file);
+        return kiln_read_string(reader, name, kiln_path_directory(reader->arena, name),
+                                origin->source);
+    }
+    kiln_file *file = kiln_read_named(reader, origin->file);
+    if (!file && kiln_reader_ok(reader))
+        fail_to_find(reader, origin->file);
+    /* An application that carries its kernels must not pick up what lies where it is run. */
+    reader->ignores_base = file && !*file->path && !*reader->root.path;
+    return file;
+}
+
+static bool is_in_toolkit(kiln_file_reader *reader, const char *directory, const char *toolkit)
+{
+    if (!*toolkit)
+        return false;
+    const char *real =
+        kiln_path_real(reader->arena, kiln_path_join(reader->arena, reader->base, directory));
+    const char *real_toolkit = kiln_path_real(reader->arena, toolkit);
+    return real && real_toolkit && kiln_path_under(real, real_toolkit);
+}
+
+static void set_search_path(kiln_snapshot *snapshot, const kiln_origin *origin)
+{
+    kiln_file_reader *reader = &snapshot->reader;
+    for (size_t i = 0; i < origin->include_dirs.count; i++)
+        if (!is_in_toolkit(reader, origin->include_dirs.items[i], origin->toolkit_include))
+            kiln_strings_add(reader->arena, &snapshot->search_path,
+                             kiln_name_of(reader, origin->include_dirs.items[i]));
+    if (*reader->root.path || reader->ignores_base)
+        kiln_strings_add(reader->arena, &snapshot->search_path, "");
+}
+
+static const char *forced_text(kiln_arena *arena, const kiln_strings *files)
+{
+    kiln_text text = {.arena = arena};
+    for (size_t i = 0; i < files->count; i++)
+        kiln_text_format(&text, "#include \"%s\"\n", files->items[i]);
+    return kiln_text_bytes(&text).data;
+}
+
+bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_arena *arena,
+                        clkiln_error *error)
+{
+    *snapshot = (kiln_snapshot){
+        .reader = {.arena = arena,
+                   .root = origin->root,
+                   .tables = {origin->tables[0], origin->tables[1]},
+                   .is_cpp = origin->is_cpp,
+                   .base = *origin->root.path ? origin->root.path : kiln_path_absolute(arena, ""),
+                   .error = error},
+        .headers_in_memory = origin->headers_in_memory,
+        .macros = {.arena = arena}};
+    if (!kiln_arena_ok(arena, error) || !kiln_root_check(&origin->root, error) ||
+        !add_part(snapshot, KILN_PART_MAIN, read_main(&snapshot->reader, origin)))
+        return false;
+    set_search_path(snapshot, origin);
+    return add_text_part(snapshot, KILN_PART_PROLOGUE, "<clkiln>", origin->prologue) &&
+           add_text_part(snapshot, KILN_PART_PREAMBLE, "<preamble>", origin->preamble) &&
+           add_text_part(snapshot, KILN_PART_FORCED, "<options>",
+                         forced_text(arena, &origin->forced_includes)) &&
+           kiln_includes_follow(snapshot);
+}
+
+bool kiln_snapshot_mentions(const kiln_snapshot *snapshot, const char *word)
+{
+    for (size_t i = 0; i < snapshot->nodes.count; i++)
+        if (strstr(snapshot->nodes.items[i]->file->content->text.data, word))
+            return true;
+    return false;
+}

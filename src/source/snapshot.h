@@ -1,0 +1,99 @@
+/* The source and everything that it could include, read once into memory. What is hashed, compiled
+ * and reported is this, and never the files again. */
+#ifndef KILN_SNAPSHOT_H
+#define KILN_SNAPSHOT_H
+
+#include "source/defines.h"
+#include "source/macros.h"
+#include "source/reader.h"
+
+/* Where the text of a program comes from. The tables must last until the snapshot is expanded. */
+typedef struct kiln_origin {
+    const char *file;  /* or "" */
+    kiln_bytes source; /* `data` is NULL when the file is to be read */
+    const char *prologue;
+    const char *preamble;
+    kiln_strings forced_includes;
+    kiln_strings include_dirs;
+    const char *toolkit_include; /* or "" */
+    kiln_root root;
+    const kiln_table *tables[2];
+    bool is_cpp;
+    bool headers_in_memory; /* the compiler finds a header by its exact spelling */
+} kiln_origin;
+
+typedef enum kiln_outcome {
+    KILN_FOUND,
+    KILN_LEFT_TO_COMPILER, /* which may supply that header */
+    KILN_ABSENT,           /* and the compiler must not find one either */
+    KILN_UNREADABLE
+} kiln_outcome;
+
+typedef struct kiln_resolution {
+    const char *spelling; /* with its quotes or angle brackets */
+    kiln_outcome outcome;
+    struct kiln_node *node; /* when found */
+    const char *refusal;    /* the text of an #error, when absent or unreadable */
+} kiln_resolution;
+
+/* A directive within one node. */
+typedef struct kiln_site {
+    struct kiln_node *node;
+    const kiln_directive *directive;
+    KILN_LIST(kiln_resolution) resolutions;
+    /* It stays as written, with a forwarding file for each spelling. Otherwise it has at most one
+     * resolution, and is rewritten to that. */
+    bool is_forwarded;
+    bool is_queued;
+} kiln_site;
+
+/* A file as it is staged. One content has several nodes only when its includes could lead to
+ * different files, as through a link in another folder. */
+typedef struct kiln_node {
+    size_t index;
+    kiln_file *file;
+    size_t next_dir;  /* where its #include_next starts in the search path */
+    kiln_site *sites; /* one for each directive of its content */
+} kiln_node;
+
+/* In the order in which the compiler sees them. */
+typedef enum kiln_part {
+    KILN_PART_PROLOGUE,
+    KILN_PART_PREAMBLE,
+    KILN_PART_FORCED,
+    KILN_PART_MAIN,
+    KILN_PART_COUNT
+} kiln_part;
+
+typedef struct kiln_snapshot {
+    kiln_file_reader reader;
+    bool headers_in_memory;
+    kiln_strings search_path; /* the include directories, then the root */
+    KILN_LIST(kiln_node *) nodes;
+    kiln_node *parts[KILN_PART_COUNT]; /* NULL where there is none */
+    const char *obstacle; /* why its files cannot be known, which makes it unpinned; or NULL */
+
+    kiln_map nodes_by_identity;
+    size_t followed_nodes;
+    bool *repeated_dirs;
+    bool uses_import;
+    KILN_LIST(kiln_site *) macro_sites;
+    KILN_LIST(kiln_site *) queued_sites;
+    kiln_macros macros;
+    size_t harvested_nodes;
+} kiln_snapshot;
+
+/* Follows the literal includes. `arena` and `error` stay in use as long as the snapshot does. */
+bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_arena *arena,
+                        clkiln_error *error);
+
+/* Follows the macro includes. Call it again after adding defines. */
+bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
+                          const kiln_defines *late);
+
+/* Keeps the first reason. */
+void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...) KILN_PRINTF(2, 3);
+
+bool kiln_snapshot_mentions(const kiln_snapshot *snapshot, const char *word);
+
+#endif

@@ -1,0 +1,30 @@
+/* Puts a unit's files where a driver can read them. */
+#ifndef KILN_STAGE_H
+#define KILN_STAGE_H
+
+#include "backend/unit.h"
+#include "base/environment.h"
+
+typedef struct kiln_stage {
+    const char *path; /* NULL when nothing is staged */
+    int descriptor;   /* shows other runs that it is in use */
+    bool is_kept;
+} kiln_stage;
+
+/* Stages in a new private directory, and sets `staged` to the unit as the compiler should get it.
+ * A unit without files needs no directory. With DEBUG the files stay. */
+bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_environment *environment,
+                     kiln_arena *arena, kiln_unit *staged, clkiln_error *error);
+void kiln_stage_close(kiln_stage *stage);
+
+/* The same into a directory of the caller's, which stays. On failure errno has the cause. */
+bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *arena,
+                     kiln_unit *staged);
+
+/* Removes what killed runs left. */
+void kiln_stage_sweep(const kiln_environment *environment);
+
+/* Whether a path of a staged file could hold this. */
+bool kiln_is_stage_character(char c);
+
+#endif

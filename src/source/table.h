@@ -1,0 +1,27 @@
+/* A caller's files in memory, found by name. Read-only once filled. */
+#ifndef KILN_TABLE_H
+#define KILN_TABLE_H
+
+#include "base/map.h"
+
+typedef struct kiln_table_entry {
+    const char *name;
+    kiln_bytes text;
+    const struct kiln_table_entry *original; /* itself, unless it is a link */
+    const char *located_as;                  /* its includes are looked for beside this name */
+} kiln_table_entry;
+
+typedef struct kiln_table {
+    kiln_table_entry *entries;
+    size_t count;
+    kiln_map by_name;
+} kiln_table;
+
+/* Copies the files. Of two with one name, the later counts. */
+bool kiln_table_fill(kiln_arena *arena, kiln_table *table, const clkiln_file *files, size_t count,
+                     clkiln_error *error);
+
+/* `name` is tidy. NULL when there is none. */
+const kiln_table_entry *kiln_table_find(const kiln_table *table, const char *name);
+
+#endif
