@@ -1,0 +1,234 @@
+#include "device/choices.h"
+
+#include "device/profile.h"
+#include "device/vendors.h"
+
+#include <string.h>
+
+typedef struct chooser {
+    kiln_choices *out;
+    kiln_arena *arena;
+    const clkiln_request *request;
+    kiln_profile profile;
+    bool use_inline;
+    bool use_mad;
+    bool use_staggered_indices;
+    bool use_global_fence;
+} chooser;
+
+static bool is_gpu_of(const clkiln_facts *facts, clkiln_vendor vendor)
+{
+    return facts->vendor == vendor && facts->type == CLKILN_DEVICE_GPU;
+}
+
+static void define(const chooser *state, const char *name, int value)
+{
+    kiln_defines_set(state->arena, &state->out->defines, name, value);
+}
+
+static void define_if(const chooser *state, const char *name, bool condition)
+{
+    if (condition)
+        define(state, name, 1);
+}
+
+static void note(const chooser *state, const char *text)
+{
+    kiln_strings_add(state->arena, &state->out->notes, text);
+}
+
+static bool check_precision(const clkiln_facts *facts, clkiln_precision precision,
+                            clkiln_error *error)
+{
+    const bool is_double =
+        precision == CLKILN_PRECISION_DOUBLE || precision == CLKILN_PRECISION_COMPLEX_DOUBLE;
+    const bool is_half = precision == CLKILN_PRECISION_HALF;
+    if (!is_double && !is_half && precision != CLKILN_PRECISION_NONE &&
+        precision != CLKILN_PRECISION_SINGLE && precision != CLKILN_PRECISION_COMPLEX_SINGLE)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_precision", (int)precision);
+    if ((is_double && !facts->has_double) || (is_half && !facts->has_half))
+        return kiln_fail(error, CLKILN_ERROR_UNSUPPORTED,
+                         "%s has no %s precision (%s); choose single precision or another device",
+                         facts->name, is_half ? "half" : "double",
+                         is_half ? "cl_khr_fp16" : "cl_khr_fp64");
+    return true;
+}
+
+static bool choose_c_version(const chooser *state, clkiln_error *error)
+{
+    const clkiln_facts *real = &state->profile.real;
+    const int asked = state->request->c_version;
+    if (asked != 0 && asked != CLKILN_C_HIGHEST && asked != 110 && asked != 120 && asked != 200 &&
+        asked != 300)
+        return kiln_fail(error, CLKILN_ERROR_INPUT,
+                         "%d is no OpenCL C version; choose 110, 120, 200, 300 or the highest",
+                         asked);
+    if (real->backend == CLKILN_BACKEND_OPENCL && asked > real->c_version)
+        return kiln_fail(error, CLKILN_ERROR_UNSUPPORTED, "%s has OpenCL C %d.%d, not %d.%d",
+                         real->name, real->c_version / 100, real->c_version / 10 % 10, asked / 100,
+                         asked / 10 % 10);
+    state->out->settings.c_version = asked == CLKILN_C_HIGHEST ? real->c_version : asked;
+    return true;
+}
+
+static clkiln_math choose_math(const chooser *state, bool is_gromacs, bool may_be_fast)
+{
+    const clkiln_facts *assumed = &state->profile.assumed;
+    clkiln_math math = state->request->math;
+    if (math == CLKILN_MATH_AUTO)
+        math = is_gromacs ? CLKILN_MATH_FAST : CLKILN_MATH_DEFAULT;
+    const bool is_intel = is_gpu_of(assumed, CLKILN_VENDOR_INTEL) ||
+                          (assumed->implementation == CLKILN_IMPLEMENTATION_INTEL &&
+                           assumed->type != CLKILN_DEVICE_GPU);
+    if (math == CLKILN_MATH_FAST && is_gromacs && is_intel) {
+        note(state, "fast math is left out: the GROMACS convention never uses it on Intel");
+        return CLKILN_MATH_DEFAULT;
+    }
+    return math == CLKILN_MATH_FAST && !may_be_fast ? CLKILN_MATH_DEFAULT : math;
+}
+
+static bool decide(const chooser *state, clkiln_switch override, kiln_scope scope)
+{
+    if (override != CLKILN_AUTO)
+        return override == CLKILN_ON;
+    return scope == KILN_ALWAYS ||
+           (scope == KILN_ON_GPUS && state->profile.assumed.type == CLKILN_DEVICE_GPU);
+}
+
+static void define_own(chooser *state)
+{
+    static const char *const type_macros[KILN_DEVICE_TYPE_COUNT] = {
+        "CLKILN_DEVICE_OTHER", "CLKILN_DEVICE_CPU", "CLKILN_DEVICE_GPU",
+        "CLKILN_DEVICE_ACCELERATOR"};
+    const kiln_vendor *vendor = &kiln_vendors[state->profile.assumed.vendor];
+    const clkiln_overrides *with = &state->profile.overrides;
+    const kiln_settings *settings = &state->out->settings;
+    /* Plain "inline" does not link on NVIDIA without optimisation. */
+    const bool is_optimized =
+        !settings->no_optimization && !kiln_strings_have(&settings->raw_options, "-cl-opt-disable");
+    state->use_inline = is_optimized && decide(state, with->use_inline, vendor->use_inline);
+    state->use_mad =
+        settings->math != CLKILN_MATH_STRICT && decide(state, with->use_mad, vendor->use_mad);
+    state->use_staggered_indices =
+        decide(state, with->use_staggered_indices, vendor->use_staggered_indices);
+    state->use_global_fence = decide(state, with->use_global_fence, vendor->use_global_fence);
+
+    define(state, vendor->macro, 1);
+    define(state, type_macros[state->profile.assumed.type], 1);
+    define(state, "CLKILN_USE_INLINE", state->use_inline);
+    define(state, "CLKILN_USE_MAD", state->use_mad);
+    define(state, "CLKILN_USE_STAGGERED_INDICES", state->use_staggered_indices);
+    define(state, "CLKILN_USE_GLOBAL_FENCE", state->use_global_fence);
+    if (state->request->precision)
+        define(state, "CLKILN_PRECISION", (int)state->request->precision);
+    kiln_strings_add(state->arena, &state->out->warp_names, "CLKILN_WARP_SIZE");
+}
+
+/* Shuffles need the vendor's own compiler, whatever device is assumed. */
+static void define_shuffles(const chooser *state)
+{
+    enum { VOLTA = 70 };
+    const clkiln_facts *assumed = &state->profile.assumed;
+    const clkiln_facts *real = &state->profile.real;
+    const bool is_single = state->request->precision == CLKILN_PRECISION_SINGLE;
+    const char *kind = NULL;
+    bool is_possible = false;
+    if (assumed->type == CLKILN_DEVICE_GPU && assumed->has_intel_subgroups &&
+        (is_single || state->request->precision == CLKILN_PRECISION_HALF)) {
+        kind = "SUBGROUP_SHUFFLING_INTEL";
+        is_possible = real->has_intel_subgroups;
+    } else if (is_gpu_of(assumed, CLKILN_VENDOR_NVIDIA) && is_single) {
+        kind = assumed->compute_capability >= VOLTA ? "SUBGROUP_SHUFFLING_NVIDIA_POST_VOLTA"
+                                                    : "SUBGROUP_SHUFFLING_NVIDIA_PRE_VOLTA";
+        is_possible = real->implementation == CLKILN_IMPLEMENTATION_NVIDIA ||
+                      real->implementation == CLKILN_IMPLEMENTATION_NVRTC;
+    }
+    define_if(state, "USE_SUBGROUP_SHUFFLING", is_possible);
+    define_if(state, kind, is_possible);
+    if (kind && !is_possible)
+        note(state, kiln_format(state->arena,
+                                "USE_SUBGROUP_SHUFFLING and %s are left out: this driver lacks the "
+                                "vendor's built-ins",
+                                kind));
+}
+
+static bool names_c_version(const kiln_settings *settings)
+{
+    for (size_t i = 0; i < settings->raw_options.count; i++)
+        if (kiln_starts_with(settings->raw_options.items[i], "-cl-std="))
+            return true;
+    return settings->c_version != 0;
+}
+
+static bool follow_clblast(const chooser *state, clkiln_error *error)
+{
+    const kiln_profile *profile = &state->profile;
+    if (state->request->precision)
+        define(state, "PRECISION", (int)state->request->precision);
+    define_if(state, "USE_INLINE_KEYWORD", state->use_inline);
+    define_if(state, "USE_CL_MAD", state->use_mad);
+    define_if(state, "USE_STAGGERED_INDICES", state->use_staggered_indices);
+    define_if(state, "GLOBAL_MEM_FENCE", state->use_global_fence);
+    define_if(state, "RELAX_WORKGROUP_SIZE", profile->assumed.vendor == CLKILN_VENDOR_QUALCOMM);
+    define_shuffles(state);
+    if (!names_c_version(&state->out->settings) && profile->real.backend == CLKILN_BACKEND_OPENCL)
+        state->out->settings.c_version = profile->assumed.has_intel_subgroups ? 120 : 110;
+    if (!state->request->routine || !*state->request->routine)
+        return true;
+    const clkiln_define routine =
+        clkiln_define_flag(kiln_format(state->arena, "ROUTINE_%s", state->request->routine));
+    return kiln_defines_add(state->arena, &state->out->defines, &routine, error);
+}
+
+static void follow_gromacs(const chooser *state)
+{
+    const clkiln_facts *assumed = &state->profile.assumed;
+    const char *macro = kiln_vendors[assumed->vendor].gromacs_macro;
+    define_if(state, macro, macro && assumed->type == CLKILN_DEVICE_GPU);
+    kiln_strings_add(state->arena, &state->out->warp_names, "WARP_SIZE_TEST");
+}
+
+static void choose_warp_size(const chooser *state, bool force_wavefront64)
+{
+    enum { WIDE_WAVEFRONT = 64 };
+    const kiln_profile *profile = &state->profile;
+    state->out->warp_size = profile->assumed.warp_size;
+    if (!force_wavefront64 || !is_gpu_of(&profile->assumed, CLKILN_VENDOR_AMD))
+        return;
+    state->out->settings.wavefront64 = profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
+                                       is_gpu_of(&profile->real, CLKILN_VENDOR_AMD);
+    if (!state->out->settings.wavefront64)
+        note(state, "-Wf,-mwavefrontsize64 is left out: only AMD's own driver takes it");
+    /* A real GPU on another driver keeps its wavefront, so it keeps its probe. */
+    if (!profile->overrides.warp_size &&
+        (state->out->settings.wavefront64 || state->out->warp_size))
+        state->out->warp_size = WIDE_WAVEFRONT;
+}
+
+bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_request *request,
+                 clkiln_conventions conventions, const kiln_environment *environment,
+                 kiln_arena *arena, clkiln_error *error)
+{
+    chooser state = {.out = choices, .arena = arena, .request = request};
+    if ((unsigned)request->math > CLKILN_MATH_FAST)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_math", (int)request->math);
+    if (!kiln_profile_make(&state.profile, facts, request, error) ||
+        !check_precision(&state.profile.real, request->precision, error) ||
+        !choose_c_version(&state, error))
+        return false;
+    kiln_settings *settings = &choices->settings;
+    settings->implementation = state.profile.real.implementation;
+    settings->math = choose_math(&state, conventions == CLKILN_CONVENTIONS_GROMACS,
+                                 !environment->disable_fast_math);
+    settings->request_flags = request->flags;
+    settings->is_opencl_source = request->file && kiln_ends_with(request->file, ".cl");
+    settings->no_optimization = environment->no_optimization;
+    settings->debug = environment->debug;
+    settings->verbose = environment->verbose;
+    settings->save_temporaries = environment->dump_files;
+    choose_warp_size(&state, environment->force_wavefront64);
+    define_own(&state);
+    if (conventions == CLKILN_CONVENTIONS_GROMACS)
+        follow_gromacs(&state);
+    return conventions != CLKILN_CONVENTIONS_CLBLAST || follow_clblast(&state, error);
+}

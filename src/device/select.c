@@ -1,0 +1,54 @@
+#include "device/select.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_type_name(const char *text)
+{
+    return !strcasecmp(text, "cpu") || !strcasecmp(text, "gpu") || !strcasecmp(text, "accelerator");
+}
+
+static bool matches(const kiln_candidate *candidate, const char *choice, bool by_other_name)
+{
+    if (is_type_name(choice))
+        return strcasecmp(choice, clkiln_device_type_name(candidate->type)) == 0;
+    const char *name = by_other_name ? candidate->also_named : candidate->name;
+    return name && strcasestr(name, choice);
+}
+
+static size_t find(const kiln_candidate *candidates, size_t count, const char *choice)
+{
+    /* A small number is an index. A larger one is part of a name, such as 4090. */
+    enum { INDEX_DIGITS = 2 };
+    const size_t digits = strspn(choice, "0123456789");
+    if (!choice[digits] && (digits <= INDEX_DIGITS || strtoul(choice, NULL, 10) < count))
+        return strtoul(choice, NULL, 10);
+    for (int by_other_name = 0; by_other_name < 2; by_other_name++)
+        for (size_t i = 0; i < count; i++)
+            if (matches(&candidates[i], choice, by_other_name))
+                return i;
+    return count;
+}
+
+bool kiln_select(const kiln_candidate *candidates, size_t count, kiln_setting choice,
+                 const char *noun, size_t *chosen, clkiln_error *error)
+{
+    const bool is_named = choice.value && *choice.value;
+    *chosen = find(candidates, count, is_named ? choice.value : "gpu");
+    if (!is_named && *chosen >= count)
+        *chosen = 0;
+    if (*chosen < count)
+        return true;
+    if (!is_named)
+        return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "there is no %s", noun);
+    kiln_arena arena = {0};
+    kiln_text list = {.arena = &arena};
+    for (size_t i = 0; i < count; i++)
+        kiln_text_format(&list, "\n  %zu: %s", i, candidates[i].name);
+    kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "no %s matches %s%s\"%s\"; there %s:%s", noun,
+              choice.variable ? choice.variable : "", choice.variable ? "=" : "", choice.value,
+              count == 1 ? "is" : "are", count ? kiln_text_bytes(&list).data : " none");
+    kiln_arena_free(&arena);
+    return false;
+}

@@ -1,0 +1,137 @@
+#include "device/vendors.h"
+
+#include "base/error.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const kiln_vendor kiln_vendors[KILN_VENDOR_COUNT] = {
+    [CLKILN_VENDOR_UNKNOWN] = {.name = "unknown", .macro = "CLKILN_VENDOR_UNKNOWN"},
+    [CLKILN_VENDOR_AMD] = {.name = "AMD",
+                           .macro = "CLKILN_VENDOR_AMD",
+                           .spellings = {"AMD", "Advanced Micro Devices", "AuthenticAMD"},
+                           .id = 0x1002,
+                           .use_mad = KILN_ON_GPUS,
+                           .use_staggered_indices = KILN_ON_GPUS,
+                           .gromacs_macro = "_AMD_SOURCE_",
+                           .as_name = "amd-gpu",
+                           .as_warp_size = 64},
+    [CLKILN_VENDOR_NVIDIA] = {.name = "NVIDIA",
+                              .macro = "CLKILN_VENDOR_NVIDIA",
+                              .spellings = {"NVIDIA"},
+                              .id = 0x10de,
+                              .use_inline = KILN_ALWAYS,
+                              .gromacs_macro = "_NVIDIA_SOURCE_",
+                              .as_name = "nvidia-gpu",
+                              .as_warp_size = 32},
+    [CLKILN_VENDOR_INTEL] = {.name = "Intel",
+                             .macro = "CLKILN_VENDOR_INTEL",
+                             .spellings = {"Intel", "GenuineIntel"},
+                             .id = 0x8086,
+                             .gromacs_macro = "_INTEL_SOURCE_",
+                             .as_name = "intel-gpu",
+                             .as_warp_size = 32},
+    [CLKILN_VENDOR_ARM] = {.name = "ARM",
+                           .macro = "CLKILN_VENDOR_ARM",
+                           .spellings = {"ARM"},
+                           .id = 0x13b5,
+                           .use_inline = KILN_ALWAYS,
+                           .use_global_fence = KILN_ON_GPUS,
+                           .as_name = "arm-gpu",
+                           .as_warp_size = 16},
+    [CLKILN_VENDOR_QUALCOMM] = {.name = "Qualcomm",
+                                .macro = "CLKILN_VENDOR_QUALCOMM",
+                                .spellings = {"Qualcomm"},
+                                .id = 0x5143,
+                                .use_inline = KILN_ALWAYS,
+                                .use_mad = KILN_ON_GPUS,
+                                .use_global_fence = KILN_ON_GPUS,
+                                .as_name = "qualcomm-gpu",
+                                .as_warp_size = 64},
+    [CLKILN_VENDOR_APPLE] = {.name = "Apple",
+                             .macro = "CLKILN_VENDOR_APPLE",
+                             .spellings = {"Apple"},
+                             .id = 0x106b,
+                             .gromacs_macro = "_APPLE_SOURCE_",
+                             .as_name = "apple-gpu",
+                             .as_warp_size = 32},
+};
+
+const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
+    [CLKILN_IMPLEMENTATION_UNKNOWN] = {.name = "unknown", .rejects_debug_flag = true},
+    [CLKILN_IMPLEMENTATION_AMD] = {.name = "AMD", .spellings = {"AMD"}},
+    [CLKILN_IMPLEMENTATION_NVIDIA] = {.name = "NVIDIA",
+                                      .spellings = {"NVIDIA"},
+                                      .ignores_line_directives = true,
+                                      .binary_keeps_argument_info = true,
+                                      .has_fast_binary = true,
+                                      .builds_in_parallel = true},
+    [CLKILN_IMPLEMENTATION_INTEL] = {.name = "Intel", .spellings = {"Intel"}},
+    [CLKILN_IMPLEMENTATION_ARM] = {.name = "ARM", .spellings = {"ARM"}},
+    [CLKILN_IMPLEMENTATION_QUALCOMM] = {.name = "Qualcomm", .spellings = {"Qualcomm"}},
+    [CLKILN_IMPLEMENTATION_APPLE] = {.name = "Apple", .spellings = {"Apple"}},
+    [CLKILN_IMPLEMENTATION_POCL] = {.name = "PoCL",
+                                    .spellings = {"Portable Computing Language", "PoCL"},
+                                    .binary_keeps_argument_info = true,
+                                    .binary_is_costly = true},
+    [CLKILN_IMPLEMENTATION_RUSTICL] = {.name = "rusticl",
+                                       .spellings = {"rusticl"},
+                                       .rejects_debug_flag = true},
+    [CLKILN_IMPLEMENTATION_CLOVER] = {.name = "Clover",
+                                      .spellings = {"Clover"},
+                                      .rejects_debug_flag = true},
+    [CLKILN_IMPLEMENTATION_OCLGRIND] = {.name = "Oclgrind",
+                                        .spellings = {"Oclgrind"},
+                                        .ignores_line_directives = true,
+                                        .rejects_debug_flag = true},
+    [CLKILN_IMPLEMENTATION_NVRTC] = {.name = "NVRTC", .builds_in_parallel = true},
+};
+
+/* As a whole word, since "ARM" is also part of "Harmony". */
+static bool names_any(const char *text, const char *const *spellings)
+{
+    for (; *spellings; spellings++)
+        for (const char *at = text; (at = strcasestr(at, *spellings)); at++)
+            if ((at == text || !isalpha((unsigned char)at[-1])) &&
+                !isalpha((unsigned char)at[strlen(*spellings)]))
+                return true;
+    return false;
+}
+
+/* The text comes first: PoCL gives an AMD processor Intel's id. */
+clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id)
+{
+    for (int vendor = 1; vendor < KILN_VENDOR_COUNT; vendor++)
+        if (names_any(vendor_text, kiln_vendors[vendor].spellings))
+            return (clkiln_vendor)vendor;
+    for (int vendor = 1; vendor < KILN_VENDOR_COUNT; vendor++)
+        if (kiln_vendors[vendor].id == vendor_id)
+            return (clkiln_vendor)vendor;
+    return CLKILN_VENDOR_UNKNOWN;
+}
+
+clkiln_implementation kiln_implementation_of(const char *platform_name)
+{
+    for (int known = 1; known < KILN_IMPLEMENTATION_COUNT; known++)
+        if (names_any(platform_name, kiln_implementations[known].spellings))
+            return (clkiln_implementation)known;
+    return CLKILN_IMPLEMENTATION_UNKNOWN;
+}
+
+const char *clkiln_vendor_name(clkiln_vendor vendor)
+{
+    return kiln_vendors[(size_t)vendor < KILN_VENDOR_COUNT ? vendor : 0].name;
+}
+
+const char *clkiln_implementation_name(clkiln_implementation implementation)
+{
+    return kiln_implementations[(size_t)implementation < KILN_IMPLEMENTATION_COUNT ? implementation
+                                                                                   : 0]
+        .name;
+}
+
+const char *clkiln_device_type_name(clkiln_device_type type)
+{
+    static const char *const names[KILN_DEVICE_TYPE_COUNT] = {"other", "CPU", "GPU", "accelerator"};
+    return names[(size_t)type < KILN_COUNT(names) ? type : 0];
+}

@@ -1,0 +1,46 @@
+/* The tables of vendors and implementations: how each is recognised, and what it gets. */
+#ifndef KILN_VENDORS_H
+#define KILN_VENDORS_H
+
+#include <clkiln/device.h>
+
+typedef enum kiln_scope { KILN_NEVER, KILN_ON_GPUS, KILN_ALWAYS } kiln_scope;
+
+typedef struct kiln_vendor {
+    const char *name;
+    const char *macro;
+    const char *spellings[4]; /* in CL_DEVICE_VENDOR */
+    unsigned id;              /* CL_DEVICE_VENDOR_ID */
+    kiln_scope use_inline;
+    kiln_scope use_mad;
+    kiln_scope use_staggered_indices;
+    kiln_scope use_global_fence;
+    const char *gromacs_macro;
+    const char *as_name; /* for as_device, which stands for a current GPU with this warp size */
+    int as_warp_size;
+} kiln_vendor;
+
+typedef struct kiln_implementation {
+    const char *name;
+    const char *spellings[3]; /* in CL_PLATFORM_NAME */
+    bool ignores_line_directives;
+    bool rejects_debug_flag;
+    bool binary_keeps_argument_info;
+    bool binary_is_costly;   /* so compiles are handed over through the driver's own cache */
+    bool has_fast_binary;    /* warming can do better than the driver's binary */
+    bool builds_in_parallel; /* two threads may build at once */
+} kiln_implementation;
+
+enum {
+    KILN_VENDOR_COUNT = CLKILN_VENDOR_APPLE + 1,
+    KILN_IMPLEMENTATION_COUNT = CLKILN_IMPLEMENTATION_NVRTC + 1,
+    KILN_DEVICE_TYPE_COUNT = CLKILN_DEVICE_ACCELERATOR + 1
+};
+
+extern const kiln_vendor kiln_vendors[KILN_VENDOR_COUNT];
+extern const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT];
+
+clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id);
+clkiln_implementation kiln_implementation_of(const char *platform_name);
+
+#endif
