@@ -1,0 +1,196 @@
+#include "cache/cache.h"
+
+#include "base/files.h"
+#include "base/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const uint64_t default_size_cap = UINT64_C(1) << 30;
+
+static const char *own_directory(kiln_arena *arena, const clkiln_options *options,
+                                 const kiln_environment *environment)
+{
+    const char *named =
+        environment->cache_dir.value ? environment->cache_dir.value : options->cache_dir;
+    if (named && *named)
+        return kiln_path_absolute(arena, named);
+    /* The XDG specification says to ignore a relative one. */
+    if (environment->xdg_cache_home && *environment->xdg_cache_home == '/')
+        return kiln_path_join(arena, environment->xdg_cache_home, "clkiln");
+    return environment->home && *environment->home == '/'
+               ? kiln_path_join(arena, environment->home, ".cache/clkiln")
+               : "";
+}
+
+void kiln_cache_init(kiln_cache *cache, kiln_arena *arena, const clkiln_options *options,
+                     const kiln_environment *environment, kiln_logger *logger)
+{
+    cache->directory = own_directory(arena, options, environment);
+    cache->size_cap = environment->cache_size ? environment->cache_size
+                      : options->cache_size   ? options->cache_size
+                                              : default_size_cap;
+    cache->is_off = environment->no_cache || options->no_cache;
+    cache->logger = logger;
+    const char *list =
+        environment->cache_path.value ? environment->cache_path.value : options->cache_path;
+    while (list && *list) {
+        const size_t size = strcspn(list, ":");
+        if (size)
+            kiln_strings_add(
+                arena, &cache->sites,
+                kiln_path_absolute(arena, kiln_copy_bytes(arena, (kiln_bytes){list, size}).data));
+        list += size + (list[size] != '\0');
+    }
+}
+
+size_t kiln_cache_own_place(const kiln_cache *cache)
+{
+    return cache->sites.count;
+}
+
+/* A site's cache may belong to whoever the site chose; our own must be ours. */
+static int open_safely(const char *path, bool must_be_ours, clkiln_error *error)
+{
+    const int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    struct stat status;
+    if (directory < 0 || fstat(directory, &status) != 0) {
+        kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot open the cache %s", path);
+    } else if (must_be_ours && status.st_uid != geteuid()) {
+        kiln_fail(error, CLKILN_ERROR_CACHE,
+                  "the cache %s belongs to another user (set CLKILN_CACHE_DIR to one of your own)",
+                  path);
+        errno = EPERM;
+    } else if (status.st_mode & (S_IWGRP | S_IWOTH)) {
+        kiln_fail(error, CLKILN_ERROR_CACHE,
+                  "other users can write to the cache %s (run chmod go-w on it)", path);
+        errno = EPERM;
+    } else {
+        return directory;
+    }
+    kiln_close(directory);
+    return -1;
+}
+
+int kiln_cache_open(kiln_cache *cache, bool create, clkiln_error *error)
+{
+    errno = ENOENT;
+    if (!*cache->directory) {
+        kiln_fail(error, CLKILN_ERROR_CACHE,
+                  "there is no place for the cache (set HOME or CLKILN_CACHE_DIR)");
+        return -1;
+    }
+    if (create && !kiln_make_directories(cache->directory, 0700)) {
+        kiln_fail_errno(error, CLKILN_ERROR_CACHE,
+                        "cannot make the cache %s (set CLKILN_CACHE_DIR to a writable place)",
+                        cache->directory);
+        return -1;
+    }
+    const int directory = open_safely(cache->directory, true, error);
+    /* If this fails, so does whatever needs it, and that says why. */
+    if (create && directory >= 0)
+        mkdirat(directory, KILN_WORK_DIRECTORY, 0700);
+    return directory;
+}
+
+bool kiln_cache_is_usable(kiln_cache *cache, clkiln_error *error)
+{
+    const int directory = kiln_cache_open(cache, true, error);
+    kiln_close(directory);
+    return directory >= 0;
+}
+
+kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_id id,
+                                  kiln_arena *arena, kiln_bytes *payload)
+{
+    const bool is_own = place == kiln_cache_own_place(cache);
+    clkiln_error error;
+    const int directory = is_own ? kiln_cache_open(cache, false, &error)
+                                 : open_safely(cache->sites.items[place], false, &error);
+    if (directory < 0) {
+        if (!is_own || errno != ENOENT)
+            kiln_warn_once(cache->logger, is_own ? &cache->has_warned : &cache->has_warned_of_site,
+                           error.message, "going on without it");
+        return KILN_RECORD_ABSENT;
+    }
+    const kiln_record_state state = kiln_record_read(directory, id, is_own, arena, payload);
+    kiln_close(directory);
+    return state;
+}
+
+bool kiln_cache_find(kiln_cache *cache, kiln_record_id id, kiln_arena *arena, kiln_bytes *payload)
+{
+    for (size_t place = 0; place <= kiln_cache_own_place(cache); place++)
+        if (kiln_cache_read(cache, place, id, arena, payload) == KILN_RECORD_WHOLE)
+            return true;
+    return false;
+}
+
+/* Network file systems report a full disk on closing. Closing a copy keeps the lock. */
+static bool flush(int file)
+{
+    const int copy = fcntl(file, F_DUPFD_CLOEXEC, 0);
+    return copy >= 0 && close(copy) == 0;
+}
+
+/* There is no fsync: what a power cut tears fails its checksum. */
+static bool write_and_rename(const kiln_cache *cache, int directory, kiln_record_id id,
+                             kiln_bytes payload, clkiln_error *error)
+{
+    kiln_arena arena = {0};
+    const char *partial = NULL;
+    const int file =
+        kiln_scratch_create(&arena, kiln_path_join(&arena, cache->directory, KILN_WORK_DIRECTORY),
+                            KILN_PARTIAL_PREFIX, false, &partial);
+    const bool ok = (file >= 0 && kiln_record_write(file, id, payload) && flush(file) &&
+                     renameat(AT_FDCWD, partial, directory, kiln_record_name_of(id).text) == 0) ||
+                    kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot write to the cache %s",
+                                    cache->directory);
+    if (!ok && file >= 0)
+        unlink(partial);
+    kiln_close(file);
+    kiln_arena_free(&arena);
+    return ok;
+}
+
+static bool store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload, clkiln_error *error)
+{
+    const size_t size = kiln_record_size(payload);
+    if (size > cache->size_cap)
+        return kiln_fail(error, CLKILN_ERROR_CACHE,
+                         "an entry of %zu bytes is larger than the whole cache may be (raise "
+                         "CLKILN_CACHE_SIZE)",
+                         size);
+    const int directory = kiln_cache_open(cache, true, error);
+    if (directory < 0)
+        return false;
+    if (!atomic_exchange(&cache->has_swept, true))
+        kiln_cache_sweep(cache);
+    const bool ok = write_and_rename(cache, directory, id, payload, error);
+    if (ok)
+        kiln_cache_account(cache, directory, size);
+    kiln_close(directory);
+    return ok;
+}
+
+bool kiln_cache_store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload, clkiln_error *error)
+{
+    clkiln_error trouble;
+    if (store(cache, id, payload, &trouble))
+        return true;
+    kiln_warn_once(cache->logger, &cache->has_warned, trouble.message, "going on without it");
+    if (error)
+        *error = trouble;
+    return false;
+}
+
+void kiln_cache_remove(kiln_cache *cache, kiln_record_id id)
+{
+    const int directory = kiln_cache_open(cache, false, NULL);
+    if (directory >= 0)
+        unlinkat(directory, kiln_record_name_of(id).text, 0);
+    kiln_close(directory);
+}

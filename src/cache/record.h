@@ -1,0 +1,47 @@
+/* One file of the cache: a header, then a payload.
+ *
+ *   8 bytes   "clkiln", the kind's letter, and the format version
+ *   16 bytes  XXH3-128 of those 8 bytes, the key and the payload
+ *
+ * The key is in the checksum, so a file under another's name is damaged too. */
+#ifndef KILN_RECORD_H
+#define KILN_RECORD_H
+
+#include "base/hash.h"
+
+typedef enum kiln_record_kind {
+    KILN_RECORD_PROGRAM, /* a kiln_product */
+    KILN_RECORD_RECEIPT, /* this key has compiled, into the driver's own cache */
+    KILN_RECORD_HISTORY, /* what went into a named program's last compile */
+    KILN_RECORD_WARP,
+    KILN_RECORD_KIND_COUNT
+} kiln_record_kind;
+
+typedef struct kiln_record_id {
+    kiln_record_kind kind;
+    kiln_hash key;
+} kiln_record_id;
+
+typedef struct kiln_record_name {
+    char text[64];
+} kiln_record_name;
+
+kiln_record_name kiln_record_name_of(kiln_record_id id);
+/* False for a file that clkiln did not write. */
+bool kiln_record_parse_name(const char *name, kiln_record_id *id);
+
+typedef enum kiln_record_state {
+    KILN_RECORD_ABSENT,
+    KILN_RECORD_DAMAGED,
+    KILN_RECORD_WHOLE
+} kiln_record_state;
+
+/* With `mark_used`, a whole record becomes the most recently used. */
+kiln_record_state kiln_record_read(int directory, kiln_record_id id, bool mark_used,
+                                   kiln_arena *arena, kiln_bytes *payload);
+
+/* On failure errno has the cause. */
+bool kiln_record_write(int file, kiln_record_id id, kiln_bytes payload);
+size_t kiln_record_size(kiln_bytes payload);
+
+#endif
