@@ -101,4 +101,13 @@ struct kiln_backend {
 extern const kiln_backend kiln_opencl_backend;
 extern const kiln_backend kiln_cuda_backend;
 
+/* NULL if there is no such back end. */
+const kiln_backend *kiln_backend_for(clkiln_backend backend, clkiln_error *error);
+
+/* `target` is bound. A device that fails to open needs no closing. */
+bool kiln_device_open(kiln_device *device, const kiln_backend *backend, void *driver,
+                      clkiln_target target, const kiln_environment *environment,
+                      clkiln_error *error);
+void kiln_device_close(kiln_device *device);
+
 #endif

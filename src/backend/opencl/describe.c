@@ -1,0 +1,176 @@
+/* A device's facts, its identity in cache keys, and its address for workers. */
+#include "backend/opencl/opencl.h"
+
+#include "base/system.h"
+#include "device/vendors.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_extension(const char *extensions, const char *name)
+{
+    for (const char *at = extensions; (at = strstr(at, name)); at++)
+        if ((at == extensions || at[-1] == ' ') && (at[strlen(name)] == ' ' || !at[strlen(name)]))
+            return true;
+    return false;
+}
+
+/* 120 from "OpenCL C 1.2 ..." or "OpenCL 1.2 ...". */
+static int version_in(const char *text)
+{
+    char *rest = NULL;
+    const long major = strtol(text + strcspn(text, "0123456789"), &rest, 10);
+    const long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    return major > 0 && major < 10 && minor >= 0 && minor < 10 ? (int)(major * 100 + minor * 10)
+                                                               : 100;
+}
+
+/* An OpenCL 3.0 device gives only its highest version before 3.0 as text. */
+static int highest_c_version(kiln_device *device, const char *device_version, cl_int *code)
+{
+    enum { ALL_C_VERSIONS = 0x1066, MAJOR_SHIFT = 22, MINOR_SHIFT = 12, MINOR_MASK = 0x3ff };
+    int highest = version_in(
+        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_OPENCL_C_VERSION, code));
+    struct {
+        cl_uint version;
+        char name[64];
+    } all[16] = {0};
+    if (version_in(device_version) < 300 ||
+        clGetDeviceInfo(device->native, ALL_C_VERSIONS, sizeof all, all, NULL) != CL_SUCCESS)
+        return highest;
+    for (size_t i = 0; i < KILN_COUNT(all); i++) {
+        const int version = (int)((all[i].version >> MAJOR_SHIFT) * 100 +
+                                  (all[i].version >> MINOR_SHIFT & MINOR_MASK) * 10);
+        highest = version > highest ? version : highest;
+    }
+    return highest;
+}
+
+static int number_of(const kiln_device *device, cl_device_info name, cl_int *code)
+{
+    cl_uint value = 0;
+    kiln_cl_device_value(device->native, name, sizeof value, &value, code);
+    return (int)value;
+}
+
+static void read_extensions(kiln_device *device, cl_int *code)
+{
+    clkiln_facts *facts = &device->facts;
+    facts->extensions =
+        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_EXTENSIONS, code);
+    facts->has_half = has_extension(facts->extensions, "cl_khr_fp16");
+    facts->has_double = has_extension(facts->extensions, "cl_khr_fp64");
+    facts->has_intel_subgroups = has_extension(facts->extensions, "cl_intel_subgroups");
+    if (!has_extension(facts->extensions, "cl_nv_device_attribute_query"))
+        return;
+    facts->compute_capability =
+        10 * number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, code) +
+        number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
+    /* AMD has such a query too, but there the width depends on the options. */
+    facts->warp_size = number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
+}
+
+static void identify_by(kiln_device *device, const char *label, const char *value)
+{
+    kiln_strings_add(&device->arena, &device->identity, label);
+    kiln_strings_add(&device->arena, &device->identity, value);
+}
+
+static void identify(kiln_device *device, const char *device_version, const char *platform_version,
+                     const kiln_environment *environment)
+{
+    kiln_arena *arena = &device->arena;
+    const clkiln_facts *facts = &device->facts;
+    identify_by(device, "the device",
+                kiln_format(arena, "%s\n%d", facts->name, facts->compute_capability));
+    identify_by(device, "the platform", facts->platform);
+    identify_by(
+        device, "the driver version",
+        kiln_format(arena, "%s\n%s\n%s", facts->driver_version, device_version, platform_version));
+    identify_by(device, "the device's extensions", facts->extensions);
+    /* Intel's device name says nothing of the instructions that it compiles for. */
+    if (facts->type == CLKILN_DEVICE_CPU)
+        identify_by(device, "the CPU's features", kiln_cpu_features(arena));
+    for (size_t i = 0; i < environment->driver_variables.count; i++) {
+        const char *variable = environment->driver_variables.items[i];
+        identify_by(device,
+                    kiln_copy_bytes(arena, (kiln_bytes){variable, strcspn(variable, "=")}).data,
+                    variable);
+    }
+}
+
+/* The platform's place and the device's place in it. A sub-device is in no list, and has none. */
+static void find_address(kiln_device *device, cl_platform_id platform)
+{
+    kiln_text address = {.arena = &device->arena};
+    const kiln_cl_platforms platforms = kiln_cl_list_platforms(&device->arena);
+    kiln_cl_devices devices = {0};
+    kiln_cl_list_devices(&device->arena, platform, &devices);
+    for (size_t p = 0; p < platforms.count; p++)
+        for (size_t d = 0; platforms.items[p] == platform && d < devices.count && !address.size;
+             d++)
+            if (devices.items[d] == device->native) {
+                kiln_put_number(&address, p);
+                kiln_put_number(&address, d);
+            }
+    device->address = kiln_text_bytes(&address);
+}
+
+bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
+{
+    kiln_arena *arena = &device->arena;
+    clkiln_facts *facts = &device->facts;
+    cl_int code = CL_SUCCESS;
+    cl_platform_id platform = NULL;
+    kiln_cl_device_value(device->native, CL_DEVICE_PLATFORM, sizeof platform, &platform, &code);
+    if (!kiln_cl_check(code, "clGetDeviceInfo", error))
+        return false;
+    const char *device_version =
+        kiln_cl_device_text(arena, device->native, CL_DEVICE_VERSION, &code);
+    const char *vendor = kiln_cl_device_text(arena, device->native, CL_DEVICE_VENDOR, &code);
+    facts->backend = CLKILN_BACKEND_OPENCL;
+    facts->name = kiln_cl_device_text(arena, device->native, CL_DEVICE_NAME, &code);
+    facts->driver_version = kiln_cl_device_text(arena, device->native, CL_DRIVER_VERSION, &code);
+    facts->platform = kiln_cl_platform_text(arena, platform, CL_PLATFORM_NAME, &code);
+    facts->vendor = kiln_vendor_of(vendor, (unsigned)number_of(device, CL_DEVICE_VENDOR_ID, &code));
+    facts->implementation = kiln_implementation_of(facts->platform);
+    facts->type = kiln_cl_device_type(device->native, &code);
+    facts->c_version = highest_c_version(device, device_version, &code);
+    read_extensions(device, &code);
+    identify(device, device_version,
+             kiln_cl_platform_text(arena, platform, CL_PLATFORM_VERSION, &code), environment);
+    find_address(device, platform);
+    /* Held, so that no later sub-device can come to have the same handle. */
+    if (!device->address.size && version_in(device_version) >= 120 && code == CL_SUCCESS) {
+        code = clRetainDevice(device->native);
+        device->extra = code == CL_SUCCESS ? device->native : NULL;
+    }
+    return kiln_arena_ok(arena, error) && kiln_cl_check(code, "clGetDeviceInfo", error);
+}
+
+void kiln_cl_forget(kiln_device *device)
+{
+    if (device->extra)
+        clReleaseDevice(device->extra);
+}
+
+bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error)
+{
+    (void)driver;
+    kiln_reader in = {.rest = address};
+    const uint64_t platform = kiln_get_number(&in);
+    const uint64_t index = kiln_get_number(&in);
+    kiln_arena arena = {0};
+    const kiln_cl_platforms platforms = kiln_cl_list_platforms(&arena);
+    kiln_cl_devices devices = {0};
+    if (!in.failed && platform < platforms.count)
+        kiln_cl_list_devices(&arena, platforms.items[platform], &devices);
+    cl_device_id device = index < devices.count ? devices.items[index] : NULL;
+    kiln_arena_free(&arena);
+    if (!device)
+        return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "the device is not there");
+    cl_int code = CL_SUCCESS;
+    *target = clkiln_opencl_target(clCreateContext(NULL, 1, &device, NULL, NULL, &code), device);
+    return kiln_cl_check(code, "clCreateContext", error);
+}

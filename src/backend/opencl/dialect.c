@@ -1,0 +1,65 @@
+/* The options that each OpenCL driver accepts for what a request means. */
+#include "backend/opencl/opencl.h"
+
+#include "device/vendors.h"
+
+static void add_if(kiln_arena *arena, kiln_dialect *dialect, const char *option, bool condition)
+{
+    if (condition)
+        kiln_strings_add(arena, &dialect->options, option);
+}
+
+static bool has_option(const kiln_strings *options, const char *prefix)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (kiln_starts_with(options->items[i], prefix))
+            return true;
+    return false;
+}
+
+static void add_debugging(const kiln_settings *settings, kiln_arena *arena, kiln_dialect *dialect)
+{
+    const kiln_implementation *driver = &kiln_implementations[settings->implementation];
+    const bool is_nvidia = settings->implementation == CLKILN_IMPLEMENTATION_NVIDIA;
+    add_if(arena, dialect, is_nvidia ? "-nv-line-info" : "-g",
+           settings->debug && !driver->rejects_debug_flag);
+    if (settings->debug && driver->rejects_debug_flag)
+        kiln_strings_add(arena, &dialect->notes,
+                         "-g is left out: this driver is not known to take it");
+    add_if(arena, dialect, "-cl-nv-verbose", settings->verbose && is_nvidia);
+    add_if(arena, dialect, "-save-temps",
+           settings->save_temporaries && settings->implementation == CLKILN_IMPLEMENTATION_AMD);
+}
+
+static const char *what_needs_source(const kiln_settings *settings, const kiln_strings *options)
+{
+    if (settings->debug || kiln_strings_have(options, "-g"))
+        return "debug info needs a build from source";
+    if (has_option(options, "-save-temps"))
+        return "-save-temps needs a build from source";
+    if (kiln_strings_have(options, "-cl-kernel-arg-info") &&
+        !kiln_implementations[settings->implementation].binary_keeps_argument_info)
+        return "this driver keeps argument info only in a build from source";
+    return NULL;
+}
+
+bool kiln_cl_translate(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
+                       kiln_dialect *dialect, clkiln_error *error)
+{
+    (void)device;
+    /* There is no -cl-std for 1.0. */
+    if (settings->c_version >= 110 && !has_option(&settings->raw_options, "-cl-std="))
+        kiln_strings_add(arena, &dialect->options,
+                         kiln_format(arena, "-cl-std=CL%d.%d", settings->c_version / 100,
+                                     settings->c_version / 10 % 10));
+    add_if(arena, dialect, "-cl-fast-relaxed-math", settings->math == CLKILN_MATH_FAST);
+    add_if(arena, dialect, "-cl-denorms-are-zero", settings->math == CLKILN_MATH_FAST);
+    add_if(arena, dialect, "-cl-opt-disable", settings->no_optimization);
+    add_if(arena, dialect, "-Wf,-mwavefrontsize64", settings->wavefront64);
+    add_debugging(settings, arena, dialect);
+    kiln_strings_add_all(arena, &dialect->options, &settings->raw_options);
+    dialect->prologue =
+        settings->math == CLKILN_MATH_STRICT ? "#pragma OPENCL FP_CONTRACT OFF\n" : "";
+    dialect->needs_source = what_needs_source(settings, &dialect->options);
+    return kiln_arena_ok(arena, error);
+}

@@ -1,0 +1,35 @@
+/* What the files of the OpenCL back end share. */
+#ifndef KILN_OPENCL_H
+#define KILN_OPENCL_H
+
+#include "backend/backend.h"
+
+#include <clkiln/clkiln.h>
+
+/* True for CL_SUCCESS; otherwise records that `call` failed. */
+bool kiln_cl_check(cl_int code, const char *call, clkiln_error *error);
+
+/* These give "" and keep the first failure in `*code`, so that several may precede one check. */
+const char *kiln_cl_platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name,
+                                  cl_int *code);
+const char *kiln_cl_device_text(kiln_arena *arena, cl_device_id device, cl_device_info name,
+                                cl_int *code);
+void kiln_cl_device_value(cl_device_id device, cl_device_info name, size_t size, void *value,
+                          cl_int *code);
+clkiln_device_type kiln_cl_device_type(cl_device_id device, cl_int *code);
+
+typedef KILN_LIST(cl_device_id) kiln_cl_devices;
+typedef KILN_LIST(cl_platform_id) kiln_cl_platforms;
+
+/* A driver that fails has nothing to list. Devices are added to those already there. */
+kiln_cl_platforms kiln_cl_list_platforms(kiln_arena *arena);
+void kiln_cl_list_devices(kiln_arena *arena, cl_platform_id platform, kiln_cl_devices *devices);
+
+bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment,
+                      clkiln_error *error);
+void kiln_cl_forget(kiln_device *device);
+bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error);
+bool kiln_cl_translate(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
+                       kiln_dialect *dialect, clkiln_error *error);
+
+#endif
