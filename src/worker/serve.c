@@ -1,0 +1,76 @@
+#include "worker/serve.h"
+
+#include "worker/protocol.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct server {
+    kiln_arena arena;
+    kiln_environment environment;
+    kiln_device device;
+    clkiln_target target;
+} server;
+
+/* The host may have changed its environment since it loaded the driver. */
+static bool is_same_device(const kiln_strings *ours, const kiln_strings *hosts, clkiln_error *error)
+{
+    bool is_same = ours->count == hosts->count;
+    for (size_t i = 0; is_same && i < ours->count; i++)
+        is_same = strcmp(ours->items[i], hosts->items[i]) == 0;
+    return is_same || kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
+                                "it finds another device or driver than this process has");
+}
+
+static bool open_device(server *state, const kiln_message *order, clkiln_error *error)
+{
+    if (order->is_idle)
+        sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    /* A bad CLKILN_ variable that the host's own prefix hides is none of our business. */
+    kiln_environment_read(&state->environment, &state->arena, NULL, NULL);
+    const kiln_backend *backend = kiln_backend_for(order->backend, error);
+    void *driver = backend ? backend->start(&state->environment, error) : NULL;
+    return driver && backend->reopen(driver, order->address, &state->target, error) &&
+           kiln_device_open(&state->device, backend, driver, state->target, &state->environment,
+                            error) &&
+           is_same_device(&state->device.identity, &order->identity, error);
+}
+
+static bool serve_compile(const server *state, int socket)
+{
+    kiln_arena arena = {0};
+    kiln_message order;
+    kiln_message answer = {.kind = KILN_MESSAGE_RESULT};
+    bool ok = kiln_message_receive(socket, &order, (kiln_patience){0}, &arena) &&
+              order.kind == KILN_MESSAGE_COMPILE;
+    if (ok) {
+        /* What the compiler says before a crash should be about this program alone. */
+        if (ftruncate(STDERR_FILENO, 0) == 0)
+            lseek(STDERR_FILENO, 0, SEEK_SET);
+        state->device.backend->compile(&state->device, state->target.context, &order.unit,
+                                       order.depth, &arena, &answer.product, NULL, &answer.error);
+        ok = kiln_message_send(socket, &answer, (kiln_patience){0}, &arena);
+    }
+    kiln_arena_free(&arena);
+    return ok;
+}
+
+int kiln_serve(int socket)
+{
+    static server state;
+    kiln_message order;
+    fcntl(socket, F_SETFD, FD_CLOEXEC);
+    if (!kiln_message_receive(socket, &order, (kiln_patience){0}, &state.arena) ||
+        order.kind != KILN_MESSAGE_OPEN)
+        return 1;
+    kiln_message answer = {0};
+    answer.kind =
+        open_device(&state, &order, &answer.error) ? KILN_MESSAGE_READY : KILN_MESSAGE_REFUSED;
+    bool goes_on = kiln_message_send(socket, &answer, (kiln_patience){0}, &state.arena) &&
+                   answer.kind == KILN_MESSAGE_READY;
+    while (goes_on)
+        goes_on = serve_compile(&state, socket);
+    return 0;
+}
