@@ -30,6 +30,9 @@ public_include = include_directories('include')
 
 subdir('cl')
 subdir('src')
+if not meson.is_subproject()
+  subdir('docs/examples/demo')
+endif
 if not get_option('tests').disabled() and not meson.is_subproject()
   subdir('tests')
 endif

@@ -1,25 +1,106 @@
 private_include = include_directories('.')
+
+# The library looks for its worker by relative paths, so that an installation can be moved.
 worker_dir = get_option('libexecdir') / 'clkiln'
+library_args = strict_warnings + [
+  '-DKILN_VERSION="@0@"'.format(meson.project_version()),
+  '-DKILN_WORKER_INSTALLED="@0@"'.format(get_option('prefix') / worker_dir),
+]
+foreach directory : ['libdir', 'bindir']
+  to_prefix = ''
+  foreach part : get_option(directory).split('/')
+    to_prefix += '../'
+  endforeach
+  library_args += '-DKILN_WORKER_FROM_@0@="@1@"'.format(directory.to_upper(), to_prefix / worker_dir)
+endforeach
 
 library_sources = files(
+  'backend/cuda/api.c',
+  'backend/cuda/arch.c',
+  'backend/cuda/backend.c',
+  'backend/cuda/compile.c',
   'backend/cuda/dialect.c',
   'backend/cuda/driver.c',
   'backend/cuda/headers.c',
   'backend/cuda/image.c',
   'backend/cuda/names.c',
-  'backend/cuda/arch.c',
-  'backend/cuda/symbols.c',
+  'backend/cuda/nvrtc.c',
   'backend/cuda/opencl_declarations.c',
   'backend/cuda/opencl_lexer.c',
   'backend/cuda/opencl_syntax.c',
   'backend/cuda/opencl_tokens.c',
+  'backend/cuda/state.c',
+  'backend/cuda/symbols.c',
+  'backend/cuda/toolkit.c',
+  'backend/device.c',
+  'backend/opencl/api.c',
+  'backend/opencl/cubin.c',
+  'backend/opencl/describe.c',
+  'backend/opencl/dialect.c',
+  'backend/opencl/errors.c',
+  'backend/opencl/program.c',
+  'backend/opencl/query.c',
   'backend/unit.c',
   'base/arena.c',
+  'base/capacity.c',
+  'base/environment.c',
   'base/error.c',
+  'base/files.c',
   'base/hash.c',
+  'base/logger.c',
   'base/map.c',
+  'base/paths.c',
+  'base/scratch.c',
+  'base/system.c',
   'base/text.c',
   'base/wire.c',
+  'build/background.c',
+  'build/batch.c',
+  'build/compile.c',
+  'build/dump.c',
+  'build/handle.c',
+  'build/job.c',
+  'build/recipe.c',
+  'build/report.c',
+  'build/single.c',
+  'build/stored.c',
+  'build/turns.c',
+  'build/warp.c',
+  'cache/cache.c',
+  'cache/key.c',
+  'cache/lock.c',
+  'cache/maintain.c',
+  'cache/record.c',
+  'device/choices.c',
+  'device/profile.c',
+  'device/select.c',
+  'device/vendors.c',
+  'run/buffer.c',
+  'run/cuda.c',
+  'run/launch.c',
+  'run/opencl.c',
+  'run/program.c',
+  'run/queue.c',
+  'source/decode.c',
+  'source/defines.c',
+  'source/expand.c',
+  'source/includes.c',
+  'source/lexer.c',
+  'source/log_parse.c',
+  'source/log_unstage.c',
+  'source/macro_includes.c',
+  'source/macros.c',
+  'source/options.c',
+  'source/reader.c',
+  'source/render.c',
+  'source/render_unpinned.c',
+  'source/root.c',
+  'source/scan.c',
+  'source/snapshot.c',
+  'source/stage.c',
+  'source/table.c',
+  'worker/protocol.c',
+  'worker/worker.c',
 )
 
 # Compiled once, for the shared and static libraries, the worker, and tests of the inside.
@@ -27,7 +108,7 @@ internal_library = static_library(
   'clkiln-internal',
   library_sources,
   builtin_table,
-  c_args: strict_warnings + ['-DKILN_VERSION="@0@"'.format(meson.project_version())],
+  c_args: library_args,
   dependencies: [opencl, threads, xxhash],
   gnu_symbol_visibility: 'hidden',
   include_directories: [public_include, private_include],
@@ -51,3 +132,15 @@ clkiln_dep = declare_dependency(
   include_directories: public_include,
   link_with: libraries.get_shared_lib(),
 )
+
+worker = executable(
+  'clkiln-worker',
+  'worker/main.c',
+  'worker/serve.c',
+  c_args: library_args,
+  dependencies: clkiln_internal_dep,
+  install: true,
+  install_dir: worker_dir,
+)
+
+subdir('cli')

@@ -12,7 +12,7 @@ subdir('support')
 add_test_setup('default', exclude_suites: ['real', 'install'], is_default: true)
 
 # What tests load or start at run time.
-test_depends = [fake_icd]
+test_depends = [fake_icd, worker]
 
 # Declare a test as test(name, program, kwargs: fake_test), or with driver_test if it needs a real
 # driver, or unit_test if it needs none. For another suite, pass `env` and `depends` yourself.
@@ -30,3 +30,5 @@ driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 't
 
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
      kwargs: fake_test)
+subdir('run')
+subdir('prelude')

@@ -16,6 +16,8 @@ void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend)
 /* What the back end's start() returned for this handle, started on first use. NULL on failure. */
 void *kiln_handle_driver(clkiln *kiln, clkiln_backend backend, clkiln_error *error);
 
+/* Refuses the NULL that a failed clkiln_open() returns. */
+bool kiln_check_handle(const clkiln *kiln, clkiln_error *error);
 const kiln_environment *kiln_handle_environment(const clkiln *kiln);
 
 #endif

@@ -1,0 +1,175 @@
+/* A job's compile: where it runs, and how its program reaches this process. */
+#include "build/job.h"
+
+#include "base/system.h"
+#include "device/vendors.h"
+#include "source/log.h"
+#include "source/stage.h"
+
+bool kiln_may_use_workers(const clkiln *kiln, const kiln_known_device *known)
+{
+    return kiln->may_start_workers && known->device.address.size &&
+           !atomic_load(&known->refuses_workers);
+}
+
+bool kiln_start_worker(clkiln *kiln, kiln_known_device *known, kiln_worker *worker,
+                       kiln_arena *arena)
+{
+    if (!kiln_may_use_workers(kiln, known))
+        return false;
+    clkiln_error trouble;
+    const char *executable = kiln->worker ? kiln->worker : kiln_worker_find(arena, kiln->own_path);
+    if (executable ? kiln_worker_start(worker, executable, &known->device, arena, &trouble)
+                   : kiln_fail(&trouble, CLKILN_ERROR_NOT_FOUND, "clkiln-worker is not installed"))
+        return true;
+    if (trouble.status != CLKILN_ERROR_CANCELLED && !arena->failed) {
+        atomic_store(&known->refuses_workers, true);
+        kiln_warn_once(&kiln->logger, &kiln->has_warned_of_workers,
+                       kiln_format(arena, "no worker can start: %s", trouble.message),
+                       "compiling in this process");
+    }
+    return false;
+}
+
+typedef struct compilation {
+    kiln_job *job;
+    const kiln_device *device;
+    const kiln_implementation *driver;
+    kiln_unit staged;
+    kiln_depth depth;
+} compilation;
+
+static kiln_depth depth_for(const compilation *run)
+{
+    const kiln_job *job = run->job;
+    const bool is_wanted =
+        ((job->recipe.flags & CLKILN_WARM) && !job->bypass) || job->kiln->dump_dir;
+    return is_wanted || !(run->driver->binary_is_costly || job->recipe.dialect.needs_source)
+               ? KILN_DEPTH_BINARY
+               : KILN_DEPTH_PROGRAM;
+}
+
+static bool makes_fast_binary(const compilation *run)
+{
+    return (run->job->recipe.flags & CLKILN_WARM) && run->driver->has_fast_binary;
+}
+
+static bool wants_worker(const compilation *run, const kiln_worker *worker)
+{
+    const kiln_recipe *recipe = &run->job->recipe;
+    /* Only a batch's workers can be cancelled. */
+    const bool is_in_batch = worker->is_cancelled;
+    return (recipe->flags & CLKILN_ISOLATE) || recipe->timeout > 0 || makes_fast_binary(run) ||
+           (is_in_batch && !run->device->backend->scales_on_threads);
+}
+
+static bool compile_here(const compilation *run, kiln_depth depth, kiln_product *product)
+{
+    kiln_job *job = run->job;
+    return run->device->backend->compile(run->device, job->context, &run->staged, depth,
+                                         &job->scratch, product,
+                                         job->context ? &job->program : NULL, &job->report.error);
+}
+
+/* A program that is in the driver's own cache needs no worker: this process would repeat all that
+ * the worker did, and it is known not to crash the compiler. If it turns out slow, that cache has
+ * been emptied, and the rest go to workers. */
+static bool try_own_cache_of_driver(const compilation *run, kiln_product *product)
+{
+    kiln_job *job = run->job;
+    const double first_time =
+        run->depth == KILN_DEPTH_PROGRAM && !(job->recipe.timeout > 0) ? kiln_job_receipt(job) : 0;
+    if (!(first_time > 0))
+        return false;
+    pthread_mutex_lock(&job->known->trial_lock);
+    const bool tries = !job->known->has_lost_own_cache;
+    if (tries) {
+        const double start = kiln_now();
+        compile_here(run, run->depth, product);
+        job->known->has_lost_own_cache = kiln_now() - start > 0.7 * first_time;
+    }
+    pthread_mutex_unlock(&job->known->trial_lock);
+    return tries;
+}
+
+/* Returns the seconds that the compiler took. */
+static double compile_somewhere(const compilation *run, kiln_worker *worker, kiln_product *product)
+{
+    kiln_job *job = run->job;
+    const bool is_isolated = wants_worker(run, worker);
+    if (is_isolated && try_own_cache_of_driver(run, product))
+        return 0;
+    const bool has_worker =
+        is_isolated && kiln_start_worker(job->kiln, job->known, worker, &job->scratch);
+    const double start = kiln_now();
+    if (worker->is_cancelled && atomic_load(worker->is_cancelled)) {
+        kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled");
+    } else if (has_worker) {
+        kiln_worker_compile(worker, &run->staged,
+                            makes_fast_binary(run) ? KILN_DEPTH_FINAL : run->depth,
+                            job->recipe.timeout, &job->scratch, product, &job->report.error);
+    } else {
+        if (job->recipe.timeout > 0)
+            kiln_warn_once(&job->kiln->logger, &job->kiln->has_warned_of_workers,
+                           "no worker can be used here",
+                           "the time-out does not apply (under a launcher, set CLKILN_JOBS)");
+        compile_here(run, run->depth, product);
+    }
+    return kiln_now() - start;
+}
+
+/* A worker's result comes as a binary or, on PoCL, through the driver's own cache. */
+static void bring_in(const compilation *run)
+{
+    kiln_job *job = run->job;
+    if (job->program || !job->context || !kiln_job_ok(job))
+        return;
+    if (job->product.binary.size && !job->recipe.dialect.needs_source &&
+        run->device->backend->load(run->device, job->context, &job->recipe.dialect.options,
+                                   &job->product, &job->program, NULL))
+        return;
+    kiln_product again = {0};
+    compile_here(run, KILN_DEPTH_PROGRAM, &again);
+}
+
+static bool stage(compilation *run, kiln_stage *place)
+{
+    kiln_job *job = run->job;
+    clkiln *kiln = job->kiln;
+    run->staged = *kiln_job_unit(job);
+    if (!kiln_arena_ok(&job->scratch, &job->report.error) ||
+        !kiln_arena_ok(&job->arena, &job->report.error))
+        return false;
+    if (run->device->backend->headers_in_memory)
+        return true;
+    if (!atomic_exchange(&kiln->has_swept_stages, true))
+        kiln_stage_sweep(&kiln->environment);
+    if (!kiln_stage_open(place, kiln_job_unit(job), &kiln->environment, &job->scratch, &run->staged,
+                         &job->report.error))
+        return false;
+    if (place->is_kept)
+        kiln_log(&kiln->logger, CLKILN_LOG_INFO, "%s: the staged files stay in %s",
+                 job->report.name, place->path);
+    return true;
+}
+
+void kiln_job_compile(kiln_job *job, kiln_worker *worker)
+{
+    compilation run = {.job = job,
+                       .device = &job->known->device,
+                       .driver = &kiln_implementations[job->known->device.facts.implementation]};
+    run.depth = depth_for(&run);
+    kiln_stage place = {0};
+    if (!stage(&run, &place))
+        return;
+    job->report.options = kiln_options_join(&job->arena, &run.staged.options);
+    const double seconds = compile_somewhere(&run, worker, &job->product);
+    job->product.log = kiln_log_unstage(
+        &job->scratch, job->product.log.size ? job->product.log.data : "", &job->rendering,
+        &job->snapshot, job->recipe.driver_ignores_line_directives);
+    if (kiln_job_ok(job))
+        kiln_job_store(job, seconds);
+    kiln_turn_end(&job->kiln->turns, &job->turn);
+    bring_in(&run);
+    kiln_stage_close(&place);
+}

@@ -1,0 +1,152 @@
+#include "build/job.h"
+
+#include "base/system.h"
+#include "cache/key.h"
+
+#include <stdlib.h>
+
+bool kiln_job_ok(const kiln_job *job)
+{
+    return job->report.error.status == CLKILN_OK;
+}
+
+static bool plan(kiln_job *job, const clkiln_target *target, const clkiln_request *request)
+{
+    clkiln_error *error = &job->report.error;
+    if (!kiln_check_handle(job->kiln, error))
+        return false;
+    if (target) {
+        clkiln_target bound = *target;
+        job->known = kiln_handle_device(job->kiln, &bound, error);
+        job->context = bound.context;
+        if (!job->known)
+            return false;
+        if (!bound.context && bound.backend == CLKILN_BACKEND_OPENCL)
+            return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_context is NULL");
+    }
+    kiln_recipe *recipe = &job->recipe;
+    return kiln_recipe_make(recipe, job->kiln, target ? &job->known->device : NULL, request,
+                            &job->arena, error) &&
+           kiln_snapshot_take(&job->snapshot, &recipe->origin, &job->arena, error) &&
+           kiln_snapshot_expand(&job->snapshot, &recipe->early, &recipe->late);
+}
+
+static void unpin_for_options(kiln_job *job)
+{
+    if (job->recipe.obstacle)
+        kiln_snapshot_unpin(&job->snapshot, "%s", job->recipe.obstacle);
+    if (job->recipe.has_hidden_defines && job->snapshot.macro_sites.count)
+        kiln_snapshot_unpin(&job->snapshot,
+                            "a driver's variable defines macros, which could name an include");
+}
+
+kiln_job *kiln_job_begin(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
+                         unsigned more_flags)
+{
+    kiln_job *job = calloc(1, sizeof *job);
+    if (!job)
+        return NULL;
+    job->kiln = kiln;
+    job->started = kiln_now();
+    if (kiln)
+        kiln_background_pause(&kiln->background);
+    clkiln_request ours;
+    const bool ok =
+        kiln_adopt_struct(&ours, sizeof ours, request, "clkiln_request", &job->report.error);
+    ours.flags |= more_flags;
+    job->report.name = kiln_copy(&job->arena, ours.name   ? ours.name
+                                              : ours.file ? ours.file
+                                                          : "<string>");
+    if (ok && plan(job, target, &ours))
+        unpin_for_options(job);
+    return job;
+}
+
+static kiln_bytes list_ingredients(kiln_job *job)
+{
+    const kiln_recipe *recipe = &job->recipe;
+    kiln_text ingredients = {.arena = &job->scratch};
+    kiln_key_add_snapshot(&ingredients, &job->snapshot);
+    kiln_key_add_defines(&ingredients, &recipe->early, &recipe->late);
+    kiln_key_add_strings(&ingredients, "the options", &recipe->dialect.options);
+    kiln_key_add_strings(&ingredients, "the template instances", &recipe->instances);
+    kiln_key_add(&ingredients, "the language",
+                 kiln_bytes_of(kiln_format(&job->scratch, "%u", recipe->dialect.unit_flags)));
+    kiln_key_add_device(&ingredients, &recipe->identity);
+    return kiln_text_bytes(&ingredients);
+}
+
+bool kiln_job_make_key(kiln_job *job)
+{
+    if (job->has_key || !kiln_job_ok(job))
+        return true;
+    kiln_recipe *recipe = &job->recipe;
+    job->uses_disk = !job->kiln->cache.is_off && !(recipe->flags & CLKILN_NO_CACHE);
+    if (kiln_recipe_needs_warp_size(recipe, &job->snapshot)) {
+        if (!kiln_job_find_warp_size(job))
+            return false;
+        if (!kiln_job_ok(job) ||
+            !kiln_snapshot_expand(&job->snapshot, &recipe->early, &recipe->late))
+            return true;
+    }
+    /* A wait for the probe was no wait for this program. */
+    job->turn.waiting_since = 0;
+    job->ingredients = list_ingredients(job);
+    const char *obstacle = job->snapshot.obstacle;
+    job->key = obstacle ? kiln_unique_hash() : kiln_hash_of(job->ingredients);
+    job->bypass = obstacle ? kiln_format(&job->arena, "unpinned: %s", obstacle)
+                           : recipe->dialect.needs_source;
+    job->report.reason = job->bypass;
+    job->has_key = kiln_arena_ok(&job->arena, &job->report.error) &&
+                   kiln_arena_ok(&job->scratch, &job->report.error);
+    return true;
+}
+
+bool kiln_job_advance(kiln_job *job, kiln_worker *worker)
+{
+    if (kiln_job_ok(job) && worker->is_cancelled && atomic_load(worker->is_cancelled))
+        kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled");
+    if (!kiln_job_make_key(job))
+        return false;
+    if (!kiln_job_ok(job) || job->is_inspection || kiln_job_load_stored(job))
+        return true;
+    clkiln *kiln = job->kiln;
+    if (!job->bypass &&
+        !kiln_turn_try(&kiln->turns, &job->turn, job->key, job->uses_disk ? &kiln->cache : NULL))
+        return false;
+    /* Whoever had the turn may have finished since we looked. */
+    if (!kiln_job_load_stored(job)) {
+        kiln_job_explain_miss(job);
+        kiln_job_compile(job, worker);
+    }
+    kiln_turn_end(&kiln->turns, &job->turn);
+    return true;
+}
+
+void kiln_job_release_program(kiln_job *job)
+{
+    if (job->program)
+        job->known->device.backend->release(&job->known->device, job->context, job->program);
+    job->program = NULL;
+}
+
+const kiln_unit *kiln_job_unit(kiln_job *job)
+{
+    const kiln_recipe *recipe = &job->recipe;
+    kiln_unit *unit = &job->rendering.unit;
+    if (!unit->source.data) {
+        *unit = (kiln_unit){.instances = recipe->instances, .flags = recipe->dialect.unit_flags};
+        kiln_strings_add_all(&job->scratch, &unit->options, &recipe->dialect.options);
+        kiln_render(&job->rendering, &job->snapshot, &recipe->early, &recipe->late, job->key,
+                    &job->scratch);
+    }
+    return unit;
+}
+
+void clkiln_report_free(clkiln_report *report)
+{
+    kiln_job *job = (kiln_job *)report;
+    if (job)
+        kiln_arena_free(&job->arena);
+    free(job);
+}

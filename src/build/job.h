@@ -1,0 +1,80 @@
+/* One program on its way through the pipeline:
+ *
+ *     request + device + environment -> snapshot -> key -> cache, else compile -> program + report
+ *
+ * One thread works on a job at a time. Once a step fails, the report holds the error. */
+#ifndef KILN_JOB_H
+#define KILN_JOB_H
+
+#include "build/handle.h"
+#include "build/recipe.h"
+#include "source/render.h"
+#include "worker/worker.h"
+
+typedef struct kiln_job {
+    clkiln_report report; /* first, so that freeing the report frees the job */
+    kiln_arena arena;     /* holds what the report points to */
+    kiln_arena scratch;   /* binaries and renderings, freed when the job finishes */
+    clkiln *kiln;
+    kiln_known_device *known; /* NULL when only files are inspected */
+    void *context;
+    double started;
+    bool is_inspection;
+
+    kiln_recipe recipe;
+    kiln_snapshot snapshot;
+    bool has_key;
+    kiln_bytes ingredients;
+    kiln_hash key;
+    const char *bypass; /* why no earlier compile may serve it, or NULL */
+    bool uses_disk;
+
+    kiln_turn turn;
+    bool has_tried_memory;
+    size_t next_site;
+    kiln_rendering rendering;
+    kiln_product product; /* its log is unstaged */
+    void *program;
+} kiln_job;
+
+/* Makes the recipe and reads the files; the request is not needed afterwards. `target` may be NULL.
+ * Returns NULL only when there is no memory. */
+kiln_job *kiln_job_begin(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
+                         unsigned more_flags);
+
+/* Takes the job as far as it can go without waiting for another thread or process. False means
+ * that it has to be called again soon. `worker` is the calling thread's own. */
+bool kiln_job_advance(kiln_job *job, kiln_worker *worker);
+
+/* Completes the report, and logs what should be logged. */
+void kiln_job_finish(kiln_job *job);
+void kiln_job_release_program(kiln_job *job);
+
+bool kiln_job_ok(const kiln_job *job);
+
+/* The steps, each in a file of its own. */
+
+/* False means try again soon. */
+bool kiln_job_find_warp_size(kiln_job *job);
+/* False means try again soon. */
+bool kiln_job_make_key(kiln_job *job);
+/* Whether an earlier compile served it. */
+bool kiln_job_load_stored(kiln_job *job);
+/* Sets the report's reason. */
+void kiln_job_explain_miss(kiln_job *job);
+/* Keeps the product wherever it can be kept. */
+void kiln_job_store(kiln_job *job, double compile_seconds);
+/* How long this key once took to compile into the driver's own cache; 0 if it never did. */
+double kiln_job_receipt(kiln_job *job);
+const kiln_unit *kiln_job_unit(kiln_job *job);
+/* Ends the job's turn as soon as the result is stored. */
+void kiln_job_compile(kiln_job *job, kiln_worker *worker);
+void kiln_job_dump(kiln_job *job);
+
+/* Whether `worker` now runs with that device open. If not, and it was not cancelled, later builds
+ * for the device do not try again. */
+bool kiln_start_worker(clkiln *kiln, kiln_known_device *known, kiln_worker *worker,
+                       kiln_arena *arena);
+bool kiln_may_use_workers(const clkiln *kiln, const kiln_known_device *known);
+
+#endif

@@ -1,0 +1,170 @@
+#include "build/recipe.h"
+
+#include "build/handle.h"
+#include "device/choices.h"
+#include "device/vendors.h"
+
+#include <string.h>
+
+static bool check_request(const clkiln_request *request, clkiln_error *error)
+{
+    enum { KNOWN_FLAGS = (CLKILN_NO_OPENCL_SHIM << 1) - 1 };
+    if ((!request->file || !*request->file) && !request->source)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the request names no file and no source");
+    if (request->flags & ~(unsigned)KNOWN_FLAGS)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the request has unknown flags (0x%x)",
+                         request->flags);
+    if (!(request->timeout >= 0))
+        return kiln_fail(error, CLKILN_ERROR_INPUT,
+                         "the request's timeout must be 0 or more seconds");
+    for (size_t i = 0; i < request->instance_count; i++)
+        if (!request->instances || !request->instances[i])
+            return kiln_fail(error, CLKILN_ERROR_INPUT, "instances[%zu] is NULL", i);
+    return true;
+}
+
+static kiln_strings concatenate(kiln_arena *arena, const kiln_strings *first,
+                                const kiln_strings *second, const kiln_strings *third)
+{
+    kiln_strings all = {0};
+    kiln_strings_add_all(arena, &all, first);
+    kiln_strings_add_all(arena, &all, second);
+    kiln_strings_add_all(arena, &all, third);
+    return all;
+}
+
+static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_request *request,
+                       const kiln_option_lists *own, kiln_arena *arena, clkiln_error *error)
+{
+    recipe->origin = (kiln_origin){
+        .file = kiln_copy(arena, request->file),
+        .source = {request->source, request->source && !request->source_length
+                                        ? strlen(request->source)
+                                        : request->source_length},
+        .prologue = "",
+        .preamble = request->preamble ? request->preamble : kiln->preamble,
+        .forced_includes = concatenate(arena, &kiln->common.forced_includes, &own->forced_includes,
+                                       &kiln->extra.forced_includes),
+        .include_dirs = concatenate(arena, &own->include_dirs, &kiln->common.include_dirs,
+                                    &kiln->extra.include_dirs),
+        .toolkit_include = "",
+        .root = kiln_root_for_request(arena, &kiln->root, request->root),
+        .tables = {&recipe->files, &kiln->files},
+        .is_cpp = request->file && kiln_ends_with(request->file, ".cu")};
+    for (size_t i = 0; i < recipe->origin.forced_includes.count; i++)
+        if (strpbrk(recipe->origin.forced_includes.items[i], "\"\r\n"))
+            return kiln_fail(error, CLKILN_ERROR_INPUT,
+                             "-include %s: no #include can spell that name",
+                             recipe->origin.forced_includes.items[i]);
+    return kiln_table_fill(arena, &recipe->files, request->files, request->file_count, error);
+}
+
+static const char *variable_obstacle(kiln_recipe *recipe, const kiln_environment *environment,
+                                     kiln_arena *arena)
+{
+    const kiln_strings now = kiln_driver_variables(arena);
+    const kiln_strings *then = &environment->driver_variables;
+    /* Some drivers read them once and some at each build, so neither value can be trusted. */
+    if (strcmp(kiln_strings_join(arena, &now, "\n"), kiln_strings_join(arena, then, "\n")) != 0)
+        return "a driver's variable has changed since the handle was opened";
+    for (size_t i = 0; i < now.count; i++) {
+        const size_t length = strcspn(now.items[i], "=");
+        const char *value = now.items[i] + length + (now.items[i][length] != '\0');
+        recipe->has_hidden_defines |= strstr(value, "-D") || strstr(value, "--define-macro");
+        if (kiln_option_naming_files(value))
+            return kiln_format(arena, "%.*s names an include file or directory", (int)length,
+                               now.items[i]);
+    }
+    return NULL;
+}
+
+static const char *option_obstacle(const kiln_strings *options, kiln_arena *arena)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (kiln_option_naming_files(options->items[i]))
+            return kiln_format(arena, "the option %s can name an include file or directory",
+                               options->items[i]);
+    return NULL;
+}
+
+static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clkiln *kiln,
+                          const kiln_device *device, const clkiln_request *request,
+                          kiln_arena *arena, clkiln_error *error)
+{
+    if (!kiln_choose(choices, &device->facts, request, kiln->conventions, &kiln->environment, arena,
+                     error) ||
+        !device->backend->translate(device, &choices->settings, arena, &recipe->dialect, error))
+        return false;
+    kiln_strings_add_all(arena, &recipe->dialect.notes, &choices->notes);
+    recipe->warp_names = choices->warp_names;
+    recipe->identity = device->identity;
+    recipe->driver_ignores_line_directives =
+        kiln_implementations[device->facts.implementation].ignores_line_directives;
+    recipe->origin.prologue = recipe->dialect.prologue ? recipe->dialect.prologue : "";
+    recipe->origin.toolkit_include = device->toolkit_include ? device->toolkit_include : "";
+    recipe->origin.is_cpp = device->backend->is_cpp;
+    recipe->origin.headers_in_memory = device->backend->headers_in_memory;
+    recipe->obstacle = variable_obstacle(recipe, &kiln->environment, arena);
+    return true;
+}
+
+bool kiln_recipe_make(kiln_recipe *recipe, const clkiln *kiln, const kiln_device *device,
+                      const clkiln_request *request, kiln_arena *arena, clkiln_error *error)
+{
+    const bool is_overruled = kiln->environment.timeout >= 0 || !(request->timeout > 0);
+    recipe->flags = request->flags;
+    recipe->timeout = is_overruled ? kiln->timeout : request->timeout;
+    kiln_option_lists own = {0};
+    if (!check_request(request, error) ||
+        !kiln_lists_add_typed(arena, &own, request->defines, request->define_count,
+                              request->include_dirs, request->include_dir_count, error) ||
+        !kiln_lists_add_string(arena, &own, request->options, "the options", error) ||
+        !set_origin(recipe, kiln, request, &own, arena, error))
+        return false;
+    kiln_choices choices = {.settings.raw_options = concatenate(arena, &kiln->common.words,
+                                                                &own.words, &kiln->extra.words)};
+    if (device && !fit_to_device(recipe, &choices, kiln, device, request, arena, error))
+        return false;
+    if (!recipe->obstacle)
+        recipe->obstacle = option_obstacle(&choices.settings.raw_options, arena);
+    for (size_t i = 0; i < request->instance_count; i++)
+        kiln_strings_add(arena, &recipe->instances, kiln_copy(arena, request->instances[i]));
+
+    /* Copied, as the report outlives the handle. */
+    kiln_defines_add_all(arena, &choices.defines, &kiln->common.defines);
+    kiln_defines_add_all(arena, &own.defines, &kiln->extra.defines);
+    recipe->early = kiln_defines_merge(arena, &choices.defines, &(kiln_defines){0});
+    recipe->late = kiln_defines_merge(arena, &own.defines, &(kiln_defines){0});
+    if (choices.warp_size)
+        kiln_recipe_set_warp_size(recipe, choices.warp_size, arena);
+    return kiln_arena_ok(arena, error);
+}
+
+void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena)
+{
+    kiln_defines sizes = {0};
+    for (size_t i = 0; i < recipe->warp_names.count; i++)
+        kiln_defines_set(arena, &sizes, recipe->warp_names.items[i], warp_size);
+    recipe->early = kiln_defines_merge(arena, &sizes, &recipe->early);
+    recipe->warp_size = warp_size;
+}
+
+static bool defines_mention(const kiln_defines *defines, const char *word)
+{
+    for (size_t i = 0; i < defines->count; i++)
+        if (defines->items[i].value && strstr(defines->items[i].value, word))
+            return true;
+    return false;
+}
+
+bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; !recipe->warp_size && i < recipe->warp_names.count; i++) {
+        const char *name = recipe->warp_names.items[i];
+        if (snapshot->obstacle || recipe->has_hidden_defines ||
+            kiln_snapshot_mentions(snapshot, name) || defines_mention(&recipe->early, name) ||
+            defines_mention(&recipe->late, name))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,155 @@
+/* Fills a job's report, and says what the caller and the environment want said. */
+#include "build/job.h"
+
+#include "base/system.h"
+#include "source/log.h"
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static void report_log(kiln_job *job)
+{
+    const kiln_parsed_log log = kiln_log_parse(
+        &job->arena, job->product.log.size ? job->product.log.data : "", &job->snapshot);
+    job->report.log = log.text;
+    job->report.diagnostics = log.diagnostics.items;
+    job->report.diagnostic_count = log.diagnostics.count;
+    if (!kiln_job_ok(job) || !(job->recipe.flags & CLKILN_WARNINGS_AS_ERRORS))
+        return;
+    for (size_t i = 0; i < log.diagnostics.count; i++)
+        if (log.diagnostics.items[i].severity == CLKILN_SEVERITY_WARNING)
+            kiln_fail(&job->report.error, CLKILN_ERROR_COMPILE,
+                      "there are warnings, which count as errors");
+}
+
+static void report_kernels(kiln_job *job)
+{
+    const kiln_strings *pairs = &job->product.kernels;
+    KILN_LIST(clkiln_kernel) kernels = {0};
+    for (size_t i = 0; i + 1 < pairs->count; i += 2)
+        (void)KILN_PUSH(&job->arena, &kernels,
+                        (clkiln_kernel){kiln_copy(&job->arena, pairs->items[i]),
+                                        kiln_copy(&job->arena, pairs->items[i + 1])});
+    job->report.kernels = kernels.items;
+    job->report.kernel_count = kernels.count;
+}
+
+static void report_defines(kiln_job *job)
+{
+    const kiln_defines all =
+        kiln_defines_merge(&job->scratch, &job->recipe.early, &job->recipe.late);
+    KILN_LIST(clkiln_macro) macros = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].value)
+            (void)KILN_PUSH(&job->arena, &macros,
+                            (clkiln_macro){all.items[i].head, all.items[i].value});
+    job->report.defines = macros.items;
+    job->report.define_count = macros.count;
+}
+
+static clkiln_file as_table_entry(const kiln_file *file)
+{
+    const kiln_file *located_as = file->node->file;
+    const kiln_file *original = file->content->first_node->file;
+    if (located_as != file)
+        return (clkiln_file){.name = file->name, .same_as = located_as->name};
+    return (clkiln_file){file->name, file->content->text.data, file->content->text.size,
+                         original != file ? original->name : NULL};
+}
+
+static void report_files(kiln_job *job)
+{
+    KILN_LIST(clkiln_source_file) files = {0};
+    for (size_t i = 0; i < job->snapshot.reader.files.count; i++) {
+        const kiln_file *file = job->snapshot.reader.files.items[i];
+        if (file->node)
+            (void)KILN_PUSH(&job->arena, &files,
+                            (clkiln_source_file){as_table_entry(file), file->path});
+    }
+    job->report.files = files.items;
+    job->report.file_count = files.count;
+}
+
+static void report_lists(kiln_job *job)
+{
+    kiln_strings overrides = {0};
+    for (size_t i = 0; job->kiln && i < job->kiln->environment.overrides.count; i++)
+        kiln_strings_add(&job->arena, &overrides,
+                         kiln_copy(&job->arena, job->kiln->environment.overrides.items[i]));
+    job->report.overrides = overrides.items;
+    job->report.override_count = overrides.count;
+    job->report.notes = job->recipe.dialect.notes.items;
+    job->report.note_count = job->recipe.dialect.notes.count;
+}
+
+static void fill(kiln_job *job)
+{
+    clkiln_report *report = &job->report;
+    report_log(job);
+    report_kernels(job);
+    report_defines(job);
+    report_files(job);
+    report_lists(job);
+    report->reason = or_empty(report->reason);
+    report->key = job->has_key ? kiln_copy(&job->arena, kiln_hash_hex(job->key).text) : "";
+    if (!report->options)
+        report->options = kiln_options_join(&job->arena, &job->recipe.dialect.options);
+    report->warp_size = job->recipe.warp_size;
+    report->root = or_empty(job->recipe.origin.root.path);
+    report->source = job->has_key && (job->recipe.flags & CLKILN_SHOW_SOURCE)
+                         ? kiln_unit_listing(&job->arena, kiln_job_unit(job))
+                         : "";
+    if (job->arena.failed || job->scratch.failed)
+        kiln_fail_memory(&report->error);
+    report->milliseconds = (kiln_now() - job->started) * 1e3;
+}
+
+static void tell_details(const kiln_job *job)
+{
+    const clkiln_report *report = &job->report;
+    kiln_logger *logger = &job->kiln->logger;
+    const bool is_hit = report->origin == CLKILN_ORIGIN_CACHE;
+    kiln_log(logger, CLKILN_LOG_INFO, "%s: %s in %.1f ms%s%s; options: %s", report->name,
+             is_hit             ? "from the cache"
+             : kiln_job_ok(job) ? "compiled"
+                                : "failed",
+             report->milliseconds, *report->reason ? "; " : "", report->reason,
+             *report->options ? report->options : "none");
+    for (size_t i = 0; i < report->note_count; i++)
+        kiln_log(logger, CLKILN_LOG_INFO, "%s: %s", report->name, report->notes[i]);
+}
+
+static void tell(const kiln_job *job)
+{
+    const clkiln_report *report = &job->report;
+    const kiln_environment *environment = &job->kiln->environment;
+    kiln_logger *logger = &job->kiln->logger;
+    const bool has_failed = !kiln_job_ok(job) && report->error.status != CLKILN_ERROR_CANCELLED;
+    if (has_failed)
+        kiln_log(logger, CLKILN_LOG_ERROR, "%s: %s\n%s%s", report->name, report->error.message,
+                 report->log, report->source);
+    if (job->is_inspection)
+        return;
+    if (environment->verbose)
+        tell_details(job);
+    const bool was_shown = has_failed && (logger->callback || logger->file);
+    if (!was_shown && (environment->dump_log || (environment->verbose && *report->log)))
+        kiln_log(logger, CLKILN_LOG_INFO, "%s: build log:%s%s", report->name,
+                 *report->log ? "\n" : " (empty)", report->log);
+}
+
+void kiln_job_finish(kiln_job *job)
+{
+    fill(job);
+    if (!kiln_job_ok(job))
+        kiln_job_release_program(job);
+    if (job->kiln) {
+        tell(job);
+        if (job->kiln->dump_dir && job->has_key && !job->is_inspection)
+            kiln_job_dump(job);
+        kiln_background_resume(&job->kiln->background);
+    }
+    kiln_arena_free(&job->scratch);
+}

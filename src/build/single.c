@@ -1,0 +1,59 @@
+/* Building one program on the caller's thread. */
+#include "build/job.h"
+
+#include "base/system.h"
+
+static clkiln_status hand_over_report(kiln_job *job, clkiln_report **report)
+{
+    const clkiln_status status = job ? job->report.error.status : CLKILN_ERROR_MEMORY;
+    if (report)
+        *report = job ? &job->report : NULL;
+    else if (job)
+        clkiln_report_free(&job->report);
+    return status;
+}
+
+static void run(kiln_job *job)
+{
+    kiln_worker worker = {0};
+    while (!kiln_job_advance(job, &worker))
+        kiln_sleep(KILN_TURN_POLL_SECONDS);
+    kiln_worker_stop(&worker);
+    kiln_job_finish(job);
+}
+
+void *kiln_build_program(clkiln *kiln, clkiln_target target, const clkiln_request *request,
+                         clkiln_report **report)
+{
+    kiln_job *job = kiln_job_begin(kiln, &target, request, 0);
+    if (job && kiln_job_ok(job) && !job->context)
+        kiln_fail(&job->report.error, CLKILN_ERROR_INPUT,
+                  "a program cannot be loaded without a context; use clkiln_warm()");
+    if (job)
+        run(job);
+    void *program = job ? job->program : NULL;
+    hand_over_report(job, report);
+    return program;
+}
+
+clkiln_status clkiln_warm(clkiln *kiln, clkiln_target target, const clkiln_request *request,
+                          clkiln_report **report)
+{
+    kiln_job *job = kiln_job_begin(kiln, &target, request, CLKILN_WARM);
+    if (job) {
+        run(job);
+        kiln_job_release_program(job);
+    }
+    return hand_over_report(job, report);
+}
+
+clkiln_status clkiln_inspect(clkiln *kiln, const clkiln_target *target,
+                             const clkiln_request *request, clkiln_report **report)
+{
+    kiln_job *job = kiln_job_begin(kiln, target, request, 0);
+    if (job) {
+        job->is_inspection = true;
+        run(job);
+    }
+    return hand_over_report(job, report);
+}
