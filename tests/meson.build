@@ -13,6 +13,9 @@ add_test_setup('default', exclude_suites: ['real', 'install'], is_default: true)
 
 # What tests load or start at run time.
 test_depends = [fake_icd, worker]
+if jansson.found()
+  test_depends += cli
+endif
 
 # Declare a test as test(name, program, kwargs: fake_test), or with driver_test if it needs a real
 # driver, or unit_test if it needs none. For another suite, pass `env` and `depends` yourself.
@@ -32,3 +35,6 @@ test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', depende
      kwargs: fake_test)
 subdir('run')
 subdir('prelude')
+if jansson.found()
+  subdir('cli')
+endif

@@ -1,5 +1,6 @@
 /* `clkiln build` and `clkiln warm`. */
 #include "commands.h"
+#include "noise.h"
 #include "plan.h"
 #include "results.h"
 #include "session.h"
@@ -184,9 +185,12 @@ exit_status run_build(const arguments *args)
     bool going = plan_make(&programs, args, &error);
     results all;
     results_start(&all, args, programs.count);
+    if (going && args->format != FORMAT_JSON)
+        noise_filter_start();
     for (clkiln_conventions each = 0; going && each <= CLKILN_CONVENTIONS_CLBLAST; each++)
         if (plan_uses(&programs, each))
             going = build_group(&programs, &all, each, &error);
+    noise_filter_stop();
     const exit_status status = results_finish(&all, &error);
     plan_free(&programs);
     if (stop_signal) { /* A shell stops its script only if we die of the signal. */

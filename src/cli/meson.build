@@ -27,6 +27,7 @@ cli = executable(
     'main.c',
     'manifest.c',
     'matrix.c',
+    'noise.c',
     'options.c',
     'plan.c',
     'pool.c',

@@ -1,6 +1,7 @@
 #include "results.h"
 
 #include "escape.h"
+#include "noise.h"
 #include "terminal.h"
 
 #include <string.h>
@@ -93,12 +94,14 @@ static json_t *describe_program(const clkiln_request *request, const clkiln_repo
 /* Where the lines for people go, if anywhere. */
 static FILE *text_stream(const arguments *args)
 {
-    return args->format == FORMAT_JSON ? NULL : args->format == FORMAT_JUNIT ? stderr : stdout;
+    return args->format == FORMAT_JSON    ? NULL
+           : args->format == FORMAT_JUNIT ? message_stream()
+                                          : stdout;
 }
 
 bool results_allow_progress(const arguments *args)
 {
-    return is_terminal(stderr) && (text_stream(args) != stdout || is_terminal(stdout));
+    return is_terminal(message_stream()) && (text_stream(args) != stdout || is_terminal(stdout));
 }
 
 void results_start(results *all, const arguments *args, size_t count)

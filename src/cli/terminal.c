@@ -1,13 +1,14 @@
 #include "terminal.h"
 
 #include "escape.h"
+#include "noise.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static bool progress_shows; /* guarded by the lock of stderr */
+static bool progress_shows; /* guarded by the lock of the message stream */
 
 bool is_terminal(FILE *stream)
 {
@@ -27,7 +28,8 @@ const palette *palette_for(FILE *stream)
 static int terminal_width(void)
 {
     struct winsize size = {0};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+    return ioctl(fileno(message_stream()), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
+                                                                                  : 80;
 }
 
 void progress_show(const char *doing, size_t finished, size_t total, double seconds)
@@ -37,27 +39,28 @@ void progress_show(const char *doing, size_t finished, size_t total, double seco
     char line[128];
     snprintf(line, sizeof line, "%s [%-*.*s] %zu/%zu  %.1f s", doing, width,
              (int)(finished * (size_t)width / total), full, finished, total, seconds);
-    flockfile(stderr);
-    fprintf(stderr, "\r\033[K%.*s\r", terminal_width() - 1, line); /* A wrapped line would stay. */
+    flockfile(message_stream());
+    fprintf(message_stream(), "\r\033[K%.*s\r", terminal_width() - 1,
+            line); /* A wrapped line would stay. */
     progress_shows = true;
-    funlockfile(stderr);
+    funlockfile(message_stream());
 }
 
 void progress_hide(void)
 {
-    flockfile(stderr);
+    flockfile(message_stream());
     if (progress_shows)
-        fputs("\033[K", stderr);
+        fputs("\033[K", message_stream());
     progress_shows = false;
-    funlockfile(stderr);
+    funlockfile(message_stream());
 }
 
 void print_message(const char *label, const char *text)
 {
-    flockfile(stderr);
+    flockfile(message_stream());
     progress_hide();
-    fprintf(stderr, "clkiln: %s", label);
-    write_escaped(stderr, text, ESCAPE_LINES);
-    fputc('\n', stderr);
-    funlockfile(stderr);
+    fprintf(message_stream(), "clkiln: %s", label);
+    write_escaped(message_stream(), text, ESCAPE_LINES);
+    fputc('\n', message_stream());
+    funlockfile(message_stream());
 }

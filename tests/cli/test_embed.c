@@ -70,7 +70,7 @@ static void links_stay_one_file(void **state)
 static void any_text_survives_in_c_and_cxx(void **state)
 {
     (void)state;
-    const char *text = format("// \"\\n ?\?/ ?\?\?= é \0017 \t*/ %70000s.\nint x;", "");
+    const char *text = format("// \"\\n ?\?( ?\?\?- é \0017 \t*/ %70000s.\nint x;", "");
     write_file("a \"?\?!.cl", text);
     write_file("empty.cl", "");
     expect(0, CLKILN("embed", "empty.cl", "a \"?\?!.cl", "-otable.c", "--name=k", "--header=k.h"));

@@ -38,6 +38,15 @@ static void a_warning_is_said_once(void **state)
     assert_string_equal(run.err, "");
 }
 
+static void the_drivers_other_messages_pass(void **state)
+{
+    (void)state;
+    if (strcmp(text_at(CLKILN_JSON(0, "info"), "devices/0/implementation"), "PoCL") != 0)
+        skip();
+    write_file("a.cl", "#pragma clang __debug llvm_fatal_error\n");
+    assert_contains(CLKILN("build", "--jobs=0", "a.cl").err, "LLVM ERROR");
+}
+
 static void info_finds_the_warp_size(void **state)
 {
     (void)state;
@@ -67,6 +76,7 @@ int main(void)
         TEST(a_matrix_warms_and_then_comes_from_the_cache),
         TEST(the_caret_allows_for_tabs_and_wide_characters),
         TEST(a_warning_is_said_once),
+        TEST(the_drivers_other_messages_pass),
         TEST(info_finds_the_warp_size),
         TEST(cuda_compiles_with_no_gpu_and_no_platform),
     };
