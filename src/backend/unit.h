@@ -24,7 +24,8 @@ typedef struct kiln_unit {
 
 enum {
     KILN_UNIT_OPENCL_AS_CUDA = 1 << 0, /* the texts are OpenCL C, behind clkiln's shim */
-    KILN_UNIT_INTEGER_TYPES = 1 << 1   /* clkiln supplies int32_t and the like */
+    KILN_UNIT_INTEGER_TYPES = 1 << 1,  /* clkiln supplies int32_t and the like */
+    KILN_UNIT_UNPINNED = 1 << 2        /* the compiler reads the user's own files */
 };
 
 /* This is what the cache stores. Members that were not made are empty. */

@@ -263,6 +263,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     renderer state = {.out = out, .snapshot = snapshot, .arena = arena, .source = {.arena = arena}};
     const kiln_hex token = kiln_hash_hex(key);
     out->unit.stage = kiln_format(arena, "/clkiln-%s", token.text);
+    out->unit.flags |= snapshot->obstacle ? KILN_UNIT_UNPINNED : 0;
     const char *main_path =
         snapshot->obstacle ? kiln_render_search_path(out, snapshot, arena) : NULL;
     if (!snapshot->obstacle && needs_staging(snapshot))

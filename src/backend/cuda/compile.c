@@ -33,17 +33,7 @@ static bool is_opencl(const compilation *job)
 
 static const char *as_cuda(compilation *job, kiln_bytes text)
 {
-    if (is_opencl(job))
-        text = kiln_opencl_to_cuda(&job->scratch, text);
-    if (!memchr(text.data, '\0', text.size))
-        return text.data;
-    /* NVRTC would silently end the text at a NUL, which other compilers take for a space. */
-    kiln_text spaced = {.arena = &job->scratch};
-    kiln_text_append(&spaced, text.data, text.size);
-    for (size_t i = 0; i < spaced.size; i++)
-        if (spaced.data[i] == '\0')
-            spaced.data[i] = ' ';
-    return kiln_text_bytes(&spaced).data;
+    return (is_opencl(job) ? kiln_opencl_to_cuda(&job->scratch, text) : text).data;
 }
 
 static void add_header(compilation *job, const char *name, const char *text)
@@ -68,12 +58,6 @@ static void gather_headers(compilation *job)
     for (size_t i = 0; i < kiln_cuda_header_count; i++)
         if (!kiln_strings_have(&job->header_names, kiln_cuda_headers[i].name))
             add_header(job, kiln_cuda_headers[i].name, kiln_cuda_headers[i].text);
-}
-
-static bool reads_files(const char *option)
-{
-    return kiln_starts_with(option, "-I") || kiln_starts_with(option, "-include") ||
-           kiln_starts_with(option, "--include-path") || kiln_starts_with(option, "--pre-include");
 }
 
 /* These change nothing in the result, or nothing that the device's identity does not cover. */
@@ -102,14 +86,8 @@ static bool gather_options(compilation *job)
     const char *arch = kiln_arch_name(&job->scratch, job->arch);
     kiln_strings_add(&job->scratch, &job->options,
                      kiln_format(&job->scratch, KILN_ARCH_OPTION "%s", arch));
-    for (size_t i = 1; i < given->count; i++) {
-        if (is_opencl(job) && reads_files(given->items[i]))
-            return kiln_fail(job->error, CLKILN_ERROR_UNSUPPORTED,
-                             "to compile OpenCL C as CUDA, clkiln must know every included file; "
-                             "name them in plain #include lines, not through options or computed "
-                             "macros");
+    for (size_t i = 1; i < given->count; i++)
         kiln_strings_add(&job->scratch, &job->options, given->items[i]);
-    }
     add_local_options(job);
     return true;
 }
@@ -220,6 +198,12 @@ static bool fetch_code(compilation *job, kiln_product *product)
 
 static bool run(compilation *job, kiln_product *product)
 {
+    /* Files that NVRTC read itself would miss the respelling, and could silently mean otherwise. */
+    if (is_opencl(job) && (job->unit->flags & KILN_UNIT_UNPINNED))
+        return kiln_fail(job->error, CLKILN_ERROR_UNSUPPORTED,
+                         "to compile OpenCL C as CUDA, clkiln must know every included file; "
+                         "name them in plain #include lines, not through options or computed "
+                         "macros");
     if (!gather_options(job) || !create_program(job))
         return false;
     const int result =
