@@ -58,19 +58,24 @@ static bool describe_gpu(kiln_device *device, kiln_arch *arch, clkiln_error *err
 
 /* The code depends on NVRTC and the architecture alone, not on the GPU's model or the driver. So a
  * cache that was warmed without a GPU serves every GPU of that architecture. */
-static void identify(kiln_device *device, const kiln_toolkit *toolkit, const char *arch)
+static void identify(kiln_device *device, const kiln_toolkit *toolkit, const char *arch,
+                     const kiln_strings *variables)
 {
     kiln_arena *arena = &device->arena;
-    const char *const identity[] = {"the GPU architecture",
-                                    arch,
-                                    "NVRTC",
-                                    kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text),
-                                    "the CUDA headers' version",
-                                    kiln_copy(arena, kiln_hash_hex(toolkit->headers).text),
-                                    "clkiln's CUDA back end",
-                                    KILN_VERSION};
-    for (size_t i = 0; i < KILN_COUNT(identity); i++)
-        kiln_strings_add(arena, &device->identity, identity[i]);
+    kiln_strings own_variables = {0};
+    for (size_t i = 0; i < variables->count; i++)
+        if (kiln_starts_with(variables->items[i], "NVRTC_"))
+            kiln_strings_add(arena, &own_variables, variables->items[i]);
+    const char *const identity[][2] = {
+        {"the GPU architecture", arch},
+        {"NVRTC", kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text)},
+        {"an NVRTC_ variable", kiln_strings_join(arena, &own_variables, "\n")},
+        {"the CUDA headers' version", kiln_copy(arena, kiln_hash_hex(toolkit->headers).text)},
+        {"clkiln's CUDA back end", KILN_VERSION}};
+    for (size_t i = 0; i < KILN_COUNT(identity); i++) {
+        kiln_strings_add(arena, &device->identity, identity[i][0]);
+        kiln_strings_add(arena, &device->identity, identity[i][1]);
+    }
     kiln_text address = {.arena = arena};
     kiln_put_string(&address, arch);
     kiln_put_string(&address, toolkit->library);
@@ -79,7 +84,6 @@ static void identify(kiln_device *device, const kiln_toolkit *toolkit, const cha
 
 static bool describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
 {
-    (void)environment;
     device->facts = (clkiln_facts){.backend = CLKILN_BACKEND_CUDA,
                                    .vendor = CLKILN_VENDOR_NVIDIA,
                                    .implementation = CLKILN_IMPLEMENTATION_NVRTC,
@@ -103,7 +107,7 @@ static bool describe(kiln_device *device, const kiln_environment *environment, c
         device->toolkit_include = toolkit->include_dirs.items[0];
     const char *name = kiln_arch_name(&device->arena, arch);
     device->extra = (void *)name;
-    identify(device, toolkit, name);
+    identify(device, toolkit, name, &environment->driver_variables);
     return kiln_arena_ok(&device->arena, error);
 }
 

@@ -103,7 +103,10 @@ const char *kiln_kernel_symbol(const clkiln_kernel *kernels, size_t count, const
     for (size_t i = 0; i < count; i++) {
         if (strcmp(kernels[i].symbol, name) == 0 && kiln_starts_with(name, "_Z"))
             return kernels[i].symbol;
-        if (is_same_name(kernels[i].name, name) && !kiln_strings_have(&matches, kernels[i].symbol))
+        /* An instance goes by the name that it shares with its siblings too. */
+        const bool is_named = is_same_name(kernels[i].name, name) ||
+                              is_same_name(kiln_kernel_name(arena, kernels[i].symbol), name);
+        if (is_named && !kiln_strings_have(&matches, kernels[i].symbol))
             kiln_strings_add(arena, &matches, kernels[i].symbol);
     }
     if (matches.count == 0)
