@@ -38,3 +38,4 @@ subdir('prelude')
 if jansson.found()
   subdir('cli')
 endif
+subdir('cuda')

@@ -1,0 +1,97 @@
+#include "cuda/cuda_support.h"
+
+#include "backend/cuda/arch.h"
+#include "backend/cuda/compile.h"
+
+enum { MOST_KEPT = 128 };
+
+static clkiln *handles[MOST_KEPT];
+static size_t handle_count;
+static clkiln_report *reports[MOST_KEPT];
+static size_t report_count;
+
+bool has_nvrtc(void)
+{
+    kiln_arena arena = {0};
+    clkiln_error error;
+    const bool is_found = kiln_nvrtc_find(&arena, getenv("CUDA_HOME"), &error);
+    kiln_arena_free(&arena);
+    if (!is_found)
+        printf("skipped, no NVRTC: %s\n", error.message);
+    return is_found;
+}
+
+static void ignore_log(void *user, clkiln_log_level level, const char *text)
+{
+    (void)user, (void)level, (void)text;
+}
+
+clkiln *open_kiln(void)
+{
+    assert_true(handle_count < MOST_KEPT);
+    clkiln *kiln = clkiln_open(CLKILN_OPTIONS(.worker = WORKER, .log = ignore_log), NULL);
+    assert_non_null(kiln);
+    return handles[handle_count++] = kiln;
+}
+
+const clkiln_report *keep_report(clkiln_report *report)
+{
+    assert_non_null(report);
+    assert_true(report_count < MOST_KEPT);
+    return reports[report_count++] = report;
+}
+
+int cuda_teardown(void **state)
+{
+    while (report_count > 0)
+        clkiln_report_free(reports[--report_count]);
+    while (handle_count > 0)
+        clkiln_close(handles[--handle_count]);
+    return scratch_teardown(state);
+}
+
+const clkiln_report *warm_for(const char *arch, const clkiln_request *request)
+{
+    clkiln_report *report;
+    clkiln_warm(open_kiln(), clkiln_cuda_arch_target(arch), request, &report);
+    return keep_report(report);
+}
+
+const clkiln_report *succeeded(const clkiln_report *report)
+{
+    if (report->error.status != CLKILN_OK)
+        fail_msg("%s\n%s", report->error.message, report->log);
+    return report;
+}
+
+const char *compile_image(const char *arch, const char *source, size_t *size)
+{
+    kiln_arena arena = {0};
+    kiln_toolkit toolkit;
+    kiln_nvrtc nvrtc;
+    kiln_product product = {.binary = kiln_bytes_of("")};
+    kiln_unit unit = {.source = kiln_bytes_of(source)};
+    kiln_strings_add(&arena, &unit.options, format(KILN_ARCH_OPTION "%s", arch));
+    const char *library = kiln_nvrtc_find(&arena, getenv("CUDA_HOME"), NULL);
+    assert_true(library && kiln_toolkit_describe(&toolkit, &arena, library, NULL) &&
+                kiln_nvrtc_open(&nvrtc, &toolkit, &arena, NULL) &&
+                kiln_nvrtc_compile(&nvrtc, &unit, &arena, &product, NULL));
+    *size = product.binary.size;
+    char *image = memcpy(keep(malloc(*size + 1)), product.binary.data, *size + 1);
+    kiln_arena_free(&arena);
+    return image;
+}
+
+const char *wrap_in_fatbin(const char *cubin, size_t *size)
+{
+    enum { ENTRY_HEADER = 64, VERSION_AND_SIZE = 0x00100001, KIND_AND_VERSION = 0x01010002 };
+    const uint32_t padded = ((uint32_t)*size + 7) / 8 * 8;
+    const uint32_t headers[4 + ENTRY_HEADER / 4] = {
+        0xBA55ED50, VERSION_AND_SIZE, ENTRY_HEADER + padded, 0, KIND_AND_VERSION, ENTRY_HEADER,
+        padded};
+    char *fatbin = keep(calloc(1, sizeof headers + padded));
+    memcpy(fatbin, headers, sizeof headers);
+    memcpy(fatbin + sizeof headers, cubin, *size);
+    *size = sizeof headers + padded;
+    return fatbin;
+}

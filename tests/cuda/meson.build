@@ -1,0 +1,26 @@
+# These link the library's inside, so no worker lies beside them.
+cuda_test_dep = declare_dependency(
+  compile_args: '-DWORKER="@0@"'.format(worker.full_path()),
+  dependencies: [clkiln_internal_dep, support_dep],
+)
+cuda_support_dep = declare_dependency(
+  dependencies: cuda_test_dep,
+  link_with: static_library('cuda-support', 'cuda_support.c', dependencies: cuda_test_dep),
+)
+
+test('cuda-parts', executable('test-cuda-parts', 'test_parts.c', dependencies: cuda_test_dep),
+     kwargs: unit_test)
+test('cuda-nvrtc', executable('test-cuda-nvrtc', 'test_nvrtc.c', dependencies: cuda_support_dep),
+     kwargs: fake_test)
+test('cuda-modules',
+     executable('test-cuda-modules', 'test_modules.c',
+                dependencies: [cuda_support_dep, fake_cuda_dep]),
+     kwargs: fake_test)
+test('cuda-cubin',
+     executable('test-cuda-cubin', 'test_cubin.c', dependencies: [cuda_test_dep, fake_cuda_dep],
+                link_with: fake_assembler_library),
+     kwargs: fake_test)
+test('cuda-gpu', executable('test-cuda-gpu', 'test_gpu.c', dependencies: cuda_support_dep),
+     kwargs: driver_test)
+test('cuda-declarations', find_program('check-declarations'), args: meson.project_source_root(),
+     kwargs: unit_test)
