@@ -149,8 +149,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     case CL_DEVICE_PLATFORM:
         return ANSWER(to, cl_platform_id, model->platform);
     case CL_DEVICE_PARENT_DEVICE:
-        return model->c_version < 120 ? CL_INVALID_VALUE
-                                      : ANSWER(to, cl_device_id, device->base.owner);
+        return ANSWER(to, cl_device_id, device->base.owner);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
         return ANSWER(to, cl_device_fp_config, fp_config(model, "cl_khr_fp64"));
     case CL_DEVICE_HALF_FP_CONFIG:

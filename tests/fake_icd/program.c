@@ -131,11 +131,8 @@ static cl_int answer_binaries(cl_program program, bool sizes_only, reply to)
 
 static cl_int answer_kernels(cl_program program, cl_program_info name, reply to)
 {
-    cl_device_id device = built_device(program);
-    if (!device)
+    if (!built_device(program))
         return CL_INVALID_PROGRAM_EXECUTABLE;
-    if (device->model->c_version < 120)
-        return CL_INVALID_VALUE;
     return name == CL_PROGRAM_KERNEL_NAMES ? answer_text(to, program->code.kernels)
                                            : ANSWER(to, size_t, kernel_count(program));
 }
