@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "source/includes.h"
+#include "source/lexer.h"
 
 #include <string.h>
 
@@ -130,10 +131,24 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
            kiln_includes_follow(snapshot);
 }
 
+/* A name that is continued over two lines could be any. */
+static bool splits_a_name(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '\\')); at++) {
+        const size_t line_end = strspn(at + 1, "\r\n");
+        if (line_end && at > text && kiln_is_name_character(at[-1]) &&
+            kiln_is_name_character(at[1 + line_end]))
+            return true;
+    }
+    return false;
+}
+
 bool kiln_snapshot_mentions(const kiln_snapshot *snapshot, const char *word)
 {
-    for (size_t i = 0; i < snapshot->nodes.count; i++)
-        if (strstr(snapshot->nodes.items[i]->file->content->text.data, word))
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const char *text = snapshot->nodes.items[i]->file->content->text.data;
+        if (strstr(text, word) || splits_a_name(text))
             return true;
+    }
     return false;
 }
