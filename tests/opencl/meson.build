@@ -1,0 +1,28 @@
+fixture_library = static_library('opencl-fixture', 'fixture.c', dependencies: support_dep)
+
+opencl_tests = {
+  'cache_path': fake_test,
+  'conventions': fake_test,
+  'defines': fake_test,
+  'driver_builds': driver_test,
+  'driver_source': driver_test,
+  'environment': fake_test,
+  'facts': fake_test,
+  'includes': fake_test,
+  'library': fake_test,
+  'logs': fake_test,
+  'options': fake_test,
+  'roots': fake_test,
+  'selection': fake_test,
+  'sources': fake_test,
+  'warp': fake_test,
+}
+foreach subject, kind : opencl_tests
+  program = executable(
+    'test_' + subject,
+    'test_@0@.c'.format(subject),
+    dependencies: [clkiln_dep, support_dep, cc.find_library('dl', required: false)],
+    link_with: fixture_library,
+  )
+  test('opencl-' + subject, program, kwargs: kind)
+endforeach
