@@ -33,9 +33,11 @@ driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 't
 
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
      kwargs: fake_test)
+subdir('opencl')
 subdir('run')
 subdir('prelude')
 if jansson.found()
   subdir('cli')
+  subdir('real')
 endif
 subdir('cuda')
