@@ -41,3 +41,4 @@ if jansson.found()
   subdir('real')
 endif
 subdir('cuda')
+subdir('bench')
