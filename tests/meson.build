@@ -36,6 +36,7 @@ test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', depende
 subdir('opencl')
 subdir('run')
 subdir('prelude')
+subdir('shim')
 if jansson.found()
   subdir('cli')
   subdir('real')

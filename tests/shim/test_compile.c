@@ -81,6 +81,22 @@ static void hides_that_it_is_cuda(void **state)
                    "{ printf(\"%f\", *make_float4 = norm3df(1)); }\n"));
 }
 
+static void takes_specifiers_in_any_order(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    const clkiln_report *report = build_text(
+        "#define SIZED(n) kernel __attribute__((reqd_work_group_size(8, 1, 1))) void n##_8(local "
+        "int *p) {}\n"
+        "SIZED(a) SIZED(b)\n"
+        "__attribute__((vec_type_hint(int))) __kernel void c(void) {}\n"
+        "void kernel d(local int *p) {}\n"
+        "#if 1\nkernel __attribute__((reqd_work_group_size(8, 1, 1)))\n#else\nkernel\n#endif\n"
+        "void e(void) {}\n");
+    assert_clean(report);
+    assert_int_equal(report->kernel_count, 5);
+}
+
 static void takes_contraction_off_only_with_strict_math(void **state)
 {
     (void)state;
@@ -92,7 +108,7 @@ static void takes_contraction_off_only_with_strict_math(void **state)
 
 #define IN_KERNEL(statements) "kernel void NAME(global float4 *v, global int *i) { " statements " }"
 
-/* Each is valid OpenCL C, with its fault on the last line. */
+/* Each is valid OpenCL C. */
 static const char *const not_covered[] = {
     "#define MAKE (float4)\n" IN_KERNEL("*v = MAKE(v->x, 2, 3, 4);"),
     "#define CAST(T) (T)\n" IN_KERNEL("*v = CAST(float4)(v->x, 2, 3, 4);"),
@@ -111,6 +127,8 @@ static const char *const not_covered[] = {
     "#define KERNEL kernel\nKERNEL void NAME(local int *p, local int *q) { *p = *q; }",
     "#if 1\nkernel\n#endif\nvoid NAME(local int *p) { *p = 1; }",
     "#define SIZE __attribute__((reqd_work_group_size(8, 1, 1)))\nkernel SIZE void NAME(void) {}",
+    "__attribute__((reqd_work_group_size(8, 1, 1)))\n"
+    "#if 0\nkernel void other(void) {}\n#else\nkernel void NAME(void) {}\n#endif",
     "typedef float own_vector __attribute__((ext_vector_type(4)));",
     "__attribute__((overloadable)) float NAME(int x) { return x; }",
     "_Pragma(\"OPENCL FP_CONTRACT OFF\")",
@@ -175,6 +193,7 @@ int main(void)
         TEST(compiles_the_kernels_under_their_plain_names),
         TEST(folds_constants_as_opencl_does),
         TEST(hides_that_it_is_cuda),
+        TEST(takes_specifiers_in_any_order),
         TEST(takes_contraction_off_only_with_strict_math),
         TEST(refuses_what_it_does_not_cover),
         TEST(the_refused_texts_are_valid_opencl),

@@ -60,7 +60,7 @@ static void converts_offsets_only_in_kernels(void **state)
     assert_lacks(rewritten("kernel void k(void) BODY int f(local int *p) {}"), "__KILN_BIND");
 }
 
-static const char *random_text(test_random *random)
+static const char *random_text(kiln_arena *arena, test_random *random)
 {
     static const char *const pieces[] = {"(",
                                          ")",
@@ -106,7 +106,7 @@ static const char *random_text(test_random *random)
                                          "\n#"};
     const char *text = "";
     for (size_t length = random_below(random, 24); length > 0; length--)
-        text = format("%s%s", text, pieces[random_below(random, COUNT(pieces))]);
+        text = kiln_format(arena, "%s%s", text, pieces[random_below(random, COUNT(pieces))]);
     return text;
 }
 
@@ -115,9 +115,12 @@ static void keeps_the_lines_of_any_text(void **state)
     (void)state;
     test_random random = {4};
     for (int i = 0; i < 5000; i++) {
-        const char *text = random_text(&random);
-        if (count_occurrences(rewritten(text), "\n") != count_occurrences(text, "\n"))
+        kiln_arena arena = {0};
+        const char *text = random_text(&arena, &random);
+        const char *result = kiln_opencl_to_cuda(&arena, kiln_bytes_of(text)).data;
+        if (count_occurrences(result, "\n") != count_occurrences(text, "\n"))
             fail_msg("lines changed in:\n%s", text);
+        kiln_arena_free(&arena);
     }
 }
 

@@ -94,6 +94,7 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #define __local local_is_not_covered_here, 0,
 #define local __local
 #define local_is_not_covered_here()
+#define __KILN_LOCAL_TYPEDEF static_assert(false, "local in a typedef is not covered");
 
 #define __KILN_4TH(a, b, c, d, ...) d
 #define __KILN_CHOOSE(yes, no, ...) __KILN_4TH(__VA_ARGS__, yes, no, no, )

@@ -9,6 +9,7 @@ typedef struct lexer {
     const char *end;
     const char *taken_end; /* just after the last character taken */
     unsigned section;
+    unsigned ifs;
 } lexer;
 
 static bool is_newline(char c)
@@ -148,7 +149,7 @@ static kiln_cl_token next_in_line(lexer *in)
     if (is_newline(peek(in)))
         return edge_at(previous_end);
     const char *start = in->at;
-    kiln_cl_token token = {.kind = take_token(in), .section = in->section};
+    kiln_cl_token token = {.kind = take_token(in), .section = in->section, .ifs = in->ifs};
     token.source = (kiln_bytes){start, (size_t)(in->taken_end - start)};
     token.text = join_lines(in->arena, token.source);
     return token;
@@ -185,6 +186,7 @@ static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_tokens *list)
     } else if (kiln_cl_is(&first, "pragma")) {
         (void)KILN_PUSH(in->arena, list, hash);
     } else {
+        in->ifs += kiln_cl_is(&first, "if ifdef ifndef");
         in->section += kiln_cl_is(&first, "if ifdef ifndef elif else endif");
         add_line(in, first, NULL, false);
         return;
@@ -231,7 +233,7 @@ static void find_runs(kiln_cl_tokens *list)
 bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source)
 {
     const char *end = text.data + text.size;
-    lexer in = {arena, skip_continuations(text.data, end), end, text.data, 0};
+    lexer in = {arena, skip_continuations(text.data, end), end, text.data, 0, 0};
     *source = (kiln_cl_source){.text = text};
     (void)KILN_PUSH(arena, &source->code, edge_at(text.data));
     (void)KILN_PUSH(arena, &source->directives, edge_at(text.data));

@@ -174,7 +174,8 @@ static void respell(kiln_arena *arena, kiln_cl_tokens *tokens)
             respell_token(arena, at);
     }
     adapt_members(arena, tokens);
-    kiln_cl_respell_declarations(arena, tokens);
+    kiln_cl_respell_kernels(arena, tokens);
+    kiln_cl_place_locals(arena, tokens);
 }
 
 static bool has_prefix(kiln_bytes text, const char *prefix)

@@ -59,6 +59,24 @@ kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word)
     return word;
 }
 
+bool kiln_cl_is_name(const kiln_cl_token *word)
+{
+    return word->kind == KILN_CL_WORD &&
+           !kiln_cl_is(word, "return else do case goto if for while switch sizeof typedef");
+}
+
+kiln_cl_token *kiln_cl_skip_attributes(kiln_cl_token *at)
+{
+    while (kiln_cl_is(at, "__attribute__") && kiln_cl_is_group(at + 1))
+        at = at[1].partner + 1;
+    return at;
+}
+
+kiln_cl_token *kiln_cl_previous_word(kiln_cl_token *at)
+{
+    return kiln_cl_is(at - 1, ")") && at[-1].partner ? at[-1].partner - 1 : at - 1;
+}
+
 const char *kiln_cl_spell(kiln_arena *arena, const kiln_cl_token *first, const kiln_cl_token *last)
 {
     kiln_text line = {.arena = arena};

@@ -18,6 +18,7 @@ typedef struct kiln_cl_token {
     kiln_bytes source; /* as written */
     kiln_cl_kind kind;
     unsigned section; /* tokens with the same have no #if, #else or #endif between them */
+    unsigned ifs;     /* how many #if, #ifdef and #ifndef come before it */
     struct kiln_cl_token *partner; /* of a bracket that has one */
     struct kiln_cl_token *parent;  /* the opening bracket around it, or NULL */
     struct kiln_cl_token *run_end; /* the last of the words, numbers and (...) that start here */
@@ -48,6 +49,12 @@ bool kiln_cl_is(const kiln_cl_token *token, const char *spellings);
 bool kiln_cl_is_group(const kiln_cl_token *token);
 /* The last token of a word that may be pasted together with ##. */
 kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word);
+
+/* Whether this is a word that can be part of a declaration's type or name. */
+bool kiln_cl_is_name(const kiln_cl_token *word);
+kiln_cl_token *kiln_cl_skip_attributes(kiln_cl_token *at);
+/* The token before `at`; if that ends (...), the one before those. */
+kiln_cl_token *kiln_cl_previous_word(kiln_cl_token *at);
 
 /* The tokens from `first` to `last`, on one line. */
 const char *kiln_cl_spell(kiln_arena *arena, const kiln_cl_token *first, const kiln_cl_token *last);

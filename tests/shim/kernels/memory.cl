@@ -25,7 +25,7 @@ static LOCAL int *mirror(LOCAL int values[], GLOBAL const int *restrict in, priv
     return values + in[GROUP - 1 - index];
 }
 
-kernel __attribute__((reqd_work_group_size(4, 2, 1))) void
+__attribute__((reqd_work_group_size(4, 2, 1))) kernel void
 check(PARAMETERS, __local int *restrict first, LOCAL long *second)
 {
     BEGIN;

@@ -1,12 +1,10 @@
+/* Tells apart the meanings of `local`. */
 #include "backend/cuda/opencl_declarations.h"
 
 #define QUALIFIERS "const volatile restrict __restrict __restrict__"
 #define OTHER_SPECIFIERS                                                                           \
     "static inline extern struct union enum signed unsigned void char short int long float "       \
     "double global __global constant __constant private __private kernel __kernel"
-#define STATEMENT_WORDS "return else do case goto if for while switch sizeof typedef"
-
-enum { MOST_SPECIFIERS = 16 };
 
 typedef kiln_cl_token token;
 
@@ -18,21 +16,9 @@ typedef struct declaration {
     const char *suspects; /* the specifiers that may mean `local`, or "" */
 } declaration;
 
-static bool is_name(const token *word)
-{
-    return word->kind == KILN_CL_WORD && !kiln_cl_is(word, STATEMENT_WORDS);
-}
-
 static bool starts_pointer(const token *at)
 {
     return kiln_cl_is(at, "*") || (kiln_cl_is_group(at) && kiln_cl_is(at + 1, "*"));
-}
-
-static token *skip_attributes(token *at)
-{
-    while (kiln_cl_is(at, "__attribute__") && kiln_cl_is_group(at + 1))
-        at = at[1].partner + 1;
-    return at;
 }
 
 /* Also skips the arguments of a macro that makes a type. */
@@ -49,9 +35,9 @@ static token *find_declarator(token *first)
 {
     token *last_word = first;
     token *at = first;
-    while (is_name(at)) {
+    while (kiln_cl_is_name(at)) {
         last_word = at;
-        at = skip_attributes(skip_word(at));
+        at = kiln_cl_skip_attributes(skip_word(at));
     }
     return starts_pointer(at) ? at : last_word;
 }
@@ -68,7 +54,8 @@ static declaration read_declaration(kiln_arena *arena, token *first)
 {
     declaration found = {arena, first, find_declarator(first), ""};
     kiln_text suspects = {.arena = arena};
-    for (token *word = first; word < found.declarator; word = skip_attributes(skip_word(word)))
+    for (token *word = first; word < found.declarator;
+         word = kiln_cl_skip_attributes(skip_word(word)))
         if (is_suspect(&found, word))
             kiln_text_format(&suspects, " %.*s", (int)word->text.size, word->text.data);
     found.suspects = kiln_text_bytes(&suspects).data;
@@ -78,7 +65,7 @@ static declaration read_declaration(kiln_arena *arena, token *first)
 static void mark(const declaration *found, const char *macro)
 {
     for (token *word = found->first; word < found->declarator;
-         word = skip_attributes(skip_word(word)))
+         word = kiln_cl_skip_attributes(skip_word(word)))
         if (is_suspect(found, word))
             kiln_cl_wrap(found->arena, macro, word, word);
 }
@@ -88,9 +75,9 @@ static token *declared_name(token *at)
 {
     while (kiln_cl_is(at, "* ( " QUALIFIERS))
         at++;
-    while (is_name(at) && is_name(at + 1) && !kiln_cl_is(at + 1, "__attribute__"))
+    while (kiln_cl_is_name(at) && kiln_cl_is_name(at + 1) && !kiln_cl_is(at + 1, "__attribute__"))
         at++;
-    return is_name(at) ? at : NULL;
+    return kiln_cl_is_name(at) ? at : NULL;
 }
 
 static const char *call_with_name(const declaration *found, const char *macro, token *name)
@@ -119,7 +106,7 @@ static void mark_variables(const declaration *found, token *end)
         return;
     mark(found, "__KILN_VARIABLE");
     for (token *at = found->declarator; at < end; at = skip_declarator(at, &has_initializer) + 1)
-        if (is_name(at))
+        if (kiln_cl_is_name(at))
             kiln_cl_insert(found->arena, &end->before,
                            call_with_name(found, "__KILN_NO_POINTER", at));
 }
@@ -152,32 +139,12 @@ static token *function_name(token *open)
     while (name->kind != KILN_CL_EDGE && kiln_cl_is(name - 1, "##") &&
            name[-2].kind != KILN_CL_EDGE)
         name -= 2;
-    if (!is_name(name) || kiln_cl_is(name, "__attribute__"))
+    if (!kiln_cl_is_name(name) || kiln_cl_is(name, "__attribute__"))
         return NULL;
     const token *type = name - 1;
-    bool is_attribute = kiln_cl_is(type, ")") && type->partner && is_name(type->partner - 1);
-    return is_name(type) || kiln_cl_is(type, "*") || is_attribute ? name : NULL;
-}
-
-/* The word before `at`, which may have arguments. */
-static token *previous_word(token *at)
-{
-    return kiln_cl_is(at - 1, ")") && at[-1].partner ? at[-1].partner - 1 : at - 1;
-}
-
-/* Only where the word is this function's own, and no #if can take it away. */
-static bool is_kernel(token *name)
-{
-    int voids = 0;
-    for (token *at = previous_word(name); is_name(at) && at->section == name->section;
-         at = previous_word(at)) {
-        if (kiln_cl_is(at, "kernel __kernel"))
-            return voids <= 1;
-        voids += kiln_cl_is(at, "void");
-        if (!voids && !kiln_cl_is(at, "__attribute__"))
-            break;
-    }
-    return false;
+    bool is_attribute =
+        kiln_cl_is(type, ")") && type->partner && kiln_cl_is_name(type->partner - 1);
+    return kiln_cl_is_name(type) || kiln_cl_is(type, "*") || is_attribute ? name : NULL;
 }
 
 static void place_kernel_parameter(const declaration *found, token *body)
@@ -193,12 +160,12 @@ static void place_kernel_parameter(const declaration *found, token *body)
 
 static void place_parameters(kiln_arena *arena, token *name, token *open)
 {
-    token *body = skip_attributes(open->partner + 1);
-    bool is_a_kernel = kiln_cl_is(body, "{ ;") && is_kernel(name);
+    token *body = kiln_cl_skip_attributes(open->partner + 1);
+    bool is_a_kernel = kiln_cl_is(body, "{ ;") && kiln_cl_is_kernel(name);
     kiln_text guards = {.arena = arena};
     for (token *at = open + 1; at < open->partner;
          at = (kiln_cl_is_group(at) ? at->partner : at) + 1) {
-        if (!is_name(at) || !kiln_cl_is(at - 1, "( ,"))
+        if (!kiln_cl_is_name(at) || !kiln_cl_is(at - 1, "( ,"))
             continue;
         declaration found = read_declaration(arena, at);
         if (*found.suspects && is_a_kernel && kiln_cl_is(body, "{")) {
@@ -226,67 +193,26 @@ static void place_in_group(kiln_arena *arena, token *open)
     token *name = function_name(open);
     if (name)
         place_parameters(arena, name, open);
-    else if (!is_name(open - 1) && is_name(open + 1))
+    else if (!kiln_cl_is_name(open - 1) && kiln_cl_is_name(open + 1))
         place_cast(arena, open + 1);
-}
-
-/* The name after `void`, if a function's specifiers go on from `at`. */
-static token *void_function_name(token *at)
-{
-    for (int words = 0; words < MOST_SPECIFIERS && is_name(at); words++) {
-        if (kiln_cl_is(at, "void"))
-            return skip_attributes(at + 1);
-        at = kiln_cl_is_group(at + 1) ? at[1].partner + 1 : at + 1;
-    }
-    return NULL;
-}
-
-/* Goes back no further than the last #if or #else. */
-static token *first_specifier(token *at)
-{
-    for (int words = 0; words < MOST_SPECIFIERS; words++) {
-        token *previous = previous_word(at);
-        if (!is_name(previous) || previous->section != at->section)
-            break;
-        at = previous;
-    }
-    return at;
-}
-
-/* Declares the size before its kernel. Failing that, the attribute stays unknown, an error. */
-static void place_group_size(kiln_arena *arena, token *attribute)
-{
-    token *list = attribute->parent;
-    if (!list || !kiln_cl_is(list - 1, "(") || !kiln_cl_is(list - 2, "__attribute__"))
-        return;
-    token *name = void_function_name(list - 2);
-    if (!name || !is_name(name))
-        return;
-    token *name_end = kiln_cl_word_end(name);
-    if (kiln_cl_is_group(name_end + 1) && kiln_cl_is_group(name_end[1].partner + 1))
-        name_end = name_end[1].partner;
-    const char *size = kiln_cl_spell(arena, attribute + 2, attribute[1].partner - 1);
-    kiln_cl_insert(arena, &first_specifier(list - 2)->before,
-                   kiln_format(arena, "__KILN_GROUP_SIZE(%s,%s) ",
-                               kiln_cl_spell(arena, name, name_end), size));
-    kiln_cl_insert(arena, &attribute->before, "__kiln_");
 }
 
 static bool starts_statement(const token *at)
 {
     const token *previous = at - 1;
-    return is_name(at) && (previous->kind == KILN_CL_EDGE || kiln_cl_is(previous, "; { }") ||
-                           (kiln_cl_is(previous, "(") && kiln_cl_is(previous - 1, "for")));
+    return kiln_cl_is_name(at) &&
+           (previous->kind == KILN_CL_EDGE || kiln_cl_is(previous, "; { }") ||
+            (kiln_cl_is(previous, "(") && kiln_cl_is(previous - 1, "for")));
 }
 
-void kiln_cl_respell_declarations(kiln_arena *arena, kiln_cl_tokens *tokens)
+void kiln_cl_place_locals(kiln_arena *arena, kiln_cl_tokens *tokens)
 {
     const token *statement_end = tokens->items;
     for (token *at = tokens->items + 1; at < tokens->items + tokens->count; at++) {
         if (kiln_cl_is_group(at)) {
             place_in_group(arena, at);
-        } else if (kiln_cl_is(at, "reqd_work_group_size") && kiln_cl_is_group(at + 1)) {
-            place_group_size(arena, at);
+        } else if (kiln_cl_is(at, "typedef") && kiln_cl_is(at + 1, "local __local")) {
+            kiln_cl_insert(arena, &at->before, "__KILN_LOCAL_TYPEDEF ");
         } else if (at > statement_end && starts_statement(at)) {
             declaration found = read_declaration(arena, at);
             if (*found.suspects)
