@@ -1,0 +1,3 @@
+#ifndef FACTOR
+#define FACTOR 2.0f
+#endif
