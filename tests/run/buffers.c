@@ -84,8 +84,9 @@ static void a_driver_error_has_the_drivers_name(void **state)
 {
     (void)state;
     const bool is_cuda = run.backend == CLKILN_BACKEND_CUDA;
+    /* NVIDIA's OpenCL allocates at first use, so there it is the filling that fails. */
     assert_refused(status_of(clkiln_buffer_new(run.queue, (size_t)1 << 50, NULL, &run.error)),
-                   CLKILN_ERROR_DRIVER, is_cuda ? "cuMemAlloc" : "clCreateBuffer");
+                   CLKILN_ERROR_DRIVER, is_cuda ? "cuMemAlloc failed" : "Buffer failed");
     assert_contains(run.error.driver_error, is_cuda ? "CUDA_ERROR_OUT_OF_MEMORY" : "CL_");
     assert_int_not_equal(run.error.driver_code, 0);
 }
