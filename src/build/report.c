@@ -4,24 +4,48 @@
 #include "base/system.h"
 #include "source/log.h"
 
+#include <string.h>
+
 static const char *or_empty(const char *text)
 {
     return text ? text : "";
 }
 
+static const clkiln_diagnostic *first_of(const clkiln_report *report, clkiln_severity severity)
+{
+    for (size_t i = 0; i < report->diagnostic_count; i++)
+        if (report->diagnostics[i].severity == severity)
+            return &report->diagnostics[i];
+    return NULL;
+}
+
+/* A caller that shows only the message should still learn the cause. */
+static void add_cause(clkiln_error *error, const clkiln_diagnostic *cause)
+{
+    const size_t used = strlen(error->message);
+    if (cause && cause->line)
+        snprintf(error->message + used, sizeof error->message - used, "; first at %s:%d: %s",
+                 cause->file, cause->line, cause->message);
+    else if (cause)
+        snprintf(error->message + used, sizeof error->message - used, "; %s", cause->message);
+}
+
 static void report_log(kiln_job *job)
 {
+    clkiln_report *report = &job->report;
     const kiln_parsed_log log = kiln_log_parse(
         &job->arena, job->product.log.size ? job->product.log.data : "", &job->snapshot);
-    job->report.log = log.text;
-    job->report.diagnostics = log.diagnostics.items;
-    job->report.diagnostic_count = log.diagnostics.count;
-    if (!kiln_job_ok(job) || !(job->recipe.flags & CLKILN_WARNINGS_AS_ERRORS))
-        return;
-    for (size_t i = 0; i < log.diagnostics.count; i++)
-        if (log.diagnostics.items[i].severity == CLKILN_SEVERITY_WARNING)
-            kiln_fail(&job->report.error, CLKILN_ERROR_COMPILE,
-                      "there are warnings, which count as errors");
+    report->log = log.text;
+    report->diagnostics = log.diagnostics.items;
+    report->diagnostic_count = log.diagnostics.count;
+    const clkiln_diagnostic *warning = first_of(report, CLKILN_SEVERITY_WARNING);
+    if (report->error.status == CLKILN_ERROR_COMPILE) {
+        add_cause(&report->error, first_of(report, CLKILN_SEVERITY_ERROR));
+    } else if (kiln_job_ok(job) && warning && (job->recipe.flags & CLKILN_WARNINGS_AS_ERRORS)) {
+        kiln_fail(&report->error, CLKILN_ERROR_COMPILE,
+                  "there are warnings, which count as errors");
+        add_cause(&report->error, warning);
+    }
 }
 
 static void report_kernels(kiln_job *job)

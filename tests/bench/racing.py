@@ -42,7 +42,8 @@ class Track:
         self, way: str, workload: Workload, home: Path, *more: str, node: Path | None = None
     ) -> Sample:
         """Every cache is under `home`; the driver's own is under `node`, if that is given."""
-        places = {"HOME": home, "XDG_CACHE_HOME": home / "cache", "CUPY_CACHE_DIR": home / "cupy"}
+        places = {"CLKILN_FILE_PATH": workload.folder}
+        places |= {"HOME": home, "XDG_CACHE_HOME": home / "cache", "CUPY_CACHE_DIR": home / "cupy"}
         places |= {
             "POCL_CACHE_DIR": (node or home) / "pocl",
             "CUDA_CACHE_PATH": (node or home) / "nvidia",
