@@ -168,7 +168,10 @@ static void parse_line(parser *state, const char *line)
         message = message ? rest : take_severity(rest, &severity);
     }
     kiln_text_add(&state->text, done);
-    if (!message || !is_new(state, line, severity))
+    /* Intel's CPU runtime counts the instructions of every kernel in a remark about no place. */
+    const bool is_chatter =
+        severity == CLKILN_SEVERITY_NOTE && kiln_bytes_equal(place.name, "<unknown>");
+    if (!message || is_chatter || !is_new(state, line, severity))
         return;
     add_diagnostic(state, &place, severity, message);
     if (macro.end && kiln_map_get(&state->files, macro.name))

@@ -72,6 +72,15 @@ CASE(nvidias_notice_is_no_warning)
     assert_string_equal(log.text, "");
 }
 
+CASE(intels_instruction_count_is_no_diagnostic)
+{
+    use_model("intel-cpu");
+    setenv("FAKE_ICD_ON_COMPILE", "log remark: <unknown>:0:0: 7 instructions in function", 1);
+    outcome built = BUILD(PLAIN, .source = ANY_KERNEL);
+    assert_contains(built.report->log, "7 instructions");
+    assert_string_equal(places_of(built), "");
+}
+
 CASE(warnings_can_be_errors_on_a_hit_too)
 {
     write_tree(".", "warning");
@@ -131,6 +140,7 @@ int main(void)
         FAKE_TEST(a_lone_file_and_the_preamble_are_mapped_too),
         FAKE_TEST(a_hit_keeps_the_log_and_follows_a_moved_tree),
         FAKE_TEST(nvidias_notice_is_no_warning),
+        FAKE_TEST(intels_instruction_count_is_no_diagnostic),
         FAKE_TEST(warnings_can_be_errors_on_a_hit_too),
         FAKE_TEST(a_failure_logs_the_whole_log_once),
         FAKE_TEST(a_log_in_no_known_format_is_kept),
