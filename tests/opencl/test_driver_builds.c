@@ -3,24 +3,33 @@
 
 #define WARNING "#warning mind this\n"
 
+static bool drops_warnings(void)
+{
+    return platform_is(current_device(), "rusticl"); /* it has a log only for a failed build */
+}
+
+/* The names are far from any built-in, so that no compiler adds a guess. */
 CASE(an_error_is_at_the_users_file_line_and_column)
 {
-    write_file("my root/k.cl", "\n#include \"sub/a.h\"\n" KERNEL("also_missing"));
-    write_file("my root/sub/a.h", "\xEF\xBB\xBF// one\r\n\r\nint f(void) { return missing; }\r\n");
+    write_file("my root/k.cl", "\n#include \"sub/a.h\"\n" KERNEL("undeclared_in_source"));
+    write_file("my root/sub/a.h",
+               "\xEF\xBB\xBF// one\r\n\r\nint f(void) { return undeclared_in_header; }\r\n");
     outcome built =
         TRY(OPEN(.root = "my root", .preamble = "\n\n"), .file = "k.cl", .options = "-DA");
     assert_refused(built, CLKILN_ERROR_COMPILE, "k.cl");
     assert_string_equal(places_of(built), "my root/sub/a.h:3: error\nmy root/k.cl:3: error\n");
     assert_int_equal(built.report->diagnostics[0].column, 22);
-    assert_contains(built.report->diagnostics[0].message, "missing");
+    assert_contains(built.report->diagnostics[0].message, "undeclared_in_header");
     assert_string_equal(built.report->diagnostics[0].source_line,
-                        "int f(void) { return missing; }");
+                        "int f(void) { return undeclared_in_header; }");
     assert_lacks(built.report->log, getenv("TMPDIR"));
 }
 
 /* PoCL keys its cache on preprocessed text, and replays that entry's log. */
 CASE(a_log_is_never_an_old_one)
 {
+    if (drops_warnings())
+        skip();
     static const char *const rows[][3] = {
         {"first", WARNING, "first/a.h:1: warning\n"},
         {"second", WARNING, "second/a.h:1: warning\n"},
@@ -43,7 +52,7 @@ CASE(a_warmed_program_runs_and_keeps_its_log)
     outcome hit = BUILD(PLAIN, .file = "k.cl");
     assert_origin(hit, CLKILN_ORIGIN_CACHE);
     assert_int_equal(value_of(hit), 1);
-    assert_string_equal(places_of(hit), "k.cl:2: warning\n");
+    assert_string_equal(places_of(hit), drops_warnings() ? "" : "k.cl:2: warning\n");
 
     write_file("v.h", "#define V 2\n");
     assert_int_equal(value_of(BUILD(PLAIN, .file = "k.cl")), 2);
