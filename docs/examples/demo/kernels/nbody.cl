@@ -9,9 +9,11 @@ void accelerate(global const real *position, global real *velocity, int count)
 {
     local real tile[3 * TILE];
     const int body = get_global_id(0), lane = get_local_id(0);
-    real self[3], pull[3] = {0, 0, 0};
-    for (int k = 0; k < 3; k++)
+    real self[3], pull[3];
+    for (int k = 0; k < 3; k++) {
         self[k] = position[3 * min(body, count - 1) + k];
+        pull[k] = 0;
+    }
 
     for (int first = 0; first < count; first += TILE) {
         const int size = min(TILE, count - first);
