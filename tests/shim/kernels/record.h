@@ -44,10 +44,10 @@ constant long integers[] = {0,        1,        -1,       2,        7,        8,
                             -32768,   65535,    INT_MAX,  INT_MIN,  UINT_MAX, -33,
                             LONG_MAX, LONG_MIN, 1L << 32, 12345678, -7654321, 0x123456789abcdefL,
                             -2,       100};
-constant float reals[] = {0.0f,    -0.0f,   1.0f,     -1.0f,       0.5f,     -0.5f,     1.5f,
-                          2.5f,    -2.5f,   0.1f,     0.9f,        3.0f,     -7.25f,    10.0f,
-                          127.5f,  -128.5f, 255.5f,   1e-20f,      1e20f,    0x1p31f,   -3e9f,
-                          0x1p63f, 0x1p64f, 65535.4f, 0.0f / 0.0f, INFINITY, -INFINITY, M_PI_4_F,
-                          2.0f,    -0.3f,   1e-3f,    20.75f};
+constant float reals[] = {
+    0.0f,        -0.0f,       1.0f,         -1.0f,    0.5f,   -0.5f,   1.5f,    2.5f,
+    -2.5f,       0.1f,        0.9f,         3.0f,     -7.25f, 10.0f,   127.5f,  -128.5f,
+    255.5f,      1e-20f,      1e20f,        0x1p31f,  -3e9f,  0x1p63f, 0x1p64f, 65535.4f,
+    0.0f / 0.0f, 1.0f / 0.0f, -1.0f / 0.0f, M_PI_4_F, 2.0f,   -0.3f,   1e-3f,   20.75f};
 #define AN_INTEGER(n) integers[(item * (2 * n + 1) + 5 * n) % 32]
 #define A_REAL(n) reals[(item * (2 * n + 1) + 5 * n) % 32]

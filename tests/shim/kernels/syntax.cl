@@ -65,7 +65,7 @@ static global test_record *literals(global test_record *out, int item)
     } elided = {a, b, c};
     REAL(elided.first.y + 100 * elided.second + 10000 * elided.third);
     INT(narrowed[item & 1]);
-    REAL((float)(a++, d) + (real)(pair).y + APPLY(a, -, b));
+    REAL((float)(c++, d) + (real)(pair).y + APPLY(a, -, b));
     return out;
 }
 
