@@ -12,6 +12,7 @@ static clkiln_error error;
 static int set_up(void **state)
 {
     fake_cuda_reset();
+    fake_cuda.version = 99000; /* newer than any NVRTC */
     fake_cuda.gpu_count = 2;
     fake_cuda.capabilities[0] = 80;
     fake_cuda.capabilities[1] = 86;
@@ -102,7 +103,6 @@ static void serves_a_gpu_that_nvrtc_does_not_know(void **state)
     assert_int_equal(fake_cuda.loaded_capability, 80);
 
     fake_cuda.capabilities[0] = 990;
-    fake_cuda.version = 99000;
     succeeded(build_in(contexts[0]));
     assert_true(fake_cuda.loaded_ptx);
     fake_cuda.version = 11000;

@@ -94,7 +94,10 @@ static const char cstddef[] =
     "#endif\n"
     "}\n";
 
+/* Only newer releases of libcu++ define these. */
 static const char float_h[] =
+    PREFER("cuda/std/cfloat")
+    "#endif\n"
     "#ifndef FLT_MAX\n"
     "#define FLT_RADIX 2\n"
     "#define FLT_MANT_DIG 24\n"
