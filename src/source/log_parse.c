@@ -198,6 +198,23 @@ static void take_column(parser *state, const char *excerpt, size_t caret)
         last->column = (int)(own_indent + caret - indent) + 1;
 }
 
+/* NVRTC follows an error in a template with `instantiation of "f<int>" at line 7 of file`. */
+static void take_instantiation(parser *state, const char *line)
+{
+    static const char at_line[] = "\" at line ";
+    const char *message = strstr(line, "instantiation of ");
+    const char *end = message ? strstr(message, at_line) : NULL;
+    location place = {0};
+    const char *rest = end ? take_number(end + strlen(at_line), &place.line) : NULL;
+    if (!rest || !kiln_starts_with(rest, " of "))
+        return;
+    place.name = kiln_bytes_of(rest + strlen(" of "));
+    if (kiln_map_get(&state->files, place.name))
+        add_diagnostic(
+            state, &place, CLKILN_SEVERITY_NOTE,
+            kiln_copy_bytes(state->arena, (kiln_bytes){message, (size_t)(end + 1 - message)}).data);
+}
+
 static void index_files(parser *state, const kiln_snapshot *snapshot)
 {
     known_file *known = kiln_new(state->arena, snapshot->nodes.count, sizeof *known);
@@ -227,6 +244,7 @@ kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_sn
             kiln_text_add(&state.text, line);
         } else {
             parse_line(&state, line);
+            take_instantiation(&state, line);
         }
         kiln_text_add(&state.text, "\n");
     }

@@ -87,6 +87,18 @@ static void maps_an_error_to_the_users_file(void **state)
     assert_contains(report->source, "return nothing;");
 }
 
+static void points_at_the_use_of_a_template_that_fails(void **state)
+{
+    (void)state;
+    write_file("t.cuh", "template <int N> void f() { static_assert(N > 0, \"\"); }\n");
+    write_file("a.cu", "#include \"t.cuh\"\n__global__ void k() { f<0>(); }\n");
+    const clkiln_report *report = warm_for("sm_80", CLKILN_REQUEST(.file = "a.cu"));
+    assert_int_equal(report->diagnostic_count, 2);
+    assert_int_equal(report->diagnostics[1].severity, CLKILN_SEVERITY_NOTE);
+    assert_contains(report->diagnostics[1].file, "a.cu");
+    assert_int_equal(report->diagnostics[1].line, 2);
+}
+
 static void never_reads_the_working_directory(void **state)
 {
     (void)state;
@@ -269,6 +281,7 @@ int main(int argc, char **argv)
         CUDA_TEST(sees_nvrtcs_own_variable),
         CUDA_TEST(takes_defines_preamble_and_includes),
         CUDA_TEST(maps_an_error_to_the_users_file),
+        CUDA_TEST(points_at_the_use_of_a_template_that_fails),
         CUDA_TEST(never_reads_the_working_directory),
         CUDA_TEST(takes_an_include_that_cannot_be_foreseen_but_not_in_opencl_c),
         CUDA_TEST(supplies_integer_types_and_their_headers),
