@@ -82,7 +82,8 @@ void print_github_program(results *all, const clkiln_report *report)
         if (first_time(all, format_text("%s%s", start, found->message)))
             print_command(start, report->name, found->message);
     }
-    if (report->error.status != CLKILN_OK && !diagnostics_explain(report))
+    if (report->error.status != CLKILN_OK && !diagnostics_explain(report) &&
+        !failed_by_warnings(report))
         print_github_error(report->name, format_text("%s%s%s", report->error.message,
                                                      *report->log ? "\n" : "", report->log));
 }

@@ -94,6 +94,37 @@ static const char *root_in_force(clkiln *kiln, const char *named)
     return root;
 }
 
+/* With links resolved and a last slash; NULL if it does not exist. */
+static const char *real_directory(const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real ? format_text("%s%s", (char *)own(real), real[1] ? "/" : "") : NULL;
+}
+
+/* `path` starts at the working directory. Named from the root instead, it gives the same cache key
+ * and embedded name wherever the tree lies. */
+static const char *from_root(const char *path, const char *root)
+{
+    const char *top = real_directory(root);
+    const char *here = real_directory(".");
+    if (!top || !here)
+        return path;
+    while (strncmp(path, "./", 2) == 0 || strncmp(path, "../", 3) == 0) {
+        const char *above = path[1] == '.' ? real_directory(format_text("%s..", here)) : NULL;
+        here = above ? above : here;
+        path = strchr(path, '/');
+        path += strspn(path, "/");
+    }
+    const char *whole = format_text("%s%s/", here, path);
+    size_t shared = 0;
+    for (size_t i = 0; top[i] && top[i] == whole[i]; i++)
+        shared = top[i] == '/' ? i + 1 : shared;
+    const char *named = whole + shared + strspn(whole + shared, "/");
+    for (const char *at = top + shared; (at = strchr(at, '/')); at++)
+        named = format_text("../%s", named);
+    return *named ? own(strndup(named, strlen(named) - 1)) : ".";
+}
+
 /* The library takes a relative path from the root, but a shell completes it from the working
  * directory. So one that exists here is taken from here if it starts with . or .., or if the root
  * lacks it. */
@@ -103,10 +134,8 @@ static const char *as_typed(const char *path, const char *root)
         return path;
     const size_t dots = strspn(path, ".");
     const bool means_here = dots <= 2 && (path[dots] == '/' || !path[dots]);
-    if (!means_here && access(format_text("%s/%s", root, path), F_OK) == 0)
-        return path;
-    char *here = get_current_dir_name();
-    return here ? format_text("%s/%s", (char *)own(here), path) : path;
+    const bool in_root = access(format_text("%s/%s", root, path), F_OK) == 0;
+    return in_root && !means_here ? path : from_root(path, root);
 }
 
 clkiln_request plan_request(const plan *programs, size_t index, clkiln *kiln)

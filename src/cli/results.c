@@ -27,6 +27,12 @@ bool diagnostics_explain(const clkiln_report *report)
     return false;
 }
 
+bool failed_by_warnings(const clkiln_report *report)
+{
+    return report->error.status == CLKILN_ERROR_COMPILE && !report->error.driver_code &&
+           report->diagnostic_count;
+}
+
 void print_json(json_t *object)
 {
     json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));

@@ -39,6 +39,9 @@ const char *severity_name(clkiln_severity severity);
 /* Whether the diagnostics say why it failed, so that the message and the log add nothing. */
 bool diagnostics_explain(const clkiln_report *report);
 
+/* Whether the compiler accepted it, and only --werror failed it. */
+bool failed_by_warnings(const clkiln_report *report);
+
 /* The formats. */
 struct palette;
 void write_text_program(FILE *out, const struct palette *colour, results *all,

@@ -53,6 +53,23 @@ static void the_table_builds_with_the_sources_gone(void **state)
     assert_contains(text_built_from(&options, "md/a.cl"), "int edited;");
 }
 
+static void a_folder_beside_the_root_is_named_from_the_root(void **state)
+{
+    (void)state;
+    write_file("src/k/a.cl", "#include <shared.h>\n" KERNEL("a"));
+    write_file("src/kk/shared.h", "int shared;\n");
+    make_directory("build");
+    assert_int_equal(chdir("build"), 0);
+    expect(0, CLKILN("embed", "--root=../src/k", "../src/k/a.cl", "-I../src/kk", "-o../table.c",
+                     "--name=beside"));
+    assert_int_equal(chdir(".."), 0);
+    remove_tree("src");
+    clkiln_options options = load_table("beside");
+    assert_string_equal(options.files[0].name, "../kk/shared.h");
+    options.options = "-I../kk";
+    assert_contains(text_built_from(&options, "a.cl"), "int shared;");
+}
+
 static void links_stay_one_file(void **state)
 {
     (void)state;
@@ -172,6 +189,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_table_builds_with_the_sources_gone),
+        TEST(a_folder_beside_the_root_is_named_from_the_root),
         TEST(links_stay_one_file),
         TEST(any_text_survives_in_c_and_cxx),
         TEST(the_stored_format_still_loads),

@@ -35,10 +35,11 @@ static void text_has_a_line_for_each_program_and_a_summary(void **state)
     assert_string_equal(run.err, "");
 }
 
-static void the_log_is_shown_when_it_has_no_diagnostic(void **state)
+static void the_log_is_shown_when_no_error_was_parsed(void **state)
 {
     (void)state;
-    write_file("a.cl", "#pragma fake log ran out of registers\n#pragma fake fail\n");
+    write_file("a.cl", "#pragma fake warning careful\n"
+                       "#pragma fake log ran out of registers\n#pragma fake fail\n");
     assert_contains(expect(1, CLKILN("build", "a.cl")).out, "\nran out of registers\n");
     const char *out = expect(1, CLKILN("build", "--format=github", "a.cl")).out;
     assert_contains(strstr(out, "\n::error title=a.cl::"), "%0Aran out of registers");
@@ -126,8 +127,10 @@ static void annotations_name_paths_in_the_repository(void **state)
     (void)state;
     write_file("repo/src/a.cl", "#pragma fake warning careful\n" KERNEL("a"));
     setenv("GITHUB_WORKSPACE", scratch_path("repo"), 1);
-    assert_contains(expect(1, CLKILN("build", "--format=github", "--werror", "repo/src/a.cl")).out,
-                    "\n::error file=src/a.cl,line=1,col=9,title=repo/src/a.cl::careful\n");
+    const char *out =
+        expect(1, CLKILN("build", "--format=github", "--werror", "repo/src/a.cl")).out;
+    assert_contains(out, "\n::error file=src/a.cl,line=1,col=9,title=repo/src/a.cl::careful\n");
+    assert_int_equal(count_occurrences(out, "\n::"), 1);
     assert_contains(expect(2, CLKILN("build", "--format=github")).out,
                     "::error title=clkiln::no kernel file");
 }
@@ -160,7 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FORMAT_TEST(text_has_a_line_for_each_program_and_a_summary),
-        FORMAT_TEST(the_log_is_shown_when_it_has_no_diagnostic),
+        FORMAT_TEST(the_log_is_shown_when_no_error_was_parsed),
         FORMAT_TEST(a_message_that_repeats_is_printed_once),
         FORMAT_TEST(a_terminal_gets_colour_and_progress),
         FORMAT_TEST(hostile_text_stays_text_on_a_terminal),
