@@ -64,7 +64,11 @@ static void use_comma_locale(void)
 {
     write_file("comma.def", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\n"
                             "END LC_NUMERIC\n");
-    RUN("localedef", "--force", "--inputfile=comma.def", scratch_path("comma"));
+    /* The system's character maps are in a package that may be missing. */
+    write_file("ascii.map", "<code_set_name> ANSI_X3.4-1968\n<escape_char> /\nCHARMAP\n"
+                            "<U0000>..<U007F> /x00\nEND CHARMAP\n");
+    RUN("localedef", "--force", "--inputfile=comma.def", "--charmap=./ascii.map",
+        scratch_path("comma"));
     setenv("LOCPATH", scratch_path(""), 1);
     assert_non_null(setlocale(LC_NUMERIC, "comma"));
     assert_string_equal(format("%.1f", 0.5), "0,5");
