@@ -31,6 +31,7 @@ typedef struct kiln_job {
 
     kiln_turn turn;
     bool has_tried_memory;
+    bool has_passed_over_entry; /* in the handle's own directory */
     size_t next_site;
     kiln_rendering rendering;
     kiln_product product; /* its log is unstaged */

@@ -58,8 +58,11 @@ static bool try_place(kiln_job *job, size_t place)
     if (state == KILN_RECORD_DAMAGED)
         job->report.reason = "its entry was damaged";
     const verdict result = state == KILN_RECORD_WHOLE ? try_payload(job, payload) : UNUSABLE;
-    if (result == UNUSABLE && place == kiln_cache_own_place(cache))
-        kiln_cache_remove(cache, id);
+    if (result != SERVED && place == kiln_cache_own_place(cache)) {
+        job->has_passed_over_entry = true;
+        if (result == UNUSABLE)
+            kiln_cache_remove(cache, id);
+    }
     return result == SERVED;
 }
 
@@ -80,7 +83,7 @@ bool kiln_job_load_stored(kiln_job *job)
         if (try_place(job, job->next_site))
             return true;
     /* An entry that only needs warming is read again once it is our turn, not at each poll. */
-    const bool was_there = job->report.reason && !job->turn.is_taken;
+    const bool was_there = job->has_passed_over_entry && !job->turn.is_taken;
     return job->uses_disk && !was_there && try_place(job, own_place);
 }
 
@@ -116,7 +119,7 @@ static const char *explain(kiln_job *job)
         return kiln_copy(&job->arena, change);
     if (kiln_job_receipt(job) > 0)
         return "not warmed yet, so only PoCL's own cache has it";
-    return before.data ? "its entry was removed" : "first build";
+    return before.data ? "its entry was removed, or could not be stored" : "first build";
 }
 
 void kiln_job_explain_miss(kiln_job *job)

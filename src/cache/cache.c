@@ -96,11 +96,27 @@ int kiln_cache_open(kiln_cache *cache, bool create, clkiln_error *error)
     return directory;
 }
 
+static bool fail_to_write(const kiln_cache *cache, clkiln_error *error)
+{
+    return kiln_fail_errno(
+        error, CLKILN_ERROR_CACHE,
+        "cannot write to the cache %s (set CLKILN_CACHE_DIR to a writable place)",
+        cache->directory);
+}
+
 bool kiln_cache_is_usable(kiln_cache *cache, clkiln_error *error)
 {
     const int directory = kiln_cache_open(cache, true, error);
+    const bool ok = directory >= 0 && (faccessat(directory, ".", W_OK, AT_EACCESS) == 0 ||
+                                       fail_to_write(cache, error));
     kiln_close(directory);
-    return directory >= 0;
+    return ok;
+}
+
+static void warn_of_place(kiln_cache *cache, bool is_own, const clkiln_error *error)
+{
+    kiln_warn_once(cache->logger, is_own ? &cache->has_warned : &cache->has_warned_of_site,
+                   error->message, "going on without it");
 }
 
 kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_id id,
@@ -112,11 +128,17 @@ kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_i
                                  : open_safely(cache->sites.items[place], false, &error);
     if (directory < 0) {
         if (!is_own || errno != ENOENT)
-            kiln_warn_once(cache->logger, is_own ? &cache->has_warned : &cache->has_warned_of_site,
-                           error.message, "going on without it");
+            warn_of_place(cache, is_own, &error);
         return KILN_RECORD_ABSENT;
     }
     const kiln_record_state state = kiln_record_read(directory, id, is_own, arena, payload);
+    /* A cache is made private, and a site may forget to open it to its users. */
+    if (state == KILN_RECORD_ABSENT && errno == EACCES) {
+        kiln_fail_errno(&error, CLKILN_ERROR_CACHE,
+                        "cannot read the cache %s (its owner should run chmod -R a+rX on it)",
+                        is_own ? cache->directory : cache->sites.items[place]);
+        warn_of_place(cache, is_own, &error);
+    }
     kiln_close(directory);
     return state;
 }
@@ -136,24 +158,23 @@ static bool flush(int file)
     return copy >= 0 && close(copy) == 0;
 }
 
-/* There is no fsync: what a power cut tears fails its checksum. */
-static bool write_and_rename(const kiln_cache *cache, int directory, kiln_record_id id,
-                             kiln_bytes payload, clkiln_error *error)
+/* There is no fsync: what a power cut tears fails its checksum. Returns 0 or an errno. */
+static int write_and_rename(const kiln_cache *cache, int directory, kiln_record_id id,
+                            kiln_bytes payload)
 {
     kiln_arena arena = {0};
     const char *partial = NULL;
     const int file =
         kiln_scratch_create(&arena, kiln_path_join(&arena, cache->directory, KILN_WORK_DIRECTORY),
                             KILN_PARTIAL_PREFIX, false, &partial);
-    const bool ok = (file >= 0 && kiln_record_write(file, id, payload) && flush(file) &&
-                     renameat(AT_FDCWD, partial, directory, kiln_record_name_of(id).text) == 0) ||
-                    kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot write to the cache %s",
-                                    cache->directory);
+    const bool ok = file >= 0 && kiln_record_write(file, id, payload) && flush(file) &&
+                    renameat(AT_FDCWD, partial, directory, kiln_record_name_of(id).text) == 0;
+    const int failure = ok ? 0 : errno;
     if (!ok && file >= 0)
         unlink(partial);
     kiln_close(file);
     kiln_arena_free(&arena);
-    return ok;
+    return failure;
 }
 
 static bool store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload, clkiln_error *error)
@@ -164,16 +185,23 @@ static bool store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload, clki
                          "an entry of %zu bytes is larger than the whole cache may be (raise "
                          "CLKILN_CACHE_SIZE)",
                          size);
-    const int directory = kiln_cache_open(cache, true, error);
-    if (directory < 0)
-        return false;
-    if (!atomic_exchange(&cache->has_swept, true))
-        kiln_cache_sweep(cache);
-    const bool ok = write_and_rename(cache, directory, id, payload, error);
-    if (ok)
-        kiln_cache_account(cache, directory, size);
-    kiln_close(directory);
-    return ok;
+    /* "Not found" may mean that the cache was cleared meanwhile, or that NFS sent a rename twice.
+     */
+    enum { ATTEMPTS = 3 };
+    int failure = ENOENT;
+    for (int attempt = 0; attempt < ATTEMPTS && failure == ENOENT; attempt++) {
+        const int directory = kiln_cache_open(cache, true, error);
+        if (directory < 0)
+            return false;
+        if (!atomic_exchange(&cache->has_swept, true))
+            kiln_cache_sweep(cache);
+        failure = write_and_rename(cache, directory, id, payload);
+        if (!failure)
+            kiln_cache_account(cache, directory, id, size);
+        kiln_close(directory);
+    }
+    errno = failure;
+    return !failure || fail_to_write(cache, error);
 }
 
 bool kiln_cache_store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload, clkiln_error *error)
@@ -181,7 +209,7 @@ bool kiln_cache_store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload, 
     clkiln_error trouble;
     if (store(cache, id, payload, &trouble))
         return true;
-    kiln_warn_once(cache->logger, &cache->has_warned, trouble.message, "going on without it");
+    warn_of_place(cache, true, &trouble);
     if (error)
         *error = trouble;
     return false;

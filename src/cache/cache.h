@@ -44,10 +44,11 @@ void kiln_cache_remove(kiln_cache *cache, kiln_record_id id);
  * Returns a descriptor, or -1. */
 int kiln_cache_open(kiln_cache *cache, bool create, clkiln_error *error);
 
+/* Whether the handle's own directory is safe, and can be written. */
 bool kiln_cache_is_usable(kiln_cache *cache, clkiln_error *error);
 
-/* Counts a new file towards the cap, and trims once that is passed. */
-void kiln_cache_account(kiln_cache *cache, int directory, uint64_t size);
+/* Counts a new record towards the cap, and trims the others once that is passed. */
+void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uint64_t size);
 /* Removes what killed runs left in the work directory. */
 void kiln_cache_sweep(const kiln_cache *cache);
 bool kiln_cache_maintain(kiln_cache *cache, clkiln_cache_action action, clkiln_cache_stats *stats,

@@ -1,5 +1,7 @@
 #include "cache/key.h"
 
+#include "cache/record.h"
+
 #include <string.h>
 
 typedef enum ingredient_kind {
@@ -72,6 +74,8 @@ static void put_site(kiln_text *graph, const kiln_site *site)
 
 void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot)
 {
+    const char version = KILN_FORMAT_VERSION;
+    kiln_key_add(ingredients, "clkiln's format", (kiln_bytes){&version, 1});
     kiln_text graph = {.arena = ingredients->arena};
     for (size_t part = 0; part < KILN_PART_COUNT; part++)
         put_node(&graph, snapshot->parts[part]);

@@ -4,11 +4,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char suffix[] = ".lock";
+static const char *const suffixes[] = {
+    [KILN_LOCK_COMPILE] = ".lock", [KILN_LOCK_FETCH] = "-fetch.lock"};
 
 typedef enum attempt { TAKEN, BUSY, IMPOSSIBLE } attempt;
 
@@ -28,8 +30,8 @@ static attempt take(int directory, const char *name, int file)
 
 bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_purpose purpose)
 {
-    snprintf(lock->name.text, sizeof lock->name.text, KILN_WORK_DIRECTORY "/%s%s%s",
-             kiln_hash_hex(key).text, purpose == KILN_LOCK_FETCH ? "-fetch" : "", suffix);
+    snprintf(lock->name.text, sizeof lock->name.text, KILN_WORK_DIRECTORY "/%s%s",
+             kiln_hash_hex(key).text, suffixes[purpose]);
     lock->directory = kiln_cache_open(cache, true, NULL);
     lock->file = lock->directory < 0 ? -1
                                      : openat(lock->directory, lock->name.text,
@@ -58,11 +60,20 @@ void kiln_lock_release(kiln_lock *lock)
     lock->is_held = false;
 }
 
+static bool is_lock_name(const char *name)
+{
+    kiln_hash key;
+    if (!kiln_hash_parse(name, &key))
+        return false;
+    const char *suffix = name + 2 * sizeof key;
+    return strcmp(suffix, suffixes[KILN_LOCK_COMPILE]) == 0 ||
+           strcmp(suffix, suffixes[KILN_LOCK_FETCH]) == 0;
+}
+
 static void remove_if_free(void *unused, int directory, const char *name)
 {
     (void)unused;
-    kiln_hash key;
-    if (!kiln_hash_parse(name, &key) || !kiln_ends_with(name, suffix))
+    if (!is_lock_name(name))
         return;
     const int file = openat(directory, name, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
     if (file >= 0 && take(directory, name, file) == TAKEN)

@@ -65,14 +65,17 @@ static int compare_use(const void *a, const void *b)
     return (first->tv_nsec > second->tv_nsec) - (first->tv_nsec < second->tv_nsec);
 }
 
-/* `spared` members, the most recently used, stay whatever their size. */
-static void trim(survey *all, uint64_t target, size_t spared)
+/* `spared` is the record just stored, or NULL. Its date may tie with older ones, or even precede
+ * them when clocks differ. */
+static void trim(survey *all, uint64_t target, const kiln_record_id *spared)
 {
     if (all->members.count)
         qsort(all->members.items, all->members.count, sizeof(member), compare_use);
-    for (size_t i = 0; i + spared < all->members.count && (!target || all->stats.bytes > target);
-         i++)
-        remove_member(all, &all->members.items[i]);
+    for (size_t i = 0; i < all->members.count && (!target || all->stats.bytes > target); i++) {
+        const member *item = &all->members.items[i];
+        if (!spared || item->id.kind != spared->kind || !kiln_hash_equal(item->id.key, spared->key))
+            remove_member(all, item);
+    }
 }
 
 static void verify(survey *all)
@@ -114,7 +117,7 @@ static bool take_survey(survey *all, int ledger)
            kiln_visit_directory(all->directory, ".", add_member, all) && !all->arena.failed;
 }
 
-void kiln_cache_account(kiln_cache *cache, int directory, uint64_t size)
+void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uint64_t size)
 {
     const int ledger = openat(directory, ledger_name,
                               O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
@@ -127,7 +130,7 @@ void kiln_cache_account(kiln_cache *cache, int directory, uint64_t size)
         survey all = {.directory = directory};
         if (take_survey(&all, ledger)) {
             if (is_known || all.stats.bytes > cache->size_cap)
-                trim(&all, low_mark, 1);
+                trim(&all, low_mark, &id);
             append_units(ledger, units(all.stats.bytes));
         }
         kiln_arena_free(&all.arena);
@@ -157,7 +160,7 @@ static bool act(kiln_cache *cache, clkiln_cache_action action, survey *all, clki
     if (action == CLKILN_CACHE_VERIFY)
         verify(all);
     else
-        trim(all, action == CLKILN_CACHE_TRIM ? cache->size_cap : 0, 0);
+        trim(all, action == CLKILN_CACHE_TRIM ? cache->size_cap : 0, NULL);
     kiln_cache_sweep(cache);
     /* The next store counts afresh. */
     unlinkat(all->directory, ledger_name, 0);

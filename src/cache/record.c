@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FORMAT_VERSION = 1 };
 static const size_t largest_record = (size_t)1 << 31;
 
 static const struct {
@@ -45,7 +44,8 @@ bool kiln_record_parse_name(const char *name, kiln_record_id *id)
 
 static header header_for(kiln_record_id id, kiln_bytes payload)
 {
-    header made = {.magic = {'c', 'l', 'k', 'i', 'l', 'n', kinds[id.kind].letter, FORMAT_VERSION}};
+    header made = {
+        .magic = {'c', 'l', 'k', 'i', 'l', 'n', kinds[id.kind].letter, KILN_FORMAT_VERSION}};
     const kiln_bytes parts[] = {
         {made.magic, sizeof made.magic}, {(const char *)id.key.bytes, sizeof id.key}, payload};
     made.checksum = kiln_hash_parts(parts, KILN_COUNT(parts));

@@ -9,6 +9,10 @@
 
 #include "base/hash.h"
 
+/* Raise it when a record is laid out differently, or when equal ingredients come to be compiled
+ * into different code. It is in each program's key, so two releases can share a directory. */
+enum { KILN_FORMAT_VERSION = 1 };
+
 typedef enum kiln_record_kind {
     KILN_RECORD_PROGRAM, /* a kiln_product */
     KILN_RECORD_RECEIPT, /* this key has compiled, into the driver's own cache */
@@ -36,7 +40,8 @@ typedef enum kiln_record_state {
     KILN_RECORD_WHOLE
 } kiln_record_state;
 
-/* With `mark_used`, a whole record becomes the most recently used. */
+/* With `mark_used`, a whole record becomes the most recently used. For an absent one, errno has
+ * the cause. */
 kiln_record_state kiln_record_read(int directory, kiln_record_id id, bool mark_used,
                                    kiln_arena *arena, kiln_bytes *payload);
 
