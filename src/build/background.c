@@ -117,6 +117,7 @@ void kiln_background_close(kiln_background *background)
         next = fetch->next;
         free_fetch(fetch);
     }
+    kiln_arena_free(&background->arena);
     pthread_cond_destroy(&background->changed);
     pthread_mutex_destroy(&background->lock);
 }
@@ -137,13 +138,25 @@ void kiln_background_resume(kiln_background *background)
     pthread_mutex_unlock(&background->lock);
 }
 
+/* Whether this is the first call for that key. */
+static bool is_news(kiln_background *background, kiln_hash key)
+{
+    const kiln_bytes name = {(const char *)key.bytes, sizeof key.bytes};
+    if (kiln_map_get(&background->keys, name))
+        return false;
+    const kiln_bytes copy = kiln_copy_bytes(&background->arena, name);
+    kiln_map_set(&background->arena, &background->keys, copy, background);
+    return true;
+}
+
 static bool enqueue(kiln_background *background, kiln_fetch *fetch)
 {
     pthread_mutex_lock(&background->lock);
     if (!background->has_thread)
         background->has_thread = kiln_thread_start(&background->thread, run, background);
-    const bool fits =
-        background->has_thread && background->queued_bytes + fetch->order.size <= most_queued_bytes;
+    const bool fits = background->has_thread &&
+                      background->queued_bytes + fetch->order.size <= most_queued_bytes &&
+                      is_news(background, fetch->key);
     if (fits) {
         fetch->next = background->queue;
         background->queue = fetch;

@@ -4,6 +4,7 @@
 #define KILN_BACKGROUND_H
 
 #include "backend/unit.h"
+#include "base/map.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -21,6 +22,8 @@ typedef struct kiln_background {
     double quiet_since;
     struct kiln_fetch *queue;
     size_t queued_bytes;
+    kiln_arena arena;
+    kiln_map keys; /* all that were ever queued */
 } kiln_background;
 
 void kiln_background_init(kiln_background *background, clkiln *kiln);
@@ -31,7 +34,8 @@ void kiln_background_close(kiln_background *background);
 void kiln_background_pause(kiln_background *background);
 void kiln_background_resume(kiln_background *background);
 
-/* Copies what it is given. `log` is the unstaged one to store with the binary. */
+/* Takes each key once, and copies what it is given. `log` is the unstaged one to store with the
+ * binary. */
 void kiln_background_add(kiln_background *background, struct kiln_known_device *known,
                          kiln_hash key, const kiln_unit *unit, kiln_bytes log);
 

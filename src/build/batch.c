@@ -121,7 +121,7 @@ static void *run_thread(void *argument)
         if (early > 0)
             kiln_sleep(early);
         if (!kiln_job_advance(item->job, &worker)) {
-            item->not_before = kiln_now() + KILN_TURN_POLL_SECONDS;
+            item->not_before = kiln_now() + kiln_turn_delay(&item->job->turn);
             continue;
         }
         kiln_job_finish(item->job);

@@ -17,7 +17,7 @@ static void run(kiln_job *job)
 {
     kiln_worker worker = {0};
     while (!kiln_job_advance(job, &worker))
-        kiln_sleep(KILN_TURN_POLL_SECONDS);
+        kiln_sleep(kiln_turn_delay(&job->turn));
     kiln_worker_stop(&worker);
     kiln_job_finish(job);
 }

@@ -50,6 +50,15 @@ bool kiln_turn_try(kiln_turns *turns, kiln_turn *turn, kiln_hash key, kiln_cache
     return true;
 }
 
+/* A small share of the wait so far: little is lost, and a crowd does not flood a file server. */
+double kiln_turn_delay(const kiln_turn *turn)
+{
+    const double shortest = 0.005;
+    const double longest = 0.25;
+    const double share = turn->waiting_since > 0 ? (kiln_now() - turn->waiting_since) / 32 : 0;
+    return share < shortest ? shortest : share < longest ? share : longest;
+}
+
 void kiln_turn_end(kiln_turns *turns, kiln_turn *turn)
 {
     if (!turn->is_taken)

@@ -31,8 +31,8 @@ void kiln_turns_close(kiln_turns *turns);
 bool kiln_turn_try(kiln_turns *turns, kiln_turn *turn, kiln_hash key, kiln_cache *cache);
 /* Takes one that is not taken. */
 void kiln_turn_end(kiln_turns *turns, kiln_turn *turn);
-/* How long to wait between tries. */
-#define KILN_TURN_POLL_SECONDS 0.005
+/* The seconds to wait before the next try. */
+double kiln_turn_delay(const kiln_turn *turn);
 
 /* Keeps a copy until the handle closes, if there is room. */
 void kiln_turns_keep(kiln_turns *turns, kiln_hash key, kiln_bytes payload);
