@@ -5,6 +5,7 @@
 #include "worker/serve.h"
 
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -47,8 +48,21 @@ static bool outlive(pid_t host, pid_t compiler, int child_events)
     return false;
 }
 
-static void report_death(int status, int last_words)
+/* At idle priority on a busy machine even dying takes seconds, which the host must not wait for. */
+static void reap_for_no_one(pid_t compiler, int child_events)
 {
+    enum { GRACE_MILLISECONDS = 100 };
+    const int flags = sched_getscheduler(compiler) == SCHED_IDLE ? WNOHANG : 0;
+    if (waitpid(compiler, NULL, flags) != 0)
+        return;
+    poll(&(struct pollfd){.fd = child_events, .events = POLLIN}, 1, GRACE_MILLISECONDS);
+    waitpid(compiler, NULL, flags);
+}
+
+static void report_death(pid_t compiler, int last_words)
+{
+    int status = 0;
+    waitpid(compiler, &status, 0);
     char words[4096] = "";
     const ssize_t size = pread(last_words, words, sizeof words - 1, 0);
     kiln_message message = {.kind = KILN_MESSAGE_DIED,
@@ -87,9 +101,9 @@ int main(void)
     setpgid(compiler, compiler);
     const bool host_is_waiting = outlive(host, compiler, child_events);
     kill(-compiler, SIGKILL);
-    int status = 0;
-    waitpid(compiler, &status, 0);
     if (host_is_waiting)
-        report_death(status, last_words);
+        report_death(compiler, last_words);
+    else
+        reap_for_no_one(compiler, child_events);
     return 0;
 }

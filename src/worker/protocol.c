@@ -49,6 +49,14 @@ bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *me
     return !in.failed && !in.rest.size && !arena->failed;
 }
 
+bool kiln_identities_equal(const kiln_strings *first, const kiln_strings *second)
+{
+    bool is_same = first->count == second->count;
+    for (size_t i = 0; is_same && i < first->count; i++)
+        is_same = strcmp(first->items[i], second->items[i]) == 0;
+    return is_same;
+}
+
 /* Sends `out` or, when that is NULL, receives into `in`. */
 static bool transfer(int socket, const char *out, char *in, size_t size, kiln_patience patience)
 {

@@ -40,6 +40,9 @@ kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message);
 /* The message points into `encoded`. */
 bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *message);
 
+/* Whether two devices are alike, so that what is compiled for one serves the other. */
+bool kiln_identities_equal(const kiln_strings *first, const kiln_strings *second);
+
 /* Asked between short waits on the socket; true ends the wait. */
 typedef struct kiln_patience {
     bool (*is_over)(void *user);

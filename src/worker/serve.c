@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <sched.h>
-#include <string.h>
 #include <unistd.h>
 
 typedef struct server {
@@ -17,11 +16,9 @@ typedef struct server {
 /* The host may have changed its environment since it loaded the driver. */
 static bool is_same_device(const kiln_strings *ours, const kiln_strings *hosts, clkiln_error *error)
 {
-    bool is_same = ours->count == hosts->count;
-    for (size_t i = 0; is_same && i < ours->count; i++)
-        is_same = strcmp(ours->items[i], hosts->items[i]) == 0;
-    return is_same || kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
-                                "it finds another device or driver than this process has");
+    return kiln_identities_equal(ours, hosts) ||
+           kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
+                     "it finds another device or driver than this process has");
 }
 
 static bool open_device(server *state, const kiln_message *order, clkiln_error *error)

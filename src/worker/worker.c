@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -134,10 +135,19 @@ static bool pass_on(const kiln_message *answer, clkiln_error *error)
     return answer->error.status == CLKILN_OK;
 }
 
+/* A worker that speaks unasked has died while it was idle, which is no fault of the next program.
+ */
+static bool can_serve(const kiln_worker *worker, const kiln_device *device)
+{
+    return worker->device && worker->device->backend == device->backend &&
+           kiln_identities_equal(&worker->device->identity, &device->identity) &&
+           poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, 0) == 0;
+}
+
 bool kiln_worker_start(kiln_worker *worker, const char *executable, const kiln_device *device,
                        kiln_arena *arena, clkiln_error *error)
 {
-    if (worker->device == device)
+    if (can_serve(worker, device))
         return true;
     kiln_worker_stop(worker);
     if (!spawn(worker, executable, error))

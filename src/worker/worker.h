@@ -19,7 +19,7 @@ typedef struct kiln_worker {
 /* The executable that belongs to the library at `own_path`; NULL if there is none. */
 const char *kiln_worker_find(kiln_arena *arena, const char *own_path);
 
-/* Makes sure that it is running, with `device` open. */
+/* Makes sure that it is running, with `device` or a like one open. */
 bool kiln_worker_start(kiln_worker *worker, const char *executable, const kiln_device *device,
                        kiln_arena *arena, clkiln_error *error);
 
