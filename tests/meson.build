@@ -34,6 +34,8 @@ driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 't
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
      kwargs: fake_test)
 subdir('opencl')
+subdir('cache')
+subdir('workers')
 subdir('run')
 subdir('prelude')
 subdir('shim')

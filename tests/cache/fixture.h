@@ -1,0 +1,85 @@
+/* What the tests of the cache and of the workers share. */
+#ifndef TEST_CACHE_FIXTURE_H
+#define TEST_CACHE_FIXTURE_H
+
+#include "support/fake.h"
+
+#include <clkiln/cache.h>
+
+/* A TEST with the journal on, no fault injected, an empty `heard`, and `gpu` open on a fake AMD
+ * card. Afterwards no object of the driver and no child process may be left. */
+#define FAKE_TEST(function) cmocka_unit_test_setup_teardown(function, fake_setup, fake_teardown)
+int fake_setup(void **state);
+int fake_teardown(void **state);
+extern test_device gpu;
+
+/* Handles from open_kiln() log here, and use the worker of this build. `options` may be NULL. */
+extern test_log heard;
+clkiln *open_kiln(const clkiln_options *options);
+#define OPEN(...) open_kiln(CLKILN_OPTIONS(__VA_ARGS__))
+#define assert_warnings(count) assert_int_equal(heard.counts[CLKILN_LOG_WARNING], count)
+
+/* A request for one kernel, told from others by the word `mark`. `action` is for the fake driver's
+ * "#pragma fake", or NULL. */
+const clkiln_request *marked(const char *mark, const char *action);
+const clkiln_request *numbered(size_t number);
+const clkiln_request *with_flags(const clkiln_request *request, unsigned flags);
+/* Whether a program of the fake driver was made from that request's source. Asserts nothing, so
+ * any thread or child may ask. */
+bool is_made_from(cl_program program, const clkiln_request *request);
+
+/* What a build on the fake driver gave. */
+typedef struct outcome {
+    clkiln_error error;
+    bool is_hit;
+    const char *reason;
+    const char *key;
+    const char *log;
+    const char *text; /* what the program was compiled from; "" if there is none */
+} outcome;
+
+outcome build_on(clkiln *kiln, test_device device, const clkiln_request *request);
+/* On a handle of its own, as a new run of an application would. */
+outcome run_on(test_device device, const clkiln_request *request);
+outcome run(const clkiln_request *request);
+
+#define assert_hit(built) check_outcome((built), "", __FILE__, __LINE__)
+#define assert_compiled(built, reason) check_outcome((built), (reason), __FILE__, __LINE__)
+outcome check_outcome(outcome built, const char *reason, const char *file, int line);
+
+clkiln_target target_of(test_device device);
+size_t compiles_of(const char *part);
+
+/* Opens a batch, and adds the REQUESTS() to it. */
+clkiln_batch *submit(clkiln *kiln, test_device device, const clkiln_request *const *requests);
+#define REQUESTS(...) ((const clkiln_request *const[]){__VA_ARGS__, NULL})
+/* Waits for that program. */
+clkiln_status status_at(clkiln_batch *batch, size_t index);
+void close_all(clkiln_batch *batch, clkiln *kiln);
+
+const char *cache_directory(void);
+const char *entry_path(const char *key);
+/* All in the cache's work directory but the ledger, as list_tree() gives it. */
+const char *leftovers(void);
+clkiln_cache_stats maintain(clkiln_cache_action action);
+
+/* The limit is only there to turn a hang into a failure. */
+#define WAIT_UNTIL(condition)                                                                      \
+    for (int waited = 0; !(condition); waited++)                                                   \
+    pause_or_give_up(waited, #condition)
+void pause_or_give_up(int waited, const char *condition);
+
+/* Forks. `work` must not assert; the child's exit status is what it returns. */
+pid_t start_child(int (*work)(const void *argument), const void *argument);
+/* The exit status, or 128 plus the signal. */
+int finish_child(pid_t child);
+/* Work for a child: builds a request on `gpu`, with a handle of its own. */
+enum { CHILD_COMPILED = 10, CHILD_HIT, CHILD_FAILED };
+int build_in_child(const void *request);
+
+/* These two read /proc. A zombie has ended. */
+bool has_ended(pid_t process);
+pid_t parent_of(pid_t process);
+bool has_children(void);
+
+#endif

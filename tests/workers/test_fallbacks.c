@@ -1,0 +1,155 @@
+/* Where no worker can or may start, the build happens in process. */
+#include "cache/fixture.h"
+
+#include "worker/worker.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Returns how many of a batch's three programs this process compiled itself. Closes the handle. */
+static size_t compiled_here(clkiln *kiln, test_device device)
+{
+    remove_tree(cache_directory());
+    start_journal();
+    heard = (test_log){0};
+    clkiln_batch *batch = submit(kiln, device, REQUESTS(numbered(0), numbered(1), numbered(2)));
+    size_t count = 0;
+    for (size_t i = 0; i < 3; i++) {
+        cl_program program = clkiln_batch_take_program(batch, i);
+        assert_true(is_made_from(program, numbered(i)));
+        clReleaseProgram(program);
+        count += journal_last("compile", numbered(i)->name).pid == getpid();
+    }
+    close_all(batch, kiln);
+    assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, 3);
+    return count;
+}
+
+static void check_falls_back(clkiln *kiln, test_device device, const char *cause)
+{
+    assert_int_equal(compiled_here(kiln, device), 3);
+    assert_warnings(1);
+    assert_contains(heard.text, cause);
+    assert_contains(heard.text, "compiling in this process");
+}
+
+static void a_single_build_starts_no_worker_unless_asked(void **state)
+{
+    (void)state;
+    run(numbered(0));
+    assert_int_equal(journal_last("compile", "p000").pid, getpid());
+    run(with_flags(numbered(1), CLKILN_ISOLATE));
+    assert_int_not_equal(journal_last("compile", "p001").pid, getpid());
+}
+
+static void a_sub_device_is_compiled_for_here(void **state)
+{
+    (void)state;
+    const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+    cl_device_id parts[64];
+    cl_uint count = 0;
+    assert_int_equal(
+        clCreateSubDevices(find_fake_device("intel-cpu", 0), equally, COUNT(parts), parts, &count),
+        CL_SUCCESS);
+    const test_device part = open_device(parts[0]);
+    assert_int_equal(compiled_here(open_kiln(NULL), part), 3);
+    assert_int_equal(journal_count("context", ""), 0);
+    close_device(part);
+    for (cl_uint i = 0; i < count; i++)
+        clReleaseDevice(parts[i]);
+}
+
+static void a_gpu_in_exclusive_mode_is_compiled_for_here(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_EXCLUSIVE", scratch_path("claim"), 1);
+    const test_device claimed = open_fake_device("nvidia");
+    check_falls_back(open_kiln(NULL), claimed, "CL_DEVICE_NOT_AVAILABLE");
+    close_device(claimed);
+}
+
+static void a_worker_that_would_get_another_device_is_not_used(void **state)
+{
+    (void)state;
+    static const char *const changes[][3] = {
+        {"FAKE_ICD_DEVICES", "amd-cdna", "another device or driver"},
+        {"FAKE_ICD_VERSION", "9999.0", "another device or driver"},
+        {"FAKE_ICD_DEVICES", "none", "the device is not there"},
+    };
+    for (size_t i = 0; i < COUNT(changes); i++) {
+        clkiln *kiln = open_kiln(NULL);
+        assert_non_null(clkiln_device_facts(kiln, target_of(gpu), NULL));
+        setenv(changes[i][0], changes[i][1], 1);
+        check_falls_back(kiln, gpu, changes[i][2]);
+        unsetenv(changes[i][0]);
+    }
+}
+
+static void write_script(const char *path, const char *text)
+{
+    write_file(path, format("#!/bin/sh\n%s\n", text));
+    assert_int_equal(chmod(path, 0700), 0);
+}
+
+static void a_missing_or_foreign_worker_is_said_once(void **state)
+{
+    (void)state;
+    check_falls_back(OPEN(.worker = "missing"), gpu, "cannot run");
+    write_script("silent", "exit 0");
+    check_falls_back(OPEN(.worker = "silent"), gpu, "does not answer");
+    write_script("babbler", "echo 'this is no message' >&3");
+    check_falls_back(OPEN(.worker = "babbler"), gpu, "does not answer");
+}
+
+static void under_a_launcher_only_jobs_starts_workers(void **state)
+{
+    (void)state;
+    static const char *const marks[] = {"OMPI_COMM_WORLD_SIZE", "PMI_RANK", "SLURM_PROCID"};
+    assert_int_equal(compiled_here(open_kiln(NULL), gpu), 0);
+    for (size_t i = 0; i < COUNT(marks); i++) {
+        setenv(marks[i], "0", 1);
+        assert_int_equal(compiled_here(open_kiln(NULL), gpu), 3);
+        assert_warnings(0);
+        setenv("CLKILN_JOBS", "2", 1);
+        assert_int_equal(compiled_here(open_kiln(NULL), gpu), 0);
+        unsetenv("CLKILN_JOBS");
+        unsetenv(marks[i]);
+    }
+}
+
+static void workers_can_be_turned_off_and_then_a_time_out_is_said_not_to_hold(void **state)
+{
+    (void)state;
+    assert_int_equal(compiled_here(OPEN(.jobs = CLKILN_NO_WORKERS), gpu), 3);
+    assert_warnings(0);
+    setenv("CLKILN_JOBS", "0", 1);
+    assert_int_equal(compiled_here(OPEN(.jobs = 4, .timeout = 60), gpu), 3);
+    assert_warnings(1);
+    assert_contains(heard.text, "the time-out does not apply");
+}
+
+static void the_worker_beside_the_library_is_the_one_found(void **state)
+{
+    (void)state;
+    kiln_arena arena = {0};
+    write_script("moved/clkiln-worker", "");
+    const char *found = format("%s", kiln_worker_find(&arena, scratch_path("moved/libclkiln.so")));
+    kiln_arena_free(&arena);
+    assert_string_equal(found, scratch_path("moved/clkiln-worker"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FAKE_TEST(a_single_build_starts_no_worker_unless_asked),
+        FAKE_TEST(a_sub_device_is_compiled_for_here),
+        FAKE_TEST(a_gpu_in_exclusive_mode_is_compiled_for_here),
+        FAKE_TEST(a_worker_that_would_get_another_device_is_not_used),
+        FAKE_TEST(a_missing_or_foreign_worker_is_said_once),
+        FAKE_TEST(under_a_launcher_only_jobs_starts_workers),
+        FAKE_TEST(workers_can_be_turned_off_and_then_a_time_out_is_said_not_to_hold),
+        FAKE_TEST(the_worker_beside_the_library_is_the_one_found),
+    };
+    use_fake_driver();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
