@@ -5,7 +5,6 @@
 #include "worker/serve.h"
 
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -48,15 +47,16 @@ static bool outlive(pid_t host, pid_t compiler, int child_events)
     return false;
 }
 
-/* At idle priority on a busy machine even dying takes seconds, which the host must not wait for. */
-static void reap_for_no_one(pid_t compiler, int child_events)
+/* The host waits for us, and must not wait long. A killed compiler runs no more code of its own,
+ * but takes seconds to go at idle priority on a busy machine, and a GPU context is slow to tear
+ * down. */
+static void reap_briefly(pid_t compiler, int child_events)
 {
     enum { GRACE_MILLISECONDS = 100 };
-    const int flags = sched_getscheduler(compiler) == SCHED_IDLE ? WNOHANG : 0;
-    if (waitpid(compiler, NULL, flags) != 0)
+    if (waitpid(compiler, NULL, WNOHANG) != 0)
         return;
     poll(&(struct pollfd){.fd = child_events, .events = POLLIN}, 1, GRACE_MILLISECONDS);
-    waitpid(compiler, NULL, flags);
+    waitpid(compiler, NULL, WNOHANG);
 }
 
 static void report_death(pid_t compiler, int last_words)
@@ -104,6 +104,6 @@ int main(void)
     if (host_is_waiting)
         report_death(compiler, last_words);
     else
-        reap_for_no_one(compiler, child_events);
+        reap_briefly(compiler, child_events);
     return 0;
 }

@@ -127,7 +127,7 @@ static void cancelling_stops_a_worker_and_keeps_what_is_done(void **state)
     clkiln_batch_cancel(batch);
     clkiln_batch_add(batch, target_of(gpu), numbered(0));
     assert_int_equal(clkiln_batch_wait_all(batch), CLKILN_ERROR_CANCELLED);
-    assert_true(has_ended(journal_last("compile", "stuck").pid));
+    WAIT_UNTIL(has_ended(journal_last("compile", "stuck").pid));
     assert_int_equal(status_at(batch, 0), CLKILN_OK);
     for (size_t i = 1; i <= 3; i++)
         assert_int_equal(status_at(batch, i), CLKILN_ERROR_CANCELLED);
@@ -139,7 +139,7 @@ static void cancelling_stops_a_worker_and_keeps_what_is_done(void **state)
     batch = submit(kiln, gpu, REQUESTS(numbered(2), marked("unfinished", "hang")));
     WAIT_UNTIL(compiles_of("unfinished"));
     close_all(batch, kiln);
-    assert_true(has_ended(journal_last("compile", "unfinished").pid));
+    WAIT_UNTIL(has_ended(journal_last("compile", "unfinished").pid));
 }
 
 static void idle_workers_go_and_come_back(void **state)
