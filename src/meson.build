@@ -57,6 +57,13 @@ library_sources = files(
   'base/wire.c',
   'build/background.c',
   'build/batch.c',
+  'build/collective/asker.c',
+  'build/collective/collective.c',
+  'build/collective/outcome.c',
+  'build/collective/post.c',
+  'build/collective/proxy.c',
+  'build/collective/reader.c',
+  'build/collective/request.c',
   'build/compile.c',
   'build/dump.c',
   'build/handle.c',
@@ -145,3 +152,4 @@ worker = executable(
 )
 
 subdir('cli')
+subdir('mpi')

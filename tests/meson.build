@@ -44,4 +44,7 @@ if jansson.found()
   subdir('real')
 endif
 subdir('cuda')
+if mpi.found()
+  subdir('mpi')
+endif
 subdir('bench')

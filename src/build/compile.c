@@ -42,8 +42,9 @@ typedef struct compilation {
 static kiln_depth depth_for(const compilation *run)
 {
     const kiln_job *job = run->job;
-    const bool is_wanted =
-        ((job->recipe.flags & CLKILN_WARM) && !job->bypass) || job->kiln->dump_dir;
+    const bool is_wanted = ((job->recipe.flags & CLKILN_WARM) && !job->bypass) ||
+                           job->kiln->dump_dir ||
+                           (job->is_delegated && !job->recipe.dialect.needs_source);
     return is_wanted || !(run->driver->binary_is_costly || job->recipe.dialect.needs_source)
                ? KILN_DEPTH_BINARY
                : KILN_DEPTH_PROGRAM;
@@ -118,20 +119,6 @@ static double compile_somewhere(const compilation *run, kiln_worker *worker, kil
     return kiln_now() - start;
 }
 
-/* A worker's result comes as a binary or, on PoCL, through the driver's own cache. */
-static void bring_in(const compilation *run)
-{
-    kiln_job *job = run->job;
-    if (job->program || !job->context || !kiln_job_ok(job))
-        return;
-    if (job->product.binary.size && !job->recipe.dialect.needs_source &&
-        run->device->backend->load(run->device, job->context, &job->recipe.dialect.options,
-                                   &job->product, &job->program, NULL))
-        return;
-    kiln_product again = {0};
-    compile_here(run, KILN_DEPTH_PROGRAM, &again);
-}
-
 static bool stage(compilation *run, kiln_stage *place)
 {
     kiln_job *job = run->job;
@@ -153,23 +140,58 @@ static bool stage(compilation *run, kiln_stage *place)
     return true;
 }
 
+static compilation compilation_of(kiln_job *job)
+{
+    const kiln_device *device = &job->known->device;
+    return (compilation){.job = job,
+                         .device = device,
+                         .driver = &kiln_implementations[device->facts.implementation]};
+}
+
+/* A result from elsewhere comes as a binary or, on PoCL, through the driver's own cache. */
+static void bring_in(compilation *run, kiln_stage *place)
+{
+    kiln_job *job = run->job;
+    if (job->program || !job->context || !kiln_job_ok(job))
+        return;
+    if (job->product.binary.size && !job->recipe.dialect.needs_source &&
+        run->device->backend->load(run->device, job->context, &job->recipe.dialect.options,
+                                   &job->product, &job->program, NULL))
+        return;
+    kiln_product again = {0};
+    if (run->staged.source.data || stage(run, place))
+        compile_here(run, KILN_DEPTH_PROGRAM, &again);
+}
+
+void kiln_job_bring_in(kiln_job *job)
+{
+    compilation run = compilation_of(job);
+    kiln_stage place = {0};
+    bring_in(&run, &place);
+    kiln_stage_close(&place);
+}
+
+void kiln_job_keep_product(kiln_job *job, double compile_seconds)
+{
+    job->product.log = kiln_log_unstage(
+        &job->scratch, job->product.log.size ? job->product.log.data : "", &job->rendering,
+        &job->snapshot, job->recipe.driver_ignores_line_directives);
+    if (kiln_job_ok(job))
+        kiln_job_store(job, compile_seconds);
+    kiln_turn_end(&job->kiln->turns, &job->turn);
+}
+
 void kiln_job_compile(kiln_job *job, kiln_worker *worker)
 {
-    compilation run = {.job = job,
-                       .device = &job->known->device,
-                       .driver = &kiln_implementations[job->known->device.facts.implementation]};
+    compilation run = compilation_of(job);
     run.depth = depth_for(&run);
     kiln_stage place = {0};
     if (!stage(&run, &place))
         return;
     job->report.options = kiln_options_join(&job->arena, &run.staged.options);
     const double seconds = compile_somewhere(&run, worker, &job->product);
-    job->product.log = kiln_log_unstage(
-        &job->scratch, job->product.log.size ? job->product.log.data : "", &job->rendering,
-        &job->snapshot, job->recipe.driver_ignores_line_directives);
-    if (kiln_job_ok(job))
-        kiln_job_store(job, seconds);
-    kiln_turn_end(&job->kiln->turns, &job->turn);
-    bring_in(&run);
+    if (!job->is_delegated)
+        kiln_job_keep_product(job, seconds);
+    bring_in(&run, &place);
     kiln_stage_close(&place);
 }

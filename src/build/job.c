@@ -24,15 +24,16 @@ static bool plan(kiln_job *job, const clkiln_target *target, const clkiln_reques
         if (!bound.context && bound.backend == CLKILN_BACKEND_OPENCL)
             return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_context is NULL");
     }
-    kiln_recipe *recipe = &job->recipe;
-    return kiln_recipe_make(recipe, job->kiln, target ? &job->known->device : NULL, request,
-                            &job->arena, error) &&
-           kiln_snapshot_take(&job->snapshot, &recipe->origin, &job->arena, error) &&
-           kiln_snapshot_expand(&job->snapshot, &recipe->early, &recipe->late);
+    return kiln_recipe_make(&job->recipe, job->kiln, target ? &job->known->device : NULL, request,
+                            &job->arena, error);
 }
 
-static void unpin_for_options(kiln_job *job)
+void kiln_job_read_files(kiln_job *job)
 {
+    if (!kiln_job_ok(job) ||
+        !kiln_snapshot_take(&job->snapshot, &job->recipe.origin, &job->arena, &job->report.error) ||
+        !kiln_snapshot_expand(&job->snapshot, &job->recipe.early, &job->recipe.late))
+        return;
     if (job->recipe.obstacle)
         kiln_snapshot_unpin(&job->snapshot, "%s", job->recipe.obstacle);
     if (job->recipe.has_hidden_defines && job->snapshot.macro_sites.count)
@@ -40,8 +41,8 @@ static void unpin_for_options(kiln_job *job)
                             "a driver's variable defines macros, which could name an include");
 }
 
-kiln_job *kiln_job_begin(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
-                         unsigned more_flags)
+kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
+                        unsigned more_flags)
 {
     kiln_job *job = calloc(1, sizeof *job);
     if (!job)
@@ -57,9 +58,31 @@ kiln_job *kiln_job_begin(clkiln *kiln, const clkiln_target *target, const clkiln
     job->report.name = kiln_copy(&job->arena, ours.name   ? ours.name
                                               : ours.file ? ours.file
                                                           : "<string>");
-    if (ok && plan(job, target, &ours))
-        unpin_for_options(job);
+    if (ok)
+        plan(job, target, &ours);
     return job;
+}
+
+kiln_job *kiln_job_begin(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
+                         unsigned more_flags)
+{
+    kiln_job *job = kiln_job_plan(kiln, target, request, more_flags);
+    if (job)
+        kiln_job_read_files(job);
+    return job;
+}
+
+void kiln_job_require_context(kiln_job *job)
+{
+    if (kiln_job_ok(job) && !job->context)
+        kiln_fail(&job->report.error, CLKILN_ERROR_INPUT,
+                  "a program cannot be loaded without a context; use clkiln_warm()");
+}
+
+bool kiln_job_try_turn(kiln_job *job, kiln_hash key)
+{
+    return kiln_turn_try(&job->kiln->turns, &job->turn, key,
+                         job->uses_disk && !job->skips_lock ? &job->kiln->cache : NULL);
 }
 
 static kiln_bytes list_ingredients(kiln_job *job)
@@ -76,18 +99,16 @@ static kiln_bytes list_ingredients(kiln_job *job)
     return kiln_text_bytes(&ingredients);
 }
 
-bool kiln_job_make_key(kiln_job *job)
+kiln_need kiln_job_make_key(kiln_job *job)
 {
     if (job->has_key || !kiln_job_ok(job))
-        return true;
+        return KILN_NEED_NOTHING;
     kiln_recipe *recipe = &job->recipe;
     job->uses_disk = !job->kiln->cache.is_off && !(recipe->flags & CLKILN_NO_CACHE);
     if (kiln_recipe_needs_warp_size(recipe, &job->snapshot)) {
-        if (!kiln_job_find_warp_size(job))
-            return false;
-        if (!kiln_job_ok(job) ||
-            !kiln_snapshot_expand(&job->snapshot, &recipe->early, &recipe->late))
-            return true;
+        const kiln_need need = kiln_job_recall_warp_size(job);
+        if (need != KILN_NEED_NOTHING || !kiln_job_ok(job))
+            return need;
     }
     /* A wait for the probe was no wait for this program. */
     job->turn.waiting_since = 0;
@@ -99,28 +120,41 @@ bool kiln_job_make_key(kiln_job *job)
     job->report.reason = job->bypass;
     job->has_key = kiln_arena_ok(&job->arena, &job->report.error) &&
                    kiln_arena_ok(&job->scratch, &job->report.error);
-    return true;
+    return KILN_NEED_NOTHING;
+}
+
+kiln_need kiln_job_next(kiln_job *job)
+{
+    const kiln_need for_key = kiln_job_make_key(job);
+    if (for_key != KILN_NEED_NOTHING)
+        return for_key;
+    if (!kiln_job_ok(job) || job->is_inspection || kiln_job_load_stored(job))
+        return KILN_NEED_NOTHING;
+    if (!job->bypass && !kiln_job_try_turn(job, job->key))
+        return KILN_NEED_TIME;
+    /* Whoever had the turn may have finished since we looked. */
+    if (kiln_job_load_stored(job)) {
+        kiln_turn_end(&job->kiln->turns, &job->turn);
+        return KILN_NEED_NOTHING;
+    }
+    kiln_job_explain_miss(job);
+    return KILN_NEED_COMPILE;
 }
 
 bool kiln_job_advance(kiln_job *job, kiln_worker *worker)
 {
     if (kiln_job_ok(job) && worker->is_cancelled && atomic_load(worker->is_cancelled))
         kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled");
-    if (!kiln_job_make_key(job))
-        return false;
-    if (!kiln_job_ok(job) || job->is_inspection || kiln_job_load_stored(job))
-        return true;
-    clkiln *kiln = job->kiln;
-    if (!job->bypass &&
-        !kiln_turn_try(&kiln->turns, &job->turn, job->key, job->uses_disk ? &kiln->cache : NULL))
-        return false;
-    /* Whoever had the turn may have finished since we looked. */
-    if (!kiln_job_load_stored(job)) {
-        kiln_job_explain_miss(job);
-        kiln_job_compile(job, worker);
+    kiln_need need = kiln_job_next(job);
+    if (need == KILN_NEED_PROBE) {
+        kiln_job_keep_warp_size(job, kiln_job_probe(job));
+        need = kiln_job_next(job);
     }
-    kiln_turn_end(&kiln->turns, &job->turn);
-    return true;
+    if (need == KILN_NEED_COMPILE) {
+        kiln_job_compile(job, worker);
+        kiln_turn_end(&job->kiln->turns, &job->turn);
+    }
+    return need != KILN_NEED_TIME;
 }
 
 void kiln_job_release_program(kiln_job *job)
@@ -149,4 +183,14 @@ void clkiln_report_free(clkiln_report *report)
     if (job)
         kiln_arena_free(&job->arena);
     free(job);
+}
+
+clkiln_status kiln_job_hand_over(kiln_job *job, clkiln_report **report)
+{
+    const clkiln_status status = job ? job->report.error.status : CLKILN_ERROR_MEMORY;
+    if (report)
+        *report = job ? &job->report : NULL;
+    else if (job)
+        clkiln_report_free(&job->report);
+    return status;
 }

@@ -20,6 +20,11 @@ typedef struct kiln_job {
     void *context;
     double started;
     bool is_inspection;
+    /* In a collective build: another job has the snapshot and the cache, and this one the device.
+     */
+    bool is_delegated;
+    bool skips_lock; /* it takes turns with other threads, but not with other processes */
+    bool skips_dump;
 
     kiln_recipe recipe;
     kiln_snapshot snapshot;
@@ -38,10 +43,27 @@ typedef struct kiln_job {
     void *program;
 } kiln_job;
 
-/* Makes the recipe and reads the files; the request is not needed afterwards. `target` may be NULL.
- * Returns NULL only when there is no memory. */
+/* Makes the recipe, which borrows from the request. `target` may be NULL. Returns NULL only when
+ * there is no memory. */
+kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
+                        unsigned more_flags);
+void kiln_job_read_files(kiln_job *job);
+/* Both of the above; the request is not needed afterwards. */
 kiln_job *kiln_job_begin(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
                          unsigned more_flags);
+
+/* Fails a job whose target can hold no program. */
+void kiln_job_require_context(kiln_job *job);
+
+typedef enum kiln_need {
+    KILN_NEED_NOTHING,
+    KILN_NEED_TIME, /* another thread or process has the turn */
+    KILN_NEED_PROBE,
+    KILN_NEED_COMPILE
+} kiln_need;
+
+/* Takes the job as far as it can go without a compiler. With the last two needs, it has a turn. */
+kiln_need kiln_job_next(kiln_job *job);
 
 /* Takes the job as far as it can go without waiting for another thread or process. False means
  * that it has to be called again soon. `worker` is the calling thread's own. */
@@ -50,15 +72,20 @@ bool kiln_job_advance(kiln_job *job, kiln_worker *worker);
 /* Completes the report, and logs what should be logged. */
 void kiln_job_finish(kiln_job *job);
 void kiln_job_release_program(kiln_job *job);
+/* Gives a finished job to the caller as its report, or frees it. Both may be NULL. */
+clkiln_status kiln_job_hand_over(kiln_job *job, clkiln_report **report);
 
 bool kiln_job_ok(const kiln_job *job);
 
 /* The steps, each in a file of its own. */
 
-/* False means try again soon. */
-bool kiln_job_find_warp_size(kiln_job *job);
-/* False means try again soon. */
-bool kiln_job_make_key(kiln_job *job);
+bool kiln_job_try_turn(kiln_job *job, kiln_hash key);
+kiln_need kiln_job_recall_warp_size(kiln_job *job);
+/* Returns the warp size, or 0 on failure. */
+int kiln_job_probe(kiln_job *job);
+/* Remembers what the probe returned, and ends the turn. */
+void kiln_job_keep_warp_size(kiln_job *job, int warp_size);
+kiln_need kiln_job_make_key(kiln_job *job);
 /* Whether an earlier compile served it. */
 bool kiln_job_load_stored(kiln_job *job);
 /* Sets the report's reason. */
@@ -70,6 +97,12 @@ double kiln_job_receipt(kiln_job *job);
 const kiln_unit *kiln_job_unit(kiln_job *job);
 /* Ends the job's turn as soon as the result is stored. */
 void kiln_job_compile(kiln_job *job, kiln_worker *worker);
+/* Unstages the compiler's log, stores the product and ends the turn. */
+void kiln_job_keep_product(kiln_job *job, double compile_seconds);
+/* Makes the program from a product that another process compiled, or else from the unit. */
+void kiln_job_bring_in(kiln_job *job);
+/* Fills the parts of the report that need the snapshot: log, diagnostics, files and root. */
+void kiln_job_report_sources(kiln_job *job);
 void kiln_job_dump(kiln_job *job);
 
 /* Whether `worker` now runs with that device open. If not, and it was not cancelled, later builds

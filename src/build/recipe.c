@@ -36,6 +36,7 @@ static kiln_strings concatenate(kiln_arena *arena, const kiln_strings *first,
 static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_request *request,
                        const kiln_option_lists *own, kiln_arena *arena, clkiln_error *error)
 {
+    recipe->named_root = request->root;
     recipe->origin = (kiln_origin){
         .file = kiln_copy(arena, request->file),
         .source = {request->source, request->source && !request->source_length

@@ -10,6 +10,7 @@ typedef struct kiln_recipe {
     unsigned flags;
     double timeout;
     kiln_origin origin;
+    const char *named_root; /* as the request spells it, or NULL; borrowed */
     kiln_table files;
     kiln_defines early; /* before the preamble; each list is sorted and has each name once */
     kiln_defines late;

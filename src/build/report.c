@@ -108,20 +108,27 @@ static void report_lists(kiln_job *job)
     job->report.note_count = job->recipe.dialect.notes.count;
 }
 
+void kiln_job_report_sources(kiln_job *job)
+{
+    report_log(job);
+    report_files(job);
+    job->report.root = or_empty(job->recipe.origin.root.path);
+}
+
 static void fill(kiln_job *job)
 {
     clkiln_report *report = &job->report;
-    report_log(job);
+    /* A delegated job has been told these. */
+    if (!report->log)
+        kiln_job_report_sources(job);
     report_kernels(job);
     report_defines(job);
-    report_files(job);
     report_lists(job);
     report->reason = or_empty(report->reason);
     report->key = job->has_key ? kiln_copy(&job->arena, kiln_hash_hex(job->key).text) : "";
     if (!report->options)
         report->options = kiln_options_join(&job->arena, &job->recipe.dialect.options);
     report->warp_size = job->recipe.warp_size;
-    report->root = or_empty(job->recipe.origin.root.path);
     report->source = job->has_key && (job->recipe.flags & CLKILN_SHOW_SOURCE)
                          ? kiln_unit_listing(&job->arena, kiln_job_unit(job))
                          : "";
@@ -171,7 +178,7 @@ void kiln_job_finish(kiln_job *job)
         kiln_job_release_program(job);
     if (job->kiln) {
         tell(job);
-        if (job->kiln->dump_dir && job->has_key && !job->is_inspection)
+        if (job->kiln->dump_dir && job->has_key && !job->is_inspection && !job->skips_dump)
             kiln_job_dump(job);
         kiln_background_resume(&job->kiln->background);
     }

@@ -3,16 +3,6 @@
 
 #include "base/system.h"
 
-static clkiln_status hand_over_report(kiln_job *job, clkiln_report **report)
-{
-    const clkiln_status status = job ? job->report.error.status : CLKILN_ERROR_MEMORY;
-    if (report)
-        *report = job ? &job->report : NULL;
-    else if (job)
-        clkiln_report_free(&job->report);
-    return status;
-}
-
 static void run(kiln_job *job)
 {
     kiln_worker worker = {0};
@@ -26,13 +16,12 @@ void *kiln_build_program(clkiln *kiln, clkiln_target target, const clkiln_reques
                          clkiln_report **report)
 {
     kiln_job *job = kiln_job_begin(kiln, &target, request, 0);
-    if (job && kiln_job_ok(job) && !job->context)
-        kiln_fail(&job->report.error, CLKILN_ERROR_INPUT,
-                  "a program cannot be loaded without a context; use clkiln_warm()");
-    if (job)
+    if (job) {
+        kiln_job_require_context(job);
         run(job);
+    }
     void *program = job ? job->program : NULL;
-    hand_over_report(job, report);
+    kiln_job_hand_over(job, report);
     return program;
 }
 
@@ -44,7 +33,7 @@ clkiln_status clkiln_warm(clkiln *kiln, clkiln_target target, const clkiln_reque
         run(job);
         kiln_job_release_program(job);
     }
-    return hand_over_report(job, report);
+    return kiln_job_hand_over(job, report);
 }
 
 clkiln_status clkiln_inspect(clkiln *kiln, const clkiln_target *target,
@@ -55,5 +44,5 @@ clkiln_status clkiln_inspect(clkiln *kiln, const clkiln_target *target,
         job->is_inspection = true;
         run(job);
     }
-    return hand_over_report(job, report);
+    return kiln_job_hand_over(job, report);
 }

@@ -16,6 +16,21 @@ static kiln_strings probe_options(kiln_arena *arena, const kiln_strings *options
     return kept;
 }
 
+static kiln_record_id record_of(kiln_job *job)
+{
+    const kiln_strings options = probe_options(&job->scratch, &job->recipe.dialect.options);
+    kiln_text ingredients = {.arena = &job->scratch};
+    kiln_key_add_device(&ingredients, &job->recipe.identity);
+    kiln_key_add_strings(&ingredients, "the options", &options);
+    return (kiln_record_id){KILN_RECORD_WARP, kiln_hash_of(kiln_text_bytes(&ingredients))};
+}
+
+static void adopt(kiln_job *job, int warp_size)
+{
+    kiln_recipe_set_warp_size(&job->recipe, warp_size, &job->arena);
+    kiln_snapshot_expand(&job->snapshot, &job->recipe.early, &job->recipe.late);
+}
+
 static bool recall(kiln_job *job, kiln_record_id id)
 {
     enum { LARGEST = 1 << 16 };
@@ -26,38 +41,45 @@ static bool recall(kiln_job *job, kiln_record_id id)
         return false;
     const int warp_size = kiln_get_below(&in, LARGEST);
     if (warp_size)
-        kiln_recipe_set_warp_size(&job->recipe, warp_size, &job->arena);
+        adopt(job, warp_size);
     return warp_size != 0;
 }
 
-static void probe(kiln_job *job, kiln_record_id id, const kiln_strings *options)
+kiln_need kiln_job_recall_warp_size(kiln_job *job)
 {
-    const kiln_device *device = &job->known->device;
-    int warp_size = 0;
-    if (!device->backend->probe_warp(device, job->context, options, &warp_size, &job->report.error))
-        return;
-    kiln_recipe_set_warp_size(&job->recipe, warp_size, &job->arena);
-    kiln_text payload = {.arena = &job->scratch};
-    kiln_put_number(&payload, (uint64_t)warp_size);
-    if (!job->uses_disk || job->recipe.obstacle ||
-        !kiln_cache_store(&job->kiln->cache, id, kiln_text_bytes(&payload), NULL))
-        kiln_turns_keep(&job->kiln->turns, id.key, kiln_text_bytes(&payload));
+    const kiln_record_id id = record_of(job);
+    if (!kiln_arena_ok(&job->scratch, &job->report.error) || recall(job, id))
+        return KILN_NEED_NOTHING;
+    if (!kiln_job_try_turn(job, id.key))
+        return KILN_NEED_TIME;
+    if (!recall(job, id))
+        return KILN_NEED_PROBE;
+    kiln_turn_end(&job->kiln->turns, &job->turn);
+    return KILN_NEED_NOTHING;
 }
 
-bool kiln_job_find_warp_size(kiln_job *job)
+int kiln_job_probe(kiln_job *job)
+{
+    const kiln_device *device = &job->known->device;
+    const kiln_strings options = probe_options(&job->scratch, &job->recipe.dialect.options);
+    int warp_size = 0;
+    const bool ok =
+        kiln_arena_ok(&job->scratch, &job->report.error) &&
+        device->backend->probe_warp(device, job->context, &options, &warp_size, &job->report.error);
+    return ok ? warp_size : 0;
+}
+
+void kiln_job_keep_warp_size(kiln_job *job, int warp_size)
 {
     clkiln *kiln = job->kiln;
-    const kiln_strings options = probe_options(&job->scratch, &job->recipe.dialect.options);
-    kiln_text ingredients = {.arena = &job->scratch};
-    kiln_key_add_device(&ingredients, &job->recipe.identity);
-    kiln_key_add_strings(&ingredients, "the options", &options);
-    const kiln_record_id id = {KILN_RECORD_WARP, kiln_hash_of(kiln_text_bytes(&ingredients))};
-    if (!kiln_arena_ok(&job->scratch, &job->report.error) || recall(job, id))
-        return true;
-    if (!kiln_turn_try(&kiln->turns, &job->turn, id.key, job->uses_disk ? &kiln->cache : NULL))
-        return false;
-    if (!recall(job, id))
-        probe(job, id, &options);
+    const kiln_record_id id = record_of(job);
+    kiln_text payload = {.arena = &job->scratch};
+    kiln_put_number(&payload, (uint64_t)warp_size);
+    if (kiln_job_ok(job) && kiln_arena_ok(&job->scratch, &job->report.error)) {
+        if (!job->uses_disk || job->recipe.obstacle ||
+            !kiln_cache_store(&kiln->cache, id, kiln_text_bytes(&payload), NULL))
+            kiln_turns_keep(&kiln->turns, id.key, kiln_text_bytes(&payload));
+        adopt(job, warp_size);
+    }
     kiln_turn_end(&kiln->turns, &job->turn);
-    return true;
 }

@@ -1,0 +1,4 @@
+kernel void square(global int *value)
+{
+    *value *= *value;
+}

@@ -1,0 +1,22 @@
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+if not mpi.found()
+  subdir_done()
+endif
+# Its headers are not ours to warn about.
+mpi = mpi.as_system()
+
+mpi_sources = files('mpi.c')
+mpi_libraries = both_libraries(
+  'clkiln-mpi',
+  mpi_sources,
+  c_args: strict_warnings,
+  dependencies: [clkiln_dep, mpi],
+  gnu_symbol_visibility: 'hidden',
+  include_directories: private_include,
+  install: true,
+  version: meson.project_version(),
+)
+clkiln_mpi_dep = declare_dependency(
+  dependencies: [clkiln_dep, mpi],
+  link_with: mpi_libraries.get_shared_lib(),
+)
