@@ -28,9 +28,11 @@ xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes
 
 public_include = include_directories('include')
 
+subdir('packaging/layout')
 subdir('cl')
 subdir('src')
 if not meson.is_subproject()
+  subdir('packaging')
   subdir('docs/examples/demo')
 endif
 if not get_option('tests').disabled() and not meson.is_subproject()

@@ -20,3 +20,8 @@ builtin_table = custom_target(
   output: 'builtin.c',
   command: [find_program('../tools/embed-headers'), '@OUTPUT@', '@INPUT@'],
 )
+
+# The library has its own copy; these are for editors.
+if not meson.is_subproject()
+  install_subdir('clkiln', install_dir: data_dir / 'cl', exclude_files: 'opencl_as_cuda/.clang-format')
+endif

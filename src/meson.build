@@ -1,18 +1,17 @@
 private_include = include_directories('.')
 
-# The library looks for its worker by relative paths, so that an installation can be moved.
-worker_dir = get_option('libexecdir') / 'clkiln'
 library_args = strict_warnings + [
   '-DKILN_VERSION="@0@"'.format(meson.project_version()),
   '-DKILN_WORKER_INSTALLED="@0@"'.format(get_option('prefix') / worker_dir),
+  '-DKILN_WORKER_FROM_LIBDIR="@0@"'.format(relative['lib to worker']),
+  '-DKILN_WORKER_FROM_BINDIR="@0@"'.format(relative['bin to worker']),
 ]
-foreach directory : ['libdir', 'bindir']
-  to_prefix = ''
-  foreach part : get_option(directory).split('/')
-    to_prefix += '../'
-  endforeach
-  library_args += '-DKILN_WORKER_FROM_@0@="@1@"'.format(directory.to_upper(), to_prefix / worker_dir)
-endforeach
+if meson.is_subproject()
+  library_args += [
+    '-DKILN_PARENT_BUILD_TREE="@0@"'.format(meson.global_build_root()),
+    '-DKILN_WORKER_BUILT="@0@"'.format(meson.current_build_dir()),
+  ]
+endif
 
 library_sources = files(
   'backend/cuda/api.c',
@@ -128,18 +127,38 @@ clkiln_internal_dep = declare_dependency(
   link_with: internal_library,
 )
 
-libraries = both_libraries(
+# An installation has both libraries. A subproject has the one that default_library asks for.
+library_kind = 'both_libraries'
+if meson.is_subproject()
+  library_kind = get_option('default_library') == 'static' ? 'static_library' : 'shared_library'
+endif
+version_script = meson.current_source_dir() / 'exports.map'
+library_settings = {'target_type': library_kind}
+if library_kind != 'static_library'
+  library_settings += {
+    'install': true,
+    'link_args': '-Wl,--version-script=' + version_script,
+    'link_depends': version_script,
+    'version': meson.project_version(),
+  }
+endif
+
+libraries = build_target(
   'clkiln',
   objects: internal_library.extract_all_objects(recursive: false),
   dependencies: [opencl, threads],
-  install: true,
-  version: meson.project_version(),
+  kwargs: library_settings,
 )
 clkiln_dep = declare_dependency(
   dependencies: opencl,
   include_directories: public_include,
-  link_with: libraries.get_shared_lib(),
+  link_with: libraries,
+  variables: {
+    'fortran_module': meson.project_source_root() / 'fortran' / 'clkiln.f90',
+    'kernel_includedir': meson.project_source_root() / 'cl',
+  },
 )
+meson.override_dependency('clkiln', clkiln_dep)
 
 worker = executable(
   'clkiln-worker',

@@ -3,12 +3,6 @@ if not jansson.found()
   subdir_done()
 endif
 
-# From bindir to libdir, so that a moved installation works.
-to_libdir = '$ORIGIN'
-foreach part : get_option('bindir').split('/')
-  to_libdir = to_libdir / '..'
-endforeach
-
 cli = executable(
   'clkiln',
   files(
@@ -40,7 +34,7 @@ cli = executable(
   c_args: strict_warnings,
   dependencies: [clkiln_dep, jansson, threads],
   install: true,
-  install_rpath: to_libdir / get_option('libdir'),
+  install_rpath: '$ORIGIN' / relative['bin to lib'],
 )
 meson.override_find_program('clkiln', cli)
 
