@@ -1,5 +1,5 @@
 # What others build against: headers, pkg-config files and the CMake package.
-has_mpi = is_variable('clkiln_mpi_dep')
+has_mpi = mpi.found()
 
 install_subdir(
   '../include/clkiln',

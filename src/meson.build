@@ -106,6 +106,7 @@ library_sources = files(
   'source/snapshot.c',
   'source/stage.c',
   'source/table.c',
+  'worker/find.c',
   'worker/protocol.c',
   'worker/worker.c',
 )

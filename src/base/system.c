@@ -97,14 +97,39 @@ const char *kiln_executable_path(kiln_arena *arena)
     return kiln_path_real(arena, "/proc/self/exe");
 }
 
-const char *kiln_own_path(kiln_arena *arena)
+/* NULL if clkiln's code is in the executable. */
+static const char *own_library_name(void)
 {
     static const char anchor = 0;
     Dl_info info;
     struct link_map *object = NULL;
-    if (!dladdr1(&anchor, &info, (void **)&object, RTLD_DL_LINKMAP) || !*object->l_name)
-        return kiln_executable_path(arena);
-    return kiln_path_real(arena, object->l_name);
+    const bool known = dladdr1(&anchor, &info, (void **)&object, RTLD_DL_LINKMAP);
+    return known && *object->l_name ? object->l_name : NULL;
+}
+
+const char *kiln_own_path(kiln_arena *arena)
+{
+    const char *library = own_library_name();
+    return library ? kiln_path_real(arena, library) : kiln_executable_path(arena);
+}
+
+kiln_strings kiln_loader_directories(kiln_arena *arena)
+{
+    kiln_strings directories = {0};
+    void *object = dlopen(own_library_name(), RTLD_LAZY | RTLD_NOLOAD);
+    if (!object)
+        return directories;
+    Dl_serinfo size;
+    Dl_serinfo *search =
+        dlinfo(object, RTLD_DI_SERINFOSIZE, &size) == 0 ? kiln_alloc(arena, size.dls_size) : NULL;
+    if (search && dlinfo(object, RTLD_DI_SERINFOSIZE, search) == 0 &&
+        dlinfo(object, RTLD_DI_SERINFO, search) == 0) {
+        const Dl_serpath *paths = search->dls_serpath;
+        for (unsigned i = 0; i < search->dls_cnt; i++)
+            kiln_strings_add(arena, &directories, paths[i].dls_name);
+    }
+    dlclose(object);
+    return directories;
 }
 
 typedef struct library_search {

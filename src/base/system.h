@@ -3,6 +3,7 @@
 #define KILN_SYSTEM_H
 
 #include "base/hash.h"
+#include "base/text.h"
 
 #include <pthread.h>
 
@@ -26,6 +27,8 @@ const char *kiln_cpu_features(kiln_arena *arena);
 const char *kiln_executable_path(kiln_arena *arena);
 /* The file that clkiln's code is in: the shared library, or what it was linked into. */
 const char *kiln_own_path(kiln_arena *arena);
+/* Where the dynamic loader looks for that file's libraries: its run path, and the like. */
+kiln_strings kiln_loader_directories(kiln_arena *arena);
 /* The loaded shared library whose file name starts with `name`. */
 const char *kiln_library_path(kiln_arena *arena, const char *name);
 

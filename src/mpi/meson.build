@@ -6,17 +6,18 @@ endif
 mpi = mpi.as_system()
 
 mpi_sources = files('mpi.c')
-mpi_libraries = both_libraries(
+mpi_libraries = build_target(
   'clkiln-mpi',
   mpi_sources,
   c_args: strict_warnings,
   dependencies: [clkiln_dep, mpi],
   gnu_symbol_visibility: 'hidden',
   include_directories: private_include,
-  install: true,
-  version: meson.project_version(),
+  install_rpath: '$ORIGIN',
+  kwargs: library_settings,
 )
 clkiln_mpi_dep = declare_dependency(
   dependencies: [clkiln_dep, mpi],
-  link_with: mpi_libraries.get_shared_lib(),
+  link_with: mpi_libraries,
 )
+meson.override_dependency('clkiln-mpi', clkiln_mpi_dep)

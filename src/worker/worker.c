@@ -1,6 +1,5 @@
 #include "worker/worker.h"
 
-#include "base/files.h"
 #include "base/system.h"
 #include "worker/protocol.h"
 
@@ -15,22 +14,6 @@
 
 /* A driver that takes longer than this to open is stuck. */
 static const double longest_start = 60;
-
-const char *kiln_worker_find(kiln_arena *arena, const char *own_path)
-{
-    /* Beside it in a build tree or a bundle; from the installed library; from an installed program
-     * that holds the static library; and where this build was meant to be installed. */
-    static const char *const places[] = {"", KILN_WORKER_FROM_LIBDIR, KILN_WORKER_FROM_BINDIR,
-                                         KILN_WORKER_INSTALLED};
-    const char *directory = kiln_path_directory(arena, own_path ? own_path : "/");
-    for (size_t i = 0; i < KILN_COUNT(places); i++) {
-        const char *path =
-            kiln_path_join(arena, kiln_path_join(arena, directory, places[i]), "clkiln-worker");
-        if (!arena->failed && access(path, X_OK) == 0)
-            return path;
-    }
-    return NULL;
-}
 
 /* It gets the socket and nothing else of the host's: no descriptor, signal setting or terminal. */
 static int plan_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes, int socket)
