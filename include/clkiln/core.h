@@ -91,7 +91,8 @@ CLKILN_API clkiln_define clkiln_define_raw(const char *name, const char *text);
 CLKILN_API clkiln_define clkiln_define_string(const char *name, const char *text);
 CLKILN_API clkiln_define clkiln_define_remove(const char *name);
 
-/* A file in memory. A table of them lies over the kernel root; `clkiln embed` writes one. */
+/* A file in memory. A table of them lies over the kernel root; `clkiln embed` writes one.
+ * An empty entry named "folder/.." says that this ".." does not lead back, as after a link. */
 typedef struct clkiln_file {
     const char *name;    /* relative to the root: "common/math.h" */
     const char *text;    /* with `same_as`, NULL also takes that file's text and folder */

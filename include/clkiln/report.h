@@ -28,7 +28,7 @@ typedef struct clkiln_macro {
 
 typedef struct clkiln_source_file {
     clkiln_file file; /* as an in-memory table would hold it, under its root-relative name */
-    const char *path; /* where it was read; "" for a file from memory */
+    const char *path; /* where it was read; "" for a file from memory or a "folder/.." entry */
 } clkiln_source_file;
 
 typedef struct clkiln_kernel {

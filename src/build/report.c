@@ -92,6 +92,10 @@ static void report_files(kiln_job *job)
             (void)KILN_PUSH(&job->arena, &files,
                             (clkiln_source_file){as_table_entry(file), file->path});
     }
+    const kiln_strings *detours = &job->snapshot.reader.detours;
+    for (size_t i = 0; i < detours->count; i++)
+        (void)KILN_PUSH(&job->arena, &files,
+                        (clkiln_source_file){{.name = detours->items[i], .text = ""}, ""});
     job->report.files = files.items;
     job->report.file_count = files.count;
 }

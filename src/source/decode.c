@@ -1,5 +1,6 @@
 #include "source/decode.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
@@ -22,13 +23,16 @@ static bool convert(kiln_text *text, const char *encoding)
     size_t room = text->size / 2 * 3;
     kiln_text_reserve(&utf8, room);
     iconv_t converter = utf8.data ? iconv_open("UTF-8", encoding) : (iconv_t)-1;
-    if (converter == (iconv_t)-1)
+    if (converter == (iconv_t)-1) {
+        text->arena->failed |= errno == ENOMEM;
         return false;
+    }
     char *in = text->data;
     char *out = utf8.data;
     size_t left = text->size;
     const bool ok = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
     iconv_close(converter);
+    *out = '\0';
     utf8.size = (size_t)(out - utf8.data);
     *text = utf8;
     return ok;

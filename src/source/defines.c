@@ -163,7 +163,8 @@ static bool raw_text(kiln_arena *arena, const clkiln_define *define, const char 
     *value = strpbrk(decoded, "\n/\\") ? on_one_line(arena, decoded) : decoded;
     if (!problem && (ends_in_backslash(decoded) || ends_in_backslash(*value)))
         problem = "it ends in a backslash, which would swallow the next line";
-    if (!problem && leaves_comment_open(decoded))
+    /* Joining lines can pair quotes that were not closed, and so bring a comment to light. */
+    if (!problem && (leaves_comment_open(decoded) || leaves_comment_open(*value)))
         problem = "it opens a comment and does not close it";
     return !problem || kiln_fail(error, CLKILN_ERROR_INPUT, "bad value for the define %s: %s",
                                  define->name, problem);

@@ -109,9 +109,11 @@ static void paste(kiln_expander *run, token *left, token right)
         (token){.kind = kiln_lex(text).kind, .text = text, .follows_space = left->follows_space};
 }
 
-static const tokens *argument_for(const call *site, const token *item)
+static const tokens *argument_for(kiln_expander *run, const call *site, const token *item)
 {
-    for (size_t i = 0; item->kind == KILN_TOKEN_NAME && i < site->parameters.count; i++)
+    if (item->kind != KILN_TOKEN_NAME || !spend(run, site->parameters.count))
+        return NULL;
+    for (size_t i = 0; i < site->parameters.count; i++)
         if (is(item, site->parameters.items[i]))
             return &site->arguments.items[i];
     return NULL;
@@ -123,13 +125,14 @@ static tokens replacement(kiln_expander *run, const call *site, const tokens *bo
 {
     const token *item = &body->items[*at];
     const token *following = *at + 1 < body->count ? item + 1 : NULL;
-    const tokens *argument = argument_for(site, item);
+    const tokens *argument = argument_for(run, site, item);
     if (argument)
         return is_pasted || (following && following->kind == KILN_TOKEN_PASTE)
                    ? *argument
                    : expand(run, argument, site->depth + 1);
     tokens single = {0};
-    argument = item->kind == KILN_TOKEN_HASH && following ? argument_for(site, following) : NULL;
+    argument =
+        item->kind == KILN_TOKEN_HASH && following ? argument_for(run, site, following) : NULL;
     *at += argument != NULL;
     push(run, &single,
          argument ? (token){.kind = KILN_TOKEN_QUOTED, .text = spell(run, argument, true)} : *item);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -41,13 +42,8 @@ static kiln_node *add_node(kiln_snapshot *snapshot, kiln_file *file, size_t next
 /* Two visits to a file share a node unless something that steers its includes differs. */
 static kiln_node *node_for(kiln_snapshot *snapshot, kiln_file *file, size_t next_dir)
 {
-    bool looks_beside = false;
-    bool looks_onward = false;
-    for (size_t i = 0; i < file->content->scan.directives.count; i++) {
-        const kiln_directive *directive = &file->content->scan.directives.items[i];
-        looks_beside |= directive->kind != KILN_DIRECTIVE_PRAGMA_ONCE && file->directory;
-        looks_onward |= directive->is_next;
-    }
+    const bool looks_beside = file->content->scan.names_files && file->directory;
+    const bool looks_onward = file->content->scan.names_next_files;
     const uintptr_t numbers[] = {
         (uintptr_t)file->content, looks_onward ? next_dir : 0,
         looks_beside ? (uintptr_t)kiln_directory_identity(&snapshot->reader, file->directory) : 0};
@@ -124,14 +120,23 @@ static const char *why_compiler_must_not_look(const kiln_snapshot *snapshot, con
     return NULL;
 }
 
+static bool could_name_a_file(const char *name)
+{
+    const char *last = kiln_path_base(name);
+    return *last && strcmp(last, ".") != 0 && strcmp(last, "..") != 0 && strlen(last) <= NAME_MAX &&
+           strlen(name) < PATH_MAX;
+}
+
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling)
 {
     kiln_arena *arena = snapshot->reader.arena;
     const char *name = kiln_spelled_name(arena, spelling);
     kiln_resolution result = {.spelling = spelling, .outcome = KILN_LEFT_TO_COMPILER};
+    if (!could_name_a_file(name))
+        return result;
     size_t next_dir = 0;
-    kiln_file *file = *name ? search(snapshot, site, name, *spelling == '"', &next_dir) : NULL;
+    kiln_file *file = search(snapshot, site, name, *spelling == '"', &next_dir);
     if (!file) {
         result.refusal = why_compiler_must_not_look(snapshot, name);
         result.outcome = result.refusal ? KILN_ABSENT : KILN_LEFT_TO_COMPILER;

@@ -107,7 +107,9 @@ static const char *word_before(const char *text, const char *at)
 static const char *skip_raw_string(const char *quote)
 {
     enum { LONGEST_DELIMITER = 16 };
-    const size_t size = strcspn(quote + 1, "() \\\t\n");
+    size_t size = 0;
+    while (size <= LONGEST_DELIMITER && !strchr("() \\\t\n", quote[1 + size]))
+        size++;
     if (size > LONGEST_DELIMITER || quote[1 + size] != '(')
         return skip_quoted(quote);
     char closing[LONGEST_DELIMITER + 3];

@@ -64,7 +64,9 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
     for (size_t i = 0; is_known && i < spellings.count; i++) {
         const kiln_resolution found =
             kiln_includes_resolve(snapshot, site, spellings.items[i].text);
-        if (spellings.items[i].is_far_fetched && found.outcome == KILN_LEFT_TO_COMPILER)
+        /* It would fail an #include, but is a sound question to __has_include. */
+        if (spellings.items[i].is_far_fetched && found.outcome == KILN_LEFT_TO_COMPILER &&
+            site->directive->kind == KILN_DIRECTIVE_INCLUDE)
             continue;
         site->is_forwarded &= can_forward(site, &found);
         (void)KILN_PUSH(snapshot->reader.arena, &site->resolutions, found);
@@ -88,6 +90,19 @@ static kiln_bytes place_of(const kiln_snapshot *snapshot, const kiln_site *site,
             : kiln_format(arena, "%zu:%s", site->node->index, kiln_path_tidy(arena, name, NULL)));
 }
 
+/* A forwarding file cannot also be the folder of another. */
+static void check_folders(kiln_snapshot *snapshot, const kiln_site *site, const kiln_map *places,
+                          const char *spelling)
+{
+    for (const char *slash = strchr(spelling, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const char *folder =
+            kiln_format(snapshot->reader.arena, "%.*s\"", (int)(slash - spelling), spelling);
+        if (kiln_map_get(places, place_of(snapshot, site, folder)))
+            kiln_snapshot_unpin(snapshot, "%s includes %s, which macros make a folder too",
+                                site->node->file->name, folder);
+    }
+}
+
 /* The first pass places the forwarding files; the second, the names that must find none. */
 static void check_site(kiln_snapshot *snapshot, const kiln_site *site, kiln_map *places,
                        bool is_first_pass)
@@ -95,6 +110,8 @@ static void check_site(kiln_snapshot *snapshot, const kiln_site *site, kiln_map 
     for (size_t i = 0; i < site->resolutions.count; i++) {
         kiln_resolution *mine = &site->resolutions.items[i];
         const bool looks_there = snapshot->headers_in_memory || *mine->spelling == '"';
+        if (!is_first_pass && !snapshot->headers_in_memory && kiln_needs_forwarder(site, mine))
+            check_folders(snapshot, site, places, mine->spelling);
         if (is_first_pass ? !kiln_needs_forwarder(site, mine)
                           : mine->outcome != KILN_LEFT_TO_COMPILER || !looks_there)
             continue;
@@ -133,9 +150,22 @@ static void check_once_only(kiln_snapshot *snapshot)
     }
 }
 
+/* The compiler would ask in the staging directory, and its answer would not be in the key. */
+static void check_file_tests(kiln_snapshot *snapshot, const kiln_defines *defines)
+{
+    for (size_t i = 0; i < defines->count; i++) {
+        const char *value = defines->items[i].value;
+        if (value && (strstr(value, "__has_include") || strstr(value, "__has_embed")))
+            kiln_snapshot_unpin(snapshot, "the define %s asks whether a file exists",
+                                defines->items[i].name);
+    }
+}
+
 bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
                           const kiln_defines *late)
 {
+    check_file_tests(snapshot, early);
+    check_file_tests(snapshot, late);
     if (snapshot->macro_sites.count) {
         define_all(snapshot, early);
         define_all(snapshot, late);

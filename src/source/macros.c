@@ -53,6 +53,13 @@ typedef struct search {
     KILN_LIST(choice) choices; /* in the order in which the expansion met the macros */
 } search;
 
+/* Searching a list is far cheaper than a step of expansion, but must not go on for ever. */
+static void charge(const search *state, size_t comparisons)
+{
+    size_t *budget = state->expander.budget;
+    *budget -= comparisons / 16 < *budget ? comparisons / 16 : *budget;
+}
+
 static void add_reader(const search *state, kiln_macro *macro)
 {
     if (!macro->readers.count || macro->readers.items[macro->readers.count - 1] != state->reader)
@@ -72,6 +79,7 @@ static const char *look_up(void *user, const char *name, bool *is_known)
     size_t at = 0;
     while (at < state->choices.count && state->choices.items[at].macro != macro)
         at++;
+    charge(state, at);
     if (at == state->choices.count &&
         !KILN_PUSH(state->expander.arena, &state->choices, (choice){macro, 0}))
         return NULL;
@@ -97,6 +105,7 @@ static bool next_combination(search *state)
 static void add_spelling(const search *state, const char *text, kiln_spellings *spellings)
 {
     bool is_far_fetched = false;
+    charge(state, state->choices.count + spellings->count);
     for (size_t i = 0; i < state->choices.count; i++)
         is_far_fetched |= is_undefined(&state->choices.items[i]);
     for (size_t i = 0; i < spellings->count; i++)

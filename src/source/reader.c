@@ -113,11 +113,22 @@ static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
     return make_file(reader, name, path, kiln_path_directory(reader->arena, name), content);
 }
 
+static bool has_tables(const kiln_file_reader *reader)
+{
+    return reader->tables[0]->count || reader->tables[1]->count;
+}
+
+static const char *name_in_memory(const kiln_file_reader *reader, const char *spelled)
+{
+    return kiln_table_tidy(reader->arena, reader->tables[reader->tables[0]->detours.count ? 0 : 1],
+                           spelled);
+}
+
 static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
 {
-    if (!reader->tables[0]->count && !reader->tables[1]->count)
+    if (!has_tables(reader))
         return NULL;
-    name = kiln_path_tidy(reader->arena, name, NULL);
+    name = name_in_memory(reader, name);
     const kiln_table_entry *entry = kiln_table_find(reader->tables[0], name);
     entry = entry ? entry : kiln_table_find(reader->tables[1], name);
     if (!entry)
@@ -132,10 +143,24 @@ static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
 
 const char *kiln_name_of(kiln_file_reader *reader, const char *spelled)
 {
-    const char *name = kiln_path_tidy(
-        reader->arena, spelled, reader->ignores_base && *spelled != '/' ? NULL : reader->base);
+    const char *name = reader->ignores_base && *spelled != '/'
+                           ? name_in_memory(reader, spelled)
+                           : kiln_path_tidy(reader->arena, spelled, reader->base);
     const char *relative = kiln_path_under(name, reader->root.path);
     return relative ? relative : name;
+}
+
+/* In a tidy name on disk, a ".." after a folder shows that it is a link or missing. */
+static void note_detours(kiln_file_reader *reader, const char *name)
+{
+    for (const char *at = name; (at = strstr(at, "/../")); at++) {
+        const char *detour = kiln_format(reader->arena, "%.*s/..", (int)(at - name), name);
+        if (kiln_ends_with(detour, "/../..") || strcmp(detour, "../..") == 0 ||
+            kiln_map_get(&reader->by_name, kiln_bytes_of(detour)))
+            continue;
+        kiln_map_set(reader->arena, &reader->by_name, kiln_bytes_of(detour), (void *)&absent);
+        kiln_strings_add(reader->arena, &reader->detours, detour);
+    }
 }
 
 kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
@@ -152,6 +177,8 @@ kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
                  file ? file : (void *)&absent);
     if (file)
         (void)KILN_PUSH(reader->arena, &reader->files, file);
+    if (!has_tables(reader) && *name != '/')
+        note_detours(reader, name);
     return file;
 }
 

@@ -40,6 +40,7 @@ typedef struct kiln_file_reader {
     kiln_map by_name;     /* misses too */
     kiln_map by_identity; /* contents and directories */
     KILN_LIST(kiln_file *) files;
+    kiln_strings detours; /* what a table of `files` needs too; see kiln_table */
     size_t bytes;
     clkiln_error *error; /* once it is set, nothing more is found */
 } kiln_file_reader;

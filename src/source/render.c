@@ -114,7 +114,8 @@ static void add_file(const renderer *state, const char *name, const kiln_text *t
                     (kiln_unit_file){name, kiln_text_bytes(text), ""});
 }
 
-static void add_forwarders(const renderer *state, const kiln_site *site, kiln_map *written)
+static void add_forwarders(const renderer *state, const kiln_site *site, size_t line,
+                           kiln_map *written)
 {
     const char *folder =
         state->snapshot->headers_in_memory
@@ -129,16 +130,34 @@ static void add_forwarders(const renderer *state, const kiln_site *site, kiln_ma
         kiln_map_set(state->arena, written, kiln_bytes_of(name), resolution);
         kiln_text text = {.arena = state->arena};
         /* An #error in it then points at the include. */
-        const char *body = site->node->file->content->text.data;
         if (resolution->outcome == KILN_FOUND)
             add_line_directive(&text, 1, KILN_OWN_NAME);
         else
-            add_line_directive(&text, 1 + count_lines(body, site->directive->start),
-                               site->node->file->name);
+            add_line_directive(&text, line, site->node->file->name);
         kiln_text_add(&text, "#");
         add_include(state, &text, resolution, site->directive->is_import);
         kiln_text_add(&text, "\n");
         add_file(state, name, &text);
+    }
+}
+
+static void add_all_forwarders(const renderer *state)
+{
+    kiln_map written = {0};
+    const kiln_node *node = NULL;
+    const char *counted = NULL;
+    size_t line = 1;
+    /* A node's sites are listed together, in the order of its text. */
+    for (size_t i = 0; i < state->snapshot->macro_sites.count; i++) {
+        const kiln_site *site = state->snapshot->macro_sites.items[i];
+        if (site->node != node) {
+            node = site->node;
+            counted = node->file->content->text.data;
+            line = 1;
+        }
+        line += count_lines(counted, site->directive->start);
+        counted = site->directive->start;
+        add_forwarders(state, site, line, &written);
     }
 }
 
@@ -204,9 +223,8 @@ static void stage_nodes(renderer *state)
         state->staged_names[i] = staged_name(state, snapshot->nodes.items[i]);
     for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
         add_staged_node(state, snapshot->nodes.items[i]);
-    kiln_map written = {0};
-    for (size_t i = 0; state->staged_names && i < snapshot->macro_sites.count; i++)
-        add_forwarders(state, snapshot->macro_sites.items[i], &written);
+    if (state->staged_names)
+        add_all_forwarders(state);
 }
 
 /* Says what the next lines are twice: to drivers that honour #line, and to our own table. */

@@ -46,6 +46,13 @@ static void read_operand(const scanner *in, const char *at, kiln_directive *dire
     directive->end = directive->operand_end;
 }
 
+static void add_file_directive(scanner *in, const kiln_directive *directive)
+{
+    in->found.names_files = true;
+    in->found.names_next_files |= directive->is_next;
+    (void)KILN_PUSH(in->arena, &in->found.directives, *directive);
+}
+
 static const char *scan_include(scanner *in, kiln_token keyword)
 {
     kiln_directive directive = {.kind = KILN_DIRECTIVE_INCLUDE,
@@ -53,7 +60,7 @@ static const char *scan_include(scanner *in, kiln_token keyword)
                                 .is_import = kiln_token_is(keyword, "import"),
                                 .start = keyword.start};
     read_operand(in, keyword.end, &directive);
-    (void)KILN_PUSH(in->arena, &in->found.directives, directive);
+    add_file_directive(in, &directive);
     return directive.end;
 }
 
@@ -66,7 +73,7 @@ static const char *scan_has_include(scanner *in, kiln_token keyword, kiln_token 
     const kiln_token closing = kiln_lex(directive.end);
     directive.end = closing.end;
     if (*closing.start == ')')
-        (void)KILN_PUSH(in->arena, &in->found.directives, directive);
+        add_file_directive(in, &directive);
     return directive.end;
 }
 

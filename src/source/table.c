@@ -2,21 +2,51 @@
 
 #include "base/files.h"
 
+#include <string.h>
+
+const char *kiln_table_tidy(kiln_arena *arena, const kiln_table *table, const char *name)
+{
+    const char *kept = "";
+    for (const char *at = name; table->detours.count && (at = strstr(at, "/..")); at++) {
+        if (at < name || (at[3] && at[3] != '/'))
+            continue;
+        const char *before = kiln_copy_bytes(arena, (kiln_bytes){name, (size_t)(at - name)}).data;
+        const char *detour = kiln_format(
+            arena, "%s/..", kiln_path_join(arena, kept, kiln_path_tidy(arena, before, NULL)));
+        if (kiln_map_get(&table->detours, kiln_bytes_of(detour))) {
+            kept = detour;
+            name = at + 3 + strspn(at + 3, "/");
+        }
+    }
+    return kiln_path_join(arena, kept, kiln_path_tidy(arena, name, NULL));
+}
+
 const kiln_table_entry *kiln_table_find(const kiln_table *table, const char *name)
 {
     return table->count ? kiln_map_get(&table->by_name, kiln_bytes_of(name)) : NULL;
 }
 
+static const kiln_table_entry *target_of(kiln_arena *arena, const kiln_table *table,
+                                         const clkiln_file *link)
+{
+    return kiln_table_find(table, kiln_table_tidy(arena, table, link->same_as));
+}
+
 static bool resolve_link(kiln_arena *arena, const kiln_table *table, const clkiln_file *files,
                          size_t index, clkiln_error *error)
 {
+    enum { MOST_LINKS = 40 };
     kiln_table_entry *link = &table->entries[index];
     const char *name = files[index].same_as;
-    const kiln_table_entry *target = kiln_table_find(table, kiln_path_tidy(arena, name, NULL));
-    const char *further = target ? files[target - table->entries].same_as : NULL;
-    /* A link that has no folder of its own may name one that has. */
-    const kiln_table_entry *original =
-        further ? kiln_table_find(table, kiln_path_tidy(arena, further, NULL)) : target;
+    const kiln_table_entry *original = link;
+    const char *located_as = NULL;
+    for (int step = 0; original && step < MOST_LINKS; step++) {
+        const clkiln_file *file = &files[original - table->entries];
+        located_as = !located_as && file->text ? original->name : located_as;
+        if (!file->same_as)
+            break;
+        original = target_of(arena, table, file);
+    }
     if (!original || files[original - table->entries].same_as)
         return kiln_arena_ok(arena, error) &&
                kiln_fail(error, CLKILN_ERROR_INPUT,
@@ -24,7 +54,7 @@ static bool resolve_link(kiln_arena *arena, const kiln_table *table, const clkil
                          link->name, name);
     link->original = original;
     link->text = original->text;
-    link->located_as = files[index].text ? link->name : target->name;
+    link->located_as = located_as;
     return true;
 }
 
@@ -38,13 +68,17 @@ bool kiln_table_fill(kiln_arena *arena, kiln_table *table, const clkiln_file *fi
     table->entries = kiln_new(arena, count, sizeof *table->entries);
     if (!table->entries)
         return kiln_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        if (files[i].name && kiln_ends_with(files[i].name, "/.."))
+            kiln_map_set(arena, &table->detours, kiln_bytes_of(kiln_copy(arena, files[i].name)),
+                         table);
     for (; table->count < count; table->count++) {
         const clkiln_file *file = &files[table->count];
         if (!file->name || !*file->name || (!file->text && !file->same_as))
             return kiln_fail(error, CLKILN_ERROR_INPUT, "files[%zu] needs a name and a text",
                              table->count);
         kiln_table_entry *entry = &table->entries[table->count];
-        entry->name = entry->located_as = kiln_path_tidy(arena, file->name, NULL);
+        entry->name = entry->located_as = kiln_table_tidy(arena, table, file->name);
         entry->original = entry;
         if (!file->same_as)
             entry->text =
