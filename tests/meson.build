@@ -48,3 +48,11 @@ if mpi.found()
   subdir('mpi')
 endif
 subdir('bench')
+
+# Takes the place of the library's arena, and makes each request to it an allocation of its own.
+exact_arena_dep = declare_dependency(
+  compile_args: '-DOWN_BLOCK_SIZE=1',
+  sources: files('../src/base/arena.c'),
+)
+subdir('fuzz')
+subdir('source')

@@ -4,8 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A request of OWN_BLOCK_SIZE or more gets a block to itself, which realloc() can grow. */
-enum { SHARED_BLOCK_SIZE = 16384, OWN_BLOCK_SIZE = 4096, ALIGNMENT = alignof(max_align_t) };
+/* A request of this size or more gets a block to itself, which realloc() can grow. Tests lower it,
+ * so that each request can fail, and a sanitizer sees where it ends. */
+#ifndef OWN_BLOCK_SIZE
+#define OWN_BLOCK_SIZE 4096
+#endif
+enum { SHARED_BLOCK_SIZE = 16384, ALIGNMENT = alignof(max_align_t) };
 
 typedef struct kiln_block {
     struct kiln_block *next;

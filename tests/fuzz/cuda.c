@@ -1,0 +1,30 @@
+/* The input is taken as a module's image, a symbol, PTX, and OpenCL C to be compiled as CUDA. */
+#include "fuzz/fuzz.h"
+
+#include "backend/cuda/image.h"
+#include "backend/cuda/names.h"
+#include "backend/cuda/opencl_syntax.h"
+
+#include <string.h>
+
+void fuzz_cuda(kiln_arena *arena, kiln_bytes input)
+{
+    clkiln_error error = {0};
+    kiln_bytes image = input;
+    if (kiln_image_check(&image, "image", &error))
+        REQUIRE(lies_within(image, input));
+    else
+        REQUIRE(error.status == CLKILN_ERROR_INPUT && strstr(error.message, "image"));
+
+    REQUIRE(strlen(kiln_kernel_name(arena, input.data)) <= 2 * input.size);
+    const kiln_strings entries = kiln_ptx_entries(arena, input.data);
+    for (size_t i = 0; i < entries.count; i++)
+        REQUIRE(strstr(input.data, entries.items[i]));
+
+    const kiln_bytes source = decoded(arena, input);
+    if (!source.data)
+        return;
+    const kiln_bytes rewritten = kiln_opencl_to_cuda(arena, source);
+    REQUIRE(strlen(rewritten.data) == rewritten.size);
+    REQUIRE(count_newlines(rewritten) == count_newlines(source));
+}

@@ -1,0 +1,93 @@
+/* The input is taken as a cache file, its name, a product, and a key's ingredients. */
+#include "fuzz/fuzz.h"
+
+#include "backend/unit.h"
+#include "base/files.h"
+#include "cache/key.h"
+#include "cache/record.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const kiln_record_id entry = {KILN_RECORD_PROGRAM, {{1, 2, 3}}};
+static char folder[] = "/tmp/clkiln-fuzz-XXXXXX";
+static int directory = -1;
+static int file = -1;
+
+static void remove_folder(void)
+{
+    kiln_remove_tree(AT_FDCWD, folder);
+}
+
+static void empty_the_file(void)
+{
+    if (file < 0) {
+        REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0);
+        directory = open(folder, O_RDONLY | O_DIRECTORY);
+        file = openat(directory, kiln_record_name_of(entry).text, O_RDWR | O_CREAT, 0600);
+    }
+    REQUIRE(ftruncate(file, 0) == 0 && lseek(file, 0, SEEK_SET) == 0);
+}
+
+static bool reads_as(kiln_arena *arena, kiln_record_state state, kiln_bytes *payload)
+{
+    return kiln_record_read(directory, entry, false, arena, payload) == state;
+}
+
+static void check_record(kiln_arena *arena, kiln_bytes input)
+{
+    kiln_bytes payload;
+    empty_the_file();
+    REQUIRE(kiln_write_all(file, input));
+    /* The fuzzer watches comparisons, and so does find the checksum. */
+    if (!reads_as(arena, KILN_RECORD_DAMAGED, &payload))
+        REQUIRE(reads_as(arena, KILN_RECORD_WHOLE, &payload) &&
+                kiln_record_size(payload) == input.size);
+    REQUIRE(lseek(file, 0, SEEK_SET) == 0 && kiln_record_write(file, entry, input));
+    REQUIRE(reads_as(arena, KILN_RECORD_WHOLE, &payload) && same_bytes(payload, input));
+
+    const size_t bit = kiln_hash_index(input) % (kiln_record_size(input) * 8);
+    unsigned char byte = 0;
+    REQUIRE(pread(file, &byte, 1, (off_t)(bit / 8)) == 1);
+    byte ^= (unsigned char)(1U << bit % 8);
+    REQUIRE(pwrite(file, &byte, 1, (off_t)(bit / 8)) == 1);
+    REQUIRE(reads_as(arena, KILN_RECORD_DAMAGED, &payload));
+}
+
+static void check_product(kiln_arena *arena, kiln_bytes input)
+{
+    kiln_reader in = {.rest = input};
+    const kiln_product product = kiln_get_product(&in, arena);
+    if (in.failed)
+        return;
+    REQUIRE(lies_within(product.binary, input) && product.kernels.count % 2 == 0);
+    kiln_text again = {.arena = arena};
+    kiln_put_product(&again, &product);
+    /* A kernel's name ends at a NUL within it, which makes it shorter. */
+    const kiln_bytes read = {input.data, input.size - in.rest.size};
+    REQUIRE(again.size < read.size || same_bytes(kiln_text_bytes(&again), read));
+}
+
+static void check_explanation(kiln_arena *arena, kiln_bytes input)
+{
+    kiln_text now = {.arena = arena};
+    kiln_key_add(&now, "the options", input);
+    REQUIRE(!kiln_key_explain(arena, kiln_text_bytes(&now), kiln_text_bytes(&now)));
+    const char *reason = kiln_key_explain(arena, input, kiln_text_bytes(&now));
+    REQUIRE(reason && kiln_starts_with(reason, "the options "));
+    kiln_key_explain(arena, (kiln_bytes){input.data, input.size / 2}, input);
+}
+
+void fuzz_entries(kiln_arena *arena, kiln_bytes input)
+{
+    kiln_record_id id;
+    if (kiln_record_parse_name(input.data, &id))
+        REQUIRE(strcmp(kiln_record_name_of(id).text, input.data) == 0);
+    check_product(arena, input);
+    check_explanation(arena, input);
+    /* Files are slow. */
+    if (kiln_hash_index(input) % 16 == 0)
+        check_record(arena, input);
+}

@@ -1,0 +1,150 @@
+/* Random headers. Each call that draws a number has a statement to itself, so that a seed means the
+ * same under every compiler. */
+#include "source/tree.h"
+
+const char *pick_from(test_random *random, const char *const *choices, size_t count)
+{
+    return choices[random_below(random, count)];
+}
+
+static bool one_in(test_random *random, size_t count)
+{
+    return random_below(random, count) == 0;
+}
+
+static const char *random_name(test_random *random)
+{
+    const char *folder = one_in(random, 2) ? ""
+                                           : PICK(random, "a/", "b/", "s/", "../", "../", "../b/",
+                                                  "./", "link/", "link/../", "a/../", "a//s/");
+    return format("%s%s", folder, PICK(random, "x.h", "y.h", "z.h"));
+}
+
+static const char *random_spelling(test_random *random)
+{
+    const char *name = random_name(random);
+    return one_in(random, 4) ? format("<%s>", name) : format("\"%s\"", name);
+}
+
+static void add_directive(FILE *out, test_random *random, const char *keyword, const char *rest)
+{
+    fputs(PICK(random, "#", "#", "#", " \t# ", "%:", "/* a\n b */#", "#/* \" */", "#\\\n"), out);
+    fputs(keyword, out);
+    fputs(PICK(random, " ", " ", "\t", " /* #include \"z.h\"\n */ ", " \\\n"), out);
+    fputs(rest, out);
+    fputs(PICK(random, "\n", "\n", " // it's \\\n#include \"y.h\"\n", " /* \n */\n"), out);
+}
+
+/* Most includes are asked about first, or nearly every tree would lack a file. */
+static void add_include(FILE *out, test_random *random, const char *suffix, const char *operand)
+{
+    const bool asks = !one_in(random, 12);
+    if (asks)
+        add_directive(out, random, "if", format("__has_include%s(%s)", suffix, operand));
+    add_directive(out, random, format("include%s", suffix), operand);
+    if (asks)
+        fputs("#else\nmissing\n#endif\n", out);
+}
+
+static void add_macro_include(FILE *out, test_random *random)
+{
+    const char *macro = PICK(random, "FIRST", "SECOND");
+    fprintf(out, "#ifdef %s\n", macro);
+    add_directive(out, random, "include",
+                  PICK(random, macro, macro, format("SAME(%s)", macro), "QUOTE(FOLDER/STEM.h)",
+                       "QUOTE(JOIN(STEM, ).h)"));
+    fputs("#endif\n", out);
+}
+
+static void add_definition(FILE *out, test_random *random)
+{
+    const char *macro = PICK(random, "FIRST", "SECOND", "FOLDER", "STEM");
+    const char *value = strcmp(macro, "FOLDER") == 0 ? PICK(random, "a", "b", ".", "link")
+                        : strcmp(macro, "STEM") == 0 ? PICK(random, "x", "y", "z")
+                        : one_in(random, 8)          ? random_spelling(random)
+                                            : PICK(random, "\"x.h\"", "\"y.h\"", "\"a/z.h\"");
+    fprintf(out, "#undef %s\n", macro);
+    add_directive(out, random, "define", format("%s %s", macro, value));
+}
+
+static void add_decoy(FILE *out, test_random *random)
+{
+    fputs(PICK(random, "/*\n#include \"x.h\"\n*/\n", "\"/*\" '\"'\n", "// /*\n",
+               "word /*\n*/ #include \"y.h\"\n", "#if 0\n#include \"nowhere.h\"\nit's\n#endif\n",
+               "/\\\n*\n#include \"z.h\"\n*\\\n/\n", "\"\\\"\\\n#include <x.h>\"\n", "__LINE__\n"),
+          out);
+}
+
+static void add_statement(FILE *out, tree *owner)
+{
+    test_random *random = &owner->random;
+    const bool is_conditional = one_in(random, 4);
+    if (is_conditional)
+        add_directive(out, random, "if", PICK(random, "FLAG", "!FLAG", "0"));
+    const size_t kind = random_below(random, 12);
+    if (kind < 5)
+        add_include(out, random, kind == 0 ? "_next" : "", random_spelling(random));
+    else if (kind < 7)
+        add_macro_include(out, random);
+    else if (kind < 9)
+        add_definition(out, random);
+    else if (kind == 9 && one_in(random, 8))
+        add_include(out, random, "", "QUOTE(FOLDER/STEM.h)");
+    else
+        add_decoy(out, random);
+    fprintf(out, "%smark_%u __LINE__\n", is_conditional ? "#endif\n" : "", ++owner->serial);
+}
+
+/* Every header has some guard, so that cycles end. Returns what closes it. */
+static const char *open_guard(FILE *out, tree *owner)
+{
+    const unsigned id = ++owner->serial;
+    switch (random_below(&owner->random, 3)) {
+    case 0:
+        add_directive(out, &owner->random, "pragma", "once");
+        return "";
+    case 1:
+        fprintf(out, "#ifndef G%u\n#define G%u\n", id, id);
+        return "#endif\n";
+    default:
+        fprintf(out, "#ifndef TWICE%u\n#ifdef G%u\n#define TWICE%u\n#endif\n#define G%u\n", id, id,
+                id, id);
+        return "#endif";
+    }
+}
+
+/* With a byte order mark, other line ends, and lines continued anywhere. */
+static const char *as_saved(test_random *random, const char *text)
+{
+    char *saved = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&saved, &size);
+    const char *line_end = PICK(random, "\n", "\n", "\r\n");
+    const bool is_chopped = one_in(random, 4);
+    fputs(one_in(random, 5) ? "\xef\xbb\xbf" : "", out);
+    for (const char *at = text; *at; at++) {
+        if (is_chopped && *at != '\n' && one_in(random, 20))
+            fprintf(out, "\\%s", line_end);
+        fputs(*at == '\n' ? line_end : (char[]){*at, '\0'}, out);
+    }
+    fclose(out);
+    return keep(saved);
+}
+
+const char *random_header(tree *owner, bool is_main)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (is_main)
+        fputs("#define SAME(x) x\n#define QUOTED(...) #__VA_ARGS__\n#define QUOTE(x) QUOTED(x)\n"
+              "#define JOINED(x, y) x##y\n#define JOIN(x, y) JOINED(x, y)\n#define FOLDER a\n"
+              "#define STEM x\n",
+              out);
+    const char *closing = is_main ? "" : open_guard(out, owner);
+    for (size_t left = (is_main ? 6 : 1) + random_below(&owner->random, 4); left > 0; left--)
+        add_statement(out, owner);
+    fputs(closing, out);
+    fclose(out);
+    return as_saved(&owner->random, keep(text));
+}

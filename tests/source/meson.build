@@ -1,0 +1,12 @@
+source_tests = {
+  'cases': [],
+  'trees': ['header.c', 'tree.c'],
+}
+foreach name, more : source_tests
+  program = executable(
+    'test-source-' + name,
+    ['test_@0@.c'.format(name), 'meaning.c'] + more,
+    dependencies: [clkiln_dep, support_dep],
+  )
+  test('source-' + name, program, kwargs: fake_test)
+endforeach

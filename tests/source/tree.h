@@ -1,0 +1,26 @@
+/* A random tree of files that include each other, on disk under TREE_ROOT. */
+#ifndef TEST_TREE_H
+#define TEST_TREE_H
+
+#include "support/support.h"
+
+#define TREE_ROOT "my kernels"
+
+typedef struct tree {
+    test_random random;
+    const char *main;       /* relative to the root */
+    const char *options[6]; /* -I and -D words, then NULL; folders are relative to the root */
+    unsigned serial;        /* for new markers and dates */
+} tree;
+
+void plant_tree(tree *planted, uint64_t seed);
+void change_tree(tree *changed);
+
+/* The text of a new file. Its markers, such as "mark_7", end up in the preprocessor's output. */
+const char *random_header(tree *owner, bool is_main);
+const char *pick_from(test_random *random, const char *const *choices, size_t count);
+#define PICK(random, ...)                                                                          \
+    pick_from((random), (const char *const[]){__VA_ARGS__},                                        \
+              COUNT(((const char *const[]){__VA_ARGS__})))
+
+#endif
