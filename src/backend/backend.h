@@ -24,9 +24,6 @@ typedef struct kiln_device {
     kiln_strings identity;
     /* What reopen() needs to find this very device; empty if another process cannot. */
     kiln_bytes address;
-    /* A directory of headers that the back end puts on the include path itself and `identity`
-     * covers, so that it is never scanned; or NULL. */
-    const char *toolkit_include;
     void *extra; /* the back end's own */
 } kiln_device;
 
@@ -58,6 +55,7 @@ typedef struct kiln_dialect {
     unsigned unit_flags;      /* for kiln_unit.flags */
     const char *needs_source; /* why a binary would lose what was asked for, or NULL */
     kiln_strings notes;       /* for the report */
+    kiln_supplied_headers supplied;
 } kiln_dialect;
 
 /* Every function may be called from several threads at once. */

@@ -28,6 +28,13 @@ enum {
     KILN_UNIT_UNPINNED = 1 << 2        /* the compiler reads the user's own files */
 };
 
+/* The directories that a back end puts on the include path itself. Other projects may share them,
+ * so the device's identity covers only some of their headers. */
+typedef struct kiln_supplied_headers {
+    kiln_strings dirs;
+    kiln_strings covered; /* patterns for fnmatch(), with FNM_EXTMATCH */
+} kiln_supplied_headers;
+
 /* This is what the cache stores. Members that were not made are empty. */
 typedef struct kiln_product {
     kiln_bytes log;

@@ -48,7 +48,6 @@ static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_req
                                        &kiln->extra.forced_includes),
         .include_dirs = concatenate(arena, &own->include_dirs, &kiln->common.include_dirs,
                                     &kiln->extra.include_dirs),
-        .toolkit_include = "",
         .root = kiln_root_for_request(arena, &kiln->root, request->root),
         .tables = {&recipe->files, &kiln->files},
         .is_cpp = request->file && kiln_ends_with(request->file, ".cu")};
@@ -102,7 +101,7 @@ static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clki
     recipe->driver_ignores_line_directives =
         kiln_implementations[device->facts.implementation].ignores_line_directives;
     recipe->origin.prologue = recipe->dialect.prologue ? recipe->dialect.prologue : "";
-    recipe->origin.toolkit_include = device->toolkit_include ? device->toolkit_include : "";
+    recipe->origin.supplied = recipe->dialect.supplied;
     recipe->origin.is_cpp = device->backend->is_cpp;
     recipe->origin.headers_in_memory = device->backend->headers_in_memory;
     recipe->obstacle = variable_obstacle(recipe, &kiln->environment, arena);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 
+#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -83,6 +84,27 @@ static kiln_file *read_in(kiln_snapshot *snapshot, const char *directory, const 
                            kiln_path_join(snapshot->reader.arena, directory, name));
 }
 
+static bool is_covered(const kiln_supplied_headers *supplied, const char *name)
+{
+    for (size_t i = 0; i < supplied->covered.count; i++)
+        if (fnmatch(supplied->covered.items[i], name, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
+
+/* The compiler's own headers stay unread even where the user names their directory. */
+static bool is_supplied_in(kiln_snapshot *snapshot, const char *directory, const char *name)
+{
+    const kiln_supplied_headers *supplied = &snapshot->supplied;
+    if (!is_covered(supplied, name))
+        return false;
+    const char *path = kiln_path_join(snapshot->reader.arena, snapshot->reader.base, directory);
+    for (size_t i = 0; i < supplied->dirs.count; i++)
+        if (kiln_is_same_file(path, supplied->dirs.items[i]))
+            return true;
+    return false;
+}
+
 static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const char *name,
                          bool is_quoted, size_t *next_dir)
 {
@@ -97,27 +119,46 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
     *next_dir = is_next ? site->node->next_dir : 0;
     if (is_quoted && !is_next && includer->directory)
         file = read_in(snapshot, includer->directory, name);
-    for (; !file && *next_dir < snapshot->search_path.count; ++*next_dir)
-        if (!is_next || !is_repeated(snapshot, *next_dir))
-            file = read_in(snapshot, snapshot->search_path.items[*next_dir], name);
+    for (; !file && *next_dir < snapshot->search_path.count; ++*next_dir) {
+        const char *directory = snapshot->search_path.items[*next_dir];
+        if (!(is_next && is_repeated(snapshot, *next_dir)) &&
+            !is_supplied_in(snapshot, directory, name))
+            file = read_in(snapshot, directory, name);
+    }
     /* A bare string has no folder but the working directory. */
     return file || !is_quoted || includer->directory ? file : read_in(snapshot, "", name);
 }
 
-/* OpenCL drivers search the working directory, and ".." would lead out of the staging directory. A
- * file found there would be compiled without being hashed. */
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+/* Where the compiler would find by itself a file that the key does not cover, or NULL. */
+static const char *stray_place(const kiln_snapshot *snapshot, const char *name)
+{
+    const kiln_supplied_headers *supplied = &snapshot->supplied;
+    for (size_t i = 0; i < supplied->dirs.count && !is_covered(supplied, name); i++)
+        if (is_file(kiln_path_join(snapshot->reader.arena, supplied->dirs.items[i], name)))
+            return supplied->dirs.items[i];
+    /* OpenCL drivers search there. */
+    return !snapshot->headers_in_memory && is_file(name) ? "the working directory" : NULL;
+}
+
+/* ".." would lead out of the staging directory. A file found there, or a stray one, would be
+ * compiled without being hashed. */
 static const char *why_compiler_must_not_look(const kiln_snapshot *snapshot, const char *name)
 {
     kiln_arena *arena = snapshot->reader.arena;
-    struct stat status;
     if (*name == '/' || kiln_path_climbs(name))
         return kiln_format(arena, "'%s' file not found", name);
-    if (!snapshot->headers_in_memory && stat(name, &status) == 0 && !S_ISDIR(status.st_mode))
-        return kiln_format(arena,
-                           "'%s' file not found; the working directory has one, but is not "
-                           "searched unless it is an include directory",
-                           name);
-    return NULL;
+    const char *place = stray_place(snapshot, name);
+    return place ? kiln_format(arena,
+                               "'%s' file not found; %s has one, but is not searched unless it is "
+                               "an include directory",
+                               name, place)
+                 : NULL;
 }
 
 static bool could_name_a_file(const char *name)

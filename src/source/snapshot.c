@@ -79,23 +79,12 @@ static kiln_file *read_main(kiln_file_reader *reader, const kiln_origin *origin)
     return file;
 }
 
-static bool is_in_toolkit(kiln_file_reader *reader, const char *directory, const char *toolkit)
-{
-    if (!*toolkit)
-        return false;
-    const char *real =
-        kiln_path_real(reader->arena, kiln_path_join(reader->arena, reader->base, directory));
-    const char *real_toolkit = kiln_path_real(reader->arena, toolkit);
-    return real && real_toolkit && kiln_path_under(real, real_toolkit);
-}
-
 static void set_search_path(kiln_snapshot *snapshot, const kiln_origin *origin)
 {
     kiln_file_reader *reader = &snapshot->reader;
     for (size_t i = 0; i < origin->include_dirs.count; i++)
-        if (!is_in_toolkit(reader, origin->include_dirs.items[i], origin->toolkit_include))
-            kiln_strings_add(reader->arena, &snapshot->search_path,
-                             kiln_name_of(reader, origin->include_dirs.items[i]));
+        kiln_strings_add(reader->arena, &snapshot->search_path,
+                         kiln_name_of(reader, origin->include_dirs.items[i]));
     if (*reader->root.path || reader->ignores_base)
         kiln_strings_add(reader->arena, &snapshot->search_path, "");
 }
@@ -119,6 +108,7 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
                    .base = *origin->root.path ? origin->root.path : kiln_path_absolute(arena, ""),
                    .error = error},
         .headers_in_memory = origin->headers_in_memory,
+        .supplied = origin->supplied,
         .macros = {.arena = arena}};
     if (!kiln_arena_ok(arena, error) || !kiln_root_check(&origin->root, error) ||
         !add_part(snapshot, KILN_PART_MAIN, read_main(&snapshot->reader, origin)))

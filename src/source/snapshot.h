@@ -3,6 +3,7 @@
 #ifndef KILN_SNAPSHOT_H
 #define KILN_SNAPSHOT_H
 
+#include "backend/unit.h"
 #include "source/defines.h"
 #include "source/macros.h"
 #include "source/reader.h"
@@ -15,7 +16,7 @@ typedef struct kiln_origin {
     const char *preamble;
     kiln_strings forced_includes;
     kiln_strings include_dirs;
-    const char *toolkit_include; /* or "" */
+    kiln_supplied_headers supplied;
     kiln_root root;
     const kiln_table *tables[2];
     bool is_cpp;
@@ -68,6 +69,7 @@ typedef enum kiln_part {
 typedef struct kiln_snapshot {
     kiln_file_reader reader;
     bool headers_in_memory;
+    kiln_supplied_headers supplied;
     kiln_strings search_path; /* the include directories, then the root */
     KILN_LIST(kiln_node *) nodes;
     kiln_node *parts[KILN_PART_COUNT]; /* NULL where there is none */

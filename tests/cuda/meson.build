@@ -10,6 +10,10 @@ cuda_support_dep = declare_dependency(
 
 test('cuda-parts', executable('test-cuda-parts', 'test_parts.c', dependencies: cuda_test_dep),
      kwargs: unit_test)
+test('cuda-absent',
+     executable('test-cuda-absent', 'test_absent.c', dependencies: cuda_support_dep,
+                link_args: '-Wl,--wrap=access,--wrap=dlopen'),
+     kwargs: fake_test)
 test('cuda-nvrtc', executable('test-cuda-nvrtc', 'test_nvrtc.c', dependencies: cuda_support_dep),
      kwargs: fake_test)
 test('cuda-modules',

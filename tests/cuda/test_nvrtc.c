@@ -1,6 +1,8 @@
 /* Real NVRTC, with no GPU. */
 #include "cuda/cuda_support.h"
 
+#include "backend/cuda/nvrtc.h"
+
 #include <sys/resource.h>
 
 #define KERNEL "extern \"C\" __global__ void one(int *out) { *out = 1; }\n"
@@ -189,6 +191,59 @@ static void works_beside_the_toolkits_headers(void **state)
     assert_quiet(warm_source(format("%s%s%s", toolkit, STANDARD_HEADERS, kernel)));
 }
 
+/* Real NVRTC in a prefix that other projects share. It must lie there, since links are followed. */
+static void install_shared_prefix(void)
+{
+    kiln_arena arena = {0};
+    kiln_toolkit real;
+    const char *library = kiln_nvrtc_find(&arena, getenv("CUDA_HOME"), NULL);
+    assert_true(kiln_toolkit_describe(&real, &arena, library, NULL));
+    write_file("prefix/include/cuda_runtime_api.h", "");
+    write_file("prefix/include/vector_types.h", "#define FROM_TOOLKIT 1\n");
+    write_file("prefix/include/stdint.h", "#error the host's\n");
+    assert_int_equal(RUN("mkdir", "prefix/lib").status, 0);
+    assert_int_equal(RUN("cp", library, "prefix/lib/libnvrtc.so.12").status, 0);
+    kiln_nvrtc nvrtc; /* loads the builtins, which the copy then finds by name */
+    assert_true(kiln_nvrtc_open(&nvrtc, &real, &arena, NULL));
+    kiln_arena_free(&arena);
+    setenv("CUDA_HOME", scratch_path("prefix"), 1);
+}
+
+static void assert_sees_an_edit(const char *options, const char *name)
+{
+    const clkiln_request *request =
+        CLKILN_REQUEST(.source =
+                           format("#include <stdint.h>\n#include <vector_types.h>\n#include <%s>\n"
+                                  "static_assert(THEIRS == FROM_TOOLKIT, \"\");\n",
+                                  name),
+                       .options = options);
+    write_file("prefix/include/project/cuda_utils.h", "#define THEIRS 1\n");
+    assert_quiet(warm_for("sm_80", request));
+    const clkiln_report *again = warm_for("sm_80", request);
+    assert_int_equal(again->origin, CLKILN_ORIGIN_CACHE);
+    for (size_t i = 0; i < again->file_count; i++)
+        assert_lacks(again->files[i].file.name, "vector_types.h");
+    write_file("prefix/include/project/cuda_utils.h", "#define THEIRS 2\n");
+    assert_contains(warm_for("sm_80", request)->log, "static assertion failed");
+}
+
+static void leaves_only_the_toolkits_own_headers_unscanned(void **state)
+{
+    (void)state;
+    install_shared_prefix();
+    assert_sees_an_edit("-Iprefix/include/project", "cuda_utils.h");
+    assert_sees_an_edit("-Iprefix/include", "project/cuda_utils.h");
+
+    assert_quiet(warm_source("#include <stdint.h>\n#include <vector_types.h>\n"
+                             "#if __has_include(<project/cuda_utils.h>)\n#error\n#endif\n"));
+    const clkiln_request *const refused[] = {
+        CLKILN_REQUEST(.source = "#include <project/cuda_utils.h>\n"),
+        CLKILN_REQUEST(.source = "#include <stdint.h>\n", .flags = CLKILN_NO_INTEGER_TYPES),
+        CLKILN_REQUEST(.source = "#include <vector_types.h>\n", .file = "a.cl")};
+    for (size_t i = 0; i < COUNT(refused); i++)
+        assert_contains(warm_for("sm_80", refused[i])->log, "include has one, but is not searched");
+}
+
 static void compiles_opencl_c_and_its_options(void **state)
 {
     (void)state;
@@ -287,6 +342,7 @@ int main(int argc, char **argv)
         CUDA_TEST(supplies_integer_types_and_their_headers),
         CUDA_TEST(lets_a_project_bring_its_own_types_and_shim),
         CUDA_TEST(works_beside_the_toolkits_headers),
+        CUDA_TEST(leaves_only_the_toolkits_own_headers_unscanned),
         CUDA_TEST(compiles_opencl_c_and_its_options),
         CUDA_TEST(refuses_options_that_yield_no_code),
         CUDA_TEST(obeys_the_debugging_variables),

@@ -1,10 +1,10 @@
 /* The parts of the CUDA back end that need neither NVRTC nor a driver. */
 #include "backend/cuda/arch.h"
 #include "backend/cuda/dialect.h"
-#include "backend/cuda/driver.h"
 #include "backend/cuda/names.h"
 #include "support/support.h"
 
+#include <fnmatch.h>
 #include <unistd.h>
 
 static kiln_arena arena;
@@ -192,14 +192,28 @@ static void finds_headers_beside_a_wheel_and_passes_over_stubs(void **state)
     assert_null(kiln_nvrtc_in(&arena, &places));
 }
 
-static void says_so_where_there_is_no_driver(void **state)
+static bool is_toolkit_header(const char *name)
+{
+    const kiln_strings patterns = kiln_toolkit_header_patterns(&arena);
+    bool matches = false;
+    for (size_t i = 0; i < patterns.count; i++)
+        matches |= fnmatch(patterns.items[i], name, FNM_EXTMATCH) == 0;
+    return matches;
+}
+
+static void knows_the_toolkits_headers_by_name(void **state)
 {
     (void)state;
-    kiln_cuda cuda;
-    if (kiln_cuda_open(&cuda, &error))
-        skip();
-    assert_int_equal(error.status, CLKILN_ERROR_NO_DEVICE);
-    assert_contains(error.message, "no NVIDIA");
+    const char *const own[] = {
+        "cuda_fp16.h",      "cuda_fp8.hpp",       "cuda/std/limits",
+        "cuda_runtime.h",   "curand_kernel.h",    "sm_61_intrinsics.h",
+        "math_constants.h", "vector_functions.h", "cooperative_groups/reduce.h"};
+    const char *const foreign[] = {"cuda_utils.h", "cudnn.h",         "vector_math.h",
+                                   "nvshmem.h",    "cubature/rule.h", "mine/cuda.h"};
+    for (size_t i = 0; i < COUNT(own); i++)
+        assert_true(is_toolkit_header(own[i]));
+    for (size_t i = 0; i < COUNT(foreign); i++)
+        assert_false(is_toolkit_header(foreign[i]));
 }
 
 int main(void)
@@ -215,7 +229,7 @@ int main(void)
         TEST(tells_toolkits_apart_by_content_not_place),
         TEST(refuses_a_toolkit_that_changed_or_cannot_load),
         TEST(finds_headers_beside_a_wheel_and_passes_over_stubs),
-        TEST(says_so_where_there_is_no_driver),
+        TEST(knows_the_toolkits_headers_by_name),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     kiln_arena_free(&arena);

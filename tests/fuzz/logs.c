@@ -17,7 +17,6 @@ static void take_snapshot(kiln_arena *arena, kiln_snapshot *snapshot, clkiln_err
     const kiln_origin origin = {.file = "k.cl",
                                 .prologue = "",
                                 .preamble = "int p;\n",
-                                .toolkit_include = "",
                                 .root = {.path = ""},
                                 .tables = {&tables[0], &tables[1]}};
     REQUIRE(kiln_snapshot_take(snapshot, &origin, arena, error));

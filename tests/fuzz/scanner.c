@@ -84,7 +84,6 @@ static void check_snapshot(kiln_arena *arena, const clkiln_file *files, size_t c
     kiln_origin origin = {.file = names[0],
                           .prologue = "",
                           .preamble = "",
-                          .toolkit_include = "",
                           .root = {.path = ""},
                           .tables = {&table, &empty},
                           .is_cpp = is_cpp,

@@ -9,6 +9,12 @@
 
 enum { WARP_SIZE = 32, FIRST_WITH_HALF = 53 };
 
+/* A device's `extra`. */
+typedef struct compiler_target {
+    const char *arch;
+    const kiln_toolkit *toolkit;
+} compiler_target;
+
 /* A CUdevice counts from 0, and NULL must mean none. */
 static void *as_native(int gpu)
 {
@@ -103,11 +109,11 @@ static bool describe(kiln_device *device, const kiln_environment *environment, c
         return false;
     device->facts.compute_capability = arch.capability;
     device->facts.has_half = arch.capability >= FIRST_WITH_HALF;
-    if (toolkit->include_dirs.count > 0)
-        device->toolkit_include = toolkit->include_dirs.items[0];
-    const char *name = kiln_arch_name(&device->arena, arch);
-    device->extra = (void *)name;
-    identify(device, toolkit, name, &environment->driver_variables);
+    compiler_target *target = device->extra = kiln_alloc(&device->arena, sizeof *target);
+    if (!target)
+        return kiln_fail_memory(error);
+    *target = (compiler_target){kiln_arch_name(&device->arena, arch), toolkit};
+    identify(device, toolkit, target->arch, &environment->driver_variables);
     return kiln_arena_ok(&device->arena, error);
 }
 
@@ -128,7 +134,11 @@ static bool reopen(void *state, kiln_bytes address, clkiln_target *target, clkil
 static bool translate(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                       kiln_dialect *dialect, clkiln_error *error)
 {
-    return kiln_cuda_dialect(device->extra, settings, arena, dialect, error);
+    const compiler_target *target = device->extra;
+    if (!kiln_cuda_dialect(target->arch, settings, arena, dialect, error))
+        return false;
+    dialect->supplied.dirs = target->toolkit->include_dirs;
+    return true;
 }
 
 static bool load(const kiln_device *device, void *context, const kiln_strings *options,

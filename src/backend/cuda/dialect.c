@@ -2,6 +2,7 @@
 
 #include "backend/cuda/arch.h"
 #include "backend/cuda/headers.h"
+#include "backend/cuda/toolkit.h"
 
 #include <string.h>
 
@@ -111,6 +112,7 @@ static void add_own_options(const kiln_settings *settings, const kiln_strings *r
         kiln_strings_add(arena, options, "--ptxas-options=-v");
 }
 
+/* Each file must be respelled, so NVRTC may read none of the toolkit's by itself. */
 static void speak_opencl(kiln_arena *arena, kiln_dialect *dialect)
 {
     const kiln_strings *options = &dialect->options;
@@ -120,6 +122,17 @@ static void speak_opencl(kiln_arena *arena, kiln_dialect *dialect)
         arena, "%s%s#include <clkiln/opencl_as_cuda.h>\n",
         contraction && strcmp(contraction, "false") == 0 ? "#define __KILN_NO_CONTRACTION 1\n" : "",
         value_of(options, "use_fast_math") ? "#define __FAST_RELAXED_MATH__ 1\n" : "");
+}
+
+static void speak_cuda(unsigned request_flags, kiln_arena *arena, kiln_dialect *dialect)
+{
+    dialect->supplied.covered = kiln_toolkit_header_patterns(arena);
+    if (request_flags & CLKILN_NO_INTEGER_TYPES)
+        return;
+    dialect->unit_flags = KILN_UNIT_INTEGER_TYPES;
+    dialect->prologue = kiln_cuda_integer_types;
+    for (size_t i = 0; i < kiln_cuda_header_count; i++)
+        kiln_strings_add(arena, &dialect->supplied.covered, kiln_cuda_headers[i].name);
 }
 
 bool kiln_cuda_dialect(const char *arch, const kiln_settings *settings, kiln_arena *arena,
@@ -135,11 +148,9 @@ bool kiln_cuda_dialect(const char *arch, const kiln_settings *settings, kiln_are
         kiln_strings_add(arena, &dialect->options, raw.items[i]);
 
     /* OpenCL C has no int32_t, so its programs declare their own. */
-    if (settings->is_opencl_source && !(settings->request_flags & CLKILN_NO_OPENCL_SHIM)) {
+    if (settings->is_opencl_source && !(settings->request_flags & CLKILN_NO_OPENCL_SHIM))
         speak_opencl(arena, dialect);
-    } else if (!(settings->request_flags & CLKILN_NO_INTEGER_TYPES)) {
-        dialect->unit_flags = KILN_UNIT_INTEGER_TYPES;
-        dialect->prologue = kiln_cuda_integer_types;
-    }
+    else
+        speak_cuda(settings->request_flags, arena, dialect);
     return kiln_arena_ok(arena, error);
 }

@@ -78,10 +78,11 @@ const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_err
     if (!library && !arena->failed)
         library = ask_loader(arena);
     if (!library)
-        kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
-                  "CUDA's compiler library libnvrtc (11.2 or later) is not in %s or the loader's "
-                  "cache; install the CUDA toolkit, or set CUDA_HOME to where it is",
-                  kiln_strings_join(arena, &places, ", "));
+        kiln_fail(
+            error, CLKILN_ERROR_NO_DEVICE,
+            "cannot find CUDA's compiler library libnvrtc (11.2 or later); install the CUDA "
+            "toolkit, or set CUDA_HOME to where it is. It is not in the loader's cache, nor in %s",
+            kiln_strings_join(arena, &places, ", "));
     return kiln_arena_ok(arena, error) ? library : NULL;
 }
 
@@ -158,11 +159,33 @@ static kiln_strings find_include_dirs(kiln_arena *arena, const char *library)
     return found;
 }
 
+kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena)
+{
+    static const char *const patterns[] = {
+        "@(cooperative_groups|crt|cub|cuda|nv|thrust)/*",
+        "@(cooperative_groups|cuComplex|cuda|mma).h",
+        "cuda_@(bf16|fp+([0-9])|tf32|tile|stdint|runtime|?(device_)runtime_api).h?(pp)",
+        "cuda_@(awbarrier|pipeline)?(_helpers|_primitives).h",
+        "curand?(_kernel|_globals|_precalc|_uniform|_poisson|_discrete*|_*normal*|_mrg*|_mtgp*|_"
+        "philox*).h",
+        "@(builtin|device|driver|library|vector|?(cuda_)@(surface|texture))_types.h",
+        "@(common|driver|math|vector|device?(_atomic|_double))_functions.h?(pp)",
+        "@(surface|texture)_?(fetch_|indirect_)functions.h",
+        "@(channel_descriptor|device_launch_parameters|host_config|host_defines|math_constants).h",
+        "sm_+([0-9])_@(atomic_functions|intrinsics).h?(pp)"};
+    kiln_strings list = {0};
+    for (size_t i = 0; i < KILN_COUNT(patterns); i++)
+        kiln_strings_add(arena, &list, patterns[i]);
+    return list;
+}
+
 static kiln_hash identify_headers(kiln_arena *arena, const kiln_strings *include_dirs)
 {
     /* One for each part of the toolkit that kernels include and that has a version of its own. */
-    static const char *const versioned[] = {"cuda_runtime_api.h", "crt/host_defines.h", "curand.h",
-                                            "cuda/std/__cccl/version.h", "cub/version.cuh"};
+    static const char *const versioned[] = {
+        "cuda_runtime_api.h",        "crt/host_defines.h", "curand.h",
+        "cuda/std/__cccl/version.h", "cub/version.cuh",    "thrust/version.h",
+        "cuda/std/detail/__config"};
     kiln_text prints = {.arena = arena};
     for (size_t dir = 0; dir < include_dirs->count; dir++)
         for (size_t i = 0; i < KILN_COUNT(versioned); i++)

@@ -25,4 +25,8 @@ const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_err
 bool kiln_toolkit_describe(kiln_toolkit *toolkit, kiln_arena *arena, const char *library,
                            clkiln_error *error);
 
+/* The names that `headers` covers, for kiln_supplied_headers. The include directories may hold
+ * other projects' too: on Debian there is only /usr/include. */
+kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena);
+
 #endif

@@ -80,7 +80,8 @@ static void put_origin(kiln_text *out, const kiln_job *job)
     kiln_put_string(out, origin->preamble);
     kiln_put_strings(out, &origin->forced_includes);
     kiln_put_strings(out, &origin->include_dirs);
-    kiln_put_string(out, origin->toolkit_include);
+    kiln_put_strings(out, &origin->supplied.dirs);
+    kiln_put_strings(out, &origin->supplied.covered);
     put_root(out, job);
     put_table(out, origin->tables[0]);
     put_table(out, origin->tables[1]);
@@ -100,7 +101,8 @@ static void get_origin(kiln_reader *in, kiln_proxy *proxy)
     origin->preamble = kiln_get_string(in);
     origin->forced_includes = kiln_get_strings(in, &job->arena);
     origin->include_dirs = kiln_get_strings(in, &job->arena);
-    origin->toolkit_include = kiln_get_string(in);
+    origin->supplied.dirs = kiln_get_strings(in, &job->arena);
+    origin->supplied.covered = kiln_get_strings(in, &job->arena);
     origin->root = get_root(in, job);
     get_table(in, job, &job->recipe.files);
     get_table(in, job, &proxy->handle_files);
