@@ -161,16 +161,32 @@ static const char *scan_directive(scanner *in, kiln_token keyword)
     return line_end(in, keyword.end);
 }
 
-/* The next character that could start a directive or something that outlasts its line. Lines
- * without one need no lexing, and that is most lines. */
-static const char *next_suspect(const scanner *in, const char *at)
+/* Whether this could start a directive, or something that outlasts its line. It has no branches,
+ * so that compilers test a whole block with vector instructions. */
+static unsigned char is_suspect(const char *at, char quote)
 {
-    for (;; at++) {
-        at += strcspn(at, in->is_cpp ? "#/%\"" : "#/%");
-        if (!*at || *at == '#' || *at == '"' || at[1] == '\\' || (*at == '/' && at[1] == '*') ||
-            (*at == '%' && at[1] == ':'))
-            return at;
+    const unsigned char opens_pair = (at[0] == '/') | (at[0] == '%');
+    const unsigned char closes_pair = (at[1] == '*') | (at[1] == ':') | (at[1] == '\\');
+    return (at[0] == '#') | (at[0] == quote) | (opens_pair & closes_pair);
+}
+
+/* Lines without a suspect need no lexing, and that is most lines. */
+static const char *next_suspect(const char *at, const char *end, bool is_cpp)
+{
+    enum { BLOCK = 16 };
+    const char quote = is_cpp ? '"' : '#';
+    for (; end - at >= BLOCK; at += BLOCK) {
+        unsigned char flags[BLOCK];
+        uint64_t words[2];
+        for (int i = 0; i < BLOCK; i++)
+            flags[i] = is_suspect(at + i, quote);
+        memcpy(words, flags, sizeof words);
+        if (words[0] | words[1])
+            return at + ((unsigned char *)rawmemchr(flags, 1) - flags);
     }
+    while (at < end && !is_suspect(at, quote))
+        at++;
+    return at;
 }
 
 /* OpenCL C has trigraphs. These three change where directives, lines and literals end. */
@@ -186,8 +202,9 @@ kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp)
 {
     scanner in = {.arena = arena, .text = text, .is_cpp = is_cpp};
     const char *at = text;
+    const char *end = text + strlen(text);
     while (at && *at) {
-        const char *suspect = next_suspect(&in, at);
+        const char *suspect = next_suspect(at, end, is_cpp);
         if (!*suspect)
             break;
         const char *line = kiln_line_start(at, suspect);
