@@ -37,26 +37,36 @@ static int create(const char *path, bool is_directory)
     return directory;
 }
 
-/* A sweep may come between making and locking. */
-static bool was_swept(int scratch, const char *path)
+/* A name may be used again, so a lock counts only while the name still leads to what is locked. */
+static bool is_ours(int scratch, int parent, const char *name, struct stat *status)
 {
-    return (flock(scratch, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
-           access(path, F_OK) != 0;
+    struct stat named;
+    return fstat(scratch, status) == 0 && fstatat(parent, name, &named, AT_SYMLINK_NOFOLLOW) == 0 &&
+           status->st_ino == named.st_ino && status->st_uid == geteuid();
+}
+
+/* A sweep may come between making and locking. */
+static bool take(int scratch, const char *path)
+{
+    struct stat status;
+    return (flock(scratch, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+           is_ours(scratch, AT_FDCWD, path, &status);
 }
 
 int kiln_scratch_create(kiln_arena *arena, const char *parent, const char *prefix,
-                        bool is_directory, const char **path)
+                        const char *directory_seed, const char **path)
 {
     enum { ATTEMPTS = 8 };
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        const kiln_hash chance = directory_seed && attempt == 0
+                                     ? kiln_hash_of(kiln_bytes_of(directory_seed))
+                                     : kiln_unique_hash();
         *path = kiln_format(arena, "%s/%s%.*s%.*s", parent, prefix, HOST_DIGITS, host_tag().text,
-                            CHANCE_DIGITS, kiln_hash_hex(kiln_unique_hash()).text);
+                            CHANCE_DIGITS, kiln_hash_hex(chance).text);
         errno = ENOMEM;
-        const int scratch = arena->failed ? -1 : create(*path, is_directory);
-        if (scratch >= 0 ? !was_swept(scratch, *path) : errno != EAGAIN)
+        const int scratch = arena->failed ? -1 : create(*path, directory_seed != NULL);
+        if (scratch >= 0 ? take(scratch, *path) : errno != EAGAIN && errno != EEXIST)
             return scratch;
-        if (scratch >= 0)
-            kiln_remove_tree(AT_FDCWD, *path);
         kiln_close(scratch);
     }
     errno = EAGAIN;
@@ -80,11 +90,14 @@ static void sweep_member(void *user, int directory, const char *name)
         return;
     const int scratch = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     struct stat status;
-    if (scratch >= 0 && fstat(scratch, &status) == 0 && status.st_uid == geteuid()) {
-        const bool is_free = flock(scratch, LOCK_SH | LOCK_NB) == 0;
+    if (scratch >= 0 && fstat(scratch, &status) == 0) {
+        /* NFS locks a file exclusively only if it is open for writing. */
+        const bool is_free =
+            flock(scratch, (S_ISDIR(status.st_mode) ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0;
         const bool is_held = !is_free && errno == EWOULDBLOCK;
         const bool is_local = strncmp(tag, search->host.text, HOST_DIGITS) == 0;
-        if ((is_free && is_local) || (!is_held && time(NULL) - status.st_mtime > ONE_DAY))
+        if (is_ours(scratch, directory, name, &status) &&
+            ((is_free && is_local) || (!is_held && time(NULL) - status.st_mtime > ONE_DAY)))
             kiln_remove_tree(directory, name);
     }
     kiln_close(scratch);
