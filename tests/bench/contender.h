@@ -8,6 +8,7 @@ typedef struct program {
     const char *file;
     const char *options;
     const char *binary_file; /* for the floor */
+    const char *text;        /* when files are only read */
     void *native;
 } program;
 

@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
 typedef struct race {
@@ -33,9 +32,14 @@ static double now_ms(void)
 
 static long peak_kib(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    /* getrusage() would count the process that started this one too. */
+    FILE *status = fopen("/proc/self/status", "r");
+    char line[256] = "";
+    while (status && fgets(line, sizeof line, status) && strncmp(line, "VmHWM:", 6) != 0)
+        continue;
+    if (status)
+        fclose(status);
+    return strtol(line + 6, NULL, 10);
 }
 
 static bool is_way(const race *run, const char *way)
@@ -107,6 +111,9 @@ static void build_one(race *run, size_t index)
                            : (void *)clkiln_batch_take_program(run->batch, index);
     } else if (is_way(run, "bare") || is_way(run, "probe") || is_way(run, "save")) {
         run->driver->compile(run->target, item, is_way(run, "save"));
+    } else if (is_way(run, "read")) {
+        size_t size = 0;
+        item->text = read_whole(item->file, &size);
     } else if (is_way(run, "floor")) {
         run->driver->load(run->target, item);
     } else {

@@ -12,7 +12,8 @@ ROUNDS = 5
 def prepared(track: Track, shape: Shape) -> tuple[Workload, Path]:
     workload = generated("generated", track.new_folder(), shape)
     home = track.new_folder()
-    race(["save", "single"], 1, lambda way: track.run(way, workload, home))
+    for way in "save", "single":
+        track.run(way, workload, home)
     return workload, home
 
 
@@ -34,25 +35,32 @@ def hit(track: Track) -> None:
     )
 
 
+def source_files(workload: Workload) -> list[Path]:
+    return [file for file in workload.folder.iterdir() if file.suffix in (".cl", ".h")]
+
+
 def source_size(workload: Workload) -> int:
-    return sum(
-        file.stat().st_size for file in workload.folder.iterdir() if file.suffix in (".cl", ".h")
-    )
+    return sum(file.stat().st_size for file in source_files(workload))
 
 
 def throughput(track: Track) -> None:
-    for name, shape in ("one file", Shape(kernels=4000, steps=10)), (
-        "200 files",
-        Shape(headers=200, steps=200),
-    ):
+    """The floor is to read the same files into fresh memory, and do nothing with them."""
+    shapes = {"one file": Shape(kernels=4000, steps=10), "200 files": Shape(headers=200, steps=200)}
+    for name, shape in shapes.items():
         workload = generated("generated", track.new_folder(), shape)
-        size = source_size(workload)
-        samples = [
-            track.run("inspect", workload, workload.folder, "repeat", "20") for _ in range(ROUNDS)
-        ]
-        rates = [size / milliseconds / 1e6 for milliseconds in values(samples)]
-        case = f"reading, scanning and hashing, {name}"
-        print_figure(case, "GB/s", rates, Goal(at_least=1), f"{size / 1e6:.1f} MB")
+        files = Workload(
+            "files", track.new_folder(), [(file, "") for file in source_files(workload)]
+        )
+        lists = {"inspect": workload, "read": files.save()}
+        times = race(
+            list(lists), 3 * ROUNDS, lambda way: track.run(way, lists[way], workload.folder)
+        )
+        size = source_size(workload) / 1e6
+        rates = [size / own for own in excess(times, "inspect", "read", "ms", 1)]
+        case = f"scanning and hashing, {name}"
+        print_figure(case, "GB/s", rates, Goal(at_least=1), f"{size:.1f} MB")
+        rates = [size / whole for whole in values(times["inspect"])]
+        print_figure(case, "GB/s, with reading", rates, Goal(), f"{size:.1f} MB")
 
 
 def scaling(track: Track) -> None:
@@ -86,7 +94,7 @@ def scaling(track: Track) -> None:
 
 
 def memory(track: Track) -> None:
-    workload, home = prepared(track, Shape(headers=100, steps=1000))
+    workload, home = prepared(track, Shape(kernels=100, steps=1000))
     size = source_size(workload) + (workload.folder / "0.bin").stat().st_size
     warm = race(["single", "floor"], 1, lambda way: track.run(way, workload, home))
     cold = race(["single", "bare"], 1, lambda way: track.run(way, workload, track.new_folder()))
