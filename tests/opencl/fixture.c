@@ -98,6 +98,7 @@ const char *first_complaint(const clkiln_options *options)
 void discard_staged_files(void)
 {
     remove_tree(getenv("TMPDIR"));
+    make_directory(getenv("TMPDIR"));
 }
 
 const clkiln_report *keep_report(clkiln_report *report)
