@@ -172,13 +172,14 @@ static void a_crash_in_the_host_blocks_no_later_run(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        /* First, while this process is small and quick to fork. */
+        FAKE_TEST(two_hundred_kills_during_a_store_leave_no_trouble),
         FAKE_TEST(a_thousand_truncations_and_flips_are_each_healed),
         FAKE_TEST(a_damaged_warp_size_or_history_is_not_believed),
         FAKE_TEST(an_entry_under_another_name_is_damaged),
         FAKE_TEST(a_true_checksum_over_nonsense_is_damaged),
         FAKE_TEST(a_pipe_in_place_of_an_entry_blocks_nothing),
         FAKE_TEST(a_driver_that_refuses_its_own_binary_gets_the_source),
-        FAKE_TEST(two_hundred_kills_during_a_store_leave_no_trouble),
         FAKE_TEST(a_crash_in_the_host_blocks_no_later_run),
     };
     use_fake_driver();
