@@ -1,5 +1,6 @@
 #include "worker/worker.h"
 
+#include "base/files.h"
 #include "base/system.h"
 #include "worker/protocol.h"
 
