@@ -135,28 +135,34 @@ static void say(explanation *story, const ingredient *item, const char *what)
                          item->name, what);
 }
 
+static void say_news(explanation *story, const inventory *old, const inventory *new,
+                     ingredient_kind kind)
+{
+    for (size_t i = 0; i < new->list.count; i++) {
+        const ingredient *item = &new->list.items[i];
+        if (item->kind != kind)
+            continue;
+        const ingredient *earlier = kiln_map_get(&old->by_identity, item->identity);
+        if (!earlier || !kiln_hash_equal(earlier->hash, item->hash))
+            say(story, item, earlier ? "changed" : "is new");
+    }
+}
+
 const char *kiln_key_explain(kiln_arena *arena, kiln_bytes before, kiln_bytes now)
 {
     const inventory old = take_inventory(arena, before);
     const inventory new = take_inventory(arena, now);
     explanation story = {.text = {.arena = arena}};
-    const ingredient *graph = NULL;
-    for (size_t i = 0; i < new.list.count; i++) {
-        const ingredient *item = &new.list.items[i];
-        const ingredient *earlier = kiln_map_get(&old.by_identity, item->identity);
-        if (earlier && kiln_hash_equal(earlier->hash, item->hash))
-            continue;
-        if (item->kind == INCLUDE_GRAPH)
-            graph = item;
-        else
-            say(&story, item, earlier ? "changed" : "is new");
-    }
+    /* Settings first: another device brings other defines, which must not crowd it out. */
+    static const ingredient_kind order[] = {SETTING, SOURCE_FILE, EARLY_DEFINE, LATE_DEFINE};
+    for (size_t i = 0; i < KILN_COUNT(order); i++)
+        say_news(&story, &old, &new, order[i]);
     for (size_t i = 0; i < old.list.count; i++)
         if (!kiln_map_get(&new.by_identity, old.list.items[i].identity))
             say(&story, &old.list.items[i], "is gone");
     /* The graph changes with most edits, and is news only when nothing else is. */
-    if (graph && !story.count)
-        say(&story, graph, "changed");
+    if (!story.count)
+        say_news(&story, &old, &new, INCLUDE_GRAPH);
     if (story.count > MOST_SHOWN)
         kiln_text_format(&story.text, ", and %zu more", story.count - MOST_SHOWN);
     return story.count ? kiln_text_bytes(&story.text).data : NULL;

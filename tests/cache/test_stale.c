@@ -104,6 +104,21 @@ static void a_device_or_a_variable_of_the_driver_is_named(void **state)
     setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-O2", 1);
     assert_compiled(run_on(other, numbered(1)), "AMD_OCL_BUILD_OPTIONS_APPEND changed");
     close_device(other);
+    const test_device unlike = open_fake_device("nvidia");
+    assert_contains(run_on(unlike, numbered(1)).reason, "the device changed, the platform changed");
+    close_device(unlike);
+}
+
+static void an_include_that_leads_to_another_of_the_same_files_is_named(void **state)
+{
+    (void)state;
+    write_file("k/main.cl", "#include \"a/x.h\"\n#include \"b/x.h\"\n#include <x.h>\n");
+    write_file("k/a/x.h", "int a;\n");
+    write_file("k/b/x.h", "int b;\n");
+    setenv("CLKILN_BUILD_OPTIONS", "-Ia -Ib", 1);
+    run(main_file);
+    setenv("CLKILN_BUILD_OPTIONS", "-Ib -Ia", 1);
+    assert_compiled(run(main_file), "what an include leads to changed");
 }
 
 static void defines_are_named(void **state)
@@ -190,6 +205,7 @@ int main(void)
         FAKE_TEST(no_cache_of_a_driver_can_answer_with_an_old_header),
         FAKE_TEST(another_driver_version_is_never_offered_the_old_entry),
         FAKE_TEST(a_device_or_a_variable_of_the_driver_is_named),
+        FAKE_TEST(an_include_that_leads_to_another_of_the_same_files_is_named),
         FAKE_TEST(defines_are_named),
         FAKE_TEST(a_header_that_shadows_another_is_named),
         FAKE_TEST(a_removed_entry_and_a_cache_that_is_off_are_named),
