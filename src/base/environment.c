@@ -161,21 +161,20 @@ static int compare_strings(const void *a, const void *b)
 
 kiln_strings kiln_driver_variables(kiln_arena *arena)
 {
-    static const char *const prefixes[] = {"AMD_OCL_",
-                                           "CLOVER_",
-                                           "CL_CONFIG_",
-                                           "GPU_ENABLE_WAVE32_MODE=",
-                                           "HSA_OVERRIDE_GFX_VERSION=",
-                                           "IGC_",
-                                           "NVRTC_",
-                                           "OCLGRIND_BUILD_OPTIONS=",
-                                           "POCL_CUDA_GPU_ARCH=",
-                                           "POCL_EXTRA_BUILD_FLAGS=",
-                                           "POCL_KERNELLIB_NAME=",
-                                           "POCL_LLVM_CPU_NAME=",
-                                           "POCL_WORK_GROUP_METHOD=",
-                                           "RUSTICL_FEATURES=",
-                                           NULL};
+    static const char *const prefixes[] = {
+        /* AMD */
+        "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "AMD_OCL_", "GPU_ENABLE_LC=", "GPU_ENABLE_WAVE32_MODE=",
+        "GPU_ENABLE_WGP_MODE=", "HSA_OVERRIDE_GFX_VERSION=",
+        /* Intel */
+        "CL_CONFIG_", "IGC_",
+        "InjectApiBuildOptions=", "InjectInternalBuildOptions=", "NEOReadDebugKeys=",
+        /* PoCL */
+        "POCL_BINARY_SPECIALIZE_WG=", "POCL_BITCODE_FINALIZER=", "POCL_CUDA_GPU_ARCH=",
+        "POCL_EXTRA_BUILD_FLAGS=", "POCL_FORCE_PARALLEL_OUTER_LOOP=",
+        "POCL_FULL_REPLICATION_THRESHOLD=", "POCL_IGNORE_CL_STD=", "POCL_KERNELLIB_NAME=",
+        "POCL_LLVM_", "POCL_PREGION_", "POCL_VECTORIZER_", "POCL_WILOOPS_", "POCL_WORK_GROUP_",
+        /* The others */
+        "CLOVER_", "CLVK_CLSPV_", "NVRTC_", "OCLGRIND_BUILD_OPTIONS=", "RUSTICL_FEATURES=", NULL};
     kiln_strings found = {0};
     for (char *const *entry = environ; entry && *entry; entry++)
         for (const char *const *prefix = prefixes; *prefix; prefix++)

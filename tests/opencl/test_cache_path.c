@@ -78,7 +78,9 @@ CASE(driver_variables_are_in_the_key)
     static const char *const rows[][2] = {
         {"pocl", "POCL_EXTRA_BUILD_FLAGS"},       {"intel-cpu", "CL_CONFIG_CPU_TARGET_ARCH"},
         {"clover", "CLOVER_EXTRA_BUILD_OPTIONS"}, {"oclgrind", "OCLGRIND_BUILD_OPTIONS"},
-        {"amd", "AMD_OCL_BUILD_OPTIONS_APPEND"},
+        {"amd", "AMD_OCL_BUILD_OPTIONS_APPEND"},  {"amd", "AMD_COMGR_DRIVER_OPTIONS_APPEND"},
+        {"amd", "GPU_ENABLE_WGP_MODE"},           {"pocl", "POCL_VECTORIZER_FORCE_VECTOR_WIDTH"},
+        {"intel-gpu", "InjectApiBuildOptions"},   {"unknown", "CLVK_CLSPV_OPTIONS"},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         use_model(rows[i][0]);
