@@ -1,6 +1,11 @@
 /* The command line on a real compiler. */
 #include "harness.h"
 
+static bool driver_is(const char *name)
+{
+    return strcmp(text_at(CLKILN_JSON(0, "info"), "devices/0/implementation"), name) == 0;
+}
+
 static void a_matrix_warms_and_then_comes_from_the_cache(void **state)
 {
     (void)state;
@@ -32,6 +37,8 @@ static void the_caret_allows_for_tabs_and_wide_characters(void **state)
 static void a_warning_is_said_once(void **state)
 {
     (void)state;
+    if (driver_is("rusticl"))
+        skip(); /* it has a log only for a failed build */
     write_file("a.cl", "#warning careful\n" KERNEL("a"));
     const test_process run = expect(0, CLKILN("build", "a.cl"));
     assert_int_equal(count_occurrences(run.out, "warning: "), 1);
@@ -41,7 +48,7 @@ static void a_warning_is_said_once(void **state)
 static void the_drivers_other_messages_pass(void **state)
 {
     (void)state;
-    if (strcmp(text_at(CLKILN_JSON(0, "info"), "devices/0/implementation"), "PoCL") != 0)
+    if (!driver_is("PoCL"))
         skip();
     write_file("a.cl", "#pragma clang __debug llvm_fatal_error\n");
     assert_contains(CLKILN("build", "--jobs=0", "a.cl").err, "LLVM ERROR");

@@ -104,6 +104,9 @@ static void a_reduction_uses_two_local_arguments(void **state)
 static void a_histogram_counts_every_byte(void **state)
 {
     (void)state;
+    const clkiln_facts *facts = clkiln_device_facts(run.kiln, clkiln_queue_target(run.queue), NULL);
+    if (facts->implementation == CLKILN_IMPLEMENTATION_CLOVER)
+        skip(); /* with LLVM 15, its compiler aborts on any atomic */
     enum { BYTES = 10007 };
     test_random random = {3};
     unsigned char bytes[BYTES];

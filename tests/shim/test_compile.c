@@ -161,6 +161,10 @@ static void the_refused_texts_are_valid_opencl(void **state)
     for (size_t i = 0; i < COUNT(not_covered); i++)
         text = format("%s#undef NAME\n#define NAME case_%zu\n%s\n", text, i, not_covered[i]);
     test_device device = open_real_device();
+    if (platform_is(device, "Clover")) {
+        close_device(device);
+        skip(); /* it has only OpenCL C 1.1 */
+    }
     clkiln *kiln = clkiln_open(NULL, NULL);
     clkiln_report *report;
     cl_program program =
@@ -190,13 +194,14 @@ static void reports_the_users_line(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        /* First: NVRTC loads the system's libstdc++, and a conda driver needs its own. */
+        TEST(the_refused_texts_are_valid_opencl),
         TEST(compiles_the_kernels_under_their_plain_names),
         TEST(folds_constants_as_opencl_does),
         TEST(hides_that_it_is_cuda),
         TEST(takes_specifiers_in_any_order),
         TEST(takes_contraction_off_only_with_strict_math),
         TEST(refuses_what_it_does_not_cover),
-        TEST(the_refused_texts_are_valid_opencl),
         TEST(reports_the_users_line),
     };
     use_real_driver();

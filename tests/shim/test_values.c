@@ -1,7 +1,7 @@
 /* The kernels of this folder give the same values as CUDA that they give as OpenCL C. */
 #include "backend/cuda/opencl_syntax.h"
 #include "kernels/launch.h"
-#include "support/support.h"
+#include "support/opencl.h"
 
 #include <clkiln/run.h>
 #include <math.h>
@@ -70,6 +70,34 @@ static bool agree(const test_record *got, const test_record *wanted)
     return (isnan(x) && isnan(y)) || (wanted->kind == RECORD_NEAR && is_near);
 }
 
+/* Why the OpenCL driver cannot be the reference for a file, or NULL. */
+static const char *flaw_of(const clkiln_facts *facts, const char *file)
+{
+    const bool is_math = strcmp(file, "math.cl") == 0;
+    if (!facts->has_double || facts->c_version < 120)
+        return "it lacks doubles or OpenCL C 1.2";
+    if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND &&
+        (is_math || strcmp(file, "integers.cl") == 0))
+        return "its clamp() and ldexp() go wrong on a vector with scalars";
+    if (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && is_math)
+        return "its normalize() makes NaN of infinity, and its native_ functions are coarse";
+    return NULL;
+}
+
+static void need_reference(const subject *kernel)
+{
+    clkiln *kiln = clkiln_open(NULL, NULL);
+    const clkiln_target target = clkiln_opencl_target(NULL, clkiln_select_device(kiln, NULL, NULL));
+    const clkiln_facts *facts = clkiln_device_facts(kiln, target, NULL);
+    assert_non_null(facts);
+    const char *flaw = flaw_of(facts, kernel->file);
+    clkiln_close(kiln);
+    if (flaw) {
+        print_message("the OpenCL driver is no reference for %s: %s\n", kernel->file, flaw);
+        skip();
+    }
+}
+
 static void compare_with_opencl(subject *kernel, const test_record *records)
 {
     if (!kernel->reference) {
@@ -102,6 +130,7 @@ static void write_as_cuda(const char *file)
 /* The host's shifts wrap by themselves, so an over-wide one is made to trap. */
 static void check_on_host(subject *kernel)
 {
+    need_reference(kernel);
     if (RUN("sh", "-c", "command -v c++").status) {
         print_message("no C++ compiler: %s is not run on the host\n", kernel->file);
         skip();
@@ -126,6 +155,7 @@ static void check_on_host(subject *kernel)
 
 static void check_on_gpu(subject *kernel)
 {
+    need_reference(kernel);
     test_record *records = keep(malloc(OUTPUT_SIZE));
     if (!run_on(CLKILN_BACKEND_CUDA, kernel->file, records)) {
         print_message("no CUDA device: %s is not run on a GPU\n", kernel->file);
