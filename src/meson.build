@@ -38,6 +38,7 @@ library_sources = files(
   'backend/opencl/describe.c',
   'backend/opencl/dialect.c',
   'backend/opencl/errors.c',
+  'backend/opencl/product.c',
   'backend/opencl/program.c',
   'backend/opencl/query.c',
   'backend/unit.c',

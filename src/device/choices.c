@@ -172,7 +172,8 @@ static bool follow_clblast(const chooser *state, clkiln_error *error)
     define_if(state, "RELAX_WORKGROUP_SIZE", profile->assumed.vendor == CLKILN_VENDOR_QUALCOMM);
     define_shuffles(state);
     if (!names_c_version(&state->out->settings) && profile->real.backend == CLKILN_BACKEND_OPENCL)
-        state->out->settings.c_version = profile->assumed.has_intel_subgroups ? 120 : 110;
+        state->out->settings.c_version =
+            profile->assumed.has_intel_subgroups && profile->real.c_version >= 120 ? 120 : 110;
     if (!state->request->routine || !*state->request->routine)
         return true;
     const clkiln_define routine =

@@ -67,8 +67,10 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
                                       .has_fast_binary = true,
                                       .builds_in_parallel = true},
     [CLKILN_IMPLEMENTATION_INTEL] = {.name = "Intel", .spellings = {"Intel"}},
-    [CLKILN_IMPLEMENTATION_ARM] = {.name = "ARM", .spellings = {"ARM"}},
-    [CLKILN_IMPLEMENTATION_QUALCOMM] = {.name = "Qualcomm", .spellings = {"Qualcomm"}},
+    [CLKILN_IMPLEMENTATION_ARM] = {.name = "ARM", .spellings = {"ARM"}, .debug_flag_since = 200},
+    [CLKILN_IMPLEMENTATION_QUALCOMM] = {.name = "Qualcomm",
+                                        .spellings = {"Qualcomm"},
+                                        .debug_flag_since = 200},
     [CLKILN_IMPLEMENTATION_APPLE] = {.name = "Apple",
                                      .spellings = {"Apple"},
                                      .rejects_debug_flag = true},
@@ -78,6 +80,7 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
                                     .binary_is_costly = true},
     [CLKILN_IMPLEMENTATION_RUSTICL] = {.name = "rusticl",
                                        .spellings = {"rusticl"},
+                                       .binary_needs_lone_device = true,
                                        .rejects_debug_flag = true},
     [CLKILN_IMPLEMENTATION_CLOVER] = {.name = "Clover",
                                       .spellings = {"Clover"},
@@ -112,8 +115,12 @@ clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id)
     return CLKILN_VENDOR_UNKNOWN;
 }
 
-clkiln_implementation kiln_implementation_of(const char *platform_name)
+clkiln_implementation kiln_implementation_of(const char *platform_name,
+                                             const char *platform_version)
 {
+    /* POCL_PLATFORM_NAME_OVERRIDE gives PoCL any name. */
+    if (names_any(platform_version, kiln_implementations[CLKILN_IMPLEMENTATION_POCL].spellings))
+        return CLKILN_IMPLEMENTATION_POCL;
     for (int known = 1; known < KILN_IMPLEMENTATION_COUNT; known++)
         if (names_any(platform_name, kiln_implementations[known].spellings))
             return (clkiln_implementation)known;

@@ -25,7 +25,10 @@ typedef struct kiln_implementation {
     const char *spellings[3]; /* in CL_PLATFORM_NAME */
     bool ignores_line_directives;
     bool rejects_debug_flag;
+    int debug_flag_since; /* an OpenCL C version; the standard has -g from 2.0 on */
     bool binary_keeps_argument_info;
+    /* Asking for binaries aborts the process if a device of the context was not built for. */
+    bool binary_needs_lone_device;
     bool binary_is_costly;   /* so compiles are handed over through the driver's own cache */
     bool has_fast_binary;    /* warming can do better than the driver's binary */
     bool builds_in_parallel; /* two threads may build at once */
@@ -41,6 +44,7 @@ extern const kiln_vendor kiln_vendors[KILN_VENDOR_COUNT];
 extern const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT];
 
 clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id);
-clkiln_implementation kiln_implementation_of(const char *platform_name);
+clkiln_implementation kiln_implementation_of(const char *platform_name,
+                                             const char *platform_version);
 
 #endif

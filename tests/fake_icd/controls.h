@@ -37,6 +37,8 @@
  *
  *   amd (32 lanes), amd-cdna (64), nvidia, nvidia-pascal, intel-gpu, intel-cpu, arm, qualcomm,
  *   apple, apple-nvidia, pocl (on an AMD CPU), oclgrind, rusticl, clover, unknown
+ *
+ * Copies of a model are alike, but each intel-gpu has a device id of its own.
  */
 #ifndef FAKE_ICD_CONTROLS_H
 #define FAKE_ICD_CONTROLS_H

@@ -73,6 +73,8 @@ static cl_int answer_vendor_query(cl_device_id device, cl_device_info name, repl
         return ANSWER(to, cl_uint, model->capability / 10);
     if (nvidia && name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
         return ANSWER(to, cl_uint, model->capability % 10);
+    if (name == CL_DEVICE_ID_INTEL && strstr(model->extensions, "cl_intel_device_attribute_query"))
+        return ANSWER(to, cl_uint, serial_number(device));
     if (nvidia && name == PCI_BUS_ID_NV)
         return ANSWER(to, cl_uint, serial_number(device));
     if (nvidia && name == CL_DEVICE_UUID_KHR)

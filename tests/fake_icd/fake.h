@@ -26,7 +26,9 @@ enum quirk {
     SEVERITY_FIRST = 1 << 1,
     NOINLINE_NOTICE = 1 << 2,
     NO_DOUBLE_SPACE = 1 << 3,
-    FRAIL_OPTIONS = 1 << 4, /* refuses quotes, and dies on a last bare -D */
+    FRAIL_OPTIONS = 1 << 4,  /* refuses quotes, and dies on a last bare -D */
+    FRAIL_BINARIES = 1 << 5, /* aborts if asked for them when a device was not built for */
+    NEEDS_A_KERNEL = 1 << 6, /* without one, it refuses the queries about kernels */
 };
 
 struct _cl_platform_id {

@@ -113,9 +113,12 @@ static cl_int answer_binaries(cl_program program, bool sizes_only, reply to)
         return CL_INVALID_VALUE;
     for (cl_uint i = 0; to.value && i < program->device_count; i++) {
         void *out = sizes_only ? NULL : ((void **)to.value)[i];
-        if (program->status[i] != CL_BUILD_SUCCESS || (!sizes_only && !out))
-            continue;
         const fake_model *model = program->devices[i]->model;
+        const bool is_built = program->status[i] == CL_BUILD_SUCCESS;
+        if (!is_built && !sizes_only && (model->platform->quirks & FRAIL_BINARIES))
+            abort();
+        if (!is_built || (!sizes_only && !out))
+            continue;
         if (out)
             journal("binary", model, &program->code);
         if (out && !act(getenv("FAKE_ICD_ON_BINARY"), ";", NULL))
@@ -131,7 +134,11 @@ static cl_int answer_binaries(cl_program program, bool sizes_only, reply to)
 
 static cl_int answer_kernels(cl_program program, cl_program_info name, reply to)
 {
-    if (!built_device(program))
+    const fake_model *model = program->devices[0]->model;
+    if (model->c_version < 120)
+        return CL_INVALID_VALUE;
+    if (!built_device(program) ||
+        (!kernel_count(program) && (model->platform->quirks & NEEDS_A_KERNEL)))
         return CL_INVALID_PROGRAM_EXECUTABLE;
     return name == CL_PROGRAM_KERNEL_NAMES ? answer_text(to, program->code.kernels)
                                            : ANSWER(to, size_t, kernel_count(program));

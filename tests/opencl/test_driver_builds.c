@@ -77,6 +77,7 @@ CASE(pocl_is_known_and_is_no_vendors_gpu)
 {
     if (!platform_is(current_device(), "Portable Computing Language"))
         skip();
+    setenv("POCL_PLATFORM_NAME_OVERRIDE", "Intel(R) OpenCL", 1);
     clkiln *kiln = OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS);
     const clkiln_facts *facts = clkiln_device_facts(kiln, current_target(), NULL);
     assert_int_equal(facts->implementation, CLKILN_IMPLEMENTATION_POCL);

@@ -31,6 +31,7 @@ CASE(tells_every_model_apart)
         {"amd", IS(AMD, AMD, GPU), 200},
         {"nvidia", IS(NVIDIA, NVIDIA, GPU), 300},
         {"intel-gpu", IS(INTEL, INTEL, GPU), 300},
+        {"intel-cpu", IS(AMD, INTEL, CPU), 300},
         {"arm", IS(ARM, ARM, GPU), 300},
         {"qualcomm", IS(QUALCOMM, QUALCOMM, GPU), 300},
         {"apple", IS(APPLE, APPLE, GPU), 120},
@@ -49,13 +50,6 @@ CASE(tells_every_model_apart)
                             identity(model, rows[i].vendor, rows[i].implementation, rows[i].type));
         assert_int_equal(facts->c_version, rows[i].c_version);
     }
-}
-
-CASE(intels_cpu_runtime_is_no_gpu)
-{
-    const clkiln_facts *facts = facts_of(PLAIN, "intel-cpu");
-    assert_int_equal(facts->implementation, CLKILN_IMPLEMENTATION_INTEL);
-    assert_int_equal(facts->type, CLKILN_DEVICE_CPU);
 }
 
 CASE(reads_names_and_vendor_queries)
@@ -139,7 +133,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FAKE_TEST(tells_every_model_apart),
-        FAKE_TEST(intels_cpu_runtime_is_no_gpu),
         FAKE_TEST(reads_names_and_vendor_queries),
         FAKE_TEST(matches_whole_extension_names),
         FAKE_TEST(every_model_builds_and_names_its_kernels),

@@ -54,6 +54,16 @@ static int number_of(const kiln_device *device, cl_device_info name, cl_int *cod
     return (int)value;
 }
 
+/* Intel's CPU runtime gives itself as the vendor of any processor, but names it truly. */
+static clkiln_vendor find_vendor(kiln_device *device, cl_int *code)
+{
+    const clkiln_vendor named = kiln_vendor_of(device->facts.name, 0);
+    if (device->facts.type == CLKILN_DEVICE_CPU && named != CLKILN_VENDOR_UNKNOWN)
+        return named;
+    const char *text = kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_VENDOR, code);
+    return kiln_vendor_of(text, (unsigned)number_of(device, CL_DEVICE_VENDOR_ID, code));
+}
+
 static void read_extensions(kiln_device *device, cl_int *code)
 {
     clkiln_facts *facts = &device->facts;
@@ -77,20 +87,34 @@ static void identify_by(kiln_device *device, const char *label, const char *valu
     kiln_strings_add(&device->arena, &device->identity, value);
 }
 
+/* A name is not enough: Intel gives one to GPUs of several generations, and a 32-bit process gets
+ * other code than a 64-bit one. */
+static const char *model_of(kiln_device *device, cl_int *code)
+{
+    enum { INTEL_DEVICE_ID = 0x4251 };
+    const clkiln_facts *facts = &device->facts;
+    const bool has_id = facts->type == CLKILN_DEVICE_GPU &&
+                        has_extension(facts->extensions, "cl_intel_device_attribute_query");
+    const int model = has_id ? number_of(device, INTEL_DEVICE_ID, code) : facts->compute_capability;
+    return kiln_format(&device->arena, "%s\n%d\n%d", facts->name, model,
+                       number_of(device, CL_DEVICE_ADDRESS_BITS, code));
+}
+
 static void identify(kiln_device *device, const char *device_version, const char *platform_version,
-                     const kiln_environment *environment)
+                     const kiln_environment *environment, cl_int *code)
 {
     kiln_arena *arena = &device->arena;
     const clkiln_facts *facts = &device->facts;
-    identify_by(device, "the device",
-                kiln_format(arena, "%s\n%d", facts->name, facts->compute_capability));
+    identify_by(device, "the device", model_of(device, code));
     identify_by(device, "the platform", facts->platform);
     identify_by(
         device, "the driver version",
         kiln_format(arena, "%s\n%s\n%s", facts->driver_version, device_version, platform_version));
     identify_by(device, "the device's extensions", facts->extensions);
-    /* Intel's device name says nothing of the instructions that it compiles for. */
-    if (facts->type == CLKILN_DEVICE_CPU)
+    /* Intel's device name says nothing of the instructions that it compiles for. Its FPGA emulator
+     * runs on the CPU too. */
+    if (facts->type == CLKILN_DEVICE_CPU ||
+        (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type != CLKILN_DEVICE_GPU))
         identify_by(device, "the CPU's features", kiln_cpu_features(arena));
     for (size_t i = 0; i < environment->driver_variables.count; i++) {
         const char *variable = environment->driver_variables.items[i];
@@ -128,18 +152,18 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
         return false;
     const char *device_version =
         kiln_cl_device_text(arena, device->native, CL_DEVICE_VERSION, &code);
-    const char *vendor = kiln_cl_device_text(arena, device->native, CL_DEVICE_VENDOR, &code);
+    const char *platform_version =
+        kiln_cl_platform_text(arena, platform, CL_PLATFORM_VERSION, &code);
     facts->backend = CLKILN_BACKEND_OPENCL;
     facts->name = kiln_cl_device_text(arena, device->native, CL_DEVICE_NAME, &code);
     facts->driver_version = kiln_cl_device_text(arena, device->native, CL_DRIVER_VERSION, &code);
     facts->platform = kiln_cl_platform_text(arena, platform, CL_PLATFORM_NAME, &code);
-    facts->vendor = kiln_vendor_of(vendor, (unsigned)number_of(device, CL_DEVICE_VENDOR_ID, &code));
-    facts->implementation = kiln_implementation_of(facts->platform);
+    facts->implementation = kiln_implementation_of(facts->platform, platform_version);
     facts->type = kiln_cl_device_type(device->native, &code);
+    facts->vendor = find_vendor(device, &code);
     facts->c_version = highest_c_version(device, device_version, &code);
     read_extensions(device, &code);
-    identify(device, device_version,
-             kiln_cl_platform_text(arena, platform, CL_PLATFORM_VERSION, &code), environment);
+    identify(device, device_version, platform_version, environment, &code);
     find_address(device, platform);
     /* Held, so that no later sub-device can come to have the same handle. */
     if (!device->address.size && version_in(device_version) >= 120 && code == CL_SUCCESS) {
@@ -170,7 +194,6 @@ bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clk
     kiln_arena_free(&arena);
     if (!device)
         return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "the device is not there");
-    cl_int code = CL_SUCCESS;
-    *target = clkiln_opencl_target(clCreateContext(NULL, 1, &device, NULL, NULL, &code), device);
-    return kiln_cl_check(code, "clCreateContext", error);
+    *target = clkiln_opencl_target(kiln_cl_make_context(device, error), device);
+    return target->context != NULL;
 }

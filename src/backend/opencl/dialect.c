@@ -17,13 +17,15 @@ static bool has_option(const kiln_strings *options, const char *prefix)
     return false;
 }
 
-static void add_debugging(const kiln_settings *settings, kiln_arena *arena, kiln_dialect *dialect)
+static void add_debugging(const kiln_device *device, const kiln_settings *settings,
+                          kiln_arena *arena, kiln_dialect *dialect)
 {
     const kiln_implementation *driver = &kiln_implementations[settings->implementation];
     const bool is_nvidia = settings->implementation == CLKILN_IMPLEMENTATION_NVIDIA;
-    add_if(arena, dialect, is_nvidia ? "-nv-line-info" : "-g",
-           settings->debug && !driver->rejects_debug_flag);
-    if (settings->debug && driver->rejects_debug_flag)
+    const bool takes_flag =
+        !driver->rejects_debug_flag && device->facts.c_version >= driver->debug_flag_since;
+    add_if(arena, dialect, is_nvidia ? "-nv-line-info" : "-g", settings->debug && takes_flag);
+    if (settings->debug && !takes_flag)
         kiln_strings_add(arena, &dialect->notes,
                          "-g is left out: this driver is not known to take it");
     add_if(arena, dialect, "-cl-nv-verbose", settings->verbose && is_nvidia);
@@ -46,7 +48,6 @@ static const char *what_needs_source(const kiln_settings *settings, const kiln_s
 bool kiln_cl_translate(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                        kiln_dialect *dialect, clkiln_error *error)
 {
-    (void)device;
     /* There is no -cl-std for 1.0. */
     if (settings->c_version >= 110 && !has_option(&settings->raw_options, "-cl-std="))
         kiln_strings_add(arena, &dialect->options,
@@ -56,7 +57,7 @@ bool kiln_cl_translate(const kiln_device *device, const kiln_settings *settings,
     add_if(arena, dialect, "-cl-denorms-are-zero", settings->math == CLKILN_MATH_FAST);
     add_if(arena, dialect, "-cl-opt-disable", settings->no_optimization);
     add_if(arena, dialect, "-Wf,-mwavefrontsize64", settings->wavefront64);
-    add_debugging(settings, arena, dialect);
+    add_debugging(device, settings, arena, dialect);
     kiln_strings_add_all(arena, &dialect->options, &settings->raw_options);
     dialect->prologue =
         settings->math == CLKILN_MATH_STRICT ? "#pragma OPENCL FP_CONTRACT OFF\n" : "";

@@ -25,6 +25,17 @@ typedef KILN_LIST(cl_platform_id) kiln_cl_platforms;
 kiln_cl_platforms kiln_cl_list_platforms(kiln_arena *arena);
 void kiln_cl_list_devices(kiln_arena *arena, cl_platform_id platform, kiln_cl_devices *devices);
 
+/* For that device alone. NULL on failure. */
+cl_context kiln_cl_make_context(cl_device_id device, clkiln_error *error);
+
+bool kiln_cl_read_log(cl_program program, cl_device_id device, kiln_arena *arena, kiln_bytes *log,
+                      clkiln_error *error);
+bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strings *kernels,
+                               clkiln_error *error);
+/* `binary` starts empty, and stays so if the driver gives none. */
+bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *arena,
+                         kiln_bytes *binary, clkiln_error *error);
+
 bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment,
                       clkiln_error *error);
 void kiln_cl_forget(kiln_device *device);

@@ -55,76 +55,31 @@ static cl_int build(const kiln_device *device, cl_program program, const char *o
     return code;
 }
 
-static bool read_log(const kiln_device *device, cl_program program, kiln_arena *arena,
-                     kiln_bytes *log, clkiln_error *error)
+/* The standard has one code for each, but Clover and AMD also pass on those of their own compile
+ * and link steps. */
+static bool is_about_source(cl_int code)
 {
-    size_t size = 0;
-    cl_int code =
-        clGetProgramBuildInfo(program, device->native, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *text = code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
-    if (text)
-        code =
-            clGetProgramBuildInfo(program, device->native, CL_PROGRAM_BUILD_LOG, size, text, NULL);
-    *log = kiln_bytes_of(text);
-    return kiln_cl_check(code, "clGetProgramBuildInfo", error);
+    return code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
+           code == CL_LINK_PROGRAM_FAILURE;
 }
 
-static bool read_kernel_names(cl_program program, kiln_arena *arena, kiln_strings *kernels,
-                              clkiln_error *error)
+static bool is_about_options(cl_int code)
 {
-    size_t size = 0;
-    cl_int code = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
-    char *names = code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
-    if (names)
-        code = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
-    while (names) {
-        const char *name = strsep(&names, ";");
-        for (int copy = 0; *name && copy < 2; copy++)
-            kiln_strings_add(arena, kernels, name);
-    }
-    return kiln_cl_check(code, "clGetProgramInfo", error);
+    return code == CL_INVALID_BUILD_OPTIONS || code == CL_INVALID_COMPILER_OPTIONS ||
+           code == CL_INVALID_LINKER_OPTIONS;
 }
 
-/* A program from source belongs to every device of its context, and has a slot for each. */
-static bool read_binary(const kiln_device *device, cl_program program, kiln_arena *arena,
-                        kiln_bytes *binary, clkiln_error *error)
+static bool fail_build(cl_int code, const char *options, kiln_bytes log, clkiln_error *error)
 {
-    cl_uint count = 0;
-    cl_int code = clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL);
-    cl_device_id *devices = kiln_new(arena, count, sizeof *devices);
-    size_t *sizes = kiln_new(arena, count, sizeof *sizes);
-    char **binaries = kiln_new(arena, count, sizeof *binaries);
-    if (!devices || !sizes || !binaries)
-        return kiln_fail_memory(error);
-    if (code == CL_SUCCESS)
-        code =
-            clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof *devices, devices, NULL);
-    if (code == CL_SUCCESS)
-        code =
-            clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL);
-    /* Every slot gets memory: some drivers write through a NULL that the standard lets us pass. */
-    for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++) {
-        if (!(binaries[i] = kiln_alloc(arena, sizes[i] + 1)))
-            return kiln_fail_memory(error);
-        binaries[i][sizes[i]] = '\0';
-        /* PoCL lists a sub-device's parent. */
-        if (devices[i] == device->native || count == 1)
-            *binary = (kiln_bytes){binaries[i], sizes[i]};
-    }
-    if (code == CL_SUCCESS && binary->size)
-        code = clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries,
-                                NULL);
-    return kiln_cl_check(code, "clGetProgramInfo", error);
-}
-
-static bool check_build(cl_int code, const char *options, clkiln_error *error)
-{
-    if (kiln_cl_check(code, "clBuildProgram", error))
-        return true;
-    if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS)
+    /* rusticl has no code of its own for bad options, and names none in its log. */
+    const bool blames_options =
+        is_about_options(code) ||
+        (log.size && kiln_starts_with(log.data, "Couldn't create Clang invocation"));
+    kiln_cl_check(code, "clBuildProgram", error);
+    if (blames_options || is_about_source(code))
         error->status = CLKILN_ERROR_COMPILE;
     const size_t used = strlen(error->message);
-    if (code == CL_INVALID_BUILD_OPTIONS)
+    if (blames_options)
         snprintf(error->message + used, sizeof error->message - used, " for \"%s\"", options);
     return false;
 }
@@ -133,9 +88,9 @@ static bool read_product(const kiln_device *device, void *context, cl_program pr
                          const kiln_unit *unit, kiln_depth depth, kiln_arena *arena,
                          kiln_product *product, clkiln_error *error)
 {
-    if (!read_kernel_names(program, arena, &product->kernels, error) ||
+    if (!kiln_cl_read_kernel_names(program, arena, &product->kernels, error) ||
         (depth != KILN_DEPTH_PROGRAM &&
-         !read_binary(device, program, arena, &product->binary, error)))
+         !kiln_cl_read_binary(program, device->native, arena, &product->binary, error)))
         return false;
     const bool can_improve = kiln_implementations[device->facts.implementation].has_fast_binary;
     if (can_improve && depth == KILN_DEPTH_FINAL)
@@ -144,9 +99,9 @@ static bool read_product(const kiln_device *device, void *context, cl_program pr
     return kiln_arena_ok(arena, error);
 }
 
-static bool compile(const kiln_device *device, void *context, const kiln_unit *unit,
-                    kiln_depth depth, kiln_arena *arena, kiln_product *product, void **program,
-                    clkiln_error *error)
+static bool compile_in(const kiln_device *device, void *context, const kiln_unit *unit,
+                       kiln_depth depth, kiln_arena *arena, kiln_product *product, void **program,
+                       clkiln_error *error)
 {
     const char *options = kiln_options_join(arena, &unit->options);
     const char *source = unit->source.data;
@@ -156,15 +111,44 @@ static bool compile(const kiln_device *device, void *context, const kiln_unit *u
     cl_program made = clCreateProgramWithSource(context, 1, &source, &unit->source.size, &code);
     if (!kiln_cl_check(code, "clCreateProgramWithSource", error))
         return false;
-    const bool is_built = check_build(build(device, made, options), options, error);
-    const bool ok = read_log(device, made, arena, &product->log, is_built ? error : NULL) &&
-                    is_built &&
+    code = build(device, made, options);
+    const bool has_log = kiln_cl_read_log(made, device->native, arena, &product->log,
+                                          code == CL_SUCCESS ? error : NULL);
+    /* Only a built program is asked for more: rusticl aborts when asked for a missing binary. */
+    const bool ok = (code == CL_SUCCESS || fail_build(code, options, product->log, error)) &&
+                    has_log &&
                     read_product(device, context, made, unit, depth, arena, product, error);
     if (ok && program)
         *program = made;
     else
         clReleaseProgram(made);
     return ok;
+}
+
+static bool has_several_devices(cl_context context)
+{
+    cl_uint count = 0;
+    return clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL) !=
+               CL_SUCCESS ||
+           count > 1;
+}
+
+static bool compile(const kiln_device *device, void *context, const kiln_unit *unit,
+                    kiln_depth depth, kiln_arena *arena, kiln_product *product, void **program,
+                    clkiln_error *error)
+{
+    if (depth == KILN_DEPTH_PROGRAM ||
+        !kiln_implementations[device->facts.implementation].binary_needs_lone_device ||
+        !has_several_devices(context))
+        return compile_in(device, context, unit, depth, arena, product, program, error);
+    cl_context own = kiln_cl_make_context(device->native, error);
+    if (!own)
+        return false;
+    const bool ok = compile_in(device, own, unit, depth, arena, product, NULL, error);
+    clReleaseContext(own);
+    kiln_product again = {0};
+    return ok && (!program || compile_in(device, context, unit, KILN_DEPTH_PROGRAM, arena, &again,
+                                         program, error));
 }
 
 static bool load_binary(const kiln_device *device, void *context, const char *options,
@@ -224,7 +208,7 @@ static bool probe_warp(const kiln_device *device, void *context, const kiln_stri
     kiln_product product = {0};
     void *program = NULL;
     const bool ok =
-        compile(device, context, &unit, KILN_DEPTH_PROGRAM, &arena, &product, &program, error) &&
+        compile_in(device, context, &unit, KILN_DEPTH_PROGRAM, &arena, &product, &program, error) &&
         read_preferred_multiple(device, program, warp_size, error);
     release(device, context, program);
     kiln_arena_free(&arena);

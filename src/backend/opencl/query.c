@@ -81,3 +81,17 @@ void kiln_cl_list_devices(kiln_arena *arena, cl_platform_id platform, kiln_cl_de
     for (cl_uint i = 0; i < count; i++)
         (void)KILN_PUSH(arena, devices, items[i]);
 }
+
+cl_context kiln_cl_make_context(cl_device_id device, clkiln_error *error)
+{
+    cl_int code = CL_SUCCESS;
+    cl_platform_id platform = NULL;
+    kiln_cl_device_value(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, &code);
+    if (!kiln_cl_check(code, "clGetDeviceInfo", error))
+        return NULL;
+    /* Without this, the standard leaves the platform to the loader. */
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_context context = clCreateContext(properties, 1, &device, NULL, NULL, &code);
+    return kiln_cl_check(code, "clCreateContext", error) ? context : NULL;
+}
