@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from racing import Goal, Samples, Track, print_ratio, race, require_hits, values
-from workloads import Workload
+from workloads import Shape, Workload, generated
 
 NAMES = {"single": "API", "isolated": "isolated API", "batch": "batch", "cli": "CLI"}
 WARM_ROUNDS = 15
@@ -14,6 +14,13 @@ def batch_goal(track: Track) -> Goal:
     if len(os.sched_getaffinity(0)) < 16:
         return Goal(at_least=1)
     return Goal(at_least=2 if track.name == "PoCL" else 3)
+
+
+def page_in(track: Track) -> None:
+    """The first contender must not be the one that reads the compiler from disk."""
+    workload = generated("tiny", track.new_folder(), Shape(), track.backend == "cuda")
+    for way in "bare", "cli", *track.peers:
+        track.run(way, workload, track.new_folder())
 
 
 def first_run(track: Track, workload: Workload, rounds: int, home: Path) -> None:
