@@ -204,6 +204,7 @@ static void read_own(const reader *in)
     out->force_cpu = read_switch(in, "FORCE_CPU");
     out->force_wavefront64 = read_switch(in, "FORCE_AMD_WAVEFRONT64");
     out->no_cache = read_switch(in, "NO_CACHE");
+    out->warm = read_switch(in, "WARM");
 }
 
 bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, const char *prefix,

@@ -28,6 +28,7 @@ typedef struct kiln_environment {
     bool force_cpu;
     bool force_wavefront64;
     bool no_cache;
+    bool warm;
 
     uint64_t cache_size; /* 0 when unset */
     int jobs;            /* 0 when unset; JOBS=0 gives CLKILN_NO_WORKERS */

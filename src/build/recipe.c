@@ -108,11 +108,18 @@ static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clki
     return true;
 }
 
+/* WARM leaves alone what is kept out of the cache on purpose, which it could only fail. */
+static unsigned flags_in_force(const clkiln *kiln, unsigned flags)
+{
+    const bool may_store = !kiln->cache.is_off && !(flags & CLKILN_NO_CACHE);
+    return kiln->environment.warm && may_store ? flags | CLKILN_WARM : flags;
+}
+
 bool kiln_recipe_make(kiln_recipe *recipe, const clkiln *kiln, const kiln_device *device,
                       const clkiln_request *request, kiln_arena *arena, clkiln_error *error)
 {
     const bool is_overruled = kiln->environment.timeout >= 0 || !(request->timeout > 0);
-    recipe->flags = request->flags;
+    recipe->flags = flags_in_force(kiln, request->flags);
     recipe->timeout = is_overruled ? kiln->timeout : request->timeout;
     kiln_option_lists own = {0};
     if (!check_request(request, error) ||

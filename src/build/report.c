@@ -141,7 +141,20 @@ static void fill(kiln_job *job)
     report->milliseconds = (kiln_now() - job->started) * 1e3;
 }
 
-static void tell_details(const kiln_job *job)
+/* The request's own, which include each -D that `options` no longer shows. */
+static void tell_defines(kiln_job *job)
+{
+    const kiln_defines *defines = &job->recipe.late;
+    kiln_text line = {.arena = &job->scratch};
+    for (size_t i = 0; i < defines->count; i++)
+        if (defines->items[i].value)
+            kiln_text_format(&line, " %s=%s", defines->items[i].head, defines->items[i].value);
+    if (line.size)
+        kiln_log(&job->kiln->logger, CLKILN_LOG_INFO, "%s: defines:%s", job->report.name,
+                 kiln_text_bytes(&line).data);
+}
+
+static void tell_details(kiln_job *job)
 {
     const clkiln_report *report = &job->report;
     kiln_logger *logger = &job->kiln->logger;
@@ -152,11 +165,12 @@ static void tell_details(const kiln_job *job)
                                 : "failed",
              report->milliseconds, *report->reason ? "; " : "", report->reason,
              *report->options ? report->options : "none");
+    tell_defines(job);
     for (size_t i = 0; i < report->note_count; i++)
         kiln_log(logger, CLKILN_LOG_INFO, "%s: %s", report->name, report->notes[i]);
 }
 
-static void tell(const kiln_job *job)
+static void tell(kiln_job *job)
 {
     const clkiln_report *report = &job->report;
     const kiln_environment *environment = &job->kiln->environment;

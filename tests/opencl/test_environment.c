@@ -81,6 +81,8 @@ CASE(verbose)
     set("VERBOSE", "1");
     assert_string_equal(options_now(CLKILN_MATH_AUTO), "-cl-nv-verbose");
     assert_contains(messages.text, " ms");
+    BUILD(open_app(), .source = ANY_KERNEL, .options = "-DTILE=8 -DGONE -UGONE");
+    assert_contains(messages.text, "defines: TILE=8\n");
 }
 
 CASE(dump_log)
@@ -175,6 +177,26 @@ CASE(cache_dir_cache_path_and_no_cache)
     assert_origin(BUILD(open_app(), .source = ANY_KERNEL), CLKILN_ORIGIN_COMPILED);
 }
 
+CASE(warm)
+{
+    use_model("pocl");
+    BUILD(open_app(), .source = ANY_KERNEL);
+    set("WARM", "1");
+    assert_origin(BUILD(open_app(), .source = ANY_KERNEL), CLKILN_ORIGIN_COMPILED);
+    set("WARM", "0");
+    assert_origin(BUILD(open_app(), .source = ANY_KERNEL), CLKILN_ORIGIN_CACHE);
+}
+
+CASE(warm_fails_only_what_was_meant_to_be_cached)
+{
+    set("WARM", "1");
+    BUILD(open_app(), .source = ANY_KERNEL, .flags = CLKILN_NO_CACHE);
+    assert_refused(TRY(open_app(), .source = ANY_KERNEL, .options = "-cl-kernel-arg-info"),
+                   CLKILN_ERROR_CACHE, "cannot be warmed");
+    set("NO_CACHE", "1");
+    BUILD(open_app(), .source = ANY_KERNEL);
+}
+
 CASE(cache_size)
 {
     set("CACHE_SIZE", "500M");
@@ -255,6 +277,8 @@ int main(void)
         FAKE_TEST(a_device_that_is_not_there_names_the_variable),
         FAKE_TEST(force_amd_wavefront64),
         FAKE_TEST(cache_dir_cache_path_and_no_cache),
+        FAKE_TEST(warm),
+        FAKE_TEST(warm_fails_only_what_was_meant_to_be_cached),
         FAKE_TEST(cache_size),
         FAKE_TEST(jobs_and_timeout),
         FAKE_TEST(a_bad_value_names_its_variable),
