@@ -13,7 +13,7 @@ typedef enum clkiln_cache_action {
 } clkiln_cache_action;
 
 typedef struct clkiln_cache_stats {
-    size_t size; /* set by the caller: sizeof(clkiln_cache_stats) */
+    size_t size CLKILN_SIZED_AS(clkiln_cache_stats); /* its sizeof, set by the caller */
 
     const char *directory; /* the handle's */
     uint64_t size_cap;

@@ -13,8 +13,11 @@
 
 #ifdef __cplusplus
 #define CLKILN_API extern "C" __attribute__((visibility("default")))
+/* In C++, a struct declared with {} sets its own `size`. */
+#define CLKILN_SIZED_AS(type) = sizeof(type)
 #else
 #define CLKILN_API __attribute__((visibility("default")))
+#define CLKILN_SIZED_AS(type)
 #endif
 
 /* The library's version, such as "0.1.0". Static text. */
@@ -111,7 +114,7 @@ typedef enum clkiln_conventions {
 
 /* Zero means the default for every member but `size`. The environment wins over all of them. */
 typedef struct clkiln_options {
-    size_t size; /* sizeof(clkiln_options), which lets the struct grow */
+    size_t size CLKILN_SIZED_AS(clkiln_options); /* its sizeof, which lets the struct grow */
 
     const char *env_prefix; /* the application's own, such as "GMX_OCL_", beside "CLKILN_" */
     clkiln_conventions conventions;
@@ -151,7 +154,7 @@ typedef struct clkiln_options {
     const char *worker; /* the worker executable; default: the one beside the library */
 } clkiln_options;
 
-/* In C: clkiln_open(CLKILN_OPTIONS(.app = "heat"), NULL). In C++, zero a struct and set `size`. */
+/* In C: clkiln_open(CLKILN_OPTIONS(.app = "heat"), NULL). In C++: clkiln_options options{}; */
 #define CLKILN_OPTIONS(...) (&(const clkiln_options){.size = sizeof(clkiln_options), __VA_ARGS__})
 
 /* A handle is thread-safe. It reads the environment once, when it opens. */

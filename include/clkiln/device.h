@@ -81,7 +81,7 @@ typedef enum clkiln_switch { CLKILN_AUTO, CLKILN_ON, CLKILN_OFF } clkiln_switch;
 /* Replaces facts, and the choices that the vendor table makes from them, for one request. Zero
  * keeps what was detected; for "unknown" or "other", pass CLKILN_GENERIC. */
 typedef struct clkiln_overrides {
-    size_t size; /* sizeof(clkiln_overrides) */
+    size_t size CLKILN_SIZED_AS(clkiln_overrides); /* its sizeof */
 
     int vendor;         /* a clkiln_vendor */
     int implementation; /* a clkiln_implementation; it decides the vendor-only flags */

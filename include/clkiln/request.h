@@ -44,7 +44,7 @@ typedef enum clkiln_flag {
 /* Zero means the default for every member but `size`. The compiler sees, in order: clkiln's and
  * the handle's defines, the preamble, this request's defines, the source. */
 typedef struct clkiln_request {
-    size_t size; /* sizeof(clkiln_request), which lets the struct grow */
+    size_t size CLKILN_SIZED_AS(clkiln_request); /* its sizeof, which lets the struct grow */
 
     /* The program is `file`, relative to the root, or `source`. With both, `source` stands for
      * the text of `file`, which names it in logs and says where its includes are. On CUDA, a
@@ -82,7 +82,7 @@ typedef struct clkiln_request {
     double timeout; /* seconds; replaces the handle's, and implies CLKILN_ISOLATE */
 } clkiln_request;
 
-/* In C: CLKILN_REQUEST(.file = "heat.cl"). In C++, zero a struct and set `size`. */
+/* In C: CLKILN_REQUEST(.file = "heat.cl"). In C++: clkiln_request request{}; */
 #define CLKILN_REQUEST(...) (&(const clkiln_request){.size = sizeof(clkiln_request), __VA_ARGS__})
 
 #endif

@@ -28,3 +28,18 @@ foreach subject, kind : opencl_tests
   )
   test('opencl-' + subject, program, kwargs: kind)
 endforeach
+
+if add_languages('cpp', native: false, required: false)
+  first_cpp = executable(
+    'first-cpp',
+    meson.project_source_root() / 'docs/examples/first.cpp',
+    dependencies: clkiln_dep,
+    override_options: ['cpp_std=c++11', 'optimization=0'],
+  )
+  test(
+    'opencl-cpp',
+    with_driver,
+    args: ['real', first_cpp.full_path()],
+    kwargs: driver_test + {'depends': test_depends + first_cpp},
+  )
+endif
