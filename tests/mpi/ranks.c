@@ -2,6 +2,12 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
+
+/* Open MPI's first message to each peer leaks there. */
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpmix\n";
+}
 #else
 #define __lsan_disable()
 #define __lsan_enable()

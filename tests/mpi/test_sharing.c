@@ -250,6 +250,31 @@ static void debug_info_is_compiled_on_each_rank(void **state)
     assert_int_equal(total("load", ""), 0);
 }
 
+static void warming_improves_an_entry_once(void **state)
+{
+    (void)state;
+    write_heat();
+    clkiln *kiln = open_handle(CLKILN_OPTIONS(.jobs = 1));
+    const test_device device = fake_device("nvidia");
+    const clkiln_request *warm = CLKILN_REQUEST(.file = "heat.cl", .flags = CLKILN_WARM);
+    has_program(build_on(MPI_COMM_WORLD, kiln, device, &heat));
+    assert_string_equal(has_program(build_on(MPI_COMM_WORLD, kiln, device, warm)).report->reason,
+                        "its entry was not warmed yet");
+    assert_int_equal(has_program(build_on(MPI_COMM_WORLD, kiln, device, warm)).report->origin,
+                     CLKILN_ORIGIN_CACHE);
+    assert_int_equal(total("compile", ""), 2);
+}
+
+static void one_of_like_ranks_dumps(void **state)
+{
+    (void)state;
+    write_heat();
+    setenv("CLKILN_DUMP_INTERM_FILES", "1", 1);
+    setenv("CLKILN_DUMP_DIR", "dumps", 1);
+    has_program(build(rank % 2 ? "arm" : "nvidia", &heat));
+    assert_int_equal(count_occurrences(list_tree("dumps"), ".cl\n"), rank < 2);
+}
+
 static void the_callers_messages_are_left_alone(void **state)
 {
     (void)state;
@@ -296,6 +321,8 @@ int main(void)
         RANK_TEST(a_root_counts_if_the_reader_sees_it),
         RANK_TEST(a_long_source_arrives_whole),
         RANK_TEST(debug_info_is_compiled_on_each_rank),
+        RANK_TEST(warming_improves_an_entry_once),
+        RANK_TEST(one_of_like_ranks_dumps),
         RANK_TEST(the_callers_messages_are_left_alone),
         RANK_TEST(two_communicators_share_a_cache),
     };
