@@ -52,6 +52,7 @@ static void await(kiln_ferry *ferry, MPI_Request *request)
             nanosleep(&nap, NULL);
 }
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes. */
 static void move(kiln_ferry *ferry, kiln_move kind, int peer, void *data, int size)
 {
     enum { TAG = 0 };
@@ -64,6 +65,17 @@ static void move(kiln_ferry *ferry, kiln_move kind, int peer, void *data, int si
             : CALL(ferry, MPI_Ibcast, data, size, MPI_BYTE, peer, own->group, &request))
         await(ferry, &request);
 }
+
+static int least(kiln_ferry *ferry, int value)
+{
+    int result = value;
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (CALL(ferry, MPI_Iallreduce, &value, &result, 1, MPI_INT, MPI_MIN,
+             ((mpi_ferry *)ferry)->group, &request))
+        await(ferry, &request);
+    return result;
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static void gather(kiln_ferry *ferry, const void *own, void *all, int size)
 {
@@ -87,16 +99,6 @@ static void split(kiln_ferry *ferry, int group)
     own->group = made;
     if (made != MPI_COMM_NULL)
         (void)CALL(ferry, MPI_Comm_rank, made, &ferry->rank_in_group);
-}
-
-static int least(kiln_ferry *ferry, int value)
-{
-    int result = value;
-    MPI_Request request = MPI_REQUEST_NULL;
-    if (CALL(ferry, MPI_Iallreduce, &value, &result, 1, MPI_INT, MPI_MIN,
-             ((mpi_ferry *)ferry)->group, &request))
-        await(ferry, &request);
-    return result;
 }
 
 static bool can_use(kiln_ferry *ferry, MPI_Comm comm)

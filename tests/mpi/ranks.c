@@ -50,6 +50,18 @@ int finish_ranks(int failures)
     return failures;
 }
 
+MPI_Comm connect_halves(void)
+{
+    MPI_Comm half;
+    MPI_Comm between;
+    MPI_Comm_split(MPI_COMM_WORLD, rank % 2, rank, &half);
+    __lsan_disable(); /* Open MPI leaks here too */
+    MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, 1 - rank % 2, 0, &between);
+    __lsan_enable();
+    MPI_Comm_free(&half);
+    return between;
+}
+
 int rank_setup(void **state)
 {
     const int status = scratch_setup(state);

@@ -21,6 +21,9 @@ int finish_ranks(int failures);
 int rank_setup(void **state);
 int rank_teardown(void **state);
 
+/* An intercommunicator between the even and the odd ranks, for the caller to free. */
+MPI_Comm connect_halves(void);
+
 /* Writes the file on rank 0 only. */
 void write_source(const char *path, const char *text);
 /* Rank 0's `text`. */

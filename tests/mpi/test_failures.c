@@ -89,14 +89,10 @@ static void a_bad_communicator_is_refused(void **state)
     const test_device device = fake_device("amd");
     lacks_program(build_on(MPI_COMM_NULL, kiln, device, &heat), CLKILN_ERROR_INPUT);
     assert_contains(said.text, "MPI_COMM_NULL");
-    MPI_Comm half;
-    MPI_Comm between;
-    MPI_Comm_split(MPI_COMM_WORLD, rank % 2, rank, &half);
-    MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, 1 - rank % 2, 0, &between);
+    MPI_Comm between = connect_halves();
     lacks_program(build_on(between, kiln, device, &heat), CLKILN_ERROR_INPUT);
     assert_contains(said.text, "intercommunicator");
     MPI_Comm_free(&between);
-    MPI_Comm_free(&half);
     has_program(build_on(MPI_COMM_SELF, kiln, device, CLKILN_REQUEST(.source = "int alone;")));
 }
 
@@ -183,6 +179,34 @@ static void a_crash_in_a_worker_is_a_failed_build(void **state)
                   CLKILN_ERROR_CRASH);
 }
 
+static bool breaks_scatter;
+
+int MPI_Scatter(const void *all, int size, MPI_Datatype type, void *own, int own_size,
+                MPI_Datatype own_type, int root, MPI_Comm comm)
+{
+    return breaks_scatter ? MPI_ERR_OTHER
+                          : PMPI_Scatter(all, size, type, own, own_size, own_type, root, comm);
+}
+
+static void an_error_from_mpi_is_reported(void **state)
+{
+    (void)state;
+    breaks_scatter = true;
+    const built result = build(own_model(), &heat);
+    breaks_scatter = false;
+    assert_contains(lacks_program(result, CLKILN_ERROR_SYSTEM).report->error.message,
+                    "MPI_Scatter failed: MPI_ERR_OTHER");
+}
+
+static void a_build_before_mpi_starts_is_refused(void **state)
+{
+    (void)state;
+    clkiln_report *report = NULL;
+    assert_null(clkiln_mpi_build(NULL, MPI_COMM_WORLD, NULL, NULL, &heat, &report));
+    assert_contains(report->error.message, "MPI is not running");
+    clkiln_report_free(report);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,8 +221,11 @@ int main(void)
         RANK_TEST(ranks_that_refuse_the_binary_compile_for_themselves),
         RANK_TEST(one_rank_without_the_program_fails_its_group),
         RANK_TEST(a_crash_in_a_worker_is_a_failed_build),
+        RANK_TEST(an_error_from_mpi_is_reported),
     };
+    const struct CMUnitTest early[] = {cmocka_unit_test(a_build_before_mpi_starts_is_refused)};
     use_fake_driver();
+    const int early_failures = cmocka_run_group_tests(early, NULL, NULL);
     start_ranks(6);
-    return finish_ranks(cmocka_run_group_tests(tests, NULL, NULL));
+    return finish_ranks(early_failures + cmocka_run_group_tests(tests, NULL, NULL));
 }
