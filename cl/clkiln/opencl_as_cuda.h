@@ -9,9 +9,10 @@
 
 /* To ignore an attribute or a pragma could change the result. */
 #pragma nv_diag_error 161, 1097
-/* OpenCL compilers pass these in silence: a change of sign, a repeated qualifier, an unused name, a
- * goto past a declaration, narrowing in braces. */
-#pragma nv_diag_suppress 68, 83, 177, 186, 191, 546, 550, 2361, 2362
+/* OpenCL compilers pass these in silence: a char shifted by 8, a change of sign, a repeated
+ * qualifier, an unused name, a goto past a declaration, a trigraph in a comment, narrowing in
+ * braces. */
+#pragma nv_diag_suppress 63, 68, 83, 177, 186, 191, 546, 550, 1406, 2361, 2362
 
 #include <clkiln/opencl_as_cuda/vectors.h>
 

@@ -91,7 +91,10 @@ IN_BOTH_PRECISIONS(cospi, cos(M_PI *x))
 #define __logf logf
 #define __log2f log2f
 #define __log10f log10f
-#define __powf powf
+#define __powf(x, y) exp2f((y)*log2f(x))
+#ifdef __FAST_RELAXED_MATH__
+#define powf __powf
+#endif
 static float __fdividef(float x, float y)
 {
     return x / y;

@@ -42,7 +42,8 @@ static void compiles_the_kernels_under_their_plain_names(void **state)
 {
     (void)state;
     need_nvrtc();
-    static const char *const files[] = {"syntax.cl", "integers.cl", "math.cl", "memory.cl"};
+    static const char *const files[] = {"syntax.cl", "names.cl", "integers.cl", "math.cl",
+                                        "memory.cl"};
     for (size_t i = 0; i < COUNT(files); i++) {
         const clkiln_report *report =
             build(CLKILN_REQUEST(.file = files[i], .root = SHIM_TESTS "/kernels"));
@@ -50,6 +51,8 @@ static void compiles_the_kernels_under_their_plain_names(void **state)
         assert_int_equal(report->kernel_count, 1);
         assert_string_equal(report->kernels[0].symbol, "check");
     }
+    assert_clean(build(CLKILN_REQUEST(.file = "fast.cl", .root = SHIM_TESTS "/kernels",
+                                      .math = CLKILN_MATH_FAST)));
 }
 
 /* NVRTC itself works these out, so they hold for it and not only for the host's compiler. */
@@ -114,6 +117,10 @@ static const char *const not_covered[] = {
     "#define CAST(T) (T)\n" IN_KERNEL("*v = CAST(float4)(v->x, 2, 3, 4);"),
     IN_KERNEL("*v = v[0] < v[1] ? v[0] : v[1];"),
     IN_KERNEL("bool b = *i; *v = (float4)(b);"),
+    IN_KERNEL("bool b = *i; *v = select(*v, b, *v < 1);"),
+    IN_KERNEL("bool b = *i; *v = fma(*v, *v, b);"),
+    IN_KERNEL("int a[7]; *i = sizeof(*i ? a : a);"),
+    IN_KERNEL("int a[7]; *i = sizeof(*i = 1, a);"),
     IN_KERNEL("v->lo.x = 1;"),
     "#define SET(a) a = 1\n" IN_KERNEL("SET(v->xy);"),
     IN_KERNEL("*i = sizeof(*i < 1);"),
@@ -136,6 +143,7 @@ static const char *const not_covered[] = {
     IN_KERNEL("*i = ilogb(v->x);"),
     IN_KERNEL("v->x = remquo(v->x, v->y, i);"),
     IN_KERNEL("*i = get_work_dim();"),
+    IN_KERNEL("*i = sizeof(\"?\?=\");"),
     IN_KERNEL("printf(\"%v4hlf\", *v);"),
     IN_KERNEL("v->x = vload_half(0, (global half *)i);"),
     "kernel void NAME(read_only image2d_t image) {}",
@@ -145,7 +153,7 @@ static void refuses_what_it_does_not_cover(void **state)
 {
     (void)state;
     need_nvrtc();
-    assert_clean(build_text(IN_KERNEL("*i = v->x;")));
+    assert_clean(build_text(IN_KERNEL("*i = v->x; /* so?\?! */") " // really?\?!"));
     for (size_t i = 0; i < COUNT(not_covered); i++) {
         const clkiln_report *report = build_text(not_covered[i]);
         if (report->error.status != CLKILN_ERROR_COMPILE)

@@ -21,7 +21,7 @@ static void leaves_other_text_alone(void **state)
         "char *s = \"a << b \\\" local int x[2]; \";",
         "#include <global/v.xy>\n#include \"a<<b.h\"\n",
         "#if (A << B) > 'a' \\\n && C >> D\n#elif (X) Y\n#endif\n",
-        "\xEF\xBB\xBF # if A << B\r\n#endif\r\n",
+        " # if A << B\n%:elif A >> B\n#\\ \nelif C << D\n#endif\n",
         "#error it's global << n\n",
         "#pragma unroll N << 1\n#pragma once",
         "int f(int a) { if (a) return (a << 3) | (int)(a) * (a) - 1; return g(a)[a].x; }",
@@ -47,9 +47,9 @@ static void leaves_its_own_headers_alone(void **state)
 static void sees_through_continued_lines(void **state)
 {
     (void)state;
-    assert_string_equal(rewritten("a <\\\r\n< b"), "a <\\\r\n< __kiln_shift << b");
+    assert_string_equal(rewritten("a <\\ \n< b"), "a <\\ \n< __kiln_shift << b");
     assert_string_equal(rewritten("glo\\\nbal int *p"), "   \\\n    int *p");
-    assert_string_equal(rewritten("// x\ra >> b"), "// x\ra >> __kiln_shift >> b");
+    assert_string_equal(rewritten("// x\na >> b"), "// x\na >> __kiln_shift >> b");
 }
 
 static void converts_offsets_only_in_kernels(void **state)

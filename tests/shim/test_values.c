@@ -10,14 +10,17 @@ enum { RECORDS = ITEMS * RECORDS_PER_ITEM, OUTPUT_SIZE = RECORDS * sizeof(test_r
 
 typedef struct subject {
     const char *file;
+    clkiln_math math;
     test_record *reference; /* made once, and kept until the process ends */
 } subject;
 
-static void launch(clkiln_queue *queue, const char *file, test_record *records)
+static void launch(clkiln_queue *queue, const subject *kernel, test_record *records)
 {
     clkiln_report *report;
     clkiln_program *program = clkiln_program_build(
-        queue, CLKILN_REQUEST(.file = file, .root = SHIM_TESTS "/kernels"), &report);
+        queue,
+        CLKILN_REQUEST(.file = kernel->file, .math = kernel->math, .root = SHIM_TESTS "/kernels"),
+        &report);
     if (!program)
         fail_msg("%s\n%s", report->error.message, report->log);
     clkiln_report_free(report);
@@ -38,13 +41,13 @@ static void launch(clkiln_queue *queue, const char *file, test_record *records)
 }
 
 /* False if the back end has no such device. */
-static bool run_on(clkiln_backend backend, const char *file, test_record *records)
+static bool run_on(clkiln_backend backend, const subject *kernel, test_record *records)
 {
     clkiln *kiln = clkiln_open(NULL, NULL);
     clkiln_queue *queue = clkiln_queue_open(kiln, backend, NULL, NULL);
     bool exists = queue != NULL;
     if (exists)
-        launch(queue, file, records);
+        launch(queue, kernel, records);
     clkiln_queue_close(queue);
     clkiln_close(kiln);
     return exists;
@@ -102,7 +105,7 @@ static void compare_with_opencl(subject *kernel, const test_record *records)
 {
     if (!kernel->reference) {
         kernel->reference = calloc(RECORDS, sizeof(test_record));
-        assert_true(run_on(CLKILN_BACKEND_OPENCL, kernel->file, kernel->reference));
+        assert_true(run_on(CLKILN_BACKEND_OPENCL, kernel, kernel->reference));
     }
     assert_int_not_equal(kernel->reference[RECORDS - RECORDS_PER_ITEM].line, 0);
     assert_int_equal(kernel->reference[RECORDS - 1].line, 0);
@@ -141,7 +144,9 @@ static void check_on_host(subject *kernel)
     write_file("main.cpp", format("#include <host_cuda.hpp>\n#include <clkiln/opencl_as_cuda.h>\n"
                                   "#include \"%s\"" KILN_OPENCL_EPILOGUE,
                                   kernel->file));
-    test_process compiler = RUN("c++", "-std=c++17", "-w", "-fsigned-char",
+    const char *math =
+        kernel->math == CLKILN_MATH_FAST ? "-D__FAST_RELAXED_MATH__" : "-U__FAST_RELAXED_MATH__";
+    test_process compiler = RUN("c++", "-std=c++17", "-w", math, "-fsigned-char",
                                 "-fsanitize=shift-exponent", "-fsanitize-undefined-trap-on-error",
                                 "-I", SHIM_TESTS, "-I", KERNEL_HEADERS, "main.cpp", "-o", "main");
     if (compiler.status)
@@ -157,15 +162,15 @@ static void check_on_gpu(subject *kernel)
 {
     need_reference(kernel);
     test_record *records = keep(malloc(OUTPUT_SIZE));
-    if (!run_on(CLKILN_BACKEND_CUDA, kernel->file, records)) {
+    if (!run_on(CLKILN_BACKEND_CUDA, kernel, records)) {
         print_message("no CUDA device: %s is not run on a GPU\n", kernel->file);
         skip();
     }
     compare_with_opencl(kernel, records);
 }
 
-#define SUBJECT(name)                                                                              \
-    static subject name##_kernel = {.file = #name ".cl"};                                          \
+#define SUBJECT(name, mode)                                                                        \
+    static subject name##_kernel = {.file = #name ".cl", .math = (mode)};                          \
     static void name##_on_host(void **state)                                                       \
     {                                                                                              \
         (void)state;                                                                               \
@@ -176,16 +181,19 @@ static void check_on_gpu(subject *kernel)
         (void)state;                                                                               \
         check_on_gpu(&name##_kernel);                                                              \
     }
-SUBJECT(syntax)
-SUBJECT(integers)
-SUBJECT(math)
-SUBJECT(memory)
+SUBJECT(syntax, CLKILN_MATH_DEFAULT)
+SUBJECT(names, CLKILN_MATH_DEFAULT)
+SUBJECT(integers, CLKILN_MATH_DEFAULT)
+SUBJECT(math, CLKILN_MATH_DEFAULT)
+SUBJECT(memory, CLKILN_MATH_DEFAULT)
+SUBJECT(fast, CLKILN_MATH_FAST)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(syntax_on_host), TEST(integers_on_host), TEST(math_on_host), TEST(memory_on_host),
-        TEST(syntax_on_gpu),  TEST(integers_on_gpu),  TEST(math_on_gpu),  TEST(memory_on_gpu),
+        TEST(syntax_on_host),  TEST(names_on_host), TEST(integers_on_host), TEST(math_on_host),
+        TEST(memory_on_host),  TEST(fast_on_host),  TEST(syntax_on_gpu),    TEST(names_on_gpu),
+        TEST(integers_on_gpu), TEST(math_on_gpu),   TEST(memory_on_gpu),    TEST(fast_on_gpu),
     };
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

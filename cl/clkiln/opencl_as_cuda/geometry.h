@@ -11,7 +11,7 @@ namespace __kiln_opencl
 __KILN_SCALAR_GEOMETRY(float)
 __KILN_SCALAR_GEOMETRY(double)
 
-template <class A, class B, class V = vector_among<A, B>> auto dot(A a, B b)
+template <class A, class B, class V = vector_argument<A, B>> auto dot(A a, B b)
 {
     V products = a * b;
     auto sum = products[0];
@@ -38,7 +38,7 @@ template <class T> bool __kiln_is_safe(T square)
 template <class T, int N> T length(vec<T, N> a)
 {
     T square = dot(a, a);
-    if (__kiln_is_safe(square))
+    if (__kiln_is_safe(square) || square != square)
         return sqrt(square);
     T result = a[0];
     for (int i = 1; i < N; i++)
@@ -61,7 +61,7 @@ template <class T, int N> vec<T, N> normalize(vec<T, N> a)
     return a * rsqrt(dot(a, a));
 }
 
-template <class A, class B, class = vector_among<A, B>> auto distance(A a, B b)
+template <class A, class B, class = vector_argument<A, B>> auto distance(A a, B b)
 {
     return length(a - b);
 }

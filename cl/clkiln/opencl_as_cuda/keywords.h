@@ -24,23 +24,27 @@ template <class T> T *__kiln_at_offset(T *offset)
     return (T *)(dynamic_memory + (unsigned)(unsigned long)offset);
 }
 
-/* Whether an expression may be one that C makes an int, while C++ leaves it smaller. */
-constexpr bool __kiln_compares_or_chooses(const char *text)
+/* Whether C may give an expression another size than C++: it makes a comparison an int, and after
+ * ?: or a comma it widens a char and takes an array as a pointer. */
+constexpr bool __kiln_may_differ(const char *text, unsigned long size)
 {
     int subscripts = 0;
+    int parentheses = 0;
     for (char before = 0; *text; before = *text++) {
         char c = *text;
         subscripts += (c == '[') - (c == ']');
-        bool compares = c == '<' || c == '=' || c == '!' || (c == '>' && before != '-');
-        if (!subscripts && (compares || c == '?' || (c == before && (c == '&' || c == '|'))))
+        parentheses += (c == '(') - (c == ')');
+        bool compares = c == '<' || c == '=' || c == '!' || (c == '>' && before != '-') ||
+                        (c == before && (c == '&' || c == '|'));
+        if (!subscripts && ((compares && size < 4) || c == '?' || (c == ',' && !parentheses)))
             return true;
     }
     return false;
 }
 
-template <unsigned long Size, bool Suspect> constexpr unsigned long __kiln_size()
+template <unsigned long Size, bool MayDiffer> constexpr unsigned long __kiln_size()
 {
-    static_assert(Size >= 4 || !Suspect, "sizeof of a comparison or of ?: is not covered");
+    static_assert(!MayDiffer, "sizeof of a comparison, of ?: or of a comma is not covered");
     return Size;
 }
 
@@ -57,10 +61,16 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #undef assert
 
 #define sizeof(...)                                                                                \
-    (__kiln::__kiln_size<sizeof(__VA_ARGS__),                                                      \
-                         __kiln::__kiln_compares_or_chooses(__KILN_TEXT(__VA_ARGS__))>())
+    (__kiln::__kiln_size<sizeof(__VA_ARGS__), __kiln::__kiln_may_differ(__KILN_TEXT(__VA_ARGS__),  \
+                                                                        sizeof(__VA_ARGS__))>())
 #define register
 #define __KILN_CHARACTER(constant) (+constant)
+
+/* What looks like a tag may be a macro for an attribute, or for nothing. */
+#define __KILN_TAG(name) __KILN_TAG_NOW(name)
+#define __KILN_TAG_NOW(name) __kiln_tag_##name
+#define __kiln_tag___attribute__ __attribute__
+#define __kiln_tag_
 
 #define __kernel extern "C" __global__
 #define kernel __kernel

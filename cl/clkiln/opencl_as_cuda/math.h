@@ -1,6 +1,5 @@
 /* clkiln/opencl_as_cuda, in C++: the math and common functions. Each has exactly OpenCL's two
- * scalar overloads, so that
- * pow(x, 2) stays a float where CUDA's would not. */
+ * scalar overloads, so that pow(x, 2) stays a float where CUDA's would not. */
 
 namespace __kiln_opencl
 {
@@ -56,9 +55,22 @@ __KILN_CUDA_2(fmin)
 __KILN_CUDA_2(fmod)
 __KILN_CUDA_2(hypot)
 __KILN_CUDA_2(nextafter)
-__KILN_CUDA_2(pow)
 __KILN_CUDA_2(remainder)
 __KILN_FROM_CUDA(fma, __KILN_THREE)
+
+inline float pow(float x, float y)
+{
+#ifdef __FAST_RELAXED_MATH__
+    /* CUDA's is then exp2(y * log2(x)), but OpenCL's still takes whole powers of any x. */
+    if (y == rint(y)) {
+        float size = y == 0 ? 1 : ::powf(fabs(x), y);
+        return y == 2 * rint(y / 2) ? size : copysign(size, x);
+    }
+#endif
+    return ::powf(x, y);
+}
+inline double pow(double x, double y) { return ::pow(x, y); }
+__KILN_ON_VECTORS(pow, pow(x...))
 
 /* CUDA has these names with other meanings. */
 void ilogb(...) = delete;

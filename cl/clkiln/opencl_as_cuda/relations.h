@@ -49,7 +49,7 @@ T select(T a, T b, C condition)
     return condition ? b : a;
 }
 
-template <class A, class B, class C, int N, class V = vector_among<A, B>>
+template <class A, class B, class C, int N, class V = vector_argument<A, B>>
 V select(A a, B b, vec<C, N> condition)
 {
     return __kiln_map<V>([](auto x, auto y, C c) { return signed_like<C>(c) < 0 ? y : x; }, a, b,

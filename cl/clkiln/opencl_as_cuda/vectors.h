@@ -153,6 +153,10 @@ template <class T, int N, class... Rest> struct first_vector<vec<T, N>, Rest...>
 };
 template <class... A> using vector_among = typename first_vector<A...>::type;
 
+/* The same for a function's arguments, where a bool is refused as it is in a literal. */
+template <class... A>
+using vector_argument = typename when<!(is_same<A, bool>() || ...), vector_among<A...>>::type;
+
 /* A scalar beside a vector V counts as V's element in every lane. */
 template <class V, class S, class = if_number<S>> constexpr auto __kiln_lane(S scalar, int)
 {
@@ -177,7 +181,7 @@ template <class T> constexpr signed_like<T> __kiln_truth(bool holds) { return ho
 
 /* Defines `name` on vectors by an expression in the lanes `x...`, whose element type is T. */
 #define __KILN_ON_VECTORS(name, ...)                                                               \
-    template <class... A, class V = vector_among<A...>, class T = typename V::element>             \
+    template <class... A, class V = vector_argument<A...>, class T = typename V::element>          \
     auto name(A... arguments)                                                                      \
     {                                                                                              \
         return __kiln_map<V>([](auto... x) { return __VA_ARGS__; }, arguments...);                 \

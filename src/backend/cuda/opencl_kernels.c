@@ -10,7 +10,7 @@ bool kiln_cl_is_kernel(token *name)
     int voids = 0;
     for (token *at = kiln_cl_previous_word(name);
          kiln_cl_is_name(at) && at->section == name->section; at = kiln_cl_previous_word(at)) {
-        if (kiln_cl_is(at, "kernel __kernel"))
+        if (kiln_cl_is(at, "kernel __kernel") && !at->is_parameter)
             return voids <= 1;
         voids += kiln_cl_is(at, "void");
         if (!voids && !kiln_cl_is(at, "__attribute__"))
@@ -89,6 +89,6 @@ void kiln_cl_respell_kernels(kiln_arena *arena, kiln_cl_tokens *tokens)
             place_group_size(arena, at);
     /* Second, so that the word lands after the size's declaration. */
     for (token *at = tokens->items + 1; at < end; at++)
-        if (kiln_cl_is(at, "kernel __kernel"))
+        if (kiln_cl_is(at, "kernel __kernel") && !at->is_parameter)
             move_kernel_first(arena, at);
 }

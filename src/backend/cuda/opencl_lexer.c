@@ -1,139 +1,61 @@
 /* Reads OpenCL C as a preprocessor would, but expands nothing and takes every branch. */
 #include "backend/cuda/opencl_tokens.h"
 
+#include "base/map.h"
+#include "source/lexer.h"
+
 #include <string.h>
 
 typedef struct lexer {
     kiln_arena *arena;
-    const char *at; /* never at the backslash of a continued line */
-    const char *end;
-    const char *taken_end; /* just after the last character taken */
+    const char *at; /* just after the last token; at the line's end, once that is met */
     unsigned section;
     unsigned ifs;
+    kiln_map parameters; /* of the macro whose body is being read */
 } lexer;
 
-static bool is_newline(char c)
+/* Past the next character if it is `wanted`; otherwise `at`. */
+static const char *accept(const char *at, char wanted)
 {
-    return c == '\n' || c == '\r';
+    const char *next = kiln_skip_splices(at);
+    return *next == wanted ? next + 1 : at;
 }
 
-static bool is_digit(char c)
+/* The scanner's tokens hold one character of an operator. */
+static const char *end_of_operator(kiln_token token)
 {
-    return c >= '0' && c <= '9';
+    const char first = *token.start;
+    if (first == '-' && accept(token.end, '>') != token.end)
+        return accept(token.end, '>');
+    const char *end = strchr("<>&|+-", first) ? accept(token.end, first) : token.end;
+    return strchr("<>&|+-*/%^!=", first) ? accept(end, '=') : end;
 }
 
-static bool is_word_character(char c)
+static kiln_cl_kind kind_of(kiln_token token)
 {
-    return is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '$' ||
-           (unsigned char)c >= 0x80;
-}
-
-static const char *skip_continuations(const char *at, const char *end)
-{
-    while (end - at >= 2 && at[0] == '\\' && is_newline(at[1]))
-        at += end - at >= 3 && at[1] == '\r' && at[2] == '\n' ? 3 : 2;
-    return at;
-}
-
-/* The end of the text reads as a newline. */
-static char peek(const lexer *in)
-{
-    return (char)(in->at < in->end ? *in->at : '\n');
-}
-
-static char take(lexer *in)
-{
-    char c = peek(in);
-    if (in->at < in->end) {
-        in->taken_end = in->at + 1;
-        in->at = skip_continuations(in->taken_end, in->end);
-    }
-    return c;
-}
-
-static bool accept(lexer *in, const char *spelling)
-{
-    lexer ahead = *in;
-    for (; *spelling; spelling++)
-        if (take(&ahead) != *spelling)
-            return false;
-    *in = ahead;
-    return true;
-}
-
-/* Stops at a token or a newline. */
-static void skip_space(lexer *in)
-{
-    for (;;) {
-        if (accept(in, "/*")) {
-            while (in->at < in->end && !accept(in, "*/"))
-                take(in);
-        } else if (accept(in, "//")) {
-            while (!is_newline(peek(in)))
-                take(in);
-        } else if ((unsigned char)peek(in) <= ' ' && !is_newline(peek(in))) {
-            take(in);
-        } else if (!accept(in, "\xEF\xBB\xBF")) {
-            return;
-        }
-    }
-}
-
-/* An apostrophe in a dead branch's prose opens no constant. */
-static kiln_cl_kind take_quoted(lexer *in, char quote)
-{
-    while (!is_newline(peek(in))) {
-        char c = take(in);
-        if (c == quote)
-            return quote == '"' ? KILN_CL_STRING : KILN_CL_CHARACTER;
-        if (c == '\\' && !is_newline(peek(in)))
-            take(in);
-    }
-    return KILN_CL_STRING;
-}
-
-static void take_number(lexer *in)
-{
-    for (char last = 0;; last = (char)(take(in) | ' ')) {
-        char c = peek(in);
-        bool is_exponent_sign = (c == '+' || c == '-') && (last == 'e' || last == 'p');
-        if (!is_word_character(c) && c != '.' && !is_exponent_sign)
-            return;
-    }
-}
-
-static kiln_cl_kind take_token(lexer *in)
-{
-    char first = take(in);
-    if (first == '"' || first == '\'')
-        return take_quoted(in, first);
-    if (is_digit(first) || (first == '.' && is_digit(peek(in)))) {
-        take_number(in);
-        return KILN_CL_NUMBER;
-    }
-    if (is_word_character(first)) {
-        while (is_word_character(peek(in)))
-            take(in);
+    /* An apostrophe in a dead branch's prose opens no constant. */
+    const bool is_character =
+        *token.start == '\'' && token.end - token.start > 1 && token.end[-1] == '\'';
+    switch (token.kind) {
+    case KILN_TOKEN_NAME:
         return KILN_CL_WORD;
-    }
-    if (first == '-' && accept(in, ">"))
+    case KILN_TOKEN_NUMBER:
+        return KILN_CL_NUMBER;
+    case KILN_TOKEN_QUOTED:
+        return is_character ? KILN_CL_CHARACTER : KILN_CL_STRING;
+    default:
         return KILN_CL_SIGN;
-    if (strchr("<>#&|+-", first) && peek(in) == first)
-        take(in);
-    if (strchr("<>&|+-*/%^!=", first))
-        accept(in, "=");
-    return KILN_CL_SIGN;
+    }
 }
 
-static kiln_bytes join_lines(kiln_arena *arena, kiln_bytes source)
+static kiln_bytes text_of(kiln_arena *arena, kiln_token token)
 {
-    if (!memchr(source.data, '\\', source.size))
-        return source;
-    kiln_text joined = {.arena = arena};
-    const char *end = source.data + source.size;
-    for (const char *at = source.data; at < end; at = skip_continuations(at + 1, end))
-        kiln_text_append(&joined, at, 1);
-    return kiln_text_bytes(&joined);
+    const kiln_bytes source = {token.start, (size_t)(token.end - token.start)};
+    if (token.kind == KILN_TOKEN_HASH || token.kind == KILN_TOKEN_PASTE)
+        return kiln_bytes_of(token.kind == KILN_TOKEN_HASH ? "#" : "##"); /* also for "%:" */
+    return memchr(source.data, '\n', source.size)
+               ? kiln_bytes_of(kiln_unsplice(arena, token.start, token.end))
+               : source;
 }
 
 static kiln_cl_token edge_at(const char *at)
@@ -144,15 +66,18 @@ static kiln_cl_token edge_at(const char *at)
 /* An edge at the end of the line. */
 static kiln_cl_token next_in_line(lexer *in)
 {
-    const char *previous_end = in->taken_end;
-    skip_space(in);
-    if (is_newline(peek(in)))
+    const char *previous_end = in->at;
+    kiln_token token = kiln_lex(in->at);
+    if (token.kind == KILN_TOKEN_OTHER)
+        token.end = end_of_operator(token);
+    in->at = token.end;
+    if (token.kind == KILN_TOKEN_END)
         return edge_at(previous_end);
-    const char *start = in->at;
-    kiln_cl_token token = {.kind = take_token(in), .section = in->section, .ifs = in->ifs};
-    token.source = (kiln_bytes){start, (size_t)(in->taken_end - start)};
-    token.text = join_lines(in->arena, token.source);
-    return token;
+    return (kiln_cl_token){.text = text_of(in->arena, token),
+                           .source = {token.start, (size_t)(token.end - token.start)},
+                           .kind = kind_of(token),
+                           .section = in->section,
+                           .ifs = in->ifs};
 }
 
 /* Adds `token` and the rest of its line, and returns the edge that ends it. */
@@ -160,28 +85,30 @@ static kiln_cl_token add_line(lexer *in, kiln_cl_token token, kiln_cl_tokens *li
 {
     for (; token.kind != KILN_CL_EDGE; token = next_in_line(in)) {
         token.in_macro = in_macro;
+        token.is_parameter = in_macro && kiln_map_get(&in->parameters, token.text);
         if (list)
             (void)KILN_PUSH(in->arena, list, token);
     }
     return token;
 }
 
-static void skip_macro_head(lexer *in)
+static void read_macro_head(lexer *in)
 {
     next_in_line(in);
-    if (peek(in) != '(')
+    if (accept(in->at, '(') == in->at)
         return;
-    kiln_cl_token token;
-    do
-        token = next_in_line(in);
-    while (token.kind != KILN_CL_EDGE && !kiln_cl_is(&token, ")"));
+    for (kiln_cl_token token = next_in_line(in);
+         token.kind != KILN_CL_EDGE && !kiln_cl_is(&token, ")"); token = next_in_line(in))
+        if (token.kind == KILN_CL_WORD)
+            kiln_map_set(in->arena, &in->parameters, token.text, in);
 }
 
 static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_tokens *list)
 {
     kiln_cl_token first = next_in_line(in);
+    in->parameters = (kiln_map){0};
     if (kiln_cl_is(&first, "define")) {
-        skip_macro_head(in);
+        read_macro_head(in);
         first = next_in_line(in);
     } else if (kiln_cl_is(&first, "pragma")) {
         (void)KILN_PUSH(in->arena, list, hash);
@@ -232,19 +159,18 @@ static void find_runs(kiln_cl_tokens *list)
 
 bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source)
 {
-    const char *end = text.data + text.size;
-    lexer in = {arena, skip_continuations(text.data, end), end, text.data, 0, 0};
+    lexer in = {.arena = arena, .at = text.data};
     *source = (kiln_cl_source){.text = text};
     (void)KILN_PUSH(arena, &source->code, edge_at(text.data));
     (void)KILN_PUSH(arena, &source->directives, edge_at(text.data));
-    for (; in.at < end; take(&in)) {
+    for (; *in.at; in.at += *in.at == '\n') {
         kiln_cl_token first = next_in_line(&in);
         if (kiln_cl_is(&first, "#"))
             read_directive(&in, first, &source->directives);
         else
             add_line(&in, first, &source->code, false);
     }
-    (void)KILN_PUSH(arena, &source->code, edge_at(end));
+    (void)KILN_PUSH(arena, &source->code, edge_at(in.at));
     if (arena->failed)
         return false;
     match_brackets(&source->code);

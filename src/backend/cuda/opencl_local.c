@@ -16,30 +16,15 @@ typedef struct declaration {
     const char *suspects; /* the specifiers that may mean `local`, or "" */
 } declaration;
 
-static bool starts_pointer(const token *at)
-{
-    return kiln_cl_is(at, "*") || (kiln_cl_is_group(at) && kiln_cl_is(at + 1, "*"));
-}
-
-/* Also skips the arguments of a macro that makes a type. */
-static token *skip_word(token *word)
-{
-    token *next = kiln_cl_word_end(word) + 1;
-    if (kiln_cl_is_group(next) && !starts_pointer(next) &&
-        (next->partner[1].kind == KILN_CL_WORD || kiln_cl_is(next->partner + 1, "*")))
-        next = next->partner + 1;
-    return next;
-}
-
 static token *find_declarator(token *first)
 {
     token *last_word = first;
     token *at = first;
     while (kiln_cl_is_name(at)) {
         last_word = at;
-        at = kiln_cl_skip_attributes(skip_word(at));
+        at = kiln_cl_skip_attributes(kiln_cl_skip_word(at));
     }
-    return starts_pointer(at) ? at : last_word;
+    return kiln_cl_starts_pointer(at) ? at : last_word;
 }
 
 /* The last specifier is the type, unless it is `local` itself. */
@@ -55,7 +40,7 @@ static declaration read_declaration(kiln_arena *arena, token *first)
     declaration found = {arena, first, find_declarator(first), ""};
     kiln_text suspects = {.arena = arena};
     for (token *word = first; word < found.declarator;
-         word = kiln_cl_skip_attributes(skip_word(word)))
+         word = kiln_cl_skip_attributes(kiln_cl_skip_word(word)))
         if (is_suspect(&found, word))
             kiln_text_format(&suspects, " %.*s", (int)word->text.size, word->text.data);
     found.suspects = kiln_text_bytes(&suspects).data;
@@ -65,7 +50,7 @@ static declaration read_declaration(kiln_arena *arena, token *first)
 static void mark(const declaration *found, const char *macro)
 {
     for (token *word = found->first; word < found->declarator;
-         word = kiln_cl_skip_attributes(skip_word(word)))
+         word = kiln_cl_skip_attributes(kiln_cl_skip_word(word)))
         if (is_suspect(found, word))
             kiln_cl_wrap(found->arena, macro, word, word);
 }
@@ -115,11 +100,11 @@ static void mark_variables(const declaration *found, token *end)
  */
 static token *place_statement(const declaration *found)
 {
-    bool is_pointer = starts_pointer(found->declarator);
+    bool is_pointer = kiln_cl_starts_pointer(found->declarator);
     bool has_initializer = false;
     token *end = skip_declarator(found->declarator, &has_initializer);
     while (kiln_cl_is(end, ",")) {
-        if (starts_pointer(end + 1) != is_pointer)
+        if (kiln_cl_starts_pointer(end + 1) != is_pointer)
             return end;
         end = skip_declarator(end + 1, &has_initializer);
     }
@@ -183,7 +168,7 @@ static void place_parameters(kiln_arena *arena, token *name, token *open)
 static void place_cast(kiln_arena *arena, token *first)
 {
     declaration found = read_declaration(arena, first);
-    if (starts_pointer(found.declarator) && !declared_name(found.declarator))
+    if (kiln_cl_starts_pointer(found.declarator) && !declared_name(found.declarator))
         mark(&found, "__KILN_TARGET");
 }
 

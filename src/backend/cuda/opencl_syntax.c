@@ -133,6 +133,19 @@ static void adapt_members(kiln_arena *arena, kiln_cl_tokens *tokens)
     }
 }
 
+/* In C++ a tag hides other names: after `enum sign`, sign(x) would be a cast. */
+static void respell_tag(kiln_arena *arena, token *tag)
+{
+    if (tag->kind != KILN_CL_WORD)
+        return;
+    token *next = kiln_cl_skip_word(tag);
+    if (next->kind == KILN_CL_WORD && kiln_cl_is(next + 1, "{"))
+        tag = next++; /* the first word is a macro for attributes */
+    else if (kiln_cl_is_group(next) && kiln_cl_is(next->partner + 1, "{"))
+        next = next->partner + 1;
+    kiln_cl_wrap(arena, "__KILN_TAG", tag, next - 1);
+}
+
 /* The header makes an unknown pragma an error. So all are blanked that OpenCL compilers ignore or
  * take as advice. */
 static token *respell_pragma(kiln_arena *arena, token *hash)
@@ -149,14 +162,29 @@ static token *respell_pragma(kiln_arena *arena, token *hash)
     return at;
 }
 
+/* C++17 has none, so it would keep the three characters. */
+static bool holds_trigraph(const token *quoted)
+{
+    const char *text = quoted->text.data;
+    for (size_t i = 2; i < quoted->text.size; i++)
+        if (text[i - 2] == '?' && text[i - 1] == '?' && strchr("=/'()!<>-", text[i]))
+            return true;
+    return false;
+}
+
 static void respell_token(kiln_arena *arena, token *at)
 {
-    if (at->kind == KILN_CL_CHARACTER)
+    if ((at->kind == KILN_CL_CHARACTER || at->kind == KILN_CL_STRING) && holds_trigraph(at))
+        kiln_cl_insert(arena, &at->before, " __kiln_trigraphs_are_not_covered ");
+    else if (at->kind == KILN_CL_CHARACTER)
         kiln_cl_wrap(arena, "__KILN_CHARACTER", at, at);
-    else if (kiln_cl_is(at, "global") && !kiln_cl_is(at - 1, "##") && !kiln_cl_is(at + 1, "##"))
+    else if (kiln_cl_is(at, "global") && !at->is_parameter && !kiln_cl_is(at - 1, "##") &&
+             !kiln_cl_is(at + 1, "##"))
         at->is_blanked = true;
     else if (kiln_cl_is(at, "!") && kiln_cl_is(at - 1, "sizeof"))
         kiln_cl_insert(arena, &at->before, "+"); /* an int, not a bool */
+    else if (kiln_cl_is(at, "enum struct union"))
+        respell_tag(arena, kiln_cl_skip_attributes(at + 1));
     else if (kiln_cl_is(at, "<< >> <<= >>="))
         respell_shift(arena, at);
     else if (kiln_cl_is_group(at))
@@ -178,18 +206,11 @@ static void respell(kiln_arena *arena, kiln_cl_tokens *tokens)
     kiln_cl_place_locals(arena, tokens);
 }
 
-static bool has_prefix(kiln_bytes text, const char *prefix)
-{
-    return text.size >= strlen(prefix) && !memcmp(text.data, prefix, strlen(prefix));
-}
-
 /* The mark comes first, but for the snapshot's #line. */
 static bool is_own_header(kiln_bytes text)
 {
-    const char *line_end = memchr(text.data, '\n', text.size);
-    if (line_end && has_prefix(text, "#line "))
-        text = (kiln_bytes){line_end + 1, text.size - (size_t)(line_end + 1 - text.data)};
-    return has_prefix(text, own_header_mark);
+    const char *line_end = kiln_starts_with(text.data, "#line ") ? strchr(text.data, '\n') : NULL;
+    return kiln_starts_with(line_end ? line_end + 1 : text.data, own_header_mark);
 }
 
 kiln_bytes kiln_opencl_to_cuda(kiln_arena *arena, kiln_bytes text)

@@ -8,8 +8,8 @@
 #define KILN_OPENCL_EPILOGUE "\n\n}\n"
 
 /* Respells what C++ would read differently from OpenCL C, in linear time, keeping each token on
- * its line. Every text of a unit must go through this, once. The header's own files come back as
- * they are. */
+ * its line. Every text of a unit must go through this, once, decoded. The header's own files come
+ * back as they are. */
 kiln_bytes kiln_opencl_to_cuda(kiln_arena *arena, kiln_bytes text);
 
 #endif

@@ -12,7 +12,7 @@ static void write_token(const kiln_cl_token *token, kiln_text *out)
 {
     write_insertion(token->before, out);
     for (const char *c = token->source.data; c < token->source.data + token->source.size; c++)
-        kiln_text_append(out, token->is_blanked && !strchr("\\\r\n", *c) ? " " : c, 1);
+        kiln_text_append(out, token->is_blanked && !strchr("\\\n", *c) ? " " : c, 1);
     write_insertion(token->after, out);
     for (unsigned i = 0; i < token->closers; i++)
         kiln_text_add(out, ")");
@@ -57,6 +57,20 @@ kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word)
     while (kiln_cl_is(word + 1, "##") && word[2].kind != KILN_CL_EDGE)
         word += 2;
     return word;
+}
+
+bool kiln_cl_starts_pointer(const kiln_cl_token *at)
+{
+    return kiln_cl_is(at, "*") || (kiln_cl_is_group(at) && kiln_cl_is(at + 1, "*"));
+}
+
+kiln_cl_token *kiln_cl_skip_word(kiln_cl_token *word)
+{
+    kiln_cl_token *next = kiln_cl_word_end(word) + 1;
+    if (kiln_cl_is_group(next) && !kiln_cl_starts_pointer(next) &&
+        (next->partner[1].kind == KILN_CL_WORD || kiln_cl_is(next->partner + 1, "*")))
+        next = next->partner + 1;
+    return next;
 }
 
 bool kiln_cl_is_name(const kiln_cl_token *word)

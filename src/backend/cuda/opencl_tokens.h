@@ -23,6 +23,7 @@ typedef struct kiln_cl_token {
     struct kiln_cl_token *parent;  /* the opening bracket around it, or NULL */
     struct kiln_cl_token *run_end; /* the last of the words, numbers and (...) that start here */
     bool in_macro;
+    bool is_parameter; /* of that macro, so it means whatever is passed */
 
     bool is_blanked;
     unsigned closers; /* parentheses to close, after `after` */
@@ -39,7 +40,7 @@ typedef struct kiln_cl_source {
     kiln_cl_tokens directives; /* bodies of #define, and whole #pragma lines */
 } kiln_cl_source;
 
-/* False if memory ran out. */
+/* `text` is decoded (see source/decode.h). False if memory ran out. */
 bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source);
 void kiln_cl_write(const kiln_cl_source *source, kiln_text *out);
 
@@ -49,6 +50,9 @@ bool kiln_cl_is(const kiln_cl_token *token, const char *spellings);
 bool kiln_cl_is_group(const kiln_cl_token *token);
 /* The last token of a word that may be pasted together with ##. */
 kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word);
+/* The token after a type's word, and after its arguments if it is a macro. */
+kiln_cl_token *kiln_cl_skip_word(kiln_cl_token *word);
+bool kiln_cl_starts_pointer(const kiln_cl_token *at);
 
 /* Whether this is a word that can be part of a declaration's type or name. */
 bool kiln_cl_is_name(const kiln_cl_token *word);

@@ -59,7 +59,17 @@ kernel void check(PARAMETERS, local int *first, local long *second)
     NEAR(length(tame * 1e-30f));
     NEARS(float, 3, normalize(tame.xyz));
     NEARS(float, 3, normalize(tame.xyz * 1e30f));
-    NEARS(float, 2, normalize((float2)(item & 1 ? INFINITY : 0, item & 2)));
+    float2 unit = normalize((float2)(item & 1 ? INFINITY : 0, item & 2));
+#ifndef CLKILN_OPENCL_AS_CUDA
+    if (item & 1 && isnan(unit.x)) /* NVIDIA's OpenCL, against the specification */
+        unit = (float2)(1, 0);
+#endif
+    NEARS(float, 2, unit);
+#if defined(CLKILN_OPENCL_AS_CUDA) /* the root of a sum that is NaN */
+    INT(isnan(length((float2)(NAN, INFINITY))));
+#else
+    INT(1);
+#endif
     NEAR(1 + (fast_length(tame) + fast_distance(tame.xy, tame.zw) + fast_normalize(tame).x) / 256);
 
     TEST(isnan); TEST(isinf); TEST(isfinite); TEST(isnormal);
