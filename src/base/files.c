@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static bool fail_with(int cause)
@@ -114,6 +115,11 @@ bool kiln_write_file(const char *path, kiln_bytes bytes)
     return false;
 }
 
+static bool is_member(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
 bool kiln_visit_directory(int parent, const char *name, kiln_visit_fn *visit, void *user)
 {
     const int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -123,16 +129,27 @@ bool kiln_visit_directory(int parent, const char *name, kiln_visit_fn *visit, vo
         return false;
     }
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+        if (is_member(entry))
             visit(user, directory, entry->d_name);
     closedir(listing);
     return true;
 }
 
-static void remove_member(void *unused, int directory, const char *name)
+_Static_assert(offsetof(struct dirent, d_name) == 19, "struct dirent is that of getdents64");
+
+/* Not by readdir(), which allocates: cleaning up must work when memory has run out. */
+static void remove_members(int parent, const char *name)
 {
-    (void)unused;
-    kiln_remove_tree(directory, name);
+    const int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+    struct dirent room[4];
+    for (long size = 0; (size = syscall(SYS_getdents64, directory, room, sizeof room)) > 0;)
+        for (long at = 0; at < size;) {
+            const struct dirent *entry = (const struct dirent *)((const char *)room + at);
+            if (is_member(entry))
+                kiln_remove_tree(directory, entry->d_name);
+            at += entry->d_reclen;
+        }
+    kiln_close(directory);
 }
 
 void kiln_remove_tree(int parent, const char *name)
@@ -140,6 +157,6 @@ void kiln_remove_tree(int parent, const char *name)
     /* A link is unlinked here, so only a true directory is entered. */
     if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
         return;
-    kiln_visit_directory(parent, name, remove_member, NULL);
+    remove_members(parent, name);
     unlinkat(parent, name, AT_REMOVEDIR);
 }

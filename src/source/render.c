@@ -286,6 +286,9 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
         snapshot->obstacle ? kiln_render_search_path(out, snapshot, arena) : NULL;
     if (!snapshot->obstacle && needs_staging(snapshot))
         stage_nodes(&state);
+    out->unit.source = kiln_bytes_of("");
+    if (arena->failed)
+        return;
 
     /* A comment would not do: PoCL keys its own cache on the preprocessed text. */
     kiln_text_format(&state.source, "typedef int clkiln_key_%s;\n", token.text);

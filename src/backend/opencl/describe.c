@@ -36,9 +36,11 @@ static int highest_c_version(kiln_device *device, const char *device_version, cl
         cl_uint version;
         char name[64];
     } all[16] = {0};
-    if (version_in(device_version) < 300 ||
-        clGetDeviceInfo(device->native, ALL_C_VERSIONS, sizeof all, all, NULL) != CL_SUCCESS)
+    if (version_in(device_version) < 300 || *code != CL_SUCCESS)
         return highest;
+    kiln_cl_device_value(device->native, ALL_C_VERSIONS, sizeof all, all, code);
+    /* A driver may not know the query. Any other failure must not pass for a lower version. */
+    *code = *code == CL_INVALID_VALUE ? CL_SUCCESS : *code;
     for (size_t i = 0; i < KILN_COUNT(all); i++) {
         const int version = (int)((all[i].version >> MAJOR_SHIFT) * 100 +
                                   (all[i].version >> MINOR_SHIFT & MINOR_MASK) * 10);
