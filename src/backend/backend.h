@@ -24,7 +24,8 @@ typedef struct kiln_device {
     kiln_strings identity;
     /* What reopen() needs to find this very device; empty if another process cannot. */
     kiln_bytes address;
-    void *extra; /* the back end's own */
+    size_t most_workers; /* that its memory has room for; 0 if they need none of it */
+    void *extra;         /* the back end's own */
 } kiln_device;
 
 /* How much of a product compile() makes, beside the log and the kernel names. */

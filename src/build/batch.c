@@ -133,9 +133,10 @@ static void *run_thread(void *argument)
 }
 
 /* One thread for each unfinished job, as far as the machine allows. False if there is none. */
-static bool staff(clkiln_batch *batch, size_t unfinished)
+static bool staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
 {
-    if (batch->threads.count >= unfinished)
+    const size_t room = job->known && !batch->kiln->jobs ? job->known->device.most_workers : 0;
+    if (batch->threads.count >= unfinished || (room && batch->threads.count >= room))
         return true;
     if (batch->threads.count && !batch->most_threads)
         batch->most_threads = (size_t)kiln_parallel_capacity("");
@@ -151,7 +152,7 @@ static size_t add_job(clkiln_batch *batch, kiln_job *job)
     pthread_mutex_lock(&batch->lock);
     const size_t index = batch->slots.count;
     slot *item = kiln_alloc(&batch->arena, sizeof *item);
-    const bool ok = item && staff(batch, index + 1 - batch->finished) &&
+    const bool ok = item && staff(batch, job, index + 1 - batch->finished) &&
                     KILN_PUSH(&batch->arena, &batch->slots, item);
     if (ok) {
         *item = (slot){.job = job, .index = index};

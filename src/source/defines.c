@@ -92,7 +92,7 @@ static const char *real_text(kiln_arena *arena, double value, bool is_float)
                            : value > 0  ? "1"
                                         : "-1",
                            suffix, suffix);
-    char digits[32] = "";
+    char digits[DBL_MAX_10_EXP + 8] = "";
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     arena->failed |= !plain;
     if (plain) {

@@ -8,6 +8,7 @@
  *                       are always listed, in the order of models.c, with devices or without.
  *   FAKE_ICD_VERSION    the driver version. Binaries from another version or model are refused;
  *                       a damaged one aborts the process.
+ *   FAKE_ICD_SMALL_MEMORY=1  devices have 2 GiB, not 64.
  *   FAKE_ICD_CPP=1      compiles run the real `cpp`, and a program's text is its output without
  *                       line markers. Otherwise each file that a quoted #include names is pasted
  *                       in once, and no macro or conditional is evaluated.

@@ -107,6 +107,7 @@ static cl_int answer_limit(cl_device_id device, cl_device_info name, reply to)
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return ANSWER(to, cl_ulong, 32 << 10);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
+        return ANSWER(to, cl_ulong, (getenv("FAKE_ICD_SMALL_MEMORY") ? 2ULL : 64ULL) << 30);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return ANSWER(to, cl_ulong, 1 << 30);
     default:

@@ -78,6 +78,8 @@ static void a_batch_has_as_many_workers_as_it_may(void **state)
     check_workers(NULL, 1);
     faults.cpus = 3;
     check_workers(NULL, (size_t)kiln_parallel_capacity(""));
+    setenv("FAKE_ICD_SMALL_MEMORY", "1", 1);
+    check_workers(NULL, 2);
     check_workers(CLKILN_OPTIONS(.jobs = 4), 4);
     setenv("CLKILN_JOBS", "2", 1);
     check_workers(CLKILN_OPTIONS(.jobs = 4), 2);

@@ -143,6 +143,18 @@ static void find_address(kiln_device *device, cl_platform_id platform)
     device->address = kiln_text_bytes(&address);
 }
 
+/* Each worker holds a context, of hundreds of megabytes on a large GPU, while the caller is setting
+ * up its own data there. One for each gigabyte leaves the caller most of it. */
+static size_t room_for_workers(const kiln_device *device, cl_int *code)
+{
+    if (device->facts.type != CLKILN_DEVICE_GPU)
+        return 0;
+    cl_ulong memory = 0;
+    kiln_cl_device_value(device->native, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, code);
+    const size_t room = (size_t)(memory >> 30);
+    return room ? room : 1;
+}
+
 bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
 {
     kiln_arena *arena = &device->arena;
@@ -167,6 +179,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     read_extensions(device, &code);
     identify(device, device_version, platform_version, environment, &code);
     find_address(device, platform);
+    device->most_workers = room_for_workers(device, &code);
     /* Held, so that no later sub-device can come to have the same handle. */
     if (!device->address.size && version_in(device_version) >= 120 && code == CL_SUCCESS) {
         code = clRetainDevice(device->native);
