@@ -47,6 +47,11 @@ subdir('cuda')
 if mpi.found()
   subdir('mpi')
 endif
+subdir('headers')
+if jansson.found()
+  subdir('examples')
+  subdir('install')
+endif
 subdir('bench')
 
 # Takes the place of the library's arena, and makes each request to it an allocation of its own.

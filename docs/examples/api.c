@@ -1,4 +1,4 @@
-/* The examples of docs/api.md, docs/sources.md and docs/migrating.md. Each returns a program. */
+/* The examples of api.md, conventions.md, migrating.md and sources.md. Each returns a program. */
 #include <clkiln/clkiln.h>
 
 static cl_program with_report(clkiln *kiln, cl_context context, cl_device_id device)
@@ -39,6 +39,17 @@ static cl_program from_memory(clkiln *kiln, cl_context context, cl_device_id dev
     return clkiln_build(kiln, context, device, request, NULL);
 }
 
+static cl_program with_other_choices(clkiln *kiln, cl_context context, cl_device_id device)
+{
+    const clkiln_request *request =
+        CLKILN_REQUEST(.file = "update.cl", .precision = CLKILN_PRECISION_SINGLE,
+                       /* Another device's defines, warp size and math mode. */
+                       .as_device = "amd-gpu",
+                       /* One choice, for one request. */
+                       .overrides = CLKILN_OVERRIDES(.use_mad = CLKILN_OFF));
+    return clkiln_build(kiln, context, device, request, NULL);
+}
+
 static cl_program like_gromacs(FILE *log, cl_context context, cl_device_id device)
 {
     const char *extra_defines = "-DFACTOR=4.0f -DEL_RF";
@@ -74,9 +85,10 @@ int main(void)
     clkiln *kiln = clkiln_open(CLKILN_OPTIONS(.log_file = stderr), NULL);
     cl_device_id device = clkiln_select_device(kiln, NULL, NULL);
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_program programs[] = {with_report(kiln, context, device), in_a_batch(kiln, context, device),
-                             from_memory(kiln, context, device),
-                             like_gromacs(stderr, context, device), like_clblast(context, device)};
+    cl_program programs[] = {
+        with_report(kiln, context, device),    in_a_batch(kiln, context, device),
+        from_memory(kiln, context, device),    with_other_choices(kiln, context, device),
+        like_gromacs(stderr, context, device), like_clblast(context, device)};
     int failures = 0;
     for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
         size_t kernels = 0;

@@ -1,0 +1,3 @@
+#include "constants/gain.h"
+
+#define HEATED(t) (GAIN * (t))

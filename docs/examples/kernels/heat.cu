@@ -1,0 +1,14 @@
+namespace heat {
+
+__global__ void step(float *temperature, float gain)
+{
+    temperature[blockIdx.x * blockDim.x + threadIdx.x] *= gain;
+}
+
+template <class T, int count> __global__ void sum(const T *values, T *total)
+{
+    if (threadIdx.x < count)
+        atomicAdd(total, values[threadIdx.x]);
+}
+
+} // namespace heat

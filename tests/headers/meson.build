@@ -1,0 +1,20 @@
+check_headers = find_program('check-headers')
+header_args = [
+  meson.project_source_root() / 'include',
+  mpi.found() ? 'with-mpi' : 'without-mpi',
+]
+foreach mode : ['c11', 'c++17', 'opencl.hpp']
+  test('headers-' + mode, check_headers, args: [mode] + header_args, kwargs: unit_test)
+endforeach
+
+test('fortran-layout', find_program('check-fortran'), args: meson.project_source_root(),
+     kwargs: unit_test)
+
+foreach built : [libraries] + (mpi.found() ? [mpi_libraries] : [])
+  test(
+    'exports-' + built.name(),
+    find_program('check-exports'),
+    args: [built.get_shared_lib(), built.get_static_lib(), header_args[0]],
+    kwargs: unit_test,
+  )
+endforeach

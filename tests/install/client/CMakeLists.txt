@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.20)
+project(clients C CXX Fortran)
+
+find_package(clkiln 99 QUIET)
+if(clkiln_FOUND)
+  message(FATAL_ERROR "The version was not checked")
+endif()
+find_package(clkiln 0.1 REQUIRED COMPONENTS cli OPTIONAL_COMPONENTS mpi)
+
+add_library(cpp OBJECT client.cpp)
+target_include_directories(cpp PRIVATE $<TARGET_PROPERTY:clkiln::clkiln,INTERFACE_INCLUDE_DIRECTORIES>)
+add_library(fortran OBJECT ${clkiln_FORTRAN_MODULE} first.f90)
+
+# The arguments after `library` are the sources.
+function(add_client name library)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${library})
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH TRUE)
+  install(TARGETS ${name})
+endfunction()
+
+add_client(c-cmake-shared clkiln::clkiln client.c)
+add_client(c-cmake-static clkiln::static client.c)
+add_client(cpp-cmake-shared clkiln::clkiln $<TARGET_OBJECTS:cpp>)
+add_client(cpp-cmake-static clkiln::static $<TARGET_OBJECTS:cpp>)
+add_client(fortran-cmake-shared clkiln::clkiln $<TARGET_OBJECTS:fortran>)
+add_client(fortran-cmake-static clkiln::static $<TARGET_OBJECTS:fortran>)
+if(clkiln_mpi_FOUND)
+  add_client(mpi-cmake-shared clkiln::mpi squares.c)
+  add_client(mpi-cmake-static clkiln::mpi_static squares.c)
+endif()
