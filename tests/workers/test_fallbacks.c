@@ -138,6 +138,25 @@ static void the_worker_beside_the_library_is_the_one_found(void **state)
     assert_string_equal(found, scratch_path("moved/clkiln-worker"));
 }
 
+static void a_worker_that_a_stranger_put_there_is_passed_over(void **state)
+{
+    (void)state;
+    const uid_t stranger = 54321;
+    const char *app = scratch_path("shared/app");
+    const char *planted = scratch_path("shared/clkiln-worker");
+    write_script("shared/app", "");
+    write_script("shared/clkiln-worker", "");
+    if (chown(planted, stranger, stranger) != 0)
+        skip(); /* only root can give a file away */
+
+    kiln_arena arena = {0};
+    const char *found = kiln_worker_find(&arena, app);
+    assert_true(!found || strcmp(found, planted) != 0);
+    assert_int_equal(chown(app, stranger, stranger), 0);
+    assert_string_equal(kiln_worker_find(&arena, app), planted);
+    kiln_arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +168,7 @@ int main(void)
         FAKE_TEST(under_a_launcher_only_jobs_starts_workers),
         FAKE_TEST(workers_can_be_turned_off_and_then_a_time_out_is_said_not_to_hold),
         FAKE_TEST(the_worker_beside_the_library_is_the_one_found),
+        FAKE_TEST(a_worker_that_a_stranger_put_there_is_passed_over),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
