@@ -35,7 +35,7 @@ clkiln_buffer *clkiln_buffer_new(clkiln_queue *queue, size_t size, const void *d
                                  clkiln_error *error)
 {
     clkiln_buffer *buffer = add_buffer(queue, size, error);
-    if (!buffer || !queue->runner->allocate(buffer, allocated_size(size), error))
+    if (!buffer || !queue->runner->memory->allocate(buffer, allocated_size(size), error))
         return keep_if(false, buffer);
     if (data)
         return keep_if(clkiln_buffer_write(buffer, 0, size, data, error) == CLKILN_OK, buffer);
@@ -48,7 +48,7 @@ clkiln_buffer *clkiln_buffer_new(clkiln_queue *queue, size_t size, const void *d
 clkiln_buffer *clkiln_buffer_new_pinned(clkiln_queue *queue, size_t size, clkiln_error *error)
 {
     clkiln_buffer *buffer = add_buffer(queue, size, error);
-    if (!buffer || !queue->runner->allocate_pinned(buffer, allocated_size(size), error))
+    if (!buffer || !queue->runner->memory->allocate_pinned(buffer, allocated_size(size), error))
         return keep_if(false, buffer);
     memset(buffer->host, 0, size);
     return buffer;
@@ -57,7 +57,7 @@ clkiln_buffer *clkiln_buffer_new_pinned(clkiln_queue *queue, size_t size, clkiln
 static bool check_wrapped(const clkiln_buffer *buffer, clkiln_error *error)
 {
     size_t size = 0;
-    if (!buffer->queue->runner->measure(buffer, &size, error))
+    if (!buffer->queue->runner->memory->measure(buffer, &size, error))
         return false;
     return buffer->size <= size ||
            kiln_fail(error, CLKILN_ERROR_INPUT, "the memory to wrap has %zu bytes, not %zu", size,
@@ -116,7 +116,7 @@ static bool copy(const clkiln_queue *queue, kiln_place to, kiln_place from, size
     if (size == 0)
         return true;
     if (!to.host || !from.host)
-        return queue->runner->copy(queue, to, from, size, error);
+        return queue->runner->memory->copy(queue, to, from, size, error);
     if (!queue->runner->wait(queue, error))
         return false;
     memmove(to.host, from.host, size);
@@ -184,7 +184,7 @@ static bool zero(const clkiln_buffer *buffer, clkiln_error *error)
     if (buffer->size == 0)
         return true;
     if (!buffer->host)
-        return queue->runner->zero(buffer, error);
+        return queue->runner->memory->zero(buffer, error);
     if (!queue->runner->wait(queue, error))
         return false;
     memset(buffer->host, 0, buffer->size);
@@ -204,7 +204,7 @@ void clkiln_buffer_free(clkiln_buffer *buffer)
     const clkiln_queue *queue = buffer->queue;
     queue->runner->wait(queue, NULL);
     if (buffer->owns_native && buffer->native)
-        queue->runner->release_buffer(buffer);
+        queue->runner->memory->release_buffer(buffer);
     LIST_REMOVE(buffer, link);
     free(buffer);
 }

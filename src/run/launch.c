@@ -173,7 +173,7 @@ static bool check_and_launch(clkiln_function *function, kiln_launch launch, clki
         !check_arguments(function, &launch, error) || !check_local_size(function, &launch, error))
         return false;
     return launch.grid.groups[0] == 0 ||
-           function->program->queue->runner->launch(function, &launch, error);
+           function->program->queue->runner->kernels->launch(function, &launch, error);
 }
 
 clkiln_status clkiln_launch(clkiln_function *function, const clkiln_grid *grid,

@@ -42,7 +42,7 @@ static clkiln_program *add_built(clkiln_queue *queue, void *native, const clkiln
             return program;
     }
     clkiln_program_free(program);
-    queue->runner->release_program(queue, native);
+    queue->runner->kernels->release_program(queue, native);
     return NULL;
 }
 
@@ -97,7 +97,7 @@ static clkiln_function *add_function(clkiln_program *program, const char *name, 
     kiln_arena *arena = &program->arena;
     const kiln_runner *runner = program->queue->runner;
     clkiln_function found = {.program = program, .name = name};
-    if (runner->find_function(&found, error)) {
+    if (runner->kernels->find_function(&found, error)) {
         found.name = kiln_copy(arena, name);
         clkiln_function *function = kiln_alloc(arena, sizeof *function);
         kiln_map_set(arena, &program->functions_by_name, kiln_bytes_of(found.name), function);
@@ -108,7 +108,7 @@ static clkiln_function *add_function(clkiln_program *program, const char *name, 
         }
     }
     if (found.native)
-        runner->release_function(&found);
+        runner->kernels->release_function(&found);
     return NULL;
 }
 
@@ -130,9 +130,9 @@ void clkiln_program_free(clkiln_program *program)
     queue->runner->wait(queue, NULL);
     for (clkiln_function *function = SLIST_FIRST(&program->functions); function;
          function = SLIST_NEXT(function, link))
-        queue->runner->release_function(function);
+        queue->runner->kernels->release_function(function);
     if (program->owns_native)
-        queue->runner->release_program(queue, program->native);
+        queue->runner->kernels->release_program(queue, program->native);
     LIST_REMOVE(program, link);
     kiln_arena_free(&program->arena);
     free(program);

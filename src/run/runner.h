@@ -33,6 +33,7 @@ struct clkiln_queue {
     kiln_limits limits;
     const struct kiln_cuda *cuda;
     int cuda_device;
+    size_t cuda_warp_size;
     LIST_HEAD(, clkiln_program) programs;
     LIST_HEAD(, clkiln_buffer) buffers;
 };
@@ -93,7 +94,28 @@ typedef struct kiln_launch {
     size_t arg_count;
 } kiln_launch;
 
-/* A function that fails may leave its object half made, for the matching release. */
+/* A function below that fails may leave its object half made, for the matching release. */
+typedef struct kiln_kernel_runner {
+    void (*release_program)(const clkiln_queue *queue, void *native);
+    /* Fills the members from `native` on. CLKILN_ERROR_NOT_FOUND if there is no such kernel. */
+    bool (*find_function)(clkiln_function *function, clkiln_error *error);
+    void (*release_function)(clkiln_function *function);
+    bool (*launch)(clkiln_function *function, const kiln_launch *launch, clkiln_error *error);
+} kiln_kernel_runner;
+
+/* No `size` is 0. */
+typedef struct kiln_memory_runner {
+    bool (*allocate)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
+    bool (*allocate_pinned)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
+    /* How many bytes a caller's memory holds. */
+    bool (*measure)(const clkiln_buffer *buffer, size_t *size, clkiln_error *error);
+    void (*release_buffer)(clkiln_buffer *buffer);
+    bool (*zero)(const clkiln_buffer *buffer, clkiln_error *error);
+    /* Only queues it. At most one end is on the host. */
+    bool (*copy)(const clkiln_queue *queue, kiln_place to, kiln_place from, size_t size,
+                 clkiln_error *error);
+} kiln_memory_runner;
+
 struct kiln_runner {
     size_t (*count_devices)(clkiln *kiln, clkiln_error *error);
     /* These two set the queue's target, with a context of its own. */
@@ -104,22 +126,8 @@ struct kiln_runner {
     bool (*wait)(const clkiln_queue *queue, clkiln_error *error);
     void (*close)(clkiln_queue *queue);
 
-    void (*release_program)(const clkiln_queue *queue, void *native);
-    /* Fills the members from `native` on. CLKILN_ERROR_NOT_FOUND if there is no such kernel. */
-    bool (*find_function)(clkiln_function *function, clkiln_error *error);
-    void (*release_function)(clkiln_function *function);
-    bool (*launch)(clkiln_function *function, const kiln_launch *launch, clkiln_error *error);
-
-    /* `size` is never 0 from here on. */
-    bool (*allocate)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
-    bool (*allocate_pinned)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
-    /* How many bytes a caller's memory holds. */
-    bool (*measure)(const clkiln_buffer *buffer, size_t *size, clkiln_error *error);
-    void (*release_buffer)(clkiln_buffer *buffer);
-    bool (*zero)(const clkiln_buffer *buffer, clkiln_error *error);
-    /* Only queues it. At most one end is on the host. */
-    bool (*copy)(const clkiln_queue *queue, kiln_place to, kiln_place from, size_t size,
-                 clkiln_error *error);
+    const kiln_kernel_runner *kernels;
+    const kiln_memory_runner *memory;
 };
 
 extern const kiln_runner kiln_opencl_runner;
