@@ -68,6 +68,7 @@ library_sources = files(
   'build/dump.c',
   'build/handle.c',
   'build/job.c',
+  'build/load.c',
   'build/recipe.c',
   'build/report.c',
   'build/single.c',

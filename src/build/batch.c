@@ -120,6 +120,7 @@ static void *run_thread(void *argument)
         const double early = item->not_before - kiln_now();
         if (early > 0)
             kiln_sleep(early);
+        item->job->batch_worker = &worker;
         if (!kiln_job_advance(item->job, &worker)) {
             item->not_before = kiln_now() + kiln_turn_delay(&item->job->turn);
             continue;

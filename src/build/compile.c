@@ -55,13 +55,11 @@ static bool makes_fast_binary(const compilation *run)
     return (run->job->recipe.flags & CLKILN_WARM) && run->driver->has_fast_binary;
 }
 
-static bool wants_worker(const compilation *run, const kiln_worker *worker)
+static bool wants_worker(const compilation *run)
 {
     const kiln_recipe *recipe = &run->job->recipe;
-    /* Only a batch's workers can be cancelled. */
-    const bool is_in_batch = worker->is_cancelled;
     return (recipe->flags & CLKILN_ISOLATE) || recipe->timeout > 0 || makes_fast_binary(run) ||
-           (is_in_batch && !run->device->backend->scales_on_threads);
+           (run->job->batch_worker && !run->device->backend->scales_on_threads);
 }
 
 static bool compile_here(const compilation *run, kiln_depth depth, kiln_product *product)
@@ -97,7 +95,7 @@ static bool try_own_cache_of_driver(const compilation *run, kiln_product *produc
 static double compile_somewhere(const compilation *run, kiln_worker *worker, kiln_product *product)
 {
     kiln_job *job = run->job;
-    const bool is_isolated = wants_worker(run, worker);
+    const bool is_isolated = wants_worker(run);
     if (is_isolated && try_own_cache_of_driver(run, product))
         return 0;
     const bool has_worker =

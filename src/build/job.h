@@ -18,6 +18,7 @@ typedef struct kiln_job {
     clkiln *kiln;
     kiln_known_device *known; /* NULL when only files are inspected */
     void *context;
+    kiln_worker *batch_worker; /* that of the thread which has the job; NULL outside a batch */
     double started;
     bool is_inspection;
     /* In a collective build: another job has the snapshot and the cache, and this one the device.
@@ -86,6 +87,7 @@ int kiln_job_probe(kiln_job *job);
 /* Remembers what the probe returned, and ends the turn. */
 void kiln_job_keep_warp_size(kiln_job *job, int warp_size);
 kiln_need kiln_job_make_key(kiln_job *job);
+bool kiln_job_load(kiln_job *job, const kiln_product *product, clkiln_error *error);
 /* Whether an earlier compile served it. */
 bool kiln_job_load_stored(kiln_job *job);
 /* Sets the report's reason. */

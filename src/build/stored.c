@@ -24,7 +24,6 @@ static verdict try_payload(kiln_job *job, kiln_bytes payload)
 {
     kiln_reader in = {.rest = payload};
     const kiln_product product = kiln_get_product(&in, &job->scratch);
-    const kiln_device *device = &job->known->device;
     clkiln_error refusal;
     if (in.failed || !product.binary.size) {
         job->report.reason = "its entry was damaged";
@@ -35,8 +34,7 @@ static verdict try_payload(kiln_job *job, kiln_bytes payload)
         job->report.reason = "its entry was not warmed yet";
         return IMPROVABLE;
     }
-    if (job->context && !device->backend->load(device, job->context, &job->recipe.dialect.options,
-                                               &product, &job->program, &refusal)) {
+    if (job->context && !kiln_job_load(job, &product, &refusal)) {
         job->report.reason =
             kiln_format(&job->arena, "the driver refused its entry (%s)", refusal.message);
         return UNUSABLE;

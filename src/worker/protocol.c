@@ -20,6 +20,9 @@ kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message)
     } else if (message->kind == KILN_MESSAGE_COMPILE) {
         kiln_put_number(&out, message->depth);
         kiln_put_unit(&out, &message->unit);
+    } else if (message->kind == KILN_MESSAGE_LOAD) {
+        kiln_put_strings(&out, &message->unit.options);
+        kiln_put_product(&out, &message->product);
     } else {
         kiln_put_error(&out, &message->error);
         kiln_put_product(&out, &message->product);
@@ -42,6 +45,9 @@ bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *me
     } else if (message->kind == KILN_MESSAGE_COMPILE) {
         message->depth = (kiln_depth)kiln_get_below(&in, KILN_DEPTH_FINAL + 1);
         message->unit = kiln_get_unit(&in, arena);
+    } else if (message->kind == KILN_MESSAGE_LOAD) {
+        message->unit.options = kiln_get_strings(&in, arena);
+        message->product = kiln_get_product(&in, arena);
     } else {
         kiln_get_error(&in, &message->error);
         message->product = kiln_get_product(&in, arena);

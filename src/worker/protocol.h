@@ -1,7 +1,7 @@
 /* What a host and a worker say to each other. On the socket, each message follows its length.
  *
- *   host: OPEN      worker: READY, or REFUSED
- *   host: COMPILE   worker: RESULT          (repeated)
+ *   host: OPEN              worker: READY, or REFUSED
+ *   host: COMPILE or LOAD   worker: RESULT   (repeated)
  *
  * At any time the worker's supervisor may say DIED. */
 #ifndef KILN_PROTOCOL_H
@@ -16,6 +16,7 @@ enum { KILN_WORKER_SOCKET = 3 };
 typedef enum kiln_message_kind {
     KILN_MESSAGE_OPEN,
     KILN_MESSAGE_COMPILE,
+    KILN_MESSAGE_LOAD,
     KILN_MESSAGE_READY,
     KILN_MESSAGE_REFUSED,
     KILN_MESSAGE_RESULT,
@@ -30,10 +31,10 @@ typedef struct kiln_message {
     kiln_bytes address;     /* OPEN */
     kiln_strings identity;  /* OPEN */
     bool is_idle;           /* OPEN: run only when nothing else wants the CPU */
-    kiln_unit unit;         /* COMPILE */
+    kiln_unit unit;         /* COMPILE; LOAD has only its options */
     kiln_depth depth;       /* COMPILE */
     clkiln_error error;     /* REFUSED, RESULT, DIED */
-    kiln_product product;   /* RESULT; DIED has the compiler's last words as its log */
+    kiln_product product;   /* LOAD, RESULT; DIED has the compiler's last words as its log */
 } kiln_message;
 
 kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message);

@@ -35,19 +35,32 @@ static bool open_device(server *state, const kiln_message *order, clkiln_error *
            is_same_device(&state->device.identity, &order->identity, error);
 }
 
-static bool serve_compile(const server *state, int socket)
+static void carry_out(const server *state, const kiln_message *order, kiln_arena *arena,
+                      kiln_message *answer)
+{
+    const kiln_device *device = &state->device;
+    void *context = state->target.context;
+    void *program = NULL;
+    /* What the compiler says before a crash should be about this program alone. */
+    if (ftruncate(STDERR_FILENO, 0) == 0)
+        lseek(STDERR_FILENO, 0, SEEK_SET);
+    if (order->kind == KILN_MESSAGE_COMPILE)
+        device->backend->compile(device, context, &order->unit, order->depth, arena,
+                                 &answer->product, NULL, &answer->error);
+    else if (device->backend->load(device, context, &order->unit.options, &order->product, &program,
+                                   &answer->error))
+        device->backend->release(device, context, program);
+}
+
+static bool serve_one(const server *state, int socket)
 {
     kiln_arena arena = {0};
     kiln_message order;
     kiln_message answer = {.kind = KILN_MESSAGE_RESULT};
     bool ok = kiln_message_receive(socket, &order, (kiln_patience){0}, &arena) &&
-              order.kind == KILN_MESSAGE_COMPILE;
+              (order.kind == KILN_MESSAGE_COMPILE || order.kind == KILN_MESSAGE_LOAD);
     if (ok) {
-        /* What the compiler says before a crash should be about this program alone. */
-        if (ftruncate(STDERR_FILENO, 0) == 0)
-            lseek(STDERR_FILENO, 0, SEEK_SET);
-        state->device.backend->compile(&state->device, state->target.context, &order.unit,
-                                       order.depth, &arena, &answer.product, NULL, &answer.error);
+        carry_out(state, &order, &arena, &answer);
         ok = kiln_message_send(socket, &answer, (kiln_patience){0}, &arena);
     }
     kiln_arena_free(&arena);
@@ -68,6 +81,6 @@ int kiln_serve(int socket)
     bool goes_on = kiln_message_send(socket, &answer, (kiln_patience){0}, &state.arena) &&
                    answer.kind == KILN_MESSAGE_READY;
     while (goes_on)
-        goes_on = serve_compile(&state, socket);
+        goes_on = serve_one(&state, socket);
     return 0;
 }

@@ -155,3 +155,11 @@ bool kiln_worker_compile(kiln_worker *worker, const kiln_unit *unit, kiln_depth 
     *product = message.product;
     return pass_on(&message, error);
 }
+
+void kiln_worker_preload(kiln_worker *worker, const kiln_strings *options,
+                         const kiln_product *product, double timeout, kiln_arena *arena)
+{
+    kiln_message message = {
+        .kind = KILN_MESSAGE_LOAD, .unit.options = *options, .product = *product};
+    exchange(worker, &message, KILN_MESSAGE_RESULT, timeout, arena);
+}

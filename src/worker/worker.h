@@ -29,6 +29,10 @@ bool kiln_worker_compile(kiln_worker *worker, const kiln_unit *unit, kiln_depth 
                          double timeout, kiln_arena *arena, kiln_product *product,
                          clkiln_error *error);
 
+/* Has the worker load a product and drop it, which fills the driver's own cache. */
+void kiln_worker_preload(kiln_worker *worker, const kiln_strings *options,
+                         const kiln_product *product, double timeout, kiln_arena *arena);
+
 /* Takes one that is not running. */
 void kiln_worker_stop(kiln_worker *worker);
 

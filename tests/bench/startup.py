@@ -125,6 +125,19 @@ def new_node(track: Track, workload: Workload, rounds: int, home: Path) -> None:
     )
 
 
+def new_node_unwarmed(track: Track, workload: Workload, rounds: int, home: Path) -> None:
+    """As above, but clkiln's cache holds only what an ordinary first run left: PTX."""
+    track.run("batch", workload, home / "unwarmed")
+    times = race(
+        ["floor", "batch"],
+        rounds,
+        lambda way: track.run(way, workload, home / "unwarmed", node=track.new_folder()),
+    )
+    require_hits(times["batch"], len(workload.programs))
+    case = f"{track.name}, {workload.name}, new node, not warmed"
+    print_ratio(case, "cached PTX / batch", values(times["floor"]), values(times["batch"]), Goal())
+
+
 def kernel_speed(track: Track, workload: Workload, home: Path) -> None:
     """Both sides have run the kernel before, so each has all that its caches can give."""
     race(["bare", "single"], 1, lambda way: track.run(way, workload, home / "shared", "launch"))

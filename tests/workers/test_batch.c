@@ -267,11 +267,33 @@ static void programs_and_reports_outlive_the_handle(void **state)
     assert_contains(all, "CLKILN_JOBS=1");
 }
 
+static void slow_loads_of_ptx_go_to_workers_first(void **state)
+{
+    (void)state;
+    const test_device nvidia = open_fake_device("nvidia");
+    for (size_t i = 0; i < 3; i++)
+        run_on(nvidia, numbered(i));
+    start_journal();
+    setenv("FAKE_ICD_ON_LOAD", "sleep 60", 1);
+    clkiln *kiln = OPEN(.jobs = 2);
+    clkiln_batch *batch = submit(kiln, nvidia, REQUESTS(numbered(0), numbered(1), numbered(2)));
+    assert_int_equal(clkiln_batch_wait_all(batch), CLKILN_OK);
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(clkiln_batch_wait(batch, i)->origin, CLKILN_ORIGIN_CACHE);
+    /* The first shows that loads are slow; each of the others is loaded there, then here. */
+    assert_int_equal(journal_count("load", ""), 5);
+    assert_int_equal(journal_count("compile", ""), 0);
+    assert_int_not_equal(journal_count("context", ""), 0);
+    close_all(batch, kiln);
+    close_device(nvidia);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FAKE_TEST(submitting_returns_at_once_and_compiles_overlap),
         FAKE_TEST(hits_start_no_worker),
+        FAKE_TEST(slow_loads_of_ptx_go_to_workers_first),
         FAKE_TEST(a_failure_is_that_programs_alone),
         FAKE_TEST(the_request_and_its_files_are_read_when_it_is_added),
         FAKE_TEST(progress_may_take_a_program_and_add_more),
