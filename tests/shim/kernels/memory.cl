@@ -29,6 +29,8 @@ __attribute__((reqd_work_group_size(4, 2, 1))) kernel void
 check(PARAMETERS, __local int *restrict first, LOCAL long *second)
 {
     BEGIN;
+    /* Rolled up, this leaves PoCL 7.1 with undefined symbols. */
+#pragma unroll
     for (uint d = 0; d < 3; d++) {
         INT(get_global_id(d) + 100 * get_local_id(d) + 10000 * get_group_id(d));
         INT(get_global_size(d) + 100 * get_local_size(d) + 10000 * get_num_groups(d));
