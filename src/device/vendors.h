@@ -10,7 +10,6 @@ typedef struct kiln_vendor {
     const char *name;
     const char *macro;
     const char *spellings[4]; /* in CL_DEVICE_VENDOR */
-    unsigned id;              /* CL_DEVICE_VENDOR_ID */
     kiln_scope use_inline;
     kiln_scope use_mad;
     kiln_scope use_staggered_indices;
@@ -18,6 +17,7 @@ typedef struct kiln_vendor {
     const char *gromacs_macro;
     const char *as_name; /* for as_device, which stands for a current GPU with this warp size */
     int as_warp_size;
+    unsigned id; /* CL_DEVICE_VENDOR_ID */
 } kiln_vendor;
 
 typedef struct kiln_implementation {
