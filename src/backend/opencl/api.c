@@ -140,7 +140,7 @@ static cl_device_id choose(kiln_arena *arena, const kiln_environment *environmen
         (count || kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
                             "FORCE_CPU is set, but no OpenCL device is a CPU; install PoCL")) &&
         kiln_select(candidates, count, choice, "device", &chosen, error);
-    return ok ? devices.items[chosen] : NULL;
+    return ok && chosen < devices.count ? devices.items[chosen] : NULL;
 }
 
 cl_device_id clkiln_select_device(clkiln *kiln, const char *choice, clkiln_error *error)
