@@ -5,6 +5,10 @@ find_package(clkiln 99 QUIET)
 if(clkiln_FOUND)
   message(FATAL_ERROR "The version was not checked")
 endif()
+# An OpenCL that the project has found must not be searched for again.
+find_package(OpenCL REQUIRED)
+set(CMAKE_DISABLE_FIND_PACKAGE_OpenCL TRUE)
+set(OpenCL_FOUND FALSE)
 find_package(clkiln 0.1 REQUIRED COMPONENTS cli OPTIONAL_COMPONENTS mpi)
 
 add_library(cpp OBJECT client.cpp)
