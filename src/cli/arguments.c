@@ -16,6 +16,7 @@ typedef struct parser {
     clkiln_define *defines;
     text_list include_dirs;
     text_list instances;
+    capture options;
     const option_entry **given;
 } parser;
 
@@ -137,7 +138,7 @@ static void apply_value(parser *p, const option_entry *option, const char *value
     const char **slot = slot_of(p->into, option->id);
     const option_id id = option->id;
     if (id == OPTION_OPTIONS)
-        request->options = format_text("%s %s", request->options ? request->options : "", value);
+        fprintf(p->options.stream, "%s%s", ftell(p->options.stream) ? " " : "", value);
     else if (!*value)
         refuse(p->error, "--%s needs a %s, but got an empty one", option->name, option->value);
     else if (slot)
@@ -262,12 +263,14 @@ bool arguments_parse(arguments *into, int argc, char **argv, clkiln_error *error
     parser p = {.into = into, .error = error};
     p.given = allocate(option_count, sizeof *p.given);
     p.defines = allocate((size_t)argc, sizeof *p.defines);
+    capture_open(&p.options);
     read_words(&p, argc, argv);
     if (!into->help && !into->version)
         check_together(&p);
 
     clkiln_request *request = &into->settings.request;
     request->defines = p.defines;
+    request->options = own(capture_close(&p.options));
     request->include_dirs = p.include_dirs.items;
     request->include_dir_count = p.include_dirs.count;
     request->instances = p.instances.items;

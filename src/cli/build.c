@@ -33,21 +33,32 @@ static atomic_int stop_signal;
 
 static void remember_signal(int number)
 {
-    stop_signal = number;
+    if (!stop_signal)
+        stop_signal = number;
 }
 
-/* The first signal cancels, so that staged files are removed; a second one kills. */
+/* A signal cancels, so that staged files are removed. A second one kills, unless it is of a kind
+ * that repeats by itself. */
 static void catch_stop_signals(void)
 {
-    const int numbers[] = {SIGINT, SIGTERM};
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < COUNT(numbers); i++) {
         struct sigaction action = {0};
         if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
             continue;
+        const bool repeats = numbers[i] == SIGHUP || numbers[i] == SIGPIPE;
         action = (struct sigaction){.sa_handler = remember_signal,
-                                    .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+                                    .sa_flags = (int)(SA_RESTART | (repeats ? 0 : SA_RESETHAND))};
         sigaction(numbers[i], &action, NULL);
     }
+}
+
+/* A shell stops its script only if we die of the signal. */
+static void die_of_stop_signal(void)
+{
+    fflush(stdout);
+    signal(stop_signal, SIG_DFL);
+    raise(stop_signal);
 }
 
 static double now_milliseconds(void)
@@ -191,12 +202,11 @@ exit_status run_build(const arguments *args)
         if (plan_uses(&programs, each))
             going = build_group(&programs, &all, each, &error);
     noise_filter_stop();
+    if (stop_signal == SIGPIPE) /* Whoever was reading has seen enough. */
+        die_of_stop_signal();
     const exit_status status = results_finish(&all, &error);
     plan_free(&programs);
-    if (stop_signal) { /* A shell stops its script only if we die of the signal. */
-        fflush(stdout);
-        signal(stop_signal, SIG_DFL);
-        raise(stop_signal);
-    }
+    if (stop_signal)
+        die_of_stop_signal();
     return status;
 }

@@ -100,7 +100,7 @@ static void write_messages(FILE *out, const palette *colour, const clkiln_report
         write_diagnostic(out, colour, &report->diagnostics[i]);
     if (report->error.status == CLKILN_OK || diagnostics_explain(report))
         return;
-    if (!failed_by_warnings(report))
+    if (report->error.status != CLKILN_ERROR_CACHE && !failed_by_warnings(report))
         write_lines(out, report->log);
     fprintf(out, "%serror:%s ", colour->red, colour->plain);
     write_lines(out, report->error.message);

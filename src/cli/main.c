@@ -6,6 +6,21 @@
 #include "session.h"
 #include "terminal.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+/* If a standard stream is closed, the next file or socket would take its number and get our text.
+ * What stands in is read-only, so writing still fails. */
+static void occupy_standard_streams(void)
+{
+    int descriptor = 0;
+    do
+        descriptor = open("/dev/null", O_RDONLY);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 static exit_status run(const arguments *args)
 {
     if (args->help) {
@@ -31,6 +46,7 @@ static exit_status run(const arguments *args)
 
 int main(int argc, char **argv)
 {
+    occupy_standard_streams();
     escape_start();
     clkiln_error error = {0};
     arguments args;

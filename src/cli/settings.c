@@ -1,8 +1,8 @@
 #include "settings.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,18 +73,20 @@ bool set_word_setting(settings *into, const char *key, const char *text, const c
     return true;
 }
 
-/* Whether an option string may define or undefine this macro. */
-static bool mentions(const char *options, const char *macro)
+/* Adds to `names` each macro that an option string may define or undefine, and some other words. */
+static void note_macro_names(json_t *names, const char *options)
 {
-    const size_t length = strcspn(macro, "(");
-    const char *end = options + strlen(options);
-    for (const char *at = options; length && (at = memmem(at, (size_t)(end - at), macro, length));
-         at++) {
-        const bool starts = at == options || strchr("DU'\" \t\r\n", at[-1]);
-        if (starts && !isalnum((unsigned char)at[length]) && at[length] != '_')
-            return true;
+    for (char *rest = own(strdup(options)); rest;) {
+        const char *piece = strsep(&rest, " \t\r\n'\"\\=(");
+        const bool has_flag = strncmp(piece, "-D", 2) == 0 || strncmp(piece, "-U", 2) == 0;
+        json_object_set_new_nocheck(names, has_flag ? piece + 2 : piece, json_null());
     }
-    return false;
+}
+
+static bool is_among(const json_t *names, const char *macro)
+{
+    return json_object_size(names) &&
+           json_object_get(names, own(strndup(macro, strcspn(macro, "("))));
 }
 
 static void write_shell_quoted(FILE *out, const char *text)
@@ -133,17 +135,18 @@ static const char *merge_options(const settings *const *layers, size_t count)
 {
     capture merged;
     FILE *out = capture_open(&merged);
-    const char *earlier = "";
+    json_t *named = json_object();
     for (size_t i = 0; i < count; i++) {
         const clkiln_request *layer = &layers[i]->request;
-        if (layer->options) {
-            fprintf(out, " %s", layer->options);
-            earlier = format_text("%s %s", earlier, layer->options);
+        if (layer->options && *layer->options) {
+            fprintf(out, "%s%s", ftell(out) ? " " : "", layer->options);
+            note_macro_names(named, layer->options);
         }
         for (size_t j = 0; j < layer->define_count; j++)
-            if (mentions(earlier, layer->defines[j].name))
+            if (is_among(named, layer->defines[j].name))
                 write_as_option(out, &layer->defines[j]);
     }
+    json_decref(named);
     return own(capture_close(&merged));
 }
 

@@ -159,19 +159,53 @@ static void typed_paths_mean_what_the_shell_user_means(void **state)
     assert_at(CLKILN_JSON(0, "build", "--root=k", "a.cl"), "programs/0/kernels/0", "overridden");
 }
 
-static void an_interrupt_cleans_up_and_still_prints_json(void **state)
+static void write_hanging_kernel(void)
 {
-    (void)state;
     write_file("a.h", "\n");
     write_file("a.cl", format("#include \"a.h\"\n#pragma fake touch %s\n#pragma fake hang\n",
                               scratch_path("started")));
-    const test_process started = START(CLKILN_EXECUTABLE, "build", "--json", "a.cl");
-    for (int i = 0; i < 3000 && !file_exists("started"); i++)
-        usleep(10 * 1000);
-    kill(started.pid, SIGTERM);
-    json_t *run = json_output(expect(128 + SIGTERM, finish_program(started)));
-    assert_at(run, "status", "CLKILN_ERROR_CANCELLED");
+}
+
+static void an_interrupt_cleans_up_and_still_prints_json(void **state)
+{
+    (void)state;
+    write_hanging_kernel();
+    const int signals[] = {SIGTERM, SIGHUP};
+    for (size_t each = 0; each < COUNT(signals); each++) {
+        signal(signals[each], SIG_DFL); /* The tests may run under nohup. */
+        const test_process started = START(CLKILN_EXECUTABLE, "build", "--json", "a.cl");
+        for (int i = 0; i < 3000 && unlink("started") != 0; i++)
+            usleep(10 * 1000);
+        kill(started.pid, signals[each]);
+        json_t *run = json_output(expect(128 + signals[each], finish_program(started)));
+        assert_at(run, "status", "CLKILN_ERROR_CANCELLED");
+        assert_no_temporary_files();
+    }
+}
+
+static void a_reader_that_leaves_ends_the_run_cleanly(void **state)
+{
+    (void)state;
+    write_hanging_kernel();
+    write_file("b.cl", format("#pragma fake wait %s\n#pragma fake wait %s\n",
+                              scratch_path("started"), scratch_path("left")));
+    signal(SIGPIPE, SIG_DFL);
+    const test_process run =
+        RUN("sh", "-c", "{ \"$0\" build -j2 a.cl b.cl; echo $? >&2; } | { exec <&-; touch left; }",
+            CLKILN_EXECUTABLE);
+    assert_string_equal(run.err, format("%d\n", 128 + SIGPIPE));
     assert_no_temporary_files();
+}
+
+static void closed_streams_are_not_given_to_other_files(void **state)
+{
+    (void)state;
+    write_file("a.cl", KERNEL("a"));
+    setenv("FAKE_ICD_EXCLUSIVE", scratch_path("driver-file"), 1);
+    const test_process run =
+        expect(1, RUN("sh", "-c", "\"$0\" build -j0 a.cl >&-", CLKILN_EXECUTABLE));
+    assert_contains(run.err, "cannot write to standard output");
+    assert_string_equal(read_file("driver-file", NULL), "");
 }
 
 int main(void)
@@ -189,6 +223,8 @@ int main(void)
         TEST(typed_flags_beat_variables),
         TEST(typed_paths_mean_what_the_shell_user_means),
         TEST(an_interrupt_cleans_up_and_still_prints_json),
+        TEST(a_reader_that_leaves_ends_the_run_cleanly),
+        TEST(closed_streams_are_not_given_to_other_files),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
