@@ -78,7 +78,8 @@ CLKILN_API clkiln_status clkiln_warm(clkiln *kiln, clkiln_target target,
                                      const clkiln_request *request, clkiln_report **report);
 
 /* Reports the defines, options, files and key that a build would have, and compiles nothing but
- * the warp probe. With a NULL target it needs no device, and reports only files. Thread-safe. */
+ * the warp probe. With a NULL target it needs no device, and reports only files, with a note for
+ * each #include that leads to none. Thread-safe. */
 CLKILN_API clkiln_status clkiln_inspect(clkiln *kiln, const clkiln_target *target,
                                         const clkiln_request *request, clkiln_report **report);
 

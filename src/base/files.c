@@ -99,7 +99,7 @@ bool kiln_make_directories(const char *path, mode_t mode)
            (mkdir(path, mode) == 0 || errno == EEXIST);
 }
 
-int kiln_create_file(const char *path)
+static int create_file(const char *path)
 {
     const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW;
     const int file = open(path, flags, 0666);
@@ -108,7 +108,7 @@ int kiln_create_file(const char *path)
 
 bool kiln_write_file(const char *path, kiln_bytes bytes)
 {
-    const int file = kiln_create_file(path);
+    const int file = create_file(path);
     if (file >= 0 && kiln_write_all(file, bytes))
         return close(file) == 0;
     kiln_close(file);

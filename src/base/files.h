@@ -29,8 +29,7 @@ bool kiln_is_same_file(const char *path, const char *other);
 bool kiln_read_all(int file, size_t size, size_t limit, kiln_text *text);
 bool kiln_read_file(kiln_arena *arena, const char *path, size_t limit, kiln_bytes *bytes);
 bool kiln_write_all(int file, kiln_bytes bytes);
-/* These three make the directories above it too. */
-int kiln_create_file(const char *path);
+/* These two make the directories above it too. */
 bool kiln_write_file(const char *path, kiln_bytes bytes);
 bool kiln_make_directories(const char *path, mode_t mode);
 /* Calls `visit` for each member of a directory. */

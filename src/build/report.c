@@ -108,6 +108,9 @@ static void report_lists(kiln_job *job)
                          kiln_copy(&job->arena, job->kiln->environment.overrides.items[i]));
     job->report.overrides = overrides.items;
     job->report.override_count = overrides.count;
+    /* No compiler will see these files, so none will say what is missing. */
+    if (job->is_inspection && !job->known && kiln_job_ok(job))
+        kiln_snapshot_note_gaps(&job->snapshot, &job->recipe.dialect.notes);
     job->report.notes = job->recipe.dialect.notes.items;
     job->report.note_count = job->recipe.dialect.notes.count;
 }

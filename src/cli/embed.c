@@ -5,6 +5,7 @@
 #include "plan.h"
 #include "results.h"
 #include "session.h"
+#include "terminal.h"
 
 #include <ctype.h>
 #include <search.h>
@@ -14,6 +15,7 @@
 typedef struct gathering {
     void *by_name; /* a tsearch() tree of clkiln_source_file */
     file_table table;
+    json_t *said; /* the notes shown so far, as keys */
 } gathering;
 
 static int compare_names(const void *one, const void *other)
@@ -80,6 +82,16 @@ static bool add_file(gathering *g, const clkiln_source_file *found, clkiln_error
     return tsearch(copy, &g->by_name, compare_names) || refuse(error, "out of memory");
 }
 
+/* Such an include may sit in a dead branch, or the application may supply its file. */
+static void show_gaps(const gathering *g, const clkiln_report *report)
+{
+    for (size_t i = 0; i < report->note_count; i++)
+        if (first_time(g->said, report->notes[i]))
+            print_message(
+                "warning: ",
+                format_text("%s; if the table needs that file, give -I or -D", report->notes[i]));
+}
+
 /* A file with no path is one of clkiln's own headers, which the library has. */
 static bool add_files(gathering *g, const clkiln_report *report, clkiln_error *error)
 {
@@ -96,6 +108,7 @@ static bool add_files(gathering *g, const clkiln_report *report, clkiln_error *e
     for (size_t i = 0; i < report->file_count; i++)
         if (report->files[i].file.same_as)
             join_link(g, &report->files[i].file);
+    show_gaps(g, report);
     return true;
 }
 
@@ -170,7 +183,8 @@ static void keep_node(void *file)
 exit_status run_embed(const arguments *args)
 {
     clkiln_error error = {0};
-    gathering g = {.table.symbol = args->symbol ? args->symbol : "embedded_kernels"};
+    gathering g = {.table.symbol = args->symbol ? args->symbol : "embedded_kernels",
+                   .said = json_object()};
     plan programs;
     bool going = plan_make(&programs, args, &error) && check_names(args, g.table.symbol, &error);
     for (clkiln_conventions each = 0; going && each <= CLKILN_CONVENTIONS_CLBLAST; each++)
@@ -182,6 +196,7 @@ exit_status run_embed(const arguments *args)
         twalk_r(g.by_name, list_in_order, &g);
         going = save_table(args, &g.table, &error);
     }
+    json_decref(g.said);
     tdestroy(g.by_name, keep_node);
     plan_free(&programs);
     return going ? EXIT_DONE : report_failure(args, &error);

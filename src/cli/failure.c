@@ -1,5 +1,7 @@
 #include "failure.h"
 
+#include <stdarg.h>
+
 exit_status exit_status_of(clkiln_status status)
 {
     switch (status) {

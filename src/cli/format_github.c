@@ -79,7 +79,7 @@ void print_github_program(results *all, const clkiln_report *report)
         if (found->severity == CLKILN_SEVERITY_NOTE)
             continue;
         const char *start = command_start(found, warnings_fail);
-        if (first_time(all, format_text("%s%s", start, found->message)))
+        if (first_time(all->said, format_text("%s%s", start, found->message)))
             print_command(start, report->name, found->message);
     }
     if (report->error.status != CLKILN_OK && !diagnostics_explain(report) &&

@@ -128,7 +128,7 @@ static void write_new_notes(FILE *out, const palette *colour, results *all, cons
                             const char *const *notes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (first_time(all, notes[i])) {
+        if (first_time(all->said, notes[i])) {
             fprintf(out, "%snote:%s %s", colour->cyan, colour->plain, label);
             write_lines(out, notes[i]);
         }
@@ -140,7 +140,7 @@ void write_text_program(FILE *out, const palette *colour, results *all, const cl
     write_status_line(out, colour, report);
     capture messages;
     write_messages(capture_open(&messages), colour, report);
-    if (*capture_close(&messages) && !first_time(all, messages.text))
+    if (*capture_close(&messages) && !first_time(all->said, messages.text))
         fprintf(out, "%10s%s(the same messages as an earlier program)%s\n", "", colour->dim,
                 colour->plain);
     else

@@ -1,6 +1,7 @@
 #include "pool.h"
 
 #include <jansson.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -57,19 +58,14 @@ void *allocate(size_t count, size_t size)
     return own(calloc(count ? count : 1, size));
 }
 
-char *vformat_text(const char *format, va_list arguments)
-{
-    char *text = NULL;
-    return own(vasprintf(&text, format, arguments) < 0 ? NULL : text);
-}
-
 char *format_text(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = vformat_text(format, arguments);
+    char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return text;
+    return own(length < 0 ? NULL : text);
 }
 
 FILE *capture_open(capture *into)

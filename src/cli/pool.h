@@ -3,7 +3,6 @@
 #ifndef CLI_POOL_H
 #define CLI_POOL_H
 
-#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -19,7 +18,6 @@ void *own(void *memory);
 /* Zeroed. */
 void *allocate(size_t count, size_t size);
 char *format_text(const char *format, ...) PRINTF(1, 2);
-char *vformat_text(const char *format, va_list arguments) PRINTF(1, 0);
 
 /* Text that is written as a stream. It must not move while it is open. */
 typedef struct capture {

@@ -6,10 +6,10 @@
 
 #include <string.h>
 
-bool first_time(results *all, const char *text)
+bool first_time(json_t *said, const char *text)
 {
-    return !json_object_get(all->said, text) &&
-           json_object_set_new_nocheck(all->said, text, json_null()) == 0;
+    return !json_object_get(said, text) &&
+           json_object_set_new_nocheck(said, text, json_null()) == 0;
 }
 
 const char *severity_name(clkiln_severity severity)

@@ -33,8 +33,8 @@ void print_json(json_t *object);
 /* Adds the defines, options, warp size and notes. */
 void describe_choices(json_t *into, const clkiln_report *report);
 
-/* Whether `text` is new to this run. */
-bool first_time(results *all, const char *text);
+/* Whether `text` is new to the keys of `said`, which it then joins. */
+bool first_time(json_t *said, const char *text);
 const char *severity_name(clkiln_severity severity);
 /* Whether the diagnostics say why it failed, so that the message and the log add nothing. */
 bool diagnostics_explain(const clkiln_report *report);

@@ -23,6 +23,11 @@ void forget_overridden_variables(const arguments *args)
         forget_variable(args, "NO_CACHE");
     if (args->handle.cache_dir)
         forget_variable(args, "CACHE_DIR");
+    /* These are for trying out a kernel, and must not change what is shipped. */
+    if (args->command == COMMAND_EMBED) {
+        forget_variable(args, "FILE_PATH");
+        forget_variable(args, "BUILD_OPTIONS");
+    }
 }
 
 /* Failures are printed from their reports instead. */

@@ -62,19 +62,24 @@ kiln_node *kiln_includes_start_at(kiln_snapshot *snapshot, kiln_file *file)
     return node_for(snapshot, file, no_search);
 }
 
+static bool *mark_repeats(kiln_file_reader *reader, const kiln_strings *path)
+{
+    bool *repeats = kiln_new(reader->arena, path->count, sizeof *repeats);
+    kiln_map seen = {0};
+    for (size_t i = 0; repeats && i < path->count; i++) {
+        const void *identity = kiln_directory_identity(reader, path->items[i]);
+        const kiln_bytes key = {(const char *)&identity, sizeof identity};
+        repeats[i] = kiln_map_get(&seen, key) != NULL;
+        kiln_map_set(reader->arena, &seen, kiln_copy_bytes(reader->arena, key), repeats);
+    }
+    return repeats;
+}
+
 /* A preprocessor drops a directory that is on its path twice. Only #include_next can tell. */
 static bool is_repeated(kiln_snapshot *snapshot, size_t dir)
 {
-    kiln_file_reader *reader = &snapshot->reader;
-    const kiln_strings *path = &snapshot->search_path;
-    if (!snapshot->repeated_dirs &&
-        (snapshot->repeated_dirs = kiln_new(reader->arena, path->count, sizeof(bool))))
-        for (size_t i = 0; i < path->count; i++) {
-            const void *identity = kiln_directory_identity(reader, path->items[i]);
-            for (size_t earlier = 0; earlier < i; earlier++)
-                snapshot->repeated_dirs[i] |=
-                    kiln_directory_identity(reader, path->items[earlier]) == identity;
-        }
+    if (!snapshot->repeated_dirs)
+        snapshot->repeated_dirs = mark_repeats(&snapshot->reader, &snapshot->search_path);
     return snapshot->repeated_dirs && snapshot->repeated_dirs[dir];
 }
 

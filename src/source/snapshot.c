@@ -4,6 +4,7 @@
 #include "source/includes.h"
 #include "source/lexer.h"
 
+#include <errno.h>
 #include <string.h>
 
 void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...)
@@ -45,6 +46,9 @@ static bool fail_to_find(kiln_file_reader *reader, const char *file)
     if (kiln_is_directory(path))
         return kiln_fail(reader->error, CLKILN_ERROR_INPUT,
                          "%s is a directory; name a kernel file in it", path);
+    if (errno == EACCES || errno == ELOOP)
+        return kiln_fail_errno(reader->error, CLKILN_ERROR_NOT_FOUND,
+                               "cannot reach the kernel file %s", path);
     kiln_text places = {.arena = reader->arena};
     if (reader->tables[0]->count || reader->tables[1]->count)
         kiln_text_add(&places, "\n  the files in memory");
@@ -141,4 +145,33 @@ bool kiln_snapshot_mentions(const kiln_snapshot *snapshot, const char *word)
             return true;
     }
     return false;
+}
+
+static void note_gaps_at(const kiln_site *site, kiln_arena *arena, kiln_strings *notes)
+{
+    const char *includer = site->node->file->name;
+    if (!site->resolutions.count)
+        kiln_strings_add(arena, notes,
+                         kiln_format(arena, "%s includes a macro that is not defined", includer));
+    for (size_t i = 0; i < site->resolutions.count; i++) {
+        const kiln_resolution *resolution = &site->resolutions.items[i];
+        /* A name in angle brackets may well be the compiler's. */
+        if (resolution->outcome == KILN_FOUND ||
+            (resolution->outcome == KILN_LEFT_TO_COMPILER && *resolution->spelling == '<'))
+            continue;
+        kiln_strings_add(arena, notes,
+                         kiln_format(arena, "%s includes %s, which is missing or unreadable",
+                                     includer, resolution->spelling));
+    }
+}
+
+void kiln_snapshot_note_gaps(const kiln_snapshot *snapshot, kiln_strings *notes)
+{
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const kiln_node *node = snapshot->nodes.items[i];
+        const kiln_scan *scan = &node->file->content->scan;
+        for (size_t j = 0; j < scan->directives.count && !node->file->is_built_in; j++)
+            if (scan->directives.items[j].kind == KILN_DIRECTIVE_INCLUDE)
+                note_gaps_at(&node->sites[j], snapshot->reader.arena, notes);
+    }
 }

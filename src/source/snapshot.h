@@ -98,4 +98,7 @@ void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...) KILN_
 
 bool kiln_snapshot_mentions(const kiln_snapshot *snapshot, const char *word);
 
+/* Adds a note for each #include that leads to no file. The snapshot must be whole. */
+void kiln_snapshot_note_gaps(const kiln_snapshot *snapshot, kiln_strings *notes);
+
 #endif

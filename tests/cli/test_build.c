@@ -1,6 +1,7 @@
 /* `build` and `warm`: results, paths, and what wins over what. */
 #include "harness.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -159,6 +160,13 @@ static void typed_paths_mean_what_the_shell_user_means(void **state)
     assert_at(CLKILN_JSON(0, "build", "--root=k", "a.cl"), "programs/0/kernels/0", "overridden");
 }
 
+static void a_file_out_of_reach_is_not_called_missing(void **state)
+{
+    (void)state;
+    assert_int_equal(symlink("loop.cl", "loop.cl"), 0);
+    assert_contains(expect(2, CLKILN("build", "loop.cl")).out, strerror(ELOOP));
+}
+
 static void write_hanging_kernel(void)
 {
     write_file("a.h", "\n");
@@ -222,6 +230,7 @@ int main(void)
         TEST(as_builds_once_for_each_device),
         TEST(typed_flags_beat_variables),
         TEST(typed_paths_mean_what_the_shell_user_means),
+        TEST(a_file_out_of_reach_is_not_called_missing),
         TEST(an_interrupt_cleans_up_and_still_prints_json),
         TEST(a_reader_that_leaves_ends_the_run_cleanly),
         TEST(closed_streams_are_not_given_to_other_files),

@@ -70,6 +70,32 @@ static void a_folder_beside_the_root_is_named_from_the_root(void **state)
     assert_contains(text_built_from(&options, "a.cl"), "int shared;");
 }
 
+static void a_trial_by_variable_is_not_shipped(void **state)
+{
+    (void)state;
+    write_file("k/a.cl", "int shipped;\n");
+    write_file("trial/a.cl", "int trial;\n");
+    setenv("CLKILN_FILE_PATH", "trial", 1);
+    setenv("CLKILN_BUILD_OPTIONS", format("-include %s", scratch_path("trial/a.cl")), 1);
+    const char *table = expect(0, CLKILN("embed", "--root=k", "a.cl", "-o-")).out;
+    assert_contains(table, "int shipped;");
+    assert_lacks(table, "int trial;");
+}
+
+static void an_include_that_leads_nowhere_gets_a_warning(void **state)
+{
+    (void)state;
+    write_file("a.cl", "#include <clkiln/prelude.h>\n#include <stdint.h>\n#include \"b.h\"\n"
+                       "#include MODEL\n#if __has_include(\"optional.h\")\n#endif\n");
+    write_file("inc/b.h", "\n");
+    const char *said = expect(0, CLKILN("embed", "a.cl", "a.cl", "-o-")).err;
+    assert_contains(said, "a.cl includes \"b.h\", which is missing");
+    assert_contains(said, "a.cl includes a macro that is not defined");
+    assert_int_equal(count_occurrences(said, "warning"), 2);
+    said = expect(0, CLKILN("embed", "a.cl", "-Iinc", "-DMODEL=\"b.h\"", "-o-")).err;
+    assert_string_equal(said, "");
+}
+
 static void links_stay_one_file(void **state)
 {
     (void)state;
@@ -190,6 +216,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_table_builds_with_the_sources_gone),
         TEST(a_folder_beside_the_root_is_named_from_the_root),
+        TEST(a_trial_by_variable_is_not_shipped),
+        TEST(an_include_that_leads_nowhere_gets_a_warning),
         TEST(links_stay_one_file),
         TEST(any_text_survives_in_c_and_cxx),
         TEST(the_stored_format_still_loads),
