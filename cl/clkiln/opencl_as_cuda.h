@@ -7,8 +7,8 @@
 #ifndef CLKILN_OPENCL_AS_CUDA
 #define CLKILN_OPENCL_AS_CUDA 1
 
-/* To ignore an attribute or a pragma could change the result. */
-#pragma nv_diag_error 161, 1097
+/* To ignore an anonymous struct, a pragma or an attribute could change the result. */
+#pragma nv_diag_error 64, 161, 1097
 /* OpenCL compilers pass these in silence: a char shifted by 8, a change of sign, a repeated
  * qualifier, an unused name, a goto past a declaration, a trigraph in a comment, narrowing in
  * braces. */

@@ -66,6 +66,10 @@ static void folds_constants_as_opencl_does(void **state)
                             "static_assert(((quad)FOUR < 2)[0] == -1 && (!(quad)FOUR)[0] == 0);\n"
                             "static_assert(1 << 33 == 2 && 1L << 33 > 2 && -8 >> 65 == -4);\n"
                             "static_assert(((uchar2)(1, 129) << 9)[1] == 2);\n"
+                            "constexpr int counted(int16 v, int i) { return i == 16 || (v[i] == i "
+                            "+ 1 && counted(v, i + 1)); }\n"
+                            "static_assert(counted((int16)((quad)FOUR, (quad)FOUR + 4, (quad)FOUR "
+                            "+ 8, (quad)FOUR + 12), 0));\n"
                             "static_assert(sizeof(float3) == 16 && alignof(double4) == 32);\n"
                             "struct __attribute__((packed)) tight { char c; float4 v; };\n"
                             "static_assert(sizeof(struct tight) == 17);\n"));

@@ -45,26 +45,55 @@ template <class T> constexpr T greatest()
 }
 template <class T> constexpr T least() { return T(~greatest<T>()); }
 
+/* Each lane is a union of its names: NVRTC 12.4 has no anonymous structs to lay over an array. */
+#define __KILN_LANE(digit, ...)                                                                    \
+    union {                                                                                        \
+        T s##digit, S##digit, __VA_ARGS__;                                                         \
+    };
+#define __KILN_NUMBERED_LANE(digit)                                                                \
+    union {                                                                                        \
+        T s##digit, S##digit;                                                                      \
+    };
+#define __KILN_LETTERED_LANE(lower, upper) __KILN_LANE(lower, s##upper, S##upper)
+#define __KILN_LANES_2 __KILN_LANE(0, x) __KILN_LANE(1, y)
+#define __KILN_LANES_3 __KILN_LANES_2 __KILN_LANE(2, z) __KILN_NUMBERED_LANE(3)
+#define __KILN_LANES_4 __KILN_LANES_2 __KILN_LANE(2, z) __KILN_LANE(3, w)
+#define __KILN_LANES_8                                                                             \
+    __KILN_LANES_4 __KILN_NUMBERED_LANE(4) __KILN_NUMBERED_LANE(5) __KILN_NUMBERED_LANE(6)         \
+        __KILN_NUMBERED_LANE(7)
+#define __KILN_LANES_16                                                                            \
+    __KILN_LANES_8 __KILN_NUMBERED_LANE(8) __KILN_NUMBERED_LANE(9) __KILN_LETTERED_LANE(a, A)      \
+        __KILN_LETTERED_LANE(b, B) __KILN_LETTERED_LANE(c, C) __KILN_LETTERED_LANE(d, D)           \
+            __KILN_LETTERED_LANE(e, E) __KILN_LETTERED_LANE(f, F)
+
 template <class T, int N> struct storage;
-#define __KILN_NAMES(...)                                                                          \
-    struct {                                                                                       \
-        T __VA_ARGS__;                                                                             \
-    };
-#define __KILN_STORAGE(N, room, names)                                                             \
+#define __KILN_STORAGE(N, room)                                                                    \
     template <class T> struct alignas(room * sizeof(T)) storage<T, N> {                            \
-        union {                                                                                    \
-            T lanes[room];                                                                         \
-            names                                                                                  \
-        };                                                                                         \
+        __KILN_LANES_##N                                                                           \
     };
-__KILN_STORAGE(2, 2, __KILN_NAMES(x, y) __KILN_NAMES(s0, s1))
-__KILN_STORAGE(3, 4, __KILN_NAMES(x, y, z) __KILN_NAMES(s0, s1, s2))
-__KILN_STORAGE(4, 4, __KILN_NAMES(x, y, z, w) __KILN_NAMES(s0, s1, s2, s3))
-__KILN_STORAGE(8, 8, __KILN_NAMES(x, y, z, w) __KILN_NAMES(s0, s1, s2, s3, s4, s5, s6, s7))
-__KILN_STORAGE(16, 16,
-               __KILN_NAMES(x, y, z, w)
-                   __KILN_NAMES(s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, sa, sb, sc, sd, se, sf)
-                       __KILN_NAMES(S0, S1, S2, S3, S4, S5, S6, S7, S8, S9, sA, sB, sC, sD, sE, sF))
+__KILN_STORAGE(2, 2)
+__KILN_STORAGE(3, 4)
+__KILN_STORAGE(4, 4)
+__KILN_STORAGE(8, 8)
+__KILN_STORAGE(16, 16)
+
+/* A constant expression cannot step from one member to the next. */
+template <int N, class V> constexpr auto &__kiln_at(V &v, int i)
+{
+    if (!__builtin_is_constant_evaluated())
+        return (&v.s0)[i];
+    if constexpr (N > 8)
+        if (i >= 8)
+            return i < 12 ? (i < 10 ? (i < 9 ? v.s8 : v.s9) : (i < 11 ? v.sa : v.sb))
+                          : (i < 14 ? (i < 13 ? v.sc : v.sd) : (i < 15 ? v.se : v.sf));
+    if constexpr (N > 4)
+        if (i >= 4)
+            return i < 6 ? (i < 5 ? v.s4 : v.s5) : (i < 7 ? v.s6 : v.s7);
+    if constexpr (N > 2)
+        if (i >= 2)
+            return i < 3 ? v.s2 : v.s3;
+    return i < 1 ? v.s0 : v.s1;
+}
 
 template <class T, int N> struct vec;
 template <class T> struct width_of {
@@ -89,7 +118,7 @@ template <class T, int N> struct vec : storage<T, N> {
         static_assert(!is_same<S, bool>(),
                       "cast a bool or a comparison to int before it fills a vector");
         for (int i = 0; i < N; i++)
-            this->lanes[i] = T(scalar);
+            __kiln_at<N>(*this, i) = T(scalar);
     }
 
     /* C++ reads (float4)(a, b, c, d) as a cast of d. This makes every cast from a scalar ambiguous,
@@ -112,17 +141,17 @@ template <class T, int N> struct vec : storage<T, N> {
     template <class = void> vec(const volatile vec &other) : storage<T, N>{}
     {
         for (int i = 0; i < N; i++)
-            this->lanes[i] = other.lanes[i];
+            __kiln_at<N>(*this, i) = __kiln_at<N>(other, i);
     }
     template <class = void> vec operator=(vec other) volatile
     {
         for (int i = 0; i < N; i++)
-            this->lanes[i] = other.lanes[i];
+            __kiln_at<N>(*this, i) = __kiln_at<N>(other, i);
         return other;
     }
 
-    constexpr T &operator[](int i) { return this->lanes[i]; }
-    constexpr const T &operator[](int i) const { return this->lanes[i]; }
+    constexpr T &operator[](int i) { return __kiln_at<N>(*this, i); }
+    constexpr const T &operator[](int i) const { return __kiln_at<N>(*this, i); }
 
     template <class Name>
     constexpr auto __kiln_read(Name) const -> const typename Name::template value<vec>
@@ -134,12 +163,12 @@ template <class T, int N> struct vec : storage<T, N> {
   private:
     template <class S, class = if_number<S>> constexpr void append(int &next, S scalar)
     {
-        this->lanes[next++] = T(scalar);
+        __kiln_at<N>(*this, next++) = T(scalar);
     }
     template <int M> constexpr void append(int &next, vec<T, M> part)
     {
         for (int i = 0; i < M; i++)
-            this->lanes[next++] = part[i];
+            __kiln_at<N>(*this, next++) = part[i];
     }
 };
 

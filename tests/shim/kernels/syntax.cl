@@ -20,12 +20,20 @@ typedef float real;
 typedef struct {
     float lo, hi;
     int xx[2];
+#if __CUDACC_VER_MAJOR__ == 12 /* has no anonymous structs */
+    union {
+        uint even;
+        ulong seed;
+    };
+    uint odd;
+#else
     union {
         struct {
             uint even, odd;
         };
         ulong seed;
     };
+#endif
 } lookalike;
 
 typedef struct {
