@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-static const char golden_key[] = "4c72923ba51f7e6c692c614fa650a714";
+static const char golden_key[] = "6a6474518bd71f427154c4b57332dcce";
 
 static const clkiln_request *golden_request(const char *root, const char *options)
 {
@@ -24,8 +24,8 @@ static void the_key_and_the_names_of_the_files_are_pinned(void **state)
     setenv("CLKILN_CACHE_DIR", "c", 1);
     assert_string_equal(run(golden_request("k", "-DA=1 -DB=2 -cl-mad-enable")).key, golden_key);
     assert_string_equal(list_tree("c"), "c/1dbdb10951e3246c0080629d58d76c1d.clkiln-history\n"
-                                        "c/4c72923ba51f7e6c692c614fa650a714.clkiln\n"
-                                        "c/6c1486f43a5b263020135248af22a9a0.clkiln-warp\n"
+                                        "c/6a6474518bd71f427154c4b57332dcce.clkiln\n"
+                                        "c/c098b095cc9654cd8c64b09d8fe50892.clkiln-warp\n"
                                         "c/clkiln-work/\n"
                                         "c/clkiln-work/ledger\n");
 }
