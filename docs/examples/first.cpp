@@ -21,7 +21,7 @@ static bool doubles_a_number(const cl::Context &context, const cl::Program &prog
 
 int main()
 try {
-    const cl::Context context(CL_DEVICE_TYPE_DEFAULT);
+    const cl::Context context(CL_DEVICE_TYPE_ALL);
     const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>().front();
 
     clkiln_options options{};
