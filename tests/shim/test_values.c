@@ -82,6 +82,8 @@ static const char *flaw_of(const clkiln_facts *facts, const char *file)
     if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND &&
         (is_math || strcmp(file, "integers.cl") == 0))
         return "its clamp() and ldexp() go wrong on a vector with scalars";
+    if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND && strcmp(file, "fast.cl") == 0)
+        return "it ignores -cl-fast-relaxed-math";
     if (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && is_math)
         return "its normalize() makes NaN of infinity, and its native_ functions are coarse";
     return NULL;
