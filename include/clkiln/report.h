@@ -42,9 +42,9 @@ typedef struct clkiln_report {
     const char *name;
     clkiln_error error; /* error.status is CLKILN_OK on success */
     clkiln_origin origin;
-    const char *reason; /* why the cache did not serve it; "" on a hit */
-    const char *key;    /* 32 hex digits; "" if the build failed before it had one */
-    double milliseconds;
+    const char *reason;  /* why the cache did not serve it; "" on a hit */
+    const char *key;     /* 32 hex digits; "" if the build failed before it had one */
+    double milliseconds; /* not counting its wait in a batch's queue */
 
     const char *log; /* the compiler's, at the user's own files and lines; kept on a hit too */
     const clkiln_diagnostic *diagnostics;

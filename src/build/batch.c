@@ -14,6 +14,7 @@ typedef struct slot {
     kiln_job *job;
     size_t index;
     bool is_finished;
+    double added_at;   /* 0 once a thread has taken it */
     double not_before; /* when it is worth trying again */
     struct slot *next;
 } slot;
@@ -111,12 +112,21 @@ static void announce(clkiln_batch *batch, slot *item)
     pthread_mutex_unlock(&batch->progress_lock);
 }
 
+/* Waiting behind other programs is no part of this one's time. */
+static void discount_queueing(slot *item)
+{
+    if (item->added_at > 0)
+        item->job->started += kiln_now() - item->added_at;
+    item->added_at = 0;
+}
+
 /* A job whose key another is compiling goes to the back, so nobody waits while there is work. */
 static void *run_thread(void *argument)
 {
     clkiln_batch *batch = argument;
     kiln_worker worker = {.is_cancelled = &batch->is_cancelled};
     for (slot *item = NULL; (item = take_next(batch, item, &worker));) {
+        discount_queueing(item);
         const double early = item->not_before - kiln_now();
         if (early > 0)
             kiln_sleep(early);
@@ -156,7 +166,7 @@ static size_t add_job(clkiln_batch *batch, kiln_job *job)
     const bool ok = item && staff(batch, job, index + 1 - batch->finished) &&
                     KILN_PUSH(&batch->arena, &batch->slots, item);
     if (ok) {
-        *item = (slot){.job = job, .index = index};
+        *item = (slot){.job = job, .index = index, .added_at = kiln_now()};
         enqueue(batch, item);
     }
     pthread_mutex_unlock(&batch->lock);

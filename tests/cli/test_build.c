@@ -160,6 +160,17 @@ static void typed_paths_mean_what_the_shell_user_means(void **state)
     assert_at(CLKILN_JSON(0, "build", "--root=k", "a.cl"), "programs/0/kernels/0", "overridden");
 }
 
+static void a_programs_time_leaves_out_the_queue(void **state)
+{
+    (void)state;
+    write_file("slow.cl", "#pragma fake sleep 200\n");
+    write_file("next.cl", "\n");
+    json_t *run = CLKILN_JSON(0, "build", "-j1", "slow.cl", "next.cl");
+    /* One thread slept within the whole, and not within the second program. */
+    assert_true(json_number_value(at(run, "programs/1/ms")) + 200 <=
+                json_number_value(at(run, "ms")));
+}
+
 static void a_file_out_of_reach_is_not_called_missing(void **state)
 {
     (void)state;
@@ -230,6 +241,7 @@ int main(void)
         TEST(as_builds_once_for_each_device),
         TEST(typed_flags_beat_variables),
         TEST(typed_paths_mean_what_the_shell_user_means),
+        TEST(a_programs_time_leaves_out_the_queue),
         TEST(a_file_out_of_reach_is_not_called_missing),
         TEST(an_interrupt_cleans_up_and_still_prints_json),
         TEST(a_reader_that_leaves_ends_the_run_cleanly),
