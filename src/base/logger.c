@@ -23,7 +23,9 @@ static void write_as_text(FILE *stream, const char *text)
 
 void kiln_log(kiln_logger *logger, clkiln_log_level level, const char *format, ...)
 {
-    FILE *stream = logger->file || level != CLKILN_LOG_INFO ? logger->file : stderr;
+    FILE *stream = logger->file;
+    if (!stream && level == CLKILN_LOG_INFO)
+        stream = stderr;
     if (!logger->callback && !stream)
         return;
     kiln_arena arena = {0};

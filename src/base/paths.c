@@ -92,7 +92,9 @@ const char *kiln_path_under(const char *path, const char *directory)
     if (!*directory || !kiln_starts_with(path, directory))
         return NULL;
     const char *rest = path + strlen(directory);
-    return !*rest || rest[-1] == '/' ? rest : *rest == '/' ? rest + 1 : NULL;
+    if (!*rest || kiln_ends_with(directory, "/"))
+        return rest;
+    return *rest == '/' ? rest + 1 : NULL;
 }
 
 const char *kiln_path_real(kiln_arena *arena, const char *path)

@@ -38,19 +38,19 @@ static int create(const char *path, bool is_directory)
 }
 
 /* A name may be used again, so a lock counts only while the name still leads to what is locked. */
-static bool is_ours(int scratch, int parent, const char *name, struct stat *status)
+static bool is_ours(int scratch, int parent, const char *name)
 {
+    struct stat held;
     struct stat named;
-    return fstat(scratch, status) == 0 && fstatat(parent, name, &named, AT_SYMLINK_NOFOLLOW) == 0 &&
-           status->st_ino == named.st_ino && status->st_uid == geteuid();
+    return fstat(scratch, &held) == 0 && fstatat(parent, name, &named, AT_SYMLINK_NOFOLLOW) == 0 &&
+           held.st_ino == named.st_ino && held.st_uid == geteuid();
 }
 
 /* A sweep may come between making and locking. */
 static bool take(int scratch, const char *path)
 {
-    struct stat status;
     return (flock(scratch, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
-           is_ours(scratch, AT_FDCWD, path, &status);
+           is_ours(scratch, AT_FDCWD, path);
 }
 
 int kiln_scratch_create(kiln_arena *arena, const char *parent, const char *prefix,
@@ -65,8 +65,10 @@ int kiln_scratch_create(kiln_arena *arena, const char *parent, const char *prefi
                             CHANCE_DIGITS, kiln_hash_hex(chance).text);
         errno = ENOMEM;
         const int scratch = arena->failed ? -1 : create(*path, directory_seed != NULL);
-        if (scratch >= 0 ? take(scratch, *path) : errno != EAGAIN && errno != EEXIST)
+        if (scratch >= 0 && take(scratch, *path))
             return scratch;
+        if (scratch < 0 && errno != EAGAIN && errno != EEXIST)
+            return -1;
         kiln_close(scratch);
     }
     errno = EAGAIN;
@@ -78,9 +80,20 @@ typedef struct sweep {
     kiln_hex host;
 } sweep;
 
-static void sweep_member(void *user, int directory, const char *name)
+/* Locks it if it can, which keeps a new owner out while it is removed. */
+static bool is_abandoned(int scratch, const struct stat *status, bool is_local)
 {
     enum { ONE_DAY = 24 * 60 * 60 };
+    /* NFS locks a file exclusively only if it is open for writing. */
+    const bool is_free =
+        flock(scratch, (S_ISDIR(status->st_mode) ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0;
+    if (!is_free && errno == EWOULDBLOCK)
+        return false;
+    return (is_free && is_local) || time(NULL) - status->st_mtime > ONE_DAY;
+}
+
+static void sweep_member(void *user, int directory, const char *name)
+{
     const sweep *search = user;
     if (!kiln_starts_with(name, search->prefix))
         return;
@@ -88,18 +101,12 @@ static void sweep_member(void *user, int directory, const char *name)
     const size_t digits = strspn(tag, "0123456789abcdef");
     if (digits != HOST_DIGITS + CHANCE_DIGITS || tag[digits])
         return;
+    const bool is_local = strncmp(tag, search->host.text, HOST_DIGITS) == 0;
     const int scratch = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     struct stat status;
-    if (scratch >= 0 && fstat(scratch, &status) == 0) {
-        /* NFS locks a file exclusively only if it is open for writing. */
-        const bool is_free =
-            flock(scratch, (S_ISDIR(status.st_mode) ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0;
-        const bool is_held = !is_free && errno == EWOULDBLOCK;
-        const bool is_local = strncmp(tag, search->host.text, HOST_DIGITS) == 0;
-        if (is_ours(scratch, directory, name, &status) &&
-            ((is_free && is_local) || (!is_held && time(NULL) - status.st_mtime > ONE_DAY)))
-            kiln_remove_tree(directory, name);
-    }
+    if (scratch >= 0 && fstat(scratch, &status) == 0 && is_abandoned(scratch, &status, is_local) &&
+        is_ours(scratch, directory, name))
+        kiln_remove_tree(directory, name);
     kiln_close(scratch);
 }
 

@@ -56,17 +56,26 @@ static bool prepare(pending_file *pending, const output_file *file, clkiln_error
     return write_and_close(fdopen(descriptor, "w"), file->text) || refuse_errno(file->path, error);
 }
 
+static bool is_among(const pending_file *pending, size_t count, const char *path)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(path, pending[i].path) == 0)
+            return true;
+    return false;
+}
+
 static bool check_distinct(const pending_file *pending, size_t count, const char *const *inputs,
                            size_t input_count, clkiln_error *error)
 {
-    for (size_t i = 0; i < input_count + count; i++) {
-        const bool is_input = i < input_count;
-        const char *other = is_input ? real_path(inputs[i]) : pending[i - input_count].path;
-        for (size_t j = is_input ? 0 : i - input_count + 1; j < count; j++)
-            if (strcmp(other, pending[j].path) == 0)
-                return refuse(error, "%s is %s; give the output another name", other,
-                              is_input ? "an input" : "named for two outputs");
+    for (size_t i = 0; i < input_count; i++) {
+        const char *input = real_path(inputs[i]);
+        if (is_among(pending, count, input))
+            return refuse(error, "%s is an input; give the output another name", input);
     }
+    for (size_t i = 0; i < count; i++)
+        if (is_among(pending, i, pending[i].path))
+            return refuse(error, "%s is named for two outputs; give one another name",
+                          pending[i].path);
     return true;
 }
 
