@@ -166,8 +166,8 @@ kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena)
         "@(cooperative_groups|cuComplex|cuda|mma).h",
         "cuda_@(bf16|fp+([0-9])|tf32|tile|stdint|runtime|?(device_)runtime_api).h?(pp)",
         "cuda_@(awbarrier|pipeline)?(_helpers|_primitives).h",
-        "curand?(_kernel|_globals|_precalc|_uniform|_poisson|_discrete*|_*normal*|_mrg*|_mtgp*|_"
-        "philox*).h",
+        "curand?(_kernel|_globals|_precalc|_uniform|_poisson).h",
+        "curand_@(discrete|normal|lognormal|mrg|mtgp|philox)*.h",
         "@(builtin|device|driver|library|vector|?(cuda_)@(surface|texture))_types.h",
         "@(common|driver|math|vector|device?(_atomic|_double))_functions.h?(pp)",
         "@(surface|texture)_?(fetch_|indirect_)functions.h",
