@@ -141,23 +141,17 @@ static void add_forwarders(const renderer *state, const kiln_site *site, size_t 
     }
 }
 
-static void add_all_forwarders(const renderer *state)
+static void add_forwarders_of(const renderer *state, const kiln_node *node, kiln_map *written)
 {
-    kiln_map written = {0};
-    const kiln_node *node = NULL;
-    const char *counted = NULL;
+    const char *counted = node->file->content->text.data;
     size_t line = 1;
-    /* A node's sites are listed together, in the order of its text. */
-    for (size_t i = 0; i < state->snapshot->macro_sites.count; i++) {
-        const kiln_site *site = state->snapshot->macro_sites.items[i];
-        if (site->node != node) {
-            node = site->node;
-            counted = node->file->content->text.data;
-            line = 1;
-        }
+    for (size_t i = 0; i < site_count(node); i++) {
+        const kiln_site *site = &node->sites[i];
+        if (!site->is_forwarded)
+            continue;
         line += count_lines(counted, site->directive->start);
         counted = site->directive->start;
-        add_forwarders(state, site, line, &written);
+        add_forwarders(state, site, line, written);
     }
 }
 
@@ -223,8 +217,9 @@ static void stage_nodes(renderer *state)
         state->staged_names[i] = staged_name(state, snapshot->nodes.items[i]);
     for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
         add_staged_node(state, snapshot->nodes.items[i]);
-    if (state->staged_names)
-        add_all_forwarders(state);
+    kiln_map written = {0};
+    for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
+        add_forwarders_of(state, snapshot->nodes.items[i], &written);
 }
 
 /* Says what the next lines are twice: to drivers that honour #line, and to our own table. */

@@ -8,18 +8,21 @@ typedef struct scanner {
     kiln_arena *arena;
     const char *text;
     bool is_cpp;
+    const char *unclosed_until; /* a "<" before this has no ">" on its line */
     kiln_scan found;
 } scanner;
 
 /* Past the header name that starts at `at`, in which a backslash or a comment is plain text. */
-static const char *end_of_header_name(const char *at)
+static const char *end_of_header_name(scanner *in, const char *at)
 {
-    if (*at != '"' && *at != '<')
+    if (*at != '"' && (*at != '<' || at < in->unclosed_until))
         return NULL;
     const char closing = *at == '<' ? '>' : '"';
     do
         at = kiln_skip_splices(at + 1);
     while (*at && *at != '\n' && *at != closing);
+    if (closing == '>' && *at != closing)
+        in->unclosed_until = at;
     return *at == closing ? at + 1 : NULL;
 }
 
@@ -36,10 +39,10 @@ static const char *end_of_macro_operand(const char *at)
     return at;
 }
 
-static void read_operand(const scanner *in, const char *at, kiln_directive *directive)
+static void read_operand(scanner *in, const char *at, kiln_directive *directive)
 {
     directive->operand = kiln_lex(at).start;
-    const char *end = end_of_header_name(directive->operand);
+    const char *end = end_of_header_name(in, directive->operand);
     if (end)
         directive->spelling = kiln_unsplice(in->arena, directive->operand, end);
     directive->operand_end = end ? end : end_of_macro_operand(directive->operand);
@@ -200,7 +203,7 @@ static bool has_trigraphs(const char *text)
 
 kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp)
 {
-    scanner in = {.arena = arena, .text = text, .is_cpp = is_cpp};
+    scanner in = {.arena = arena, .text = text, .is_cpp = is_cpp, .unclosed_until = text};
     const char *at = text;
     const char *end = text + strlen(text);
     while (at && *at) {

@@ -40,12 +40,11 @@ static bool resolve_link(kiln_arena *arena, const kiln_table *table, const clkil
     const char *name = files[index].same_as;
     const kiln_table_entry *original = link;
     const char *located_as = NULL;
-    for (int step = 0; original && step < MOST_LINKS; step++) {
+    for (int step = 0; step < MOST_LINKS; step++) {
         const clkiln_file *file = &files[original - table->entries];
         located_as = !located_as && file->text ? original->name : located_as;
-        if (!file->same_as)
+        if (!file->same_as || !(original = target_of(arena, table, file)))
             break;
-        original = target_of(arena, table, file);
     }
     if (!original || files[original - table->entries].same_as)
         return kiln_arena_ok(arena, error) &&

@@ -59,7 +59,7 @@ static void drop_staging_directories(char *text)
 
 static void see_program(outcome *result, cl_program program, const clkiln_report *report)
 {
-    if (!succeeds(result, program, report ? &report->error : &no_memory))
+    if (!succeeds(result, program, report ? &report->error : &no_memory) || !report)
         return;
     char text[8192] = "(no text)";
     clGetProgramInfo(program, FAKE_PROGRAM_TEXT, sizeof text, text, NULL);

@@ -18,10 +18,9 @@ static void an_edit_during_a_compile_is_seen_by_the_next_build(void **state)
     write_file("k/k.cl", "#include \"a.h\"\n");
     write_file("k/a.h", "old\n");
     setenv("FAKE_ICD_ON_COMPILE", "touch started;wait edited", 1);
-    const test_process editor =
-        START("timeout", "60", "sh", "-c",
-              "until [ -e started ]; do sleep 0.01; done; cp -p k/a.h was; echo new >k/a.h;"
-              "touch -r was k/a.h; touch edited");
+    const char *edit = "until [ -e started ]; do sleep 0.01; done; cp -p k/a.h was;"
+                       "echo new >k/a.h; touch -r was k/a.h; touch edited";
+    const test_process editor = START("timeout", "60", "sh", "-c", edit);
     const clkiln_request *request = CLKILN_REQUEST(.root = "k", .file = "k.cl");
     assert_string_equal(meaning_to_clkiln(&on, request), "old");
     assert_int_equal(finish_program(editor).status, 0);
