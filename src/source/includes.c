@@ -62,15 +62,24 @@ kiln_node *kiln_includes_start_at(kiln_snapshot *snapshot, kiln_file *file)
     return node_for(snapshot, file, no_search);
 }
 
-static bool *mark_repeats(kiln_file_reader *reader, const kiln_strings *path)
+static bool *mark_repeats(kiln_snapshot *snapshot)
 {
+    kiln_file_reader *reader = &snapshot->reader;
+    const kiln_strings *path = &snapshot->search_path;
     bool *repeats = kiln_new(reader->arena, path->count, sizeof *repeats);
     kiln_map seen = {0};
     for (size_t i = 0; repeats && i < path->count; i++) {
         const void *identity = kiln_directory_identity(reader, path->items[i]);
         const kiln_bytes key = {(const char *)&identity, sizeof identity};
-        repeats[i] = kiln_map_get(&seen, key) != NULL;
-        kiln_map_set(reader->arena, &seen, kiln_copy_bytes(reader->arena, key), repeats);
+        const char *const *earlier = kiln_map_get(&seen, key);
+        repeats[i] = earlier != NULL;
+        /* A table of these files could not say so, and would mean another program. */
+        if (earlier && strcmp(*earlier, path->items[i]) != 0)
+            kiln_snapshot_unpin(snapshot,
+                                "#include_next is used, and the include directories \"%s\" and "
+                                "\"%s\" are one; name it once",
+                                *earlier, path->items[i]);
+        kiln_map_set(reader->arena, &seen, kiln_copy_bytes(reader->arena, key), &path->items[i]);
     }
     return repeats;
 }
@@ -79,7 +88,7 @@ static bool *mark_repeats(kiln_file_reader *reader, const kiln_strings *path)
 static bool is_repeated(kiln_snapshot *snapshot, size_t dir)
 {
     if (!snapshot->repeated_dirs)
-        snapshot->repeated_dirs = mark_repeats(&snapshot->reader, &snapshot->search_path);
+        snapshot->repeated_dirs = mark_repeats(snapshot);
     return snapshot->repeated_dirs && snapshot->repeated_dirs[dir];
 }
 

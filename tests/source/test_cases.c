@@ -1,6 +1,8 @@
 /* Corners of the snapshot that random trees reach seldom or never. */
 #include "source/meaning.h"
 
+#include <unistd.h>
+
 static bench on;
 
 static void assert_agrees_with_cpp(const char *option, const char *meaning)
@@ -99,6 +101,19 @@ static void links_in_a_table_may_form_a_chain_but_no_ring(void **state)
     assert_contains(meaning_to_clkiln(&on, request), "which is no file of its table");
 }
 
+static void no_table_is_promised_for_a_folder_with_two_names(void **state)
+{
+    (void)state;
+    write_file("k/k.cl", "#include <x.h>\n");
+    write_file("k/a/x.h", "first\n#include_next <x.h>\n");
+    write_file("k/x.h", "last\n");
+    assert_int_equal(symlink("a", "k/link"), 0);
+    const clkiln_request *request =
+        CLKILN_REQUEST(.root = "k", .file = "k.cl", .options = "-Ia -Ilink");
+    assert_string_equal(meaning_to_clkiln(&on, request), "firstlast");
+    assert_contains(on.report->reason, "\"a\" and \"link\" are one");
+}
+
 static const char *meaning_of_raw(const char *value)
 {
     const clkiln_define define = clkiln_define_raw("V", value);
@@ -138,6 +153,7 @@ int main(void)
         CASE(dead_targets_that_cannot_be_staged_do_no_harm),
         CASE(a_table_keeps_the_way_out_of_a_link),
         CASE(links_in_a_table_may_form_a_chain_but_no_ring),
+        CASE(no_table_is_promised_for_a_folder_with_two_names),
         CASE(raw_values_that_would_leak_are_refused),
     };
     use_fake_driver();
