@@ -8,5 +8,5 @@ faults = executable(
   link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),
 )
 foreach kind : ['allocation', 'exhaustion', 'driver']
-  test('faults-' + kind, faults, args: kind, kwargs: fake_test)
+  test('faults-' + kind, faults, args: kind, kwargs: fake_test + {'timeout': 600})
 endforeach

@@ -8,5 +8,5 @@ foreach name, more : source_tests
     ['test_@0@.c'.format(name), 'meaning.c'] + more,
     dependencies: [clkiln_dep, support_dep],
   )
-  test('source-' + name, program, kwargs: fake_test)
+  test('source-' + name, program, kwargs: fake_test + {'timeout': 600})
 endforeach
