@@ -41,6 +41,9 @@ static void add_include(FILE *out, test_random *random, const char *suffix, cons
     const bool asks = !one_in(random, 12);
     if (asks)
         add_directive(out, random, "if", format("__has_include%s(%s)", suffix, operand));
+    else if (strchr("<\"", *operand))
+        /* GCC passes over a missing file if __has_include has asked for the same spelling. */
+        operand = format("%c././%s", *operand, operand + 1);
     add_directive(out, random, format("include%s", suffix), operand);
     if (asks)
         fputs("#else\nmissing\n#endif\n", out);
