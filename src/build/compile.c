@@ -55,11 +55,10 @@ static bool makes_fast_binary(const compilation *run)
     return (run->job->recipe.flags & CLKILN_WARM) && run->driver->has_fast_binary;
 }
 
-static bool wants_worker(const compilation *run)
+bool kiln_job_is_isolated(const kiln_job *job)
 {
-    const kiln_recipe *recipe = &run->job->recipe;
-    return (recipe->flags & CLKILN_ISOLATE) || recipe->timeout > 0 || makes_fast_binary(run) ||
-           (run->job->batch_worker && !run->device->backend->scales_on_threads);
+    return (job->recipe.flags & CLKILN_ISOLATE) || job->recipe.timeout > 0 ||
+           (job->batch_worker && !job->known->device.backend->scales_on_threads);
 }
 
 static bool compile_here(const compilation *run, kiln_depth depth, kiln_product *product)
@@ -95,15 +94,15 @@ static bool try_own_cache_of_driver(const compilation *run, kiln_product *produc
 static double compile_somewhere(const compilation *run, kiln_worker *worker, kiln_product *product)
 {
     kiln_job *job = run->job;
-    const bool is_isolated = wants_worker(run);
+    const bool is_isolated = kiln_job_is_isolated(job) || makes_fast_binary(run);
     if (is_isolated && try_own_cache_of_driver(run, product))
         return 0;
     const bool has_worker =
         is_isolated && kiln_start_worker(job->kiln, job->known, worker, &job->scratch);
+    if (!kiln_job_may_go_on(job, worker))
+        return 0;
     const double start = kiln_now();
-    if (worker->is_cancelled && atomic_load(worker->is_cancelled)) {
-        kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled");
-    } else if (has_worker) {
+    if (has_worker) {
         kiln_worker_compile(worker, &run->staged,
                             makes_fast_binary(run) ? KILN_DEPTH_FINAL : run->depth,
                             job->recipe.timeout, &job->scratch, product, &job->report.error);

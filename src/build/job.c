@@ -10,6 +10,13 @@ bool kiln_job_ok(const kiln_job *job)
     return job->report.error.status == CLKILN_OK;
 }
 
+bool kiln_job_may_go_on(kiln_job *job, const kiln_worker *worker)
+{
+    if (kiln_job_ok(job) && kiln_worker_is_cancelled(worker))
+        kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled");
+    return kiln_job_ok(job);
+}
+
 static bool plan(kiln_job *job, const clkiln_target *target, const clkiln_request *request)
 {
     clkiln_error *error = &job->report.error;
@@ -143,11 +150,11 @@ kiln_need kiln_job_next(kiln_job *job)
 
 bool kiln_job_advance(kiln_job *job, kiln_worker *worker)
 {
-    if (kiln_job_ok(job) && worker->is_cancelled && atomic_load(worker->is_cancelled))
-        kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled");
+    if (!kiln_job_may_go_on(job, worker))
+        return true;
     kiln_need need = kiln_job_next(job);
     if (need == KILN_NEED_PROBE) {
-        kiln_job_keep_warp_size(job, kiln_job_probe(job));
+        kiln_job_keep_warp_size(job, kiln_job_probe(job, worker));
         need = kiln_job_next(job);
     }
     if (need == KILN_NEED_COMPILE) {

@@ -77,13 +77,17 @@ void kiln_job_release_program(kiln_job *job);
 clkiln_status kiln_job_hand_over(kiln_job *job, clkiln_report **report);
 
 bool kiln_job_ok(const kiln_job *job);
+/* Fails the job if its batch was cancelled, and returns whether it is still ok. */
+bool kiln_job_may_go_on(kiln_job *job, const kiln_worker *worker);
+/* Whether the compiler should run in a worker. */
+bool kiln_job_is_isolated(const kiln_job *job);
 
 /* The steps, each in a file of its own. */
 
 bool kiln_job_try_turn(kiln_job *job, kiln_hash key);
 kiln_need kiln_job_recall_warp_size(kiln_job *job);
 /* Returns the warp size, or 0 on failure. */
-int kiln_job_probe(kiln_job *job);
+int kiln_job_probe(kiln_job *job, kiln_worker *worker);
 /* Remembers what the probe returned, and ends the turn. */
 void kiln_job_keep_warp_size(kiln_job *job, int warp_size);
 kiln_need kiln_job_make_key(kiln_job *job);

@@ -58,15 +58,22 @@ kiln_need kiln_job_recall_warp_size(kiln_job *job)
     return KILN_NEED_NOTHING;
 }
 
-int kiln_job_probe(kiln_job *job)
+/* The probe runs the compiler with the user's options, so it is isolated as a compile is. */
+int kiln_job_probe(kiln_job *job, kiln_worker *worker)
 {
     const kiln_device *device = &job->known->device;
+    clkiln_error *error = &job->report.error;
     const kiln_strings options = probe_options(&job->scratch, &job->recipe.dialect.options);
+    const bool has_worker = kiln_job_is_isolated(job) &&
+                            kiln_start_worker(job->kiln, job->known, worker, &job->scratch);
+    if (!kiln_arena_ok(&job->scratch, error) || !kiln_job_may_go_on(job, worker))
+        return 0;
     int warp_size = 0;
-    const bool ok =
-        kiln_arena_ok(&job->scratch, &job->report.error) &&
-        device->backend->probe_warp(device, job->context, &options, &warp_size, &job->report.error);
-    return ok ? warp_size : 0;
+    if (has_worker)
+        kiln_worker_probe(worker, &options, job->recipe.timeout, &job->scratch, &warp_size, error);
+    else
+        device->backend->probe_warp(device, job->context, &options, &warp_size, error);
+    return kiln_job_ok(job) ? warp_size : 0;
 }
 
 void kiln_job_keep_warp_size(kiln_job *job, int warp_size)

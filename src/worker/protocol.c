@@ -1,6 +1,7 @@
 #include "worker/protocol.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -23,7 +24,10 @@ kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message)
     } else if (message->kind == KILN_MESSAGE_LOAD) {
         kiln_put_strings(&out, &message->unit.options);
         kiln_put_product(&out, &message->product);
+    } else if (message->kind == KILN_MESSAGE_PROBE) {
+        kiln_put_strings(&out, &message->unit.options);
     } else {
+        kiln_put_number(&out, (unsigned)message->warp_size);
         kiln_put_error(&out, &message->error);
         kiln_put_product(&out, &message->product);
     }
@@ -48,7 +52,10 @@ bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *me
     } else if (message->kind == KILN_MESSAGE_LOAD) {
         message->unit.options = kiln_get_strings(&in, arena);
         message->product = kiln_get_product(&in, arena);
+    } else if (message->kind == KILN_MESSAGE_PROBE) {
+        message->unit.options = kiln_get_strings(&in, arena);
     } else {
+        message->warp_size = kiln_get_below(&in, INT_MAX);
         kiln_get_error(&in, &message->error);
         message->product = kiln_get_product(&in, arena);
     }

@@ -1,7 +1,7 @@
 /* What a host and a worker say to each other. On the socket, each message follows its length.
  *
- *   host: OPEN              worker: READY, or REFUSED
- *   host: COMPILE or LOAD   worker: RESULT   (repeated)
+ *   host: OPEN                     worker: READY, or REFUSED
+ *   host: COMPILE, LOAD or PROBE   worker: RESULT   (repeated)
  *
  * At any time the worker's supervisor may say DIED. */
 #ifndef KILN_PROTOCOL_H
@@ -17,6 +17,7 @@ typedef enum kiln_message_kind {
     KILN_MESSAGE_OPEN,
     KILN_MESSAGE_COMPILE,
     KILN_MESSAGE_LOAD,
+    KILN_MESSAGE_PROBE,
     KILN_MESSAGE_READY,
     KILN_MESSAGE_REFUSED,
     KILN_MESSAGE_RESULT,
@@ -31,10 +32,11 @@ typedef struct kiln_message {
     kiln_bytes address;     /* OPEN */
     kiln_strings identity;  /* OPEN */
     bool is_idle;           /* OPEN: run only when nothing else wants the CPU */
-    kiln_unit unit;         /* COMPILE; LOAD has only its options */
+    kiln_unit unit;         /* COMPILE; LOAD and PROBE have only its options */
     kiln_depth depth;       /* COMPILE */
     clkiln_error error;     /* REFUSED, RESULT, DIED */
     kiln_product product;   /* LOAD, RESULT; DIED has the compiler's last words as its log */
+    int warp_size;          /* RESULT */
 } kiln_message;
 
 kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message);

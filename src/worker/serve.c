@@ -47,6 +47,9 @@ static void carry_out(const server *state, const kiln_message *order, kiln_arena
     if (order->kind == KILN_MESSAGE_COMPILE)
         device->backend->compile(device, context, &order->unit, order->depth, arena,
                                  &answer->product, NULL, &answer->error);
+    else if (order->kind == KILN_MESSAGE_PROBE)
+        device->backend->probe_warp(device, context, &order->unit.options, &answer->warp_size,
+                                    &answer->error);
     else if (device->backend->load(device, context, &order->unit.options, &order->product, &program,
                                    &answer->error))
         device->backend->release(device, context, program);
@@ -58,7 +61,8 @@ static bool serve_one(const server *state, int socket)
     kiln_message order;
     kiln_message answer = {.kind = KILN_MESSAGE_RESULT};
     bool ok = kiln_message_receive(socket, &order, (kiln_patience){0}, &arena) &&
-              (order.kind == KILN_MESSAGE_COMPILE || order.kind == KILN_MESSAGE_LOAD);
+              (order.kind == KILN_MESSAGE_COMPILE || order.kind == KILN_MESSAGE_LOAD ||
+               order.kind == KILN_MESSAGE_PROBE);
     if (ok) {
         carry_out(state, &order, &arena, &answer);
         ok = kiln_message_send(socket, &answer, (kiln_patience){0}, &arena);

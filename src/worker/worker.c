@@ -70,6 +70,11 @@ void kiln_worker_stop(kiln_worker *worker)
     worker->device = NULL;
 }
 
+bool kiln_worker_is_cancelled(const kiln_worker *worker)
+{
+    return worker->is_cancelled && atomic_load(worker->is_cancelled);
+}
+
 typedef struct waiting {
     const kiln_worker *worker;
     double deadline; /* or 0 */
@@ -79,7 +84,7 @@ typedef struct waiting {
 static bool is_over(void *user)
 {
     waiting *state = user;
-    if (state->worker->is_cancelled && atomic_load(state->worker->is_cancelled))
+    if (kiln_worker_is_cancelled(state->worker))
         state->verdict = CLKILN_ERROR_CANCELLED;
     else if (state->deadline > 0 && kiln_now() > state->deadline)
         state->verdict = CLKILN_ERROR_TIMEOUT;
@@ -153,6 +158,15 @@ bool kiln_worker_compile(kiln_worker *worker, const kiln_unit *unit, kiln_depth 
     kiln_message message = {.kind = KILN_MESSAGE_COMPILE, .unit = *unit, .depth = depth};
     exchange(worker, &message, KILN_MESSAGE_RESULT, timeout, arena);
     *product = message.product;
+    return pass_on(&message, error);
+}
+
+bool kiln_worker_probe(kiln_worker *worker, const kiln_strings *options, double timeout,
+                       kiln_arena *arena, int *warp_size, clkiln_error *error)
+{
+    kiln_message message = {.kind = KILN_MESSAGE_PROBE, .unit.options = *options};
+    exchange(worker, &message, KILN_MESSAGE_RESULT, timeout, arena);
+    *warp_size = message.warp_size;
     return pass_on(&message, error);
 }
 

@@ -29,9 +29,15 @@ bool kiln_worker_compile(kiln_worker *worker, const kiln_unit *unit, kiln_depth 
                          double timeout, kiln_arena *arena, kiln_product *product,
                          clkiln_error *error);
 
+/* As the back end's probe_warp(), and ends as a compile does. */
+bool kiln_worker_probe(kiln_worker *worker, const kiln_strings *options, double timeout,
+                       kiln_arena *arena, int *warp_size, clkiln_error *error);
+
 /* Has the worker load a product and drop it, which fills the driver's own cache. */
 void kiln_worker_preload(kiln_worker *worker, const kiln_strings *options,
                          const kiln_product *product, double timeout, kiln_arena *arena);
+
+bool kiln_worker_is_cancelled(const kiln_worker *worker);
 
 /* Takes one that is not running. */
 void kiln_worker_stop(kiln_worker *worker);

@@ -171,6 +171,20 @@ static void a_programs_time_leaves_out_the_queue(void **state)
                 json_number_value(at(run, "ms")));
 }
 
+static void the_warp_probe_is_isolated_too(void **state)
+{
+    (void)state;
+    write_file("a.cl", "int warp = CLKILN_WARP_SIZE;\n");
+    setenv("FAKE_ICD_DEVICES", "amd-cdna", 1);
+    setenv("FAKE_ICD_ON_COMPILE", "crash", 1);
+    assert_at(CLKILN_JSON(1, "build", "a.cl"), "programs/0/status", "CLKILN_ERROR_CRASH");
+    setenv("FAKE_ICD_ON_COMPILE", "hang", 1);
+    assert_at(CLKILN_JSON(1, "build", "--timeout=0.1", "a.cl"), "programs/0/status",
+              "CLKILN_ERROR_TIMEOUT");
+    unsetenv("FAKE_ICD_ON_COMPILE");
+    assert_at(CLKILN_JSON(0, "build", "a.cl"), "programs/0/warp_size", "64");
+}
+
 static void a_file_out_of_reach_is_not_called_missing(void **state)
 {
     (void)state;
@@ -242,6 +256,7 @@ int main(void)
         TEST(typed_flags_beat_variables),
         TEST(typed_paths_mean_what_the_shell_user_means),
         TEST(a_programs_time_leaves_out_the_queue),
+        TEST(the_warp_probe_is_isolated_too),
         TEST(a_file_out_of_reach_is_not_called_missing),
         TEST(an_interrupt_cleans_up_and_still_prints_json),
         TEST(a_reader_that_leaves_ends_the_run_cleanly),

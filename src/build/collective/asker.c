@@ -5,7 +5,9 @@
 
 static void probe(kiln_job *job, kiln_text *reply)
 {
-    const int warp_size = kiln_job_probe(job);
+    kiln_worker worker = {0};
+    const int warp_size = kiln_job_probe(job, &worker);
+    kiln_worker_stop(&worker);
     kiln_put_error(reply, &job->report.error);
     kiln_put_number(reply, (unsigned)warp_size);
 }
