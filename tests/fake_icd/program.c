@@ -140,6 +140,9 @@ static cl_int answer_kernels(cl_program program, cl_program_info name, reply to)
     if (!built_device(program) ||
         (!kernel_count(program) && (model->platform->quirks & NEEDS_A_KERNEL)))
         return CL_INVALID_PROGRAM_EXECUTABLE;
+    if (name == CL_PROGRAM_KERNEL_NAMES && !kernel_count(program) &&
+        strcmp(model->name, "nvidia") == 0)
+        abort(); /* as the real one crashes */
     return name == CL_PROGRAM_KERNEL_NAMES ? answer_text(to, program->code.kernels)
                                            : ANSWER(to, size_t, kernel_count(program));
 }

@@ -55,8 +55,13 @@ static bool ask_each_kernel(cl_program program, kiln_arena *arena, kiln_strings 
 bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strings *kernels,
                                clkiln_error *error)
 {
+    cl_uint count = 0;
+    /* NVIDIA's driver crashes when asked for the names of no kernels. */
+    cl_int code = clCreateKernelsInProgram(program, 0, NULL, &count);
+    if (code == CL_SUCCESS && !count)
+        return true;
     size_t size = 0;
-    cl_int code = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    code = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
     /* OpenCL 1.1 lacks the query. */
     if (code == CL_INVALID_VALUE)
         return ask_each_kernel(program, arena, kernels, error);
