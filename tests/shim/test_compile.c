@@ -123,6 +123,7 @@ static const char *const not_covered[] = {
     IN_KERNEL("bool b = *i; *v = (float4)(b);"),
     IN_KERNEL("bool b = *i; *v = select(*v, b, *v < 1);"),
     IN_KERNEL("bool b = *i; *v = fma(*v, *v, b);"),
+    IN_KERNEL("*i = sizeof((float4)(*v).x);"),
     IN_KERNEL("int a[7]; *i = sizeof(*i ? a : a);"),
     IN_KERNEL("int a[7]; *i = sizeof(*i = 1, a);"),
     IN_KERNEL("v->lo.x = 1;"),

@@ -61,25 +61,6 @@ static token *cast_type(token *open)
     return next == open->partner ? type : NULL;
 }
 
-/* Hands the type and the operand to a macro, which sees commas that other macros bring. */
-static void respell_cast(kiln_arena *arena, token *open)
-{
-    const token *type = cast_type(open);
-    token *close = open->partner;
-    token *operand = close + 1;
-    token *last = open->run_end;
-    if (!type || last->section != open->section || last[1].kind == KILN_CL_STRING)
-        return;
-    bool is_sure = is_vector_type(type);
-    if (kiln_cl_is(operand, "{") && !kiln_cl_is(open - 1, ")")) {
-        open->is_blanked = close->is_blanked = true; /* a compound literal */
-    } else if (last != close || (is_sure && kiln_cl_is(operand, "- + ~ ! *"))) {
-        is_sure |= operand->kind != KILN_CL_WORD || !open->in_macro;
-        kiln_cl_wrap(arena, is_sure ? "__KILN_CAST" : "__KILN_MAYBE_CAST", open, last);
-        kiln_cl_insert(arena, &close->after, ",");
-    }
-}
-
 static bool is_swizzle(const token *word)
 {
     size_t size = word->text.size;
@@ -90,6 +71,41 @@ static bool is_swizzle(const token *word)
     bool is_count = size == 3 || size == 4 || size == 5 || size == 9 || size == 17;
     return kiln_cl_is(word, "lo hi even odd") || (is_count && (word->text.data[0] | ' ') == 's' &&
                                                   consists_of(word, 1, "0123456789abcdefABCDEF"));
+}
+
+/* Clang reads `(int4)(v).x` as a component of a literal, and C++ as a cast of `v.x`. */
+static bool is_component_of_one_value(token *operand)
+{
+    if (!kiln_cl_is_group(operand) || !kiln_cl_is(operand->partner + 1, ".") ||
+        is_swizzle(operand->partner + 2))
+        return false;
+    for (token *at = operand + 1; at < operand->partner;
+         at = (kiln_cl_is_group(at) ? at->partner : at) + 1)
+        if (kiln_cl_is(at, ","))
+            return false;
+    return true;
+}
+
+/* Hands the type and the operand to a macro, which sees commas that other macros bring. */
+static void respell_cast(kiln_arena *arena, token *open)
+{
+    const token *type = cast_type(open);
+    token *close = open->partner;
+    token *operand = close + 1;
+    token *last = open->run_end;
+    if (!type || last->section != open->section || last[1].kind == KILN_CL_STRING)
+        return;
+    /* Left as it is, that compiles only if the type is no vector. */
+    if (is_component_of_one_value(operand))
+        return;
+    bool is_sure = is_vector_type(type);
+    if (kiln_cl_is(operand, "{") && !kiln_cl_is(open - 1, ")")) {
+        open->is_blanked = close->is_blanked = true; /* a compound literal */
+    } else if (last != close || (is_sure && kiln_cl_is(operand, "- + ~ ! *"))) {
+        is_sure |= operand->kind != KILN_CL_WORD || !open->in_macro;
+        kiln_cl_wrap(arena, is_sure ? "__KILN_CAST" : "__KILN_MAYBE_CAST", open, last);
+        kiln_cl_insert(arena, &close->after, ",");
+    }
 }
 
 static void respell_swizzle(kiln_arena *arena, token *name)
