@@ -92,7 +92,6 @@ static void show_gaps(const gathering *g, const clkiln_report *report)
                 format_text("%s; if the table needs that file, give -I or -D", report->notes[i]));
 }
 
-/* A file with no path is one of clkiln's own headers, which the library has. */
 static bool add_files(gathering *g, const clkiln_report *report, clkiln_error *error)
 {
     if (report->error.status != CLKILN_OK) {
@@ -103,7 +102,7 @@ static bool add_files(gathering *g, const clkiln_report *report, clkiln_error *e
         return refuse(error, "cannot know every file that %s includes: %s", report->name,
                       report->reason);
     for (size_t i = 0; i < report->file_count; i++)
-        if (*report->files[i].path && !add_file(g, &report->files[i], error))
+        if (!add_file(g, &report->files[i], error))
             return false;
     for (size_t i = 0; i < report->file_count; i++)
         if (report->files[i].file.same_as)
@@ -143,11 +142,13 @@ static void list_in_order(const void *node, VISIT visit, void *user)
 
 static bool save_table(const arguments *args, const file_table *table, clkiln_error *error)
 {
-    const size_t input_count = table->count + args->manifests.count;
-    const char **inputs = allocate(input_count, sizeof *inputs);
-    for (size_t i = 0; i < input_count; i++)
-        inputs[i] =
-            i < table->count ? table->files[i].path : args->manifests.items[i - table->count];
+    const char **inputs = allocate(table->count + args->manifests.count, sizeof *inputs);
+    size_t input_count = 0;
+    for (size_t i = 0; i < table->count; i++)
+        if (*table->files[i].path)
+            inputs[input_count++] = table->files[i].path;
+    for (size_t i = 0; i < args->manifests.count; i++)
+        inputs[input_count++] = args->manifests.items[i];
 
     output_file outputs[3];
     size_t count = 0;

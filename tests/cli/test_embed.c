@@ -110,6 +110,21 @@ static void links_stay_one_file(void **state)
     assert_int_equal(count_occurrences(text_built_from(&options, "b.cl"), "int once;"), 1);
 }
 
+static void climbing_out_of_a_linked_folder_leads_to_the_same_file(void **state)
+{
+    (void)state;
+    write_file("k/c.h", "int outer;\n");
+    write_file("k/a/c.h", "int inner;\n");
+    make_directory("k/a/s");
+    assert_int_equal(symlink("a/s", "k/link"), 0);
+    write_file("k/k.cl", "#include \"link/../c.h\"\n#include \"c.h\"\n" KERNEL("k"));
+    expect(0, CLKILN("embed", "--root=k", "k.cl", "-otable.c", "--name=climbing", "--depfile=t.d"));
+    remove_tree("k");
+    const clkiln_options options = load_table("climbing");
+    assert_contains(text_built_from(&options, "k.cl"), "int inner;");
+    assert_contains(text_built_from(&options, "k.cl"), "int outer;");
+}
+
 static void any_text_survives_in_c_and_cxx(void **state)
 {
     (void)state;
@@ -219,6 +234,7 @@ int main(void)
         TEST(a_trial_by_variable_is_not_shipped),
         TEST(an_include_that_leads_nowhere_gets_a_warning),
         TEST(links_stay_one_file),
+        TEST(climbing_out_of_a_linked_folder_leads_to_the_same_file),
         TEST(any_text_survives_in_c_and_cxx),
         TEST(the_stored_format_still_loads),
         TEST(the_output_depends_only_on_the_files),
