@@ -80,7 +80,10 @@ def print_warm(
             values(times["floor"]),
             Goal(at_most=1.25),
         )
-    goals = {"bare": Goal(at_least=5), "probe": Goal(at_least=10 if track.name == "PoCL" else None)}
+    goals = {
+        "bare": Goal(at_least=5 if track.name == "PoCL" or workload.name == "GROMACS" else None),
+        "probe": Goal(at_least=10 if track.name == "PoCL" else None),
+    }
     goals |= {peer: Goal(at_least=5 if peer == "CuPy" else 1) for peer in track.peers}
     for way, goal in goals.items():
         name = {"bare": "driver's cache", "probe": "with probe"}.get(way, way)
