@@ -143,15 +143,24 @@ static void *run_thread(void *argument)
     return NULL;
 }
 
-/* One thread for each unfinished job, as far as the machine allows. False if there is none. */
+/* One thread for each unfinished job, as far as the device and the machine allow. */
+static bool wants_thread(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
+{
+    const size_t count = batch->threads.count;
+    const size_t room = job->known && !batch->kiln->jobs ? job->known->device.most_workers : 0;
+    if (!count)
+        return true;
+    if (count >= unfinished || (room && count >= room))
+        return false;
+    if (!batch->most_threads)
+        batch->most_threads = (size_t)kiln_parallel_capacity("");
+    return count < batch->most_threads;
+}
+
+/* False if the batch is left with no thread. */
 static bool staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
 {
-    const size_t room = job->known && !batch->kiln->jobs ? job->known->device.most_workers : 0;
-    if (batch->threads.count >= unfinished || (room && batch->threads.count >= room))
-        return true;
-    if (batch->threads.count && !batch->most_threads)
-        batch->most_threads = (size_t)kiln_parallel_capacity("");
-    if ((!batch->threads.count || batch->threads.count < batch->most_threads) &&
+    if (wants_thread(batch, job, unfinished) &&
         KILN_PUSH(&batch->arena, &batch->threads, (pthread_t){0}) &&
         !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
         batch->threads.count--;

@@ -2,7 +2,6 @@
 #include "build/job.h"
 
 #include "base/system.h"
-#include "device/vendors.h"
 #include "source/log.h"
 #include "source/stage.h"
 
@@ -19,8 +18,9 @@ bool kiln_start_worker(clkiln *kiln, kiln_known_device *known, kiln_worker *work
         return false;
     clkiln_error trouble;
     const char *executable = kiln->worker ? kiln->worker : kiln_worker_find(arena, kiln->own_path);
-    if (executable ? kiln_worker_start(worker, executable, &known->device, arena, &trouble)
-                   : kiln_fail(&trouble, CLKILN_ERROR_NOT_FOUND, "clkiln-worker is not installed"))
+    if (!executable)
+        kiln_fail(&trouble, CLKILN_ERROR_NOT_FOUND, "clkiln-worker is not installed");
+    else if (kiln_worker_start(worker, executable, &known->device, arena, &trouble))
         return true;
     if (trouble.status != CLKILN_ERROR_CANCELLED && !arena->failed) {
         atomic_store(&known->refuses_workers, true);
@@ -34,7 +34,6 @@ bool kiln_start_worker(clkiln *kiln, kiln_known_device *known, kiln_worker *work
 typedef struct compilation {
     kiln_job *job;
     const kiln_device *device;
-    const kiln_implementation *driver;
     kiln_unit staged;
     kiln_depth depth;
 } compilation;
@@ -45,14 +44,14 @@ static kiln_depth depth_for(const compilation *run)
     const bool is_wanted = ((job->recipe.flags & CLKILN_WARM) && !job->bypass) ||
                            job->kiln->dump_dir ||
                            (job->is_delegated && !job->recipe.dialect.needs_source);
-    return is_wanted || !(run->driver->binary_is_costly || job->recipe.dialect.needs_source)
-               ? KILN_DEPTH_BINARY
-               : KILN_DEPTH_PROGRAM;
+    const bool pays_off =
+        !kiln_job_driver(job)->binary_is_costly && !job->recipe.dialect.needs_source;
+    return is_wanted || pays_off ? KILN_DEPTH_BINARY : KILN_DEPTH_PROGRAM;
 }
 
 static bool makes_fast_binary(const compilation *run)
 {
-    return (run->job->recipe.flags & CLKILN_WARM) && run->driver->has_fast_binary;
+    return (run->job->recipe.flags & CLKILN_WARM) && kiln_job_driver(run->job)->has_fast_binary;
 }
 
 bool kiln_job_is_isolated(const kiln_job *job)
@@ -75,9 +74,10 @@ static bool compile_here(const compilation *run, kiln_depth depth, kiln_product 
 static bool try_own_cache_of_driver(const compilation *run, kiln_product *product)
 {
     kiln_job *job = run->job;
-    const double first_time =
-        run->depth == KILN_DEPTH_PROGRAM && !(job->recipe.timeout > 0) ? kiln_job_receipt(job) : 0;
-    if (!(first_time > 0))
+    if (run->depth != KILN_DEPTH_PROGRAM || job->recipe.timeout > 0)
+        return false;
+    const double first_time = kiln_job_receipt(job);
+    if (first_time <= 0)
         return false;
     pthread_mutex_lock(&job->known->trial_lock);
     const bool tries = !job->known->has_lost_own_cache;
@@ -137,14 +137,6 @@ static bool stage(compilation *run, kiln_stage *place)
     return true;
 }
 
-static compilation compilation_of(kiln_job *job)
-{
-    const kiln_device *device = &job->known->device;
-    return (compilation){.job = job,
-                         .device = device,
-                         .driver = &kiln_implementations[device->facts.implementation]};
-}
-
 /* A result from elsewhere comes as a binary or, on PoCL, through the driver's own cache. */
 static void bring_in(compilation *run, kiln_stage *place)
 {
@@ -162,7 +154,7 @@ static void bring_in(compilation *run, kiln_stage *place)
 
 void kiln_job_bring_in(kiln_job *job)
 {
-    compilation run = compilation_of(job);
+    compilation run = {.job = job, .device = &job->known->device};
     kiln_stage place = {0};
     bring_in(&run, &place);
     kiln_stage_close(&place);
@@ -180,7 +172,7 @@ void kiln_job_keep_product(kiln_job *job, double compile_seconds)
 
 void kiln_job_compile(kiln_job *job, kiln_worker *worker)
 {
-    compilation run = compilation_of(job);
+    compilation run = {.job = job, .device = &job->known->device};
     run.depth = depth_for(&run);
     kiln_stage place = {0};
     if (!stage(&run, &place))

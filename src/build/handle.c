@@ -141,9 +141,12 @@ static kiln_known_device *find_or_add_device(clkiln *kiln, const kiln_backend *b
             strcmp(known->device.arch, target.arch ? target.arch : "") == 0)
             return known;
     kiln_known_device *known = calloc(1, sizeof *known);
-    if (!known ? !kiln_fail_memory(error)
-               : !kiln_device_open(&known->device, backend, kiln->drivers[target.backend], target,
-                                   &kiln->environment, error)) {
+    if (!known) {
+        kiln_fail_memory(error);
+        return NULL;
+    }
+    if (!kiln_device_open(&known->device, backend, kiln->drivers[target.backend], target,
+                          &kiln->environment, error)) {
         free(known);
         return NULL;
     }

@@ -10,6 +10,11 @@ bool kiln_job_ok(const kiln_job *job)
     return job->report.error.status == CLKILN_OK;
 }
 
+const kiln_implementation *kiln_job_driver(const kiln_job *job)
+{
+    return &kiln_implementations[job->known->device.facts.implementation];
+}
+
 bool kiln_job_may_go_on(kiln_job *job, const kiln_worker *worker)
 {
     if (kiln_job_ok(job) && kiln_worker_is_cancelled(worker))

@@ -8,6 +8,7 @@
 
 #include "build/handle.h"
 #include "build/recipe.h"
+#include "device/vendors.h"
 #include "source/render.h"
 #include "worker/worker.h"
 
@@ -77,6 +78,8 @@ void kiln_job_release_program(kiln_job *job);
 clkiln_status kiln_job_hand_over(kiln_job *job, clkiln_report **report);
 
 bool kiln_job_ok(const kiln_job *job);
+/* What is known of its driver. The job must have a device. */
+const kiln_implementation *kiln_job_driver(const kiln_job *job);
 /* Fails the job if its batch was cancelled, and returns whether it is still ok. */
 bool kiln_job_may_go_on(kiln_job *job, const kiln_worker *worker);
 /* Whether the compiler should run in a worker. */

@@ -2,7 +2,6 @@
 #include "build/job.h"
 
 #include "base/system.h"
-#include "device/vendors.h"
 
 /* A load that the driver's own cache serves takes a few milliseconds. */
 static const double slow_load_seconds = 0.05;
@@ -19,8 +18,7 @@ static bool load_here(kiln_job *job, const kiln_product *product, clkiln_error *
 bool kiln_job_load(kiln_job *job, const kiln_product *product, clkiln_error *error)
 {
     kiln_known_device *known = job->known;
-    if (!job->batch_worker || product->fast_binary.size ||
-        !kiln_implementations[known->device.facts.implementation].has_fast_binary)
+    if (!job->batch_worker || product->fast_binary.size || !kiln_job_driver(job)->has_fast_binary)
         return load_here(job, product, error);
     pthread_mutex_lock(&known->trial_lock);
     const bool is_trial = !known->has_lost_own_cache;

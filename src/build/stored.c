@@ -2,7 +2,6 @@
 #include "build/job.h"
 
 #include "cache/key.h"
-#include "device/vendors.h"
 
 static kiln_record_id record_of(const kiln_job *job, kiln_record_kind kind)
 {
@@ -90,8 +89,7 @@ double kiln_job_receipt(kiln_job *job)
     kiln_reader in = {0};
     kiln_cache *cache = &job->kiln->cache;
     const bool found =
-        job->uses_disk && !job->bypass &&
-        kiln_implementations[job->known->device.facts.implementation].binary_is_costly &&
+        job->uses_disk && !job->bypass && kiln_job_driver(job)->binary_is_costly &&
         kiln_cache_read(cache, kiln_cache_own_place(cache), record_of(job, KILN_RECORD_RECEIPT),
                         &job->scratch, &in.rest) == KILN_RECORD_WHOLE;
     return found ? (double)kiln_get_number(&in) / 1e6 : 0;
@@ -133,9 +131,9 @@ static bool store_program(kiln_job *job, clkiln_error *error)
     if (!kiln_arena_ok(&job->scratch, error))
         return false;
     const kiln_bytes bytes = kiln_text_bytes(&payload);
-    if (job->uses_disk
-            ? kiln_cache_store(&job->kiln->cache, record_of(job, KILN_RECORD_PROGRAM), bytes, error)
-            : kiln_fail(error, CLKILN_ERROR_CACHE, "the cache is off"))
+    if (!job->uses_disk)
+        kiln_fail(error, CLKILN_ERROR_CACHE, "the cache is off");
+    else if (kiln_cache_store(&job->kiln->cache, record_of(job, KILN_RECORD_PROGRAM), bytes, error))
         return true;
     kiln_turns_keep(&job->kiln->turns, job->key, bytes);
     return false;
@@ -152,11 +150,10 @@ static bool store(kiln_job *job, double compile_seconds, clkiln_error *error)
                              kiln_cache_store(cache, history, job->ingredients, NULL);
     if (job->product.binary.size)
         return store_program(job, error);
-    if (is_writable &&
-        kiln_implementations[job->known->device.facts.implementation].binary_is_costly) {
+    if (is_writable && kiln_job_driver(job)->binary_is_costly) {
         kiln_text receipt = {.arena = &job->scratch};
         kiln_put_number(&receipt, (uint64_t)(compile_seconds * 1e6) + 1);
-        if (!(kiln_job_receipt(job) > 0))
+        if (kiln_job_receipt(job) <= 0)
             kiln_cache_store(cache, record_of(job, KILN_RECORD_RECEIPT), kiln_text_bytes(&receipt),
                              NULL);
         kiln_background_add(&job->kiln->background, job->known, job->key, kiln_job_unit(job),

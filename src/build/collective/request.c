@@ -2,7 +2,6 @@
 #include "build/collective/collective.h"
 
 #include "base/files.h"
-#include "device/vendors.h"
 
 #include <string.h>
 
@@ -153,7 +152,7 @@ static void get_recipe(kiln_reader *in, kiln_recipe *recipe, kiln_arena *arena)
 static bool can_improve_entry(const kiln_job *job)
 {
     return (job->recipe.flags & CLKILN_WARM) && kiln_may_use_workers(job->kiln, job->known) &&
-           kiln_implementations[job->known->device.facts.implementation].has_fast_binary;
+           kiln_job_driver(job)->has_fast_binary;
 }
 
 void kiln_put_request(kiln_text *out, const kiln_job *job)
