@@ -37,37 +37,25 @@ static int create(const char *path, bool is_directory)
     return directory;
 }
 
-/* A name may be used again, so a lock counts only while the name still leads to what is locked. */
-static bool is_ours(int scratch, int parent, const char *name)
-{
-    struct stat held;
-    struct stat named;
-    return fstat(scratch, &held) == 0 && fstatat(parent, name, &named, AT_SYMLINK_NOFOLLOW) == 0 &&
-           held.st_ino == named.st_ino && held.st_uid == geteuid();
-}
-
 /* A sweep may come between making and locking. */
-static bool take(int scratch, const char *path)
+static bool was_swept(int scratch, const char *path)
 {
-    return (flock(scratch, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
-           is_ours(scratch, AT_FDCWD, path);
+    return (flock(scratch, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+           access(path, F_OK) != 0;
 }
 
 int kiln_scratch_create(kiln_arena *arena, const char *parent, const char *prefix,
-                        const char *directory_seed, const char **path)
+                        bool is_directory, const char **path)
 {
     enum { ATTEMPTS = 8 };
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        const kiln_hash chance = directory_seed && attempt == 0
-                                     ? kiln_hash_of(kiln_bytes_of(directory_seed))
-                                     : kiln_unique_hash();
         *path = kiln_format(arena, "%s/%s%.*s%.*s", parent, prefix, HOST_DIGITS, host_tag().text,
-                            CHANCE_DIGITS, kiln_hash_hex(chance).text);
+                            CHANCE_DIGITS, kiln_hash_hex(kiln_unique_hash()).text);
         errno = ENOMEM;
-        const int scratch = arena->failed ? -1 : create(*path, directory_seed != NULL);
-        if (scratch >= 0 && take(scratch, *path))
+        const int scratch = arena->failed ? -1 : create(*path, is_directory);
+        if (scratch >= 0 && !was_swept(scratch, *path))
             return scratch;
-        if (scratch < 0 && errno != EAGAIN && errno != EEXIST)
+        if (scratch < 0 && errno != EAGAIN)
             return -1;
         kiln_close(scratch);
     }
@@ -84,9 +72,7 @@ typedef struct sweep {
 static bool is_abandoned(int scratch, const struct stat *status, bool is_local)
 {
     enum { ONE_DAY = 24 * 60 * 60 };
-    /* NFS locks a file exclusively only if it is open for writing. */
-    const bool is_free =
-        flock(scratch, (S_ISDIR(status->st_mode) ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0;
+    const bool is_free = flock(scratch, LOCK_SH | LOCK_NB) == 0;
     if (!is_free && errno == EWOULDBLOCK)
         return false;
     return (is_free && is_local) || time(NULL) - status->st_mtime > ONE_DAY;
@@ -104,8 +90,8 @@ static void sweep_member(void *user, int directory, const char *name)
     const bool is_local = strncmp(tag, search->host.text, HOST_DIGITS) == 0;
     const int scratch = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     struct stat status;
-    if (scratch >= 0 && fstat(scratch, &status) == 0 && is_abandoned(scratch, &status, is_local) &&
-        is_ours(scratch, directory, name))
+    if (scratch >= 0 && fstat(scratch, &status) == 0 && status.st_uid == geteuid() &&
+        is_abandoned(scratch, &status, is_local))
         kiln_remove_tree(directory, name);
     kiln_close(scratch);
 }

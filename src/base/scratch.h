@@ -5,11 +5,10 @@
 
 #include "base/text.h"
 
-/* Makes a new, private "<parent>/<prefix>...", and returns the descriptor that holds it, or -1 with
- * errno set. With a NULL `directory_seed` it is a file, open for writing. Otherwise it is a
- * directory, and one seed gives one name whenever that name is free. */
+/* Makes a private "<parent>/<prefix>...", and returns the descriptor that holds it, or -1 with
+ * errno set. A file is open for writing. */
 int kiln_scratch_create(kiln_arena *arena, const char *parent, const char *prefix,
-                        const char *directory_seed, const char **path);
+                        bool is_directory, const char **path);
 
 /* Removes this user's scratch under `prefix` whose owners have died. */
 void kiln_scratch_sweep(const char *parent, const char *prefix);

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "cache/key.h"
+#include "device/vendors.h"
 
 #include <stdlib.h>
 
@@ -176,6 +177,15 @@ void kiln_job_release_program(kiln_job *job)
     job->program = NULL;
 }
 
+/* A hit in NVIDIA's own cache comes with an empty log, so there it must never hit. */
+static kiln_hash token_for(const kiln_job *job)
+{
+    const bool must_be_new =
+        job->known &&
+        kiln_implementations[job->known->device.facts.implementation].own_cache_drops_log;
+    return must_be_new ? kiln_unique_hash() : job->key;
+}
+
 const kiln_unit *kiln_job_unit(kiln_job *job)
 {
     const kiln_recipe *recipe = &job->recipe;
@@ -183,7 +193,7 @@ const kiln_unit *kiln_job_unit(kiln_job *job)
     if (!unit->source.data) {
         *unit = (kiln_unit){.instances = recipe->instances, .flags = recipe->dialect.unit_flags};
         kiln_strings_add_all(&job->scratch, &unit->options, &recipe->dialect.options);
-        kiln_render(&job->rendering, &job->snapshot, &recipe->early, &recipe->late, job->key,
+        kiln_render(&job->rendering, &job->snapshot, &recipe->early, &recipe->late, token_for(job),
                     &job->scratch);
     }
     return unit;

@@ -166,7 +166,7 @@ static int write_and_rename(const kiln_cache *cache, int directory, kiln_record_
     const char *partial = NULL;
     const int file =
         kiln_scratch_create(&arena, kiln_path_join(&arena, cache->directory, KILN_WORK_DIRECTORY),
-                            KILN_PARTIAL_PREFIX, NULL, &partial);
+                            KILN_PARTIAL_PREFIX, false, &partial);
     const bool ok = file >= 0 && kiln_record_write(file, id, payload) && flush(file) &&
                     renameat(AT_FDCWD, partial, directory, kiln_record_name_of(id).text) == 0;
     const int failure = ok ? 0 : errno;

@@ -65,6 +65,8 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
                                       .ignores_line_directives = true,
                                       .binary_keeps_argument_info = true,
                                       .has_fast_binary = true,
+                                      .own_cache_drops_log = true,
+                                      .opens_serially = true,
                                       .builds_in_parallel = true},
     [CLKILN_IMPLEMENTATION_INTEL] = {.name = "Intel", .spellings = {"Intel"}},
     [CLKILN_IMPLEMENTATION_ARM] = {.name = "ARM", .spellings = {"ARM"}, .debug_flag_since = 200},

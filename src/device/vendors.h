@@ -29,8 +29,10 @@ typedef struct kiln_implementation {
     bool binary_keeps_argument_info;
     /* Asking for binaries aborts the process if a device of the context was not built for. */
     bool binary_needs_lone_device;
-    bool binary_is_costly;   /* so compiles are handed over through the driver's own cache */
-    bool has_fast_binary;    /* warming can do better than the driver's binary */
+    bool binary_is_costly; /* so compiles are handed over through the driver's own cache */
+    bool has_fast_binary;  /* warming can do better than the driver's binary */
+    bool own_cache_drops_log;
+    bool opens_serially;     /* processes queue for a context */
     bool builds_in_parallel; /* two threads may build at once */
 } kiln_implementation;
 

@@ -94,10 +94,8 @@ bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_enviro
     const kiln_strings places = parents(arena, environment);
     for (size_t i = 0; i < places.count && !arena->failed; i++) {
         const char *path = NULL;
-        /* The path is part of the source, so a driver's own cache hits only if it repeats. */
-        stage->descriptor = kiln_scratch_create(arena, places.items[i],
-                                                environment->debug ? kept_prefix : stage_prefix,
-                                                unit->stage, &path);
+        stage->descriptor = kiln_scratch_create(
+            arena, places.items[i], environment->debug ? kept_prefix : stage_prefix, true, &path);
         stage->path = stage->descriptor >= 0 ? path : NULL;
         stage->is_kept = false;
         if (stage->path && kiln_stage_into(path, unit, arena, staged)) {

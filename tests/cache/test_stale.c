@@ -75,6 +75,11 @@ static void no_cache_of_a_driver_can_answer_with_an_old_header(void **state)
     const outcome edited = run_on(nvidia, main_file);
     assert_contains(edited.text, "value = 2");
     assert_string_not_equal(token_in(edited.text), token_in(first.text));
+    /* Nor may NVIDIA's answer for the same program, as it would give no log. */
+    assert_string_not_equal(token_in(run_on(nvidia, with_flags(main_file, CLKILN_NO_CACHE)).text),
+                            token_in(edited.text));
+    const outcome on_amd = run(main_file);
+    assert_string_equal(token_in(on_amd.text), format("clkiln_key_%s", on_amd.key));
     remove("k/sub/inner.h");
     const outcome deleted = run_on(nvidia, main_file);
     assert_int_equal(deleted.error.status, CLKILN_ERROR_COMPILE);

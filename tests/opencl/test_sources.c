@@ -121,24 +121,6 @@ CASE(staged_files_go_as_the_build_ends)
     assert_no_temporary_files();
 }
 
-/* NVIDIA keys its own cache on the source, and the source names the staging directory. */
-CASE(a_program_is_staged_at_one_path_while_that_is_free)
-{
-    write_file("k.cl", INCLUDING_V);
-    write_file("v.h", "#define V 1\n");
-    setenv("CLKILN_DEBUG", "1", 1);
-    BUILD(PLAIN, .file = "k.cl");
-    const char *first = list_tree(getenv("TMPDIR"));
-    assert_contains(first, "clkiln-debug-");
-    discard_staged_files();
-    BUILD(PLAIN, .file = "k.cl");
-    assert_string_equal(list_tree(getenv("TMPDIR")), first);
-    BUILD(PLAIN, .file = "k.cl");
-    assert_int_equal(count_occurrences(list_tree(getenv("TMPDIR")), "\n"),
-                     2 * count_occurrences(first, "\n"));
-    discard_staged_files();
-}
-
 CASE(staging_works_in_a_folder_with_a_space)
 {
     make_directory("my temp");
@@ -206,7 +188,6 @@ int main(void)
         FAKE_TEST(each_key_has_a_token_of_its_own),
         FAKE_TEST(a_source_without_includes_needs_no_folder),
         FAKE_TEST(staged_files_go_as_the_build_ends),
-        FAKE_TEST(a_program_is_staged_at_one_path_while_that_is_free),
         FAKE_TEST(staging_works_in_a_folder_with_a_space),
         FAKE_TEST(what_is_no_readable_file_is_refused),
         FAKE_TEST(a_nul_byte_does_not_cut_the_source_short),
