@@ -5,11 +5,13 @@ foreach name : ['api', 'cuda', 'first', 'run']
   program = executable(name, examples / name + '.c', c_args: strict_warnings, dependencies: clkiln_dep)
   # The CUDA one needs NVRTC, and gets a stand-in for the GPU.
   cuda = name == 'cuda' ? [cli.full_path(), fake_cuda_library.full_path()] : []
+  # Meson puts what a test depends on in LD_LIBRARY_PATH, where NVIDIA's OpenCL would find it.
+  fake_gpu = name == 'cuda' ? [fake_cuda_library] : []
   test(
     'example-' + name,
     with_driver,
     args: ['real', run_example.full_path(), program.full_path(), examples / 'kernels'] + cuda,
-    kwargs: driver_test + {'depends': test_depends + [program, fake_cuda_library]},
+    kwargs: driver_test + {'depends': test_depends + [program] + fake_gpu},
   )
 endforeach
 
