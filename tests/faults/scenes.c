@@ -64,7 +64,9 @@ static void see_program(outcome *result, cl_program program, const clkiln_report
     char text[8192] = "(no text)";
     clGetProgramInfo(program, FAKE_PROGRAM_TEXT, sizeof text, text, NULL);
     drop_staging_directories(text);
-    see(result, text);
+    /* The token is new for each compile on NVIDIA; the key is seen below. */
+    const char *token = strstr(text, "clkiln_key_");
+    see(result, token ? strchrnul(token, ';') : text);
     see(result, clkiln_status_name(report->error.status));
     see_report(result, report);
     clReleaseProgram(program);
