@@ -57,6 +57,7 @@ library_sources = files(
   'base/wire.c',
   'build/background.c',
   'build/batch.c',
+  'build/batch_threads.c',
   'build/collective/asker.c',
   'build/collective/collective.c',
   'build/collective/outcome.c',

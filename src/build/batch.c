@@ -1,45 +1,8 @@
-/* A batch is a queue of jobs and a few threads, each with a worker process of its own. */
-#include "build/job.h"
+#include "build/batch.h"
 
-#include "base/capacity.h"
 #include "base/system.h"
 
-#include <errno.h>
 #include <stdlib.h>
-
-/* An idle worker holds a context, which on a GPU is hundreds of megabytes. */
-static const double longest_idle_seconds = 1;
-
-typedef struct slot {
-    kiln_job *job;
-    size_t index;
-    bool is_finished;
-    double added_at;   /* 0 once a thread has taken it */
-    double not_before; /* when it is worth trying again */
-    struct slot *next;
-} slot;
-
-struct clkiln_batch {
-    clkiln *kiln;
-    clkiln_progress_fn *progress;
-    void *user;
-    atomic_bool is_cancelled;
-    atomic_bool has_lost_programs;
-    pthread_mutex_t progress_lock; /* taken before `lock` */
-
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t work_arrived;
-    pthread_cond_t job_finished;
-    kiln_arena arena;
-    KILN_LIST(slot *) slots;
-    slot *first_queued;
-    slot *last_queued;
-    size_t finished;
-    size_t announced; /* their progress calls have returned */
-    KILN_LIST(pthread_t) threads;
-    size_t most_threads; /* 0 until a second thread is wanted */
-    bool is_closing;
-};
 
 clkiln_batch *clkiln_batch_open(clkiln *kiln, clkiln_progress_fn *progress, void *user,
                                 clkiln_error *error)
@@ -62,121 +25,16 @@ clkiln_batch *clkiln_batch_open(clkiln *kiln, clkiln_progress_fn *progress, void
     return batch;
 }
 
-static void enqueue(clkiln_batch *batch, slot *item)
-{
-    item->next = NULL;
-    *(batch->first_queued ? &batch->last_queued->next : &batch->first_queued) = item;
-    batch->last_queued = item;
-    pthread_cond_signal(&batch->work_arrived);
-}
-
-/* Puts `again` back, if there is one. Returns NULL when the batch closes. */
-static slot *take_next(clkiln_batch *batch, slot *again, kiln_worker *worker)
-{
-    pthread_mutex_lock(&batch->lock);
-    if (again)
-        enqueue(batch, again);
-    while (!batch->first_queued && !batch->is_closing) {
-        const struct timespec deadline = kiln_deadline(longest_idle_seconds);
-        if (!worker->device) {
-            pthread_cond_wait(&batch->work_arrived, &batch->lock);
-        } else if (pthread_cond_timedwait(&batch->work_arrived, &batch->lock, &deadline) ==
-                   ETIMEDOUT) {
-            pthread_mutex_unlock(&batch->lock);
-            kiln_worker_stop(worker);
-            pthread_mutex_lock(&batch->lock);
-        }
-    }
-    slot *item = batch->first_queued;
-    if (item)
-        batch->first_queued = item->next;
-    pthread_mutex_unlock(&batch->lock);
-    return item;
-}
-
-static void announce(clkiln_batch *batch, slot *item)
-{
-    pthread_mutex_lock(&batch->progress_lock);
-    pthread_mutex_lock(&batch->lock);
-    item->is_finished = true;
-    const clkiln_progress progress = {item->index, ++batch->finished, batch->slots.count,
-                                      &item->job->report};
-    pthread_cond_broadcast(&batch->job_finished);
-    pthread_mutex_unlock(&batch->lock);
-    if (batch->progress)
-        batch->progress(batch->user, &progress);
-    pthread_mutex_lock(&batch->lock);
-    batch->announced++;
-    pthread_cond_broadcast(&batch->job_finished);
-    pthread_mutex_unlock(&batch->lock);
-    pthread_mutex_unlock(&batch->progress_lock);
-}
-
-/* Waiting behind other programs is no part of this one's time. */
-static void discount_queueing(slot *item)
-{
-    if (item->added_at > 0)
-        item->job->started += kiln_now() - item->added_at;
-    item->added_at = 0;
-}
-
-/* A job whose key another is compiling goes to the back, so nobody waits while there is work. */
-static void *run_thread(void *argument)
-{
-    clkiln_batch *batch = argument;
-    kiln_worker worker = {.is_cancelled = &batch->is_cancelled};
-    for (slot *item = NULL; (item = take_next(batch, item, &worker));) {
-        discount_queueing(item);
-        const double early = item->not_before - kiln_now();
-        if (early > 0)
-            kiln_sleep(early);
-        item->job->batch_worker = &worker;
-        if (!kiln_job_advance(item->job, &worker)) {
-            item->not_before = kiln_now() + kiln_turn_delay(&item->job->turn);
-            continue;
-        }
-        kiln_job_finish(item->job);
-        announce(batch, item);
-        item = NULL;
-    }
-    kiln_worker_stop(&worker);
-    return NULL;
-}
-
-/* One thread for each unfinished job, as far as the device and the machine allow. */
-static bool wants_thread(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
-{
-    const size_t count = batch->threads.count;
-    const size_t room = job->known && !batch->kiln->jobs ? job->known->device.most_workers : 0;
-    if (!count)
-        return true;
-    if (count >= unfinished || (room && count >= room))
-        return false;
-    if (!batch->most_threads)
-        batch->most_threads = (size_t)kiln_parallel_capacity("");
-    return count < batch->most_threads;
-}
-
-/* False if the batch is left with no thread. */
-static bool staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
-{
-    if (wants_thread(batch, job, unfinished) &&
-        KILN_PUSH(&batch->arena, &batch->threads, (pthread_t){0}) &&
-        !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
-        batch->threads.count--;
-    return batch->threads.count > 0;
-}
-
 static size_t add_job(clkiln_batch *batch, kiln_job *job)
 {
     pthread_mutex_lock(&batch->lock);
     const size_t index = batch->slots.count;
-    slot *item = kiln_alloc(&batch->arena, sizeof *item);
-    const bool ok = item && staff(batch, job, index + 1 - batch->finished) &&
+    batch_slot *item = kiln_alloc(&batch->arena, sizeof *item);
+    const bool ok = item && kiln_batch_staff(batch, job, index + 1 - batch->finished) &&
                     KILN_PUSH(&batch->arena, &batch->slots, item);
     if (ok) {
-        *item = (slot){.job = job, .index = index, .added_at = kiln_now()};
-        enqueue(batch, item);
+        *item = (batch_slot){.job = job, .index = index, .added_at = kiln_now()};
+        kiln_batch_enqueue(batch, item);
     }
     pthread_mutex_unlock(&batch->lock);
     return ok ? index : CLKILN_NO_INDEX;
@@ -204,7 +62,7 @@ static kiln_job *wait_for(clkiln_batch *batch, size_t index)
     if (!batch)
         return NULL;
     pthread_mutex_lock(&batch->lock);
-    const slot *item = index < batch->slots.count ? batch->slots.items[index] : NULL;
+    const batch_slot *item = index < batch->slots.count ? batch->slots.items[index] : NULL;
     while (item && !item->is_finished)
         pthread_cond_wait(&batch->job_finished, &batch->lock);
     pthread_mutex_unlock(&batch->lock);

@@ -111,6 +111,10 @@ static double compile_somewhere(const compilation *run, kiln_worker *worker, kil
             kiln_warn_once(&job->kiln->logger, &job->kiln->has_warned_of_workers,
                            "no worker can be used here",
                            "the time-out does not apply (under a launcher, set CLKILN_JOBS)");
+        if (makes_fast_binary(run))
+            kiln_warn_once(&job->kiln->logger, &job->kiln->has_warned_of_workers,
+                           "no worker can be used here",
+                           "warming stores PTX but no cubin (under a launcher, set CLKILN_JOBS)");
         compile_here(run, run->depth, product);
     }
     return kiln_now() - start;

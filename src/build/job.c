@@ -154,6 +154,15 @@ kiln_need kiln_job_next(kiln_job *job)
     return KILN_NEED_COMPILE;
 }
 
+/* Where workers open one after another, the last would keep its job waiting for seconds. So the
+ * batch gives the job to whichever is ready first. */
+static bool should_await_worker(const kiln_job *job)
+{
+    return job->batch_worker && !job->batch_worker->device && !job->has_awaited_worker &&
+           kiln_implementations[job->known->device.facts.implementation].opens_serially &&
+           kiln_may_use_workers(job->kiln, job->known);
+}
+
 bool kiln_job_advance(kiln_job *job, kiln_worker *worker)
 {
     if (!kiln_job_may_go_on(job, worker))
@@ -163,11 +172,14 @@ bool kiln_job_advance(kiln_job *job, kiln_worker *worker)
         kiln_job_keep_warp_size(job, kiln_job_probe(job, worker));
         need = kiln_job_next(job);
     }
-    if (need == KILN_NEED_COMPILE) {
+    if (need != KILN_NEED_COMPILE)
+        return need != KILN_NEED_TIME;
+    const bool awaits_worker = should_await_worker(job);
+    job->has_awaited_worker |= awaits_worker;
+    if (!awaits_worker)
         kiln_job_compile(job, worker);
-        kiln_turn_end(&job->kiln->turns, &job->turn);
-    }
-    return need != KILN_NEED_TIME;
+    kiln_turn_end(&job->kiln->turns, &job->turn);
+    return !awaits_worker;
 }
 
 void kiln_job_release_program(kiln_job *job)

@@ -20,6 +20,7 @@ typedef struct kiln_job {
     kiln_known_device *known; /* NULL when only files are inspected */
     void *context;
     kiln_worker *batch_worker; /* that of the thread which has the job; NULL outside a batch */
+    bool has_awaited_worker;   /* it has gone back to its batch once, for want of a running one */
     double started;
     bool is_inspection;
     /* In a collective build: another job has the snapshot and the cache, and this one the device.

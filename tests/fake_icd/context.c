@@ -63,6 +63,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     for (cl_uint i = 0; i < count; i++)
         object_retain(context->devices[i] = devices[i]);
     journal("context", devices[0]->model, NULL);
+    act(getenv("FAKE_ICD_ON_CONTEXT"), ";", NULL);
     return created(context, CL_SUCCESS, status);
 }
 

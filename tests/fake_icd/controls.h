@@ -21,7 +21,7 @@
  *                       the seventh call, with CL_OUT_OF_RESOURCES or a code given after another
  *                       colon. 0 means every call. The count starts again when the value changes.
  *                       Retaining and releasing never fail.
- *   FAKE_ICD_ON_COMPILE, FAKE_ICD_ON_BINARY, FAKE_ICD_ON_LOAD
+ *   FAKE_ICD_ON_CONTEXT, FAKE_ICD_ON_COMPILE, FAKE_ICD_ON_BINARY, FAKE_ICD_ON_LOAD
  *                       actions for each such event, separated by semicolons.
  *
  * A source line "#pragma fake ACTION" acts on that compile alone. The actions:

@@ -4,6 +4,8 @@
 
 #include "base/capacity.h"
 
+#include <unistd.h>
+
 static const long long gibibyte = 1LL << 30;
 
 static void set_machine(const char *groups)
@@ -85,12 +87,35 @@ static void a_batch_has_as_many_workers_as_it_may(void **state)
     check_workers(CLKILN_OPTIONS(.jobs = 4), 2);
 }
 
+static void nvidia_workers_open_two_at_a_time_until_all_have_work(void **state)
+{
+    (void)state;
+    const test_device nvidia = open_fake_device("nvidia");
+    start_journal();
+    setenv("FAKE_ICD_ON_CONTEXT", "wait open", 1);
+    clkiln *kiln = OPEN(.jobs = 5);
+    clkiln_batch *batch = clkiln_batch_open(kiln, NULL, NULL, NULL);
+    for (size_t i = 0; i < 7; i++)
+        clkiln_batch_add(batch, target_of(nvidia), marked(format("gated%zu", i), "wait go"));
+    WAIT_UNTIL(journal_count("context", "") >= 2);
+    usleep(100000);
+    assert_int_equal(journal_count("context", ""), 2);
+    write_file("open", "");
+    WAIT_UNTIL(compiles_of("gated") == 5);
+    write_file("go", "");
+    assert_int_equal(clkiln_batch_wait_all(batch), CLKILN_OK);
+    assert_int_equal(compiles_of("gated"), 7);
+    close_all(batch, kiln);
+    close_device(nvidia);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FAKE_TEST(affinity_and_memory_bind_without_any_group),
         FAKE_TEST(a_unified_group_and_those_above_it_bind),
         FAKE_TEST(the_older_kind_of_group_binds_too),
+        FAKE_TEST(nvidia_workers_open_two_at_a_time_until_all_have_work),
         FAKE_TEST(a_batch_has_as_many_workers_as_it_may),
     };
     use_fake_driver();
