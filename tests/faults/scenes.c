@@ -15,10 +15,23 @@ void write_kernels(void)
     write_file("k/plain.cl", "kernel void plain(global int *out) { *out = 1; }\n");
 }
 
+/* On NVIDIA each compile has a new one. The key itself is seen as it is. */
+static void mask_token(char *text, const char *lead)
+{
+    enum { DIGITS = 32 };
+    for (char *at = text; (at = strstr(at, lead));) {
+        at += strlen(lead);
+        if (strspn(at, "0123456789abcdef") == DIGITS)
+            memset(at, 'x', DIGITS);
+    }
+}
+
 static void see(outcome *result, const char *text)
 {
     const size_t used = strlen(result->seen);
     snprintf(result->seen + used, sizeof result->seen - used, "%s\n", text);
+    mask_token(result->seen + used, "clkiln_key_");
+    mask_token(result->seen + used, "/clkiln-");
 }
 
 static bool succeeds(outcome *result, bool is_ok, const clkiln_error *error)
@@ -64,9 +77,7 @@ static void see_program(outcome *result, cl_program program, const clkiln_report
     char text[8192] = "(no text)";
     clGetProgramInfo(program, FAKE_PROGRAM_TEXT, sizeof text, text, NULL);
     drop_staging_directories(text);
-    /* The token is new for each compile on NVIDIA; the key is seen below. */
-    const char *token = strstr(text, "clkiln_key_");
-    see(result, token ? strchrnul(token, ';') : text);
+    see(result, text);
     see(result, clkiln_status_name(report->error.status));
     see_report(result, report);
     clReleaseProgram(program);
