@@ -198,6 +198,20 @@ static kiln_hash token_for(const kiln_job *job)
     return must_be_new ? kiln_unique_hash() : job->key;
 }
 
+/* A name that only "##" puts together has had no probe, and must not pass for 0 in an #if. */
+static kiln_defines with_unprobed_warp_size(kiln_job *job)
+{
+    const kiln_recipe *recipe = &job->recipe;
+    kiln_defines traps = {0};
+    for (size_t i = 0; !recipe->warp_size && i < recipe->warp_names.count; i++) {
+        const char *name = recipe->warp_names.items[i];
+        (void)KILN_PUSH(
+            &job->scratch, &traps,
+            (kiln_define){name, name, "name_the_warp_size_in_full_to_have_it_measured()"});
+    }
+    return kiln_defines_merge(&job->scratch, &traps, &recipe->early);
+}
+
 const kiln_unit *kiln_job_unit(kiln_job *job)
 {
     const kiln_recipe *recipe = &job->recipe;
@@ -205,7 +219,8 @@ const kiln_unit *kiln_job_unit(kiln_job *job)
     if (!unit->source.data) {
         *unit = (kiln_unit){.instances = recipe->instances, .flags = recipe->dialect.unit_flags};
         kiln_strings_add_all(&job->scratch, &unit->options, &recipe->dialect.options);
-        kiln_render(&job->rendering, &job->snapshot, &recipe->early, &recipe->late, token_for(job),
+        const kiln_defines early = with_unprobed_warp_size(job);
+        kiln_render(&job->rendering, &job->snapshot, &early, &recipe->late, token_for(job),
                     &job->scratch);
     }
     return unit;

@@ -35,6 +35,14 @@ CASE(a_program_that_never_names_it_is_not_probed)
     assert_string_equal(define_of(built, "CLKILN_WARP_SIZE"), "undefined");
 }
 
+CASE(a_pasted_name_is_an_error_and_never_zero)
+{
+    use_model("arm");
+    outcome built = TRY(
+        PLAIN, .source = "#define OWN(x) CLKILN_##x\n#if OWN(WARP_SIZE) == 0\n#endif\n" ANY_KERNEL);
+    assert_int_equal(built.report->error.status, CLKILN_ERROR_COMPILE);
+}
+
 CASE(is_found_wherever_it_is_named)
 {
     use_model("arm");
@@ -100,6 +108,7 @@ int main(void)
         FAKE_TEST(is_the_preferred_multiple_on_every_model),
         FAKE_TEST(an_exact_query_needs_no_probe),
         FAKE_TEST(a_program_that_never_names_it_is_not_probed),
+        FAKE_TEST(a_pasted_name_is_an_error_and_never_zero),
         FAKE_TEST(is_found_wherever_it_is_named),
         FAKE_TEST(is_remembered_on_disk),
         FAKE_TEST(is_remembered_by_a_handle_with_no_cache),
