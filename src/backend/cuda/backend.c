@@ -9,6 +9,10 @@
 
 enum { WARP_SIZE = 32, FIRST_WITH_HALF = 53 };
 
+/* Raise it when the respelling or a supplied header changes the code that a source gives. It is not
+ * the release's version, so that warmed caches outlast an upgrade. */
+static const char code_revision[] = "1";
+
 /* A device's `extra`. */
 typedef struct compiler_target {
     const char *arch;
@@ -77,7 +81,7 @@ static void identify(kiln_device *device, const kiln_toolkit *toolkit, const cha
         {"NVRTC", kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text)},
         {"an NVRTC_ variable", kiln_strings_join(arena, &own_variables, "\n")},
         {"the CUDA headers' version", kiln_copy(arena, kiln_hash_hex(toolkit->headers).text)},
-        {"clkiln's CUDA back end", KILN_VERSION}};
+        {"clkiln's CUDA back end", code_revision}};
     for (size_t i = 0; i < KILN_COUNT(identity); i++) {
         kiln_strings_add(arena, &device->identity, identity[i][0]);
         kiln_strings_add(arena, &device->identity, identity[i][1]);
