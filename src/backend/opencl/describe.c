@@ -1,4 +1,4 @@
-/* A device's facts, its identity in cache keys, and its address for workers. */
+/* A device's facts, and its identity in cache keys. */
 #include "backend/opencl/opencl.h"
 
 #include "base/system.h"
@@ -126,23 +126,6 @@ static void identify(kiln_device *device, const char *device_version, const char
     }
 }
 
-/* The platform's place and the device's place in it. A sub-device is in no list, and has none. */
-static void find_address(kiln_device *device, cl_platform_id platform)
-{
-    kiln_text address = {.arena = &device->arena};
-    const kiln_cl_platforms platforms = kiln_cl_list_platforms(&device->arena);
-    kiln_cl_devices devices = {0};
-    kiln_cl_list_devices(&device->arena, platform, &devices);
-    for (size_t p = 0; p < platforms.count; p++)
-        for (size_t d = 0; platforms.items[p] == platform && d < devices.count && !address.size;
-             d++)
-            if (devices.items[d] == device->native) {
-                kiln_put_number(&address, p);
-                kiln_put_number(&address, d);
-            }
-    device->address = kiln_text_bytes(&address);
-}
-
 /* Each worker holds a context, of hundreds of megabytes on a large GPU, while the caller is setting
  * up its own data there. One for each gigabyte leaves the caller most of it. */
 static size_t room_for_workers(const kiln_device *device, cl_int *code)
@@ -178,7 +161,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     facts->c_version = highest_c_version(device, device_version, &code);
     read_extensions(device, &code);
     identify(device, device_version, platform_version, environment, &code);
-    find_address(device, platform);
+    kiln_cl_find_address(device, platform);
     device->most_workers = room_for_workers(device, &code);
     /* Held, so that no later sub-device can come to have the same handle. */
     if (!device->address.size && version_in(device_version) >= 120 && code == CL_SUCCESS) {
@@ -192,23 +175,4 @@ void kiln_cl_forget(kiln_device *device)
 {
     if (device->extra)
         clReleaseDevice(device->extra);
-}
-
-bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error)
-{
-    (void)driver;
-    kiln_reader in = {.rest = address};
-    const uint64_t platform = kiln_get_number(&in);
-    const uint64_t index = kiln_get_number(&in);
-    kiln_arena arena = {0};
-    const kiln_cl_platforms platforms = kiln_cl_list_platforms(&arena);
-    kiln_cl_devices devices = {0};
-    if (!in.failed && platform < platforms.count)
-        kiln_cl_list_devices(&arena, platforms.items[platform], &devices);
-    cl_device_id device = index < devices.count ? devices.items[index] : NULL;
-    kiln_arena_free(&arena);
-    if (!device)
-        return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "the device is not there");
-    *target = clkiln_opencl_target(kiln_cl_make_context(device, error), device);
-    return target->context != NULL;
 }

@@ -1,0 +1,11 @@
+library_sources += files(
+  'address.c',
+  'api.c',
+  'cubin.c',
+  'describe.c',
+  'dialect.c',
+  'errors.c',
+  'product.c',
+  'program.c',
+  'query.c',
+)

@@ -1,0 +1,15 @@
+library_sources += files(
+  'arena.c',
+  'capacity.c',
+  'environment.c',
+  'error.c',
+  'files.c',
+  'hash.c',
+  'logger.c',
+  'map.c',
+  'paths.c',
+  'scratch.c',
+  'system.c',
+  'text.c',
+  'wire.c',
+)

@@ -1,0 +1,6 @@
+library_sources += files(
+  'choices.c',
+  'profile.c',
+  'select.c',
+  'vendors.c',
+)

@@ -1,0 +1,5 @@
+library_sources += files(
+  'find.c',
+  'protocol.c',
+  'worker.c',
+)
