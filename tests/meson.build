@@ -9,7 +9,8 @@ subdir('fake_cuda')
 subdir('support')
 
 # These fetch packages or install the project, so they run only when named: --suite real.
-add_test_setup('default', exclude_suites: ['real', 'install'], is_default: true)
+fetching_suites = ['real', 'intel', 'install']
+add_test_setup('default', exclude_suites: fetching_suites, is_default: true)
 
 # What tests load or start at run time.
 test_depends = [fake_icd, worker]
@@ -33,6 +34,7 @@ driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 't
 
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
      kwargs: fake_test)
+subdir('intel')
 subdir('opencl')
 subdir('cache')
 subdir('workers')

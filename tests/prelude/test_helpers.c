@@ -175,6 +175,7 @@ static int test_variants(void)
 
 int main(int argc, char **argv)
 {
+    need_results();
     use_real_driver();
     return run_suite(argv[argc - 1], KERNEL_DIR, test_variants);
 }

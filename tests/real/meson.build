@@ -4,10 +4,11 @@ workloads = {
   'gromacs': ['GMX_OCL_FILE_PATH', '9', '64'],
   'python': ['CLKILN_FILE_PATH', '19', '48'],
 }
+check_workload = find_program('check')
 foreach name, expected : workloads
   test(
     'real-' + name,
-    find_program('check'),
+    check_workload,
     args: [with_driver, cli, meson.current_build_dir(), name] + expected,
     depends: test_depends,
     env: driver_env,
@@ -15,3 +16,10 @@ foreach name, expected : workloads
     timeout: 900,
   )
 endforeach
+test(
+  'intel-gromacs',
+  with_neo,
+  args: [neo_dir, check_workload.full_path(), with_driver, cli, meson.current_build_dir(), 'gromacs']
+    + workloads['gromacs'],
+  kwargs: intel_test,
+)

@@ -49,6 +49,7 @@ void run_kernel_into(test_device device, cl_program program, const char *name, v
                      size_t size)
 {
     assert_non_null(program);
+    need_results();
     cl_int code = CL_SUCCESS;
     cl_kernel kernel = clCreateKernel(program, name, &code);
     assert_int_equal(code, CL_SUCCESS);

@@ -22,7 +22,8 @@ void close_device(test_device device);
 /* Whether the platform's name holds `part`, such as "Portable Computing Language". */
 bool platform_is(test_device device, const char *part);
 
-/* Runs one work item of `kernel void <name>(global T *out)` and reads `size` bytes back. */
+/* Runs one work item of `kernel void <name>(global T *out)` and reads `size` bytes back.
+ * It calls need_results(). */
 void run_kernel_into(test_device device, cl_program program, const char *name, void *out,
                      size_t size);
 /* The same for one int. */

@@ -34,6 +34,17 @@ const char *scratch_path(const char *name)
     return format("%s/work%s%s", test_root, *name ? "/" : "", name);
 }
 
+void need_results(void)
+{
+    enum { EXIT_SKIPPED = 77 };
+    if (!getenv("CLKILN_TEST_NO_RESULTS"))
+        return;
+    print_message("this driver computes no results\n");
+    if (!test_root)
+        exit(EXIT_SKIPPED);
+    skip();
+}
+
 static char **copy_environment(void)
 {
     size_t count = 0;
@@ -90,6 +101,7 @@ int scratch_teardown(void **state)
         putenv(*entry);
     int status = chdir(first_directory);
     remove_tree(test_root);
+    test_root = NULL;
     free_kept();
     return status;
 }

@@ -95,4 +95,8 @@ size_t random_below(test_random *random, size_t limit);
 void use_real_driver(void);
 void use_fake_driver(void);
 
+/* Skips the test on a driver that builds programs but computes nothing, which
+ * CLKILN_TEST_NO_RESULTS announces. Called in main(), it skips the whole program. */
+void need_results(void);
+
 #endif

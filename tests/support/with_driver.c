@@ -1,4 +1,5 @@
-/* with-driver fake|real COMMAND...: gives a test script what TEST() gives a cmocka test. */
+/* with-driver fake|real|compiler COMMAND...: gives a test script what TEST() gives a cmocka test.
+ * `compiler` is the real driver, for a script that needs no kernel's results. */
 #include "support/support.h"
 
 #include <spawn.h>
@@ -7,14 +8,18 @@
 
 int main(int argc, char **argv)
 {
-    if (argc < 3 || (strcmp(argv[1], "fake") != 0 && strcmp(argv[1], "real") != 0)) {
-        fputs("usage: with-driver fake|real COMMAND...\n", stderr);
+    const char *kind = argc < 3 ? "" : argv[1];
+    if (strcmp(kind, "fake") == 0) {
+        use_fake_driver();
+    } else if (strcmp(kind, "real") == 0) {
+        need_results();
+        use_real_driver();
+    } else if (strcmp(kind, "compiler") == 0) {
+        use_real_driver();
+    } else {
+        fputs("usage: with-driver fake|real|compiler COMMAND...\n", stderr);
         return 2;
     }
-    if (strcmp(argv[1], "fake") == 0)
-        use_fake_driver();
-    else
-        use_real_driver();
 
     pid_t child = 0;
     int status = 0;
