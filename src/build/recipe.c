@@ -108,6 +108,17 @@ static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clki
     return true;
 }
 
+static void warn_of_options(kiln_recipe *recipe, clkiln *kiln, const kiln_option_lists *own,
+                            kiln_arena *arena)
+{
+    const kiln_strings warnings =
+        concatenate(arena, &kiln->common.warnings, &own->warnings, &kiln->extra.warnings);
+    for (size_t i = 0; i < warnings.count; i++) {
+        kiln_strings_add(arena, &recipe->dialect.notes, kiln_copy(arena, warnings.items[i]));
+        kiln_log(&kiln->logger, CLKILN_LOG_WARNING, "%s", warnings.items[i]);
+    }
+}
+
 /* WARM leaves alone what is kept out of the cache on purpose, which it could only fail. */
 static unsigned flags_in_force(const clkiln *kiln, unsigned flags)
 {
@@ -115,7 +126,7 @@ static unsigned flags_in_force(const clkiln *kiln, unsigned flags)
     return kiln->environment.warm && may_store ? flags | CLKILN_WARM : flags;
 }
 
-bool kiln_recipe_make(kiln_recipe *recipe, const clkiln *kiln, const kiln_device *device,
+bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *device,
                       const clkiln_request *request, kiln_arena *arena, clkiln_error *error)
 {
     const bool is_overruled = kiln->environment.timeout >= 0 || !(request->timeout > 0);
@@ -132,6 +143,8 @@ bool kiln_recipe_make(kiln_recipe *recipe, const clkiln *kiln, const kiln_device
                                                                 &own.words, &kiln->extra.words)};
     if (device && !fit_to_device(recipe, &choices, kiln, device, request, arena, error))
         return false;
+    if (device)
+        warn_of_options(recipe, kiln, &own, arena);
     if (!recipe->obstacle)
         recipe->obstacle = option_obstacle(&choices.settings.raw_options, arena);
     for (size_t i = 0; i < request->instance_count; i++)

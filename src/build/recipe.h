@@ -26,7 +26,7 @@ typedef struct kiln_recipe {
 
 /* With a NULL `device` it is good only for finding files.
  * It borrows the source and the preamble from the request. */
-bool kiln_recipe_make(kiln_recipe *recipe, const clkiln *kiln, const kiln_device *device,
+bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *device,
                       const clkiln_request *request, kiln_arena *arena, clkiln_error *error);
 
 void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena);

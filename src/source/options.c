@@ -1,5 +1,7 @@
 #include "source/options.h"
 
+#include "source/lexer.h"
+
 #include <string.h>
 
 static const char blanks[] = " \t\n\r\f\v";
@@ -18,38 +20,6 @@ bool kiln_lists_add_typed(kiln_arena *arena, kiln_option_lists *lists, const clk
         if (!include_dirs[i])
             return kiln_fail(error, CLKILN_ERROR_INPUT, "include_dirs[%zu] is NULL", i);
         kiln_strings_add(arena, &lists->include_dirs, kiln_copy(arena, include_dirs[i]));
-    }
-    return true;
-}
-
-/* As a shell would, except that a backslash stays before any character that needs no escape. */
-static bool take_word(const char **cursor, kiln_text *word)
-{
-    char quote = '\0';
-    const char *at = *cursor;
-    for (; *at && (quote || !strchr(blanks, *at)); at++) {
-        const char *escapable = quote == '\'' ? "" : quote ? "\"\\" : "\"'\\ \t";
-        if (*at == '\\' && at[1] == '\n' && quote != '\'')
-            at++;
-        else if (*at == '\\' && at[1] && strchr(escapable, at[1]))
-            kiln_text_append(word, ++at, 1);
-        else if (quote ? *at == quote : *at == '"' || *at == '\'')
-            quote = (char)(quote ? '\0' : *at);
-        else
-            kiln_text_append(word, at, 1);
-    }
-    *cursor = at;
-    return !quote;
-}
-
-static bool split(kiln_arena *arena, const char *at, kiln_strings *words)
-{
-    for (at += strspn(at, blanks); *at; at += strspn(at, blanks)) {
-        kiln_text word = {.arena = arena};
-        if (!take_word(&at, &word))
-            return false;
-        if (word.size)
-            kiln_strings_add(arena, words, word.data);
     }
     return true;
 }
@@ -84,6 +54,114 @@ static const struct list_option *match(const char *word, const char **attached)
         }
     }
     return NULL;
+}
+
+static bool is_define_option(const char *word, const char **attached)
+{
+    const struct list_option *option = match(word, attached);
+    return option && option->kind == DEFINE;
+}
+
+/* Past the C escape whose backslash is at `at`. */
+static const char *end_of_escape(const char *at)
+{
+    const size_t octal_digits = strspn(at + 1, "01234567");
+    if (octal_digits)
+        return at + 1 + (octal_digits < 3 ? octal_digits : 3);
+    if (at[1] && strchr("xuU", at[1]))
+        return at + 2 + strspn(at + 2, "0123456789abcdefABCDEF");
+    return at[1] && at[1] != '\n' ? at + 2 : at;
+}
+
+/* The length of one character or escape in single quotes, or 0. */
+static size_t constant_length(const char *quote)
+{
+    enum { UTF8_MASK = 0xC0, UTF8_CONTINUATION = 0x80 };
+    if (*quote != '\'' || strchr("'\n\r", quote[1]))
+        return 0;
+    const char *end = quote[1] == '\\' ? end_of_escape(quote + 1) : quote + 2;
+    while ((*end & UTF8_MASK) == UTF8_CONTINUATION)
+        end++;
+    return *end == '\'' ? (size_t)(end + 1 - quote) : 0;
+}
+
+typedef struct option_word {
+    kiln_text text;
+    bool follows_define_option;
+    bool is_in_value;  /* of a define, past its "=" */
+    bool is_in_string; /* a C string literal is open */
+    bool quotes_digit;
+} option_word;
+
+static void add_character(option_word *word, char c)
+{
+    kiln_text_append(&word->text, &c, 1);
+    word->is_in_string ^= c == '"';
+    const char *value = kiln_text_bytes(&word->text).data;
+    if (c == '=' && !word->is_in_value)
+        word->is_in_value =
+            word->follows_define_option || (is_define_option(value, &value) && *value);
+}
+
+/* Drivers read -DX='a' as a character constant. Where the quotes are one piece of a shell's way to
+ * spell a literal, as in '"'text'"' or 'it'\''s', they are the shell's. Returns what it took. */
+static size_t take_constant(option_word *word, const char *at)
+{
+    static const char *const more_quoting[] = {"'", "\\'", "\"'", NULL};
+    const size_t length = word->is_in_value && !word->is_in_string ? constant_length(at) : 0;
+    const kiln_bytes before = kiln_text_bytes(&word->text);
+    if (!length || (before.size && before.data[before.size - 1] == '\'') ||
+        kiln_is_name_character(at[length]) || kiln_starts_with_any(at + length, more_quoting))
+        return 0;
+    kiln_text_append(&word->text, at, length);
+    word->quotes_digit |= at[1] >= '0' && at[1] <= '9';
+    return length;
+}
+
+/* As a shell would, except for character constants, and that a backslash stays before any
+ * character that needs no escape. */
+static bool take_word(const char **cursor, option_word *word)
+{
+    char quote = '\0';
+    const char *at = *cursor;
+    for (; *at && (quote || !strchr(blanks, *at)); at++) {
+        const char *escapable = quote == '\'' ? "" : quote ? "\"\\" : "\"'\\ \t";
+        const size_t taken = quote ? 0 : take_constant(word, at);
+        if (taken)
+            at += taken - 1;
+        else if (*at == '\\' && at[1] == '\n' && quote != '\'')
+            at++;
+        else if (*at == '\\' && at[1] && strchr(escapable, at[1]))
+            add_character(word, *++at);
+        else if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = (char)(quote ? '\0' : *at);
+        else
+            add_character(word, *at);
+    }
+    *cursor = at;
+    return !quote;
+}
+
+static bool split(kiln_arena *arena, const char *at, const char *origin, kiln_strings *words,
+                  kiln_strings *warnings)
+{
+    for (at += strspn(at, blanks); *at; at += strspn(at, blanks)) {
+        const char *value = NULL;
+        option_word word = {.text = {.arena = arena}};
+        word.follows_define_option =
+            words->count && is_define_option(words->items[words->count - 1], &value) && !*value;
+        if (!take_word(&at, &word))
+            return false;
+        if (word.text.size)
+            kiln_strings_add(arena, words, word.text.data);
+        if (word.quotes_digit)
+            kiln_strings_add(arena, warnings,
+                             kiln_format(arena,
+                                         "%s: in %s, a digit in single quotes is a character "
+                                         "constant ('0' is 48); leave the quotes out for a number",
+                                         origin, kiln_text_bytes(&word.text).data));
+    }
+    return true;
 }
 
 static bool add_value(kiln_arena *arena, kiln_option_lists *lists, list_kind kind,
@@ -126,13 +204,12 @@ bool kiln_lists_add_string(kiln_arena *arena, kiln_option_lists *lists, const ch
     kiln_strings words = {0};
     if (!options)
         return true;
-    if (!split(arena, options, &words))
+    if (!split(arena, options, origin, &words, &lists->warnings))
         return kiln_fail(error, CLKILN_ERROR_INPUT, "%s: a quote is not closed in: %s", origin,
                          options);
-    clkiln_error cause;
     return kiln_arena_ok(arena, error) &&
-           (add_words(arena, lists, &words, &cause) ||
-            kiln_fail(error, cause.status, "%s: %s", origin, cause.message));
+           (add_words(arena, lists, &words, error) ||
+            (error && kiln_fail(error, error->status, "%s: %s", origin, error->message)));
 }
 
 const char *kiln_options_join(kiln_arena *arena, const kiln_strings *words)

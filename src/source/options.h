@@ -9,6 +9,7 @@ typedef struct kiln_option_lists {
     kiln_strings include_dirs;
     kiln_strings forced_includes; /* from -include */
     kiln_strings words;           /* every other option */
+    kiln_strings warnings;
 } kiln_option_lists;
 
 /* Each copies what it is given. `origin` says in messages where `options` came from. */

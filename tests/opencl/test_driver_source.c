@@ -1,5 +1,6 @@
 /* The same source means the same on a real driver. Compiles are slow, so each covers much. */
 #include "opencl/fixture.h"
+#include "source/bare.h"
 
 #include <float.h>
 #include <locale.h>
@@ -45,6 +46,15 @@ CASE(undefine_and_forced_include_work)
         BUILD(OPEN(.options = "-DGONE"), .options = "-UGONE -include 'first one.h' -D SUM='1 + 2'",
               .source = "#ifdef GONE\n#error\n#endif\n" KERNEL("FORCED * (SUM)"));
     assert_int_equal(value_of(built), 15);
+}
+
+CASE(a_quoted_character_is_no_variable)
+{
+    const char *options = "-DA='n' -D B='\\n' -DC=('\\x41'+1)";
+    const char *source = "constant int n = 5;\n" KERNEL("A * 10000 + B * 100 + C");
+    assert_int_equal(value_of(BUILD(PLAIN, .source = source, .options = options)), 1101066);
+    if (platform_is(current_device(), "Portable Computing Language"))
+        assert_int_equal(value_to_driver(current_device(), source, options), 1101066);
 }
 
 CASE(macro_includes_once_and_next_work)
@@ -145,6 +155,7 @@ int main(void)
         REAL_TEST(paths_with_spaces_and_files_as_people_save_them),
         REAL_TEST(strings_arrive_byte_for_byte),
         REAL_TEST(undefine_and_forced_include_work),
+        REAL_TEST(a_quoted_character_is_no_variable),
         REAL_TEST(macro_includes_once_and_next_work),
         REAL_TEST(numbers_are_exact_in_a_comma_locale),
         REAL_TEST(doubles_are_exact),

@@ -63,6 +63,53 @@ CASE(words_are_split_as_in_a_shell)
     assert_means(built, "\"a b\" \"c\" \"d e\" |");
 }
 
+CASE(one_quoted_character_stays_a_constant)
+{
+    static const char *const rows[][2] = {
+        {"-DX='a'", "'a'"},
+        {"-D X='\\n'", "'\\n'"},
+        {"-DX='\\'' -DY='\\''", "'\\''"},
+        {"-DX='\\\\'", "'\\\\'"},
+        {"-DX='\\x41'", "'\\x41'"},
+        {"-DX='\\101'", "'\\101'"},
+        {"-DX=' '", "' '"},
+        {"-DX='\"'", "'\"'"},
+        {"-DX=('z'-'a')", "('z'-'a')"},
+        {"-DX=\"1 + \"'a'", "1 + 'a'"},
+        {"--define-macro=X='a'", "'a'"},
+        {"--define-macro X='a'", "'a'"},
+        /* What a shell's quoting gives. */
+        {"-DX='ab'", "ab"},
+        {"-DX=\"a\"", "a"},
+        {"-D'X'=a", "a"},
+        {"--define-macro='X'", "1"},
+        {"-DX=\"'a'\"", "'a'"},
+        {"-DX='\"'text'\"'", "\"text\""},
+        {"-D'X=('\\''a'\\'')'", "('a')"},
+        {"-DX='('\"'\"'a'\"'\"')'", "('a')"},
+    };
+    clkiln *kiln = PLAIN;
+    for (size_t i = 0; i < COUNT(rows); i++)
+        assert_means(BUILD(kiln, .source = KERNEL("X"), .options = rows[i][0]), rows[i][1]);
+    write_file("x=d/a.h", "#define X 1\n");
+    assert_means(BUILD(kiln, .source = "#include <a.h>\n" KERNEL("X"), .options = "-Ix='d'"), "1");
+}
+
+CASE(a_quoted_digit_draws_a_warning_wherever_it_is_given)
+{
+    static test_log log;
+    BUILD(OPEN(.log = collect_log, .log_user = &log), .source = ANY_KERNEL,
+          .options = "-DA='a' -DB='12' -DC='\\0'");
+    assert_string_equal(log.text, "");
+    setenv("CLKILN_BUILD_OPTIONS", "-DC='3'", 1);
+    clkiln *kiln = OPEN(.options = "-DA='1'", .log = collect_log, .log_user = &log);
+    outcome built = BUILD(kiln, .source = KERNEL("A B C"), .options = "-D B='2'");
+    assert_means(built, "'1' '2' '3'");
+    assert_int_equal(log.counts[CLKILN_LOG_WARNING], 3);
+    assert_string_equal(notes_of(built), log.text);
+    assert_contains(log.text, "CLKILN_BUILD_OPTIONS: in -DC='3'");
+}
+
 CASE(a_forced_include_is_cached_and_watched)
 {
     write_file("first.h", "#define A 1\n");
@@ -134,6 +181,8 @@ int main(void)
         FAKE_TEST(padded_and_empty_options_are_joined_by_single_spaces),
         FAKE_TEST(no_define_or_directory_reaches_the_driver),
         FAKE_TEST(words_are_split_as_in_a_shell),
+        FAKE_TEST(one_quoted_character_stays_a_constant),
+        FAKE_TEST(a_quoted_digit_draws_a_warning_wherever_it_is_given),
         FAKE_TEST(a_forced_include_is_cached_and_watched),
         FAKE_TEST(unfinished_options_are_refused),
         FAKE_TEST(an_option_that_the_driver_refuses_is_named),
