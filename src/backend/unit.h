@@ -19,6 +19,7 @@ typedef struct kiln_unit {
     kiln_strings instances; /* clkiln_request.instances */
     unsigned flags;         /* the KILN_UNIT_ bits */
     const char *stage;
+    const char *directory; /* the working directory of the request */
     KILN_LIST(kiln_unit_file) files;
 } kiln_unit;
 

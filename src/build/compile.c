@@ -164,8 +164,24 @@ void kiln_job_bring_in(kiln_job *job)
     kiln_stage_close(&place);
 }
 
+bool kiln_job_admit_missing_files(kiln_job *job)
+{
+    if (job->is_delegated || job->report.error.status != CLKILN_ERROR_COMPILE ||
+        !kiln_log_blames_missing_file(&job->snapshot, job->product.log))
+        return false;
+    job->report.error = (clkiln_error){0};
+    job->product = (kiln_product){0};
+    job->rendering = (kiln_rendering){0};
+    job->key = kiln_unique_hash();
+    job->bypass = "unpinned: the compiler found an included file that clkiln did not";
+    kiln_turn_end(&job->kiln->turns, &job->turn);
+    return kiln_snapshot_admit_missing(&job->snapshot, &job->recipe.early, &job->recipe.late);
+}
+
 void kiln_job_keep_product(kiln_job *job, double compile_seconds)
 {
+    if (kiln_job_ok(job) && job->bypass)
+        job->report.reason = job->bypass;
     job->product.log = kiln_log_unstage(
         &job->scratch, job->product.log.size ? job->product.log.data : "", &job->rendering,
         &job->snapshot, job->recipe.driver_ignores_line_directives);
@@ -183,6 +199,11 @@ void kiln_job_compile(kiln_job *job, kiln_worker *worker)
         return;
     job->report.options = kiln_options_join(&job->arena, &run.staged.options);
     const double seconds = compile_somewhere(&run, worker, &job->product);
+    if (kiln_job_admit_missing_files(job)) {
+        kiln_stage_close(&place);
+        kiln_job_compile(job, worker);
+        return;
+    }
     if (!job->is_delegated)
         kiln_job_keep_product(job, seconds);
     bring_in(&run, &place);

@@ -107,6 +107,9 @@ double kiln_job_receipt(kiln_job *job);
 const kiln_unit *kiln_job_unit(kiln_job *job);
 /* Ends the job's turn as soon as the result is stored. */
 void kiln_job_compile(kiln_job *job, kiln_worker *worker);
+/* Whether the compile failed for a missing file, and is now to be tried again with the compiler
+ * left to find it. */
+bool kiln_job_admit_missing_files(kiln_job *job);
 /* Unstages the compiler's log, stores the product and ends the turn. */
 void kiln_job_keep_product(kiln_job *job, double compile_seconds);
 /* Makes the program from a product that another process compiled, or else from the unit. */

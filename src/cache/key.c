@@ -76,6 +76,9 @@ void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot
 {
     const char version = KILN_FORMAT_VERSION;
     kiln_key_add(ingredients, "clkiln's format", (kiln_bytes){&version, 1});
+    /* Release 0.1.0 let an OpenCL compiler find such a file by itself, and stored the result. */
+    if (!snapshot->headers_in_memory && kiln_snapshot_has_missing(snapshot))
+        kiln_key_add(ingredients, "the check for missing includes", kiln_bytes_of("1"));
     kiln_text graph = {.arena = ingredients->arena};
     for (size_t part = 0; part < KILN_PART_COUNT; part++)
         put_node(&graph, snapshot->parts[part]);

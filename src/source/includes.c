@@ -157,7 +157,14 @@ static const char *stray_place(const kiln_snapshot *snapshot, const char *name)
         if (is_file(kiln_path_join(snapshot->reader.arena, supplied->dirs.items[i], name)))
             return supplied->dirs.items[i];
     /* OpenCL drivers search there. */
-    return !snapshot->headers_in_memory && is_file(name) ? "the working directory" : NULL;
+    if (snapshot->headers_in_memory)
+        return NULL;
+    /* A worker compiles in the directory of the request, and this process in its present one. */
+    const char *requested =
+        kiln_path_join(snapshot->reader.arena, snapshot->working_directory, name);
+    return is_file(requested) || (snapshot->admits_missing && is_file(name))
+               ? "the working directory"
+               : NULL;
 }
 
 /* ".." would lead out of the staging directory. A file found there, or a stray one, would be
@@ -195,6 +202,10 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
     if (!file) {
         result.refusal = why_compiler_must_not_look(snapshot, name);
         result.outcome = result.refusal ? KILN_ABSENT : KILN_LEFT_TO_COMPILER;
+        result.is_missing = !result.refusal && !is_covered(&snapshot->supplied, name);
+        if (result.is_missing &&
+            (!site->directive->spelling || site->directive->kind != KILN_DIRECTIVE_INCLUDE))
+            kiln_strings_add(arena, &snapshot->tested_spellings, spelling);
     } else if (file->content->problem) {
         result.outcome = KILN_UNREADABLE;
         result.refusal =
@@ -232,4 +243,27 @@ bool kiln_includes_follow(kiln_snapshot *snapshot)
         }
     }
     return kiln_reader_ok(&snapshot->reader);
+}
+
+bool kiln_snapshot_has_missing(const kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const kiln_node *node = snapshot->nodes.items[i];
+        for (size_t s = 0; s < node->file->content->scan.directives.count; s++)
+            for (size_t r = 0; r < node->sites[s].resolutions.count; r++)
+                if (node->sites[s].resolutions.items[r].is_missing)
+                    return true;
+    }
+    return false;
+}
+
+/* The reader remembers every look-up, so following the includes again reads no file. It only
+ * notices what has come to lie in the working directory, which the compiler must still not find. */
+bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *early,
+                                 const kiln_defines *late)
+{
+    snapshot->admits_missing = true;
+    snapshot->followed_nodes = 0;
+    snapshot->macro_sites.count = 0;
+    return kiln_includes_follow(snapshot) && kiln_snapshot_expand(snapshot, early, late);
 }

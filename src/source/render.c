@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define MISSING_FILE_MARK "clkiln_file_is_not_in_the_snapshot"
+
 typedef struct renderer {
     kiln_rendering *out;
     const kiln_snapshot *snapshot;
@@ -51,7 +53,8 @@ static void add_include(const renderer *state, kiln_text *text, const kiln_resol
                          staged_path(state, resolution->node));
     } else {
         kiln_text_add(text, "error ");
-        kiln_text_quote(text, resolution->refusal, true);
+        kiln_text_quote(text, resolution->is_missing ? MISSING_FILE_MARK : resolution->refusal,
+                        true);
     }
 }
 
@@ -66,12 +69,18 @@ size_t kiln_lines_above(const kiln_node *node)
     return is_guarded(node) ? 2 : 1;
 }
 
-static bool is_rewritten(const kiln_site *site)
+static bool is_rewritten(const renderer *state, const kiln_site *site)
 {
     if (site->directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
         return is_guarded(site->node);
     return !site->is_forwarded && site->resolutions.count &&
-           site->resolutions.items[0].outcome != KILN_LEFT_TO_COMPILER;
+           (site->resolutions.items[0].outcome != KILN_LEFT_TO_COMPILER ||
+            (site->resolutions.items[0].is_missing && !state->snapshot->admits_missing));
+}
+
+static bool exists(const kiln_resolution *resolution)
+{
+    return resolution->outcome == KILN_FOUND || resolution->outcome == KILN_UNREADABLE;
 }
 
 static void add_rewritten(const renderer *state, kiln_text *text, const kiln_site *site)
@@ -81,7 +90,7 @@ static void add_rewritten(const renderer *state, kiln_text *text, const kiln_sit
         kiln_text_format(text, "define CLKILN_ONCE_%zu",
                          site->node->file->content->first_node->index);
     else if (directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
-        kiln_text_add(text, site->resolutions.items[0].outcome == KILN_ABSENT ? "(0)" : "(1)");
+        kiln_text_add(text, exists(&site->resolutions.items[0]) ? "(1)" : "(0)");
     else
         add_include(state, text, &site->resolutions.items[0], directive->is_import);
     for (size_t lines = count_lines(directive->start, directive->end); lines > 0; lines--)
@@ -97,7 +106,7 @@ static void add_body(const renderer *state, kiln_text *text, const kiln_node *no
     const char *done = body.data;
     for (size_t i = 0; !state->snapshot->obstacle && i < site_count(node); i++) {
         const kiln_site *site = &node->sites[i];
-        if (!is_rewritten(site))
+        if (!is_rewritten(state, site))
             continue;
         kiln_text_append(text, done, (size_t)(site->directive->start - done));
         add_rewritten(state, text, site);
@@ -246,6 +255,31 @@ static void add_defines(renderer *state, const kiln_defines *defines)
     }
 }
 
+/* These names cannot be rewritten, or must not be answered for the compiler, so it is asked about
+ * them at the end. It remembers each look-up for the whole compile. Returns whether any are. */
+static bool refuse_missing_files(renderer *state)
+{
+    const kiln_snapshot *snapshot = state->snapshot;
+    if (snapshot->obstacle || snapshot->admits_missing || !snapshot->tested_spellings.count)
+        return false;
+    kiln_text_add(&state->source, "\n");
+    start_segment(state, 1, KILN_OWN_NAME);
+    kiln_text_add(&state->source, "#ifdef __has_include\n");
+    for (size_t i = 0; i < snapshot->tested_spellings.count; i++)
+        kiln_text_format(&state->source,
+                         "#if __has_include(%s)\n#error " MISSING_FILE_MARK "\n#endif\n",
+                         snapshot->tested_spellings.items[i]);
+    kiln_text_add(&state->source, "#endif\n");
+    return true;
+}
+
+bool kiln_log_blames_missing_file(const kiln_snapshot *snapshot, kiln_bytes log)
+{
+    return !snapshot->admits_missing &&
+           (log.size ? strstr(log.data, MISSING_FILE_MARK) != NULL
+                     : snapshot->tested_spellings.count || kiln_snapshot_has_missing(snapshot));
+}
+
 /* `path` is how to include the part; when NULL and nothing is staged, it is pasted in. */
 static void add_part(renderer *state, kiln_part part, const char *path)
 {
@@ -261,13 +295,16 @@ static void add_part(renderer *state, kiln_part part, const char *path)
     }
     start_segment(state, 1, KILN_OWN_NAME);
     kiln_text_format(&state->source, "#include \"%s\"\n", path ? path : staged_path(state, node));
-    if (part == KILN_PART_MAIN) {
-        /* A missing brace is reported where the source ends, which should be the file's end. */
-        const kiln_bytes body = node->file->content->text;
-        start_segment(state, 1 + count_lines(body.data, body.data + body.size - (body.size > 0)),
-                      node->file->name);
-        kiln_text_add(&state->source, "\n");
-    }
+}
+
+/* A missing brace is reported where the source ends, which should be the main file's end. */
+static void end_at_last_line(renderer *state)
+{
+    const kiln_file *file = state->snapshot->parts[KILN_PART_MAIN]->file;
+    const kiln_bytes body = file->content->text;
+    start_segment(state, 1 + count_lines(body.data, body.data + body.size - (body.size > 0)),
+                  file->name);
+    kiln_text_add(&state->source, "\n");
 }
 
 void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_defines *early,
@@ -276,6 +313,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     renderer state = {.out = out, .snapshot = snapshot, .arena = arena, .source = {.arena = arena}};
     const kiln_hex token = kiln_hash_hex(key);
     out->unit.stage = kiln_format(arena, "/clkiln-%s", token.text);
+    out->unit.directory = snapshot->working_directory;
     out->unit.flags |= snapshot->obstacle ? KILN_UNIT_UNPINNED : 0;
     const char *main_path =
         snapshot->obstacle ? kiln_render_search_path(out, snapshot, arena) : NULL;
@@ -293,6 +331,8 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     add_defines(&state, late);
     add_part(&state, KILN_PART_FORCED, NULL);
     add_part(&state, KILN_PART_MAIN, main_path);
+    if (refuse_missing_files(&state) || main_path || state.staged_names)
+        end_at_last_line(&state);
     out->unit.source = kiln_text_bytes(&state.source);
 }
 

@@ -104,15 +104,18 @@ static const char *forced_text(kiln_arena *arena, const kiln_strings *files)
 bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_arena *arena,
                         clkiln_error *error)
 {
+    const char *working_directory =
+        origin->working_directory ? origin->working_directory : kiln_path_absolute(arena, "");
     *snapshot = (kiln_snapshot){
         .reader = {.arena = arena,
                    .root = origin->root,
                    .tables = {origin->tables[0], origin->tables[1]},
                    .is_cpp = origin->is_cpp,
-                   .base = *origin->root.path ? origin->root.path : kiln_path_absolute(arena, ""),
+                   .base = *origin->root.path ? origin->root.path : working_directory,
                    .error = error},
         .headers_in_memory = origin->headers_in_memory,
         .supplied = origin->supplied,
+        .working_directory = working_directory,
         .macros = {.arena = arena}};
     if (!kiln_arena_ok(arena, error) || !kiln_root_check(&origin->root, error) ||
         !add_part(snapshot, KILN_PART_MAIN, read_main(&snapshot->reader, origin)))

@@ -18,6 +18,7 @@ typedef struct kiln_origin {
     kiln_strings include_dirs;
     kiln_supplied_headers supplied;
     kiln_root root;
+    const char *working_directory; /* the caller's; NULL for this process's own */
     const kiln_table *tables[2];
     bool is_cpp;
     bool headers_in_memory; /* the compiler finds a header by its exact spelling */
@@ -35,6 +36,7 @@ typedef struct kiln_resolution {
     kiln_outcome outcome;
     struct kiln_node *node; /* when found */
     const char *refusal;    /* the text of an #error, when absent or unreadable */
+    bool is_missing;        /* left to the compiler, and no header that the key covers */
 } kiln_resolution;
 
 /* A directive within one node. */
@@ -75,6 +77,14 @@ typedef struct kiln_snapshot {
     kiln_node *parts[KILN_PART_COUNT]; /* NULL where there is none */
     const char *obstacle; /* why its files cannot be known, which makes it unpinned; or NULL */
 
+    const char *working_directory;
+
+    /* A compiler may find a file for a missing name: in the working directory, which can change at
+     * any time, or among the system's headers. The rendered source fails to compile if it does,
+     * until kiln_snapshot_admit_missing() is called. */
+    kiln_strings tested_spellings; /* missing names that are not in a plain #include */
+    bool admits_missing;
+
     kiln_map nodes_by_identity;
     size_t followed_nodes;
     bool *repeated_dirs;
@@ -92,6 +102,13 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
 /* Follows the macro includes. Call it again after adding defines. */
 bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
                           const kiln_defines *late);
+
+/* Whether some #include or __has_include names a file that was not found. */
+bool kiln_snapshot_has_missing(const kiln_snapshot *snapshot);
+
+/* Lets the compiler look for the missing files. What it then makes must not be cached. */
+bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *early,
+                                 const kiln_defines *late);
 
 /* Keeps the first reason. */
 void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...) KILN_PRINTF(2, 3);

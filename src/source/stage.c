@@ -75,7 +75,8 @@ bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *a
     *staged = (kiln_unit){.source = relocate(arena, unit->source, unit->stage, directory),
                           .instances = unit->instances,
                           .flags = unit->flags,
-                          .stage = directory};
+                          .stage = directory,
+                          .directory = unit->directory};
     for (size_t i = 0; i < unit->options.count; i++)
         kiln_strings_add(
             arena, &staged->options,

@@ -44,7 +44,10 @@ static void carry_out(const server *state, const kiln_message *order, kiln_arena
     /* What the compiler says before a crash should be about this program alone. */
     if (ftruncate(STDERR_FILENO, 0) == 0)
         lseek(STDERR_FILENO, 0, SEEK_SET);
-    if (order->kind == KILN_MESSAGE_COMPILE)
+    /* Drivers search the working directory, so it must be the one that the snapshot examined. */
+    if (order->kind == KILN_MESSAGE_COMPILE && chdir(order->unit.directory) != 0 && chdir("/") != 0)
+        kiln_fail_errno(&answer->error, CLKILN_ERROR_SYSTEM, "cannot enter a directory");
+    else if (order->kind == KILN_MESSAGE_COMPILE)
         device->backend->compile(device, context, &order->unit, order->depth, arena,
                                  &answer->product, NULL, &answer->error);
     else if (order->kind == KILN_MESSAGE_PROBE)

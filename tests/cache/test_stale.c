@@ -201,6 +201,26 @@ static void warming_improves_an_entry_that_a_build_left(void **state)
     close_device(nvidia);
 }
 
+/* The system's headers are in no key, so what was made with one must not be kept. */
+static void a_header_that_only_the_compiler_finds_is_used_but_not_cached(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_CPP", "1", 1);
+    setenv("CPATH", scratch_path("system"), 1);
+    static const char *const sources[] = {
+        "#include <vendor.h>\n", "#define NAME <vendor.h>\n#include NAME\n",
+        "#if __has_include(<vendor.h>)\n#include <vendor.h>\n#endif\n"};
+    for (size_t i = 0; i < 2 * COUNT(sources); i++) {
+        write_file("system/vendor.h", format("int release_%zu;\n", i));
+        const outcome built = run(CLKILN_REQUEST(.source = sources[i / 2]));
+        assert_compiled(built, "unpinned: the compiler found an included file that clkiln did not");
+        assert_contains(built.text, format("int release_%zu;", i));
+    }
+    const clkiln_request *dead = CLKILN_REQUEST(.source = "#if 0\n#include <vendor.h>\n#endif\n");
+    assert_compiled(run(dead), "first build");
+    assert_hit(run(dead));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +237,7 @@ int main(void)
         FAKE_TEST(what_cannot_be_pinned_is_compiled_each_time),
         FAKE_TEST(a_failure_is_not_stored),
         FAKE_TEST(warming_improves_an_entry_that_a_build_left),
+        FAKE_TEST(a_header_that_only_the_compiler_finds_is_used_but_not_cached),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,15 @@
-foreach name : ['background', 'batch', 'capacity', 'fallbacks', 'isolation', 'pocl']
+worker_tests = {
+  'background': fake_test,
+  'batch': fake_test,
+  'capacity': fake_test,
+  'fallbacks': fake_test,
+  'isolation': fake_test,
+  'missing_files': driver_test,
+  'pocl': driver_test,
+}
+foreach name, kind : worker_tests
   test('workers-' + name,
        executable('test-workers-' + name, 'test_@0@.c'.format(name),
                   dependencies: cache_fixture_dep),
-       kwargs: name == 'pocl' ? driver_test : fake_test)
+       kwargs: kind)
 endforeach

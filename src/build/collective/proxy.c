@@ -60,12 +60,14 @@ static void hear_warp_size(kiln_job *job, kiln_reader *in)
     kiln_job_keep_warp_size(job, warp_size);
 }
 
-static void hear_product(kiln_job *job, kiln_reader *in)
+static bool hear_product(kiln_job *job, kiln_reader *in)
 {
     kiln_get_error(in, &job->report.error);
     job->report.options = kiln_get_optional(in);
     job->product = kiln_get_product(in, &job->scratch);
     kiln_letter_close(in, &job->scratch, &job->report.error);
+    if (kiln_job_admit_missing_files(job))
+        return false;
     kiln_job_keep_product(job, 0);
     clkiln_error *error = &job->report.error;
     const size_t used = strlen(error->message);
@@ -73,6 +75,7 @@ static void hear_product(kiln_job *job, kiln_reader *in)
         snprintf(error->message + used, sizeof error->message - used,
                  " (it is unpinned, so the first rank that asks for it must be able to read its "
                  "files)");
+    return true;
 }
 
 /* The search starts again, and this time goes past that entry. */
@@ -98,8 +101,7 @@ void kiln_proxy_hear(kiln_proxy *proxy, const kiln_letter *reply)
     } else if (proxy->need == KILN_NEED_PROBE) {
         hear_warp_size(job, &in);
     } else if (proxy->need == KILN_NEED_COMPILE) {
-        hear_product(job, &in);
-        proxy->is_compiled = true;
+        proxy->is_compiled = hear_product(job, &in);
     } else {
         hear_refusal(proxy, &in);
     }
