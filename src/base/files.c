@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -22,6 +23,57 @@ void kiln_close(int file)
     if (file >= 0)
         close(file);
     errno = cause;
+}
+
+/* Fills the closed standard descriptors with ones that refuse reads and writes, as closed ones do.
+ * Returns a bit for each. */
+static unsigned plug_standard_descriptors(void)
+{
+    unsigned plugged = 0;
+    int plug = -1;
+    while ((plug = open("/", O_PATH | O_CLOEXEC)) >= 0 && plug <= STDERR_FILENO)
+        plugged |= 1U << plug;
+    kiln_close(plug);
+    return plugged;
+}
+
+static void unplug(unsigned plugged)
+{
+    for (int standard = 0; standard <= STDERR_FILENO; standard++)
+        if (plugged & 1U << standard)
+            kiln_close(standard);
+}
+
+static int above_standard(int file)
+{
+    if (file < 0 || file > STDERR_FILENO)
+        return file;
+    const int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    kiln_close(file);
+    return moved;
+}
+
+/* A file that can be written must not have such a number even briefly, as other threads print. */
+int kiln_open(int directory, const char *name, int flags, mode_t mode)
+{
+    const unsigned plugged = (flags & O_ACCMODE) != O_RDONLY ? plug_standard_descriptors() : 0;
+    const int file = above_standard(openat(directory, name, flags | O_CLOEXEC, mode));
+    unplug(plugged);
+    return file;
+}
+
+bool kiln_socket_pair(int ends[2])
+{
+    const unsigned plugged = plug_standard_descriptors();
+    const bool is_made = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
+    for (int i = 0; i < 2; i++)
+        ends[i] = is_made ? above_standard(ends[i]) : -1;
+    unplug(plugged);
+    if (ends[0] >= 0 && ends[1] >= 0)
+        return true;
+    kiln_close(ends[0]);
+    kiln_close(ends[1]);
+    return false;
 }
 
 bool kiln_read_all(int file, size_t size, size_t limit, kiln_text *text)
@@ -46,7 +98,7 @@ bool kiln_read_all(int file, size_t size, size_t limit, kiln_text *text)
 
 bool kiln_read_file(kiln_arena *arena, const char *path, size_t limit, kiln_bytes *bytes)
 {
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int file = kiln_open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
     struct stat status;
     kiln_text text = {.arena = arena};
     const bool ok = file >= 0 && fstat(file, &status) == 0 &&
@@ -101,9 +153,11 @@ bool kiln_make_directories(const char *path, mode_t mode)
 
 static int create_file(const char *path)
 {
-    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW;
-    const int file = open(path, flags, 0666);
-    return file < 0 && errno == ENOENT && make_parents(path, 0777) ? open(path, flags, 0666) : file;
+    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW;
+    const int file = kiln_open(AT_FDCWD, path, flags, 0666);
+    return file < 0 && errno == ENOENT && make_parents(path, 0777)
+               ? kiln_open(AT_FDCWD, path, flags, 0666)
+               : file;
 }
 
 bool kiln_write_file(const char *path, kiln_bytes bytes)
@@ -122,7 +176,7 @@ static bool is_member(const struct dirent *entry)
 
 bool kiln_visit_directory(int parent, const char *name, kiln_visit_fn *visit, void *user)
 {
-    const int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int directory = kiln_open(parent, name, O_RDONLY | O_DIRECTORY, 0);
     DIR *listing = directory >= 0 ? fdopendir(directory) : NULL;
     if (!listing) {
         kiln_close(directory);
@@ -140,7 +194,7 @@ _Static_assert(offsetof(struct dirent, d_name) == 19, "struct dirent is that of 
 /* Not by readdir(), which allocates: cleaning up must work when memory has run out. */
 static void remove_members(int parent, const char *name)
 {
-    const int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+    const int directory = kiln_open(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
     struct dirent room[4];
     for (long size = 0; (size = syscall(SYS_getdents64, directory, room, sizeof room)) > 0;)
         for (long at = 0; at < size;) {

@@ -25,6 +25,11 @@ const char *kiln_path_real(kiln_arena *arena, const char *path);
 bool kiln_is_directory(const char *path);
 bool kiln_is_same_file(const char *path, const char *other);
 
+/* These give descriptors that close on exec and are never 0, 1 or 2: a host that has closed its
+ * standard streams may still write to them. */
+int kiln_open(int directory, const char *name, int flags, mode_t mode);
+bool kiln_socket_pair(int ends[2]);
+
 /* Reads to the end, expecting about `size` bytes. More than `limit` is EFBIG. */
 bool kiln_read_all(int file, size_t size, size_t limit, kiln_text *text);
 bool kiln_read_file(kiln_arena *arena, const char *path, size_t limit, kiln_bytes *bytes);

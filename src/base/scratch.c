@@ -26,10 +26,10 @@ static kiln_hex host_tag(void)
 static int create(const char *path, bool is_directory)
 {
     if (!is_directory)
-        return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+        return kiln_open(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL, 0644);
     if (mkdir(path, 0700) != 0)
         return -1;
-    const int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+    const int directory = kiln_open(AT_FDCWD, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
     if (directory < 0 && errno == ENOENT)
         errno = EAGAIN;
     else if (directory < 0)
@@ -88,7 +88,7 @@ static void sweep_member(void *user, int directory, const char *name)
     if (digits != HOST_DIGITS + CHANCE_DIGITS || tag[digits])
         return;
     const bool is_local = strncmp(tag, search->host.text, HOST_DIGITS) == 0;
-    const int scratch = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    const int scratch = kiln_open(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
     struct stat status;
     if (scratch >= 0 && fstat(scratch, &status) == 0 && status.st_uid == geteuid() &&
         is_abandoned(scratch, &status, is_local))

@@ -55,7 +55,7 @@ size_t kiln_cache_own_place(const kiln_cache *cache)
 /* A site's cache may belong to whoever the site chose; our own must be ours. */
 static int open_safely(const char *path, bool must_be_ours, clkiln_error *error)
 {
-    const int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    const int directory = kiln_open(AT_FDCWD, path, O_PATH | O_DIRECTORY, 0);
     struct stat status;
     if (directory < 0 || fstat(directory, &status) != 0) {
         kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot open the cache %s", path);
@@ -154,7 +154,7 @@ bool kiln_cache_find(kiln_cache *cache, kiln_record_id id, kiln_arena *arena, ki
 /* Network file systems report a full disk on closing. Closing a copy keeps the lock. */
 static bool flush(int file)
 {
-    const int copy = fcntl(file, F_DUPFD_CLOEXEC, 0);
+    const int copy = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     return copy >= 0 && close(copy) == 0;
 }
 

@@ -34,8 +34,8 @@ bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_
              kiln_hash_hex(key).text, suffixes[purpose]);
     lock->directory = kiln_cache_open(cache, true, NULL);
     lock->file = lock->directory < 0 ? -1
-                                     : openat(lock->directory, lock->name.text,
-                                              O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+                                     : kiln_open(lock->directory, lock->name.text,
+                                                 O_RDWR | O_CREAT | O_NOFOLLOW, 0600);
     const attempt result =
         lock->file < 0 ? IMPOSSIBLE : take(lock->directory, lock->name.text, lock->file);
     lock->is_held = result == TAKEN;
@@ -75,7 +75,7 @@ static void remove_if_free(void *unused, int directory, const char *name)
     (void)unused;
     if (!is_lock_name(name))
         return;
-    const int file = openat(directory, name, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    const int file = kiln_open(directory, name, O_RDWR | O_NOFOLLOW, 0);
     if (file >= 0 && take(directory, name, file) == TAKEN)
         unlinkat(directory, name, 0);
     kiln_close(file);

@@ -119,8 +119,8 @@ static bool take_survey(survey *all, int ledger)
 
 void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uint64_t size)
 {
-    const int ledger = openat(directory, ledger_name,
-                              O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    const int ledger =
+        kiln_open(directory, ledger_name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, 0600);
     /* An empty ledger is new, and knows nothing of what is there already. */
     const bool is_known =
         ledger >= 0 && lseek(ledger, 0, SEEK_END) > 0 && append_units(ledger, units(size));

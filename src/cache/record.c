@@ -64,8 +64,8 @@ static bool is_whole(kiln_record_id id, kiln_bytes file, kiln_bytes *payload)
 kiln_record_state kiln_record_read(int directory, kiln_record_id id, bool mark_used,
                                    kiln_arena *arena, kiln_bytes *payload)
 {
-    const int file = openat(directory, kiln_record_name_of(id).text,
-                            O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int file =
+        kiln_open(directory, kiln_record_name_of(id).text, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
     if (file < 0)
         return KILN_RECORD_ABSENT;
     struct stat status;

@@ -36,7 +36,7 @@ static int plan_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attr
 static bool spawn(kiln_worker *worker, const char *executable, clkiln_error *error)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!kiln_socket_pair(ends))
         return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a socket");
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;

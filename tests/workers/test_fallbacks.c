@@ -85,6 +85,15 @@ static void a_worker_that_would_get_another_device_is_not_used(void **state)
     }
 }
 
+static void a_worker_opens_the_driver_that_the_loader_no_longer_lists(void **state)
+{
+    (void)state;
+    make_directory("no-drivers");
+    setenv("OCL_ICD_VENDORS", scratch_path("no-drivers/"), 1);
+    assert_int_equal(compiled_here(open_kiln(NULL), gpu), 0);
+    assert_warnings(0);
+}
+
 static void write_script(const char *path, const char *text)
 {
     write_file(path, format("#!/bin/sh\n%s\n", text));
@@ -164,6 +173,7 @@ int main(void)
         FAKE_TEST(a_sub_device_is_compiled_for_here),
         FAKE_TEST(a_gpu_in_exclusive_mode_is_compiled_for_here),
         FAKE_TEST(a_worker_that_would_get_another_device_is_not_used),
+        FAKE_TEST(a_worker_opens_the_driver_that_the_loader_no_longer_lists),
         FAKE_TEST(a_missing_or_foreign_worker_is_said_once),
         FAKE_TEST(under_a_launcher_only_jobs_starts_workers),
         FAKE_TEST(workers_can_be_turned_off_and_then_a_time_out_is_said_not_to_hold),
