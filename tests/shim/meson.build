@@ -3,7 +3,7 @@ shim_args = [
   '-DKERNEL_HEADERS="@0@"'.format(meson.project_source_root() / 'cl'),
 ]
 
-foreach name, kind : {'rewrite': unit_test, 'compile': driver_test, 'values': driver_test}
+foreach name, kind : {'rewrite': unit_test, 'revision': unit_test, 'compile': driver_test, 'values': driver_test}
   program = executable(
     'test-shim-' + name,
     'test_@0@.c'.format(name),

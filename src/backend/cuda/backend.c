@@ -5,13 +5,10 @@
 #include "backend/cuda/compile.h"
 #include "backend/cuda/dialect.h"
 #include "backend/cuda/image.h"
+#include "backend/cuda/revision.h"
 #include "backend/cuda/state.h"
 
 enum { WARP_SIZE = 32, FIRST_WITH_HALF = 53 };
-
-/* Raise it when the respelling or a supplied header changes the code that a source gives. It is not
- * the release's version, so that warmed caches outlast an upgrade. */
-static const char code_revision[] = "1";
 
 /* A device's `extra`. */
 typedef struct compiler_target {
@@ -81,7 +78,7 @@ static void identify(kiln_device *device, const kiln_toolkit *toolkit, const cha
         {"NVRTC", kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text)},
         {"an NVRTC_ variable", kiln_strings_join(arena, &own_variables, "\n")},
         {"the CUDA headers' version", kiln_copy(arena, kiln_hash_hex(toolkit->headers).text)},
-        {"clkiln's CUDA back end", code_revision}};
+        {"clkiln's CUDA back end", kiln_cuda_revision()}};
     for (size_t i = 0; i < KILN_COUNT(identity); i++) {
         kiln_strings_add(arena, &device->identity, identity[i][0]);
         kiln_strings_add(arena, &device->identity, identity[i][1]);

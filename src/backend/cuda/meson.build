@@ -14,6 +14,7 @@ library_sources += files(
   'opencl_local.c',
   'opencl_syntax.c',
   'opencl_tokens.c',
+  'revision.c',
   'state.c',
   'symbols.c',
   'toolkit.c',
