@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { DEEPEST_NESTING = 64 };
-
 /* The macros that a token came out of, and so must not call again. */
 typedef struct ancestry {
     const char *name;
@@ -22,14 +20,31 @@ typedef struct token {
 
 typedef KILN_LIST(token) tokens;
 
+typedef struct argument {
+    tokens written;
+    tokens expanded;
+    bool is_expanded;
+} argument;
+
 typedef struct call {
+    token name;
+    const ancestry *made_by;
+    tokens body;
     kiln_strings parameters;
     bool is_variadic;
-    KILN_LIST(tokens) arguments;
-    int depth;
+    KILN_LIST(argument) arguments;
+    size_t prepared; /* the arguments that this much of the body needs are expanded */
 } call;
 
-static tokens expand(kiln_expander *run, const tokens *input, int depth);
+/* The expansion of the operand, or of one argument. Levels nest in the arena, and not on the stack,
+ * which may be a small one of the caller's. */
+typedef struct level {
+    tokens pending; /* a stack: the next token is the last */
+    tokens *result;
+    call site;
+    bool is_in_call; /* `site` waits for its arguments */
+    struct level *outer;
+} level;
 
 static bool spend(kiln_expander *run, size_t steps)
 {
@@ -109,7 +124,7 @@ static void paste(kiln_expander *run, token *left, token right)
         (token){.kind = kiln_lex(text).kind, .text = text, .follows_space = left->follows_space};
 }
 
-static const tokens *argument_for(kiln_expander *run, const call *site, const token *item)
+static argument *argument_for(kiln_expander *run, const call *site, const token *item)
 {
     if (item->kind != KILN_TOKEN_NAME || !spend(run, site->parameters.count))
         return NULL;
@@ -119,35 +134,41 @@ static const tokens *argument_for(kiln_expander *run, const call *site, const to
     return NULL;
 }
 
-/* What stands for the body's token at `*at`, which a "#" moves on by one. */
-static tokens replacement(kiln_expander *run, const call *site, const tokens *body, size_t *at,
-                          bool is_pasted)
+/* Whether "#" or "##" takes the body's token at `at` as it is written. */
+static bool is_operand(const tokens *body, size_t at)
 {
-    const token *item = &body->items[*at];
-    const token *following = *at + 1 < body->count ? item + 1 : NULL;
-    const tokens *argument = argument_for(run, site, item);
-    if (argument)
-        return is_pasted || (following && following->kind == KILN_TOKEN_PASTE)
-                   ? *argument
-                   : expand(run, argument, site->depth + 1);
+    const kiln_token_kind before = at ? body->items[at - 1].kind : KILN_TOKEN_END;
+    return before == KILN_TOKEN_HASH || before == KILN_TOKEN_PASTE ||
+           (at + 1 < body->count && body->items[at + 1].kind == KILN_TOKEN_PASTE);
+}
+
+/* What stands for the body's token at `*at`, which a "#" moves on by one. */
+static tokens replacement(kiln_expander *run, const call *site, size_t *at)
+{
+    const token *item = &site->body.items[*at];
+    const argument *given = argument_for(run, site, item);
+    if (given)
+        return is_operand(&site->body, *at) ? given->written : given->expanded;
     tokens single = {0};
-    argument =
-        item->kind == KILN_TOKEN_HASH && following ? argument_for(run, site, following) : NULL;
-    *at += argument != NULL;
+    if (item->kind == KILN_TOKEN_HASH && *at + 1 < site->body.count)
+        given = argument_for(run, site, item + 1);
+    *at += given != NULL;
     push(run, &single,
-         argument ? (token){.kind = KILN_TOKEN_QUOTED, .text = spell(run, argument, true)} : *item);
+         given ? (token){.kind = KILN_TOKEN_QUOTED, .text = spell(run, &given->written, true)}
+               : *item);
     return single;
 }
 
-static tokens substitute(kiln_expander *run, const call *site, const tokens *body)
+static tokens substitute(kiln_expander *run, const call *site)
 {
+    const tokens *body = &site->body;
     tokens result = {0};
     bool has_left_side = false;
     for (size_t at = 0; at < body->count && !run->is_unknown; at++) {
         const bool is_pasted = body->items[at].kind == KILN_TOKEN_PASTE && at + 1 < body->count;
         at += is_pasted;
         const bool follows_space = body->items[at].follows_space && !is_pasted;
-        const tokens made = replacement(run, site, body, &at, is_pasted);
+        const tokens made = replacement(run, site, &at);
         for (size_t i = 0; i < made.count; i++) {
             token item = made.items[i];
             item.follows_space = i ? item.follows_space : follows_space;
@@ -181,7 +202,7 @@ static void take_parameters(kiln_expander *run, tokens *body, call *site)
  * call is malformed. */
 static const token *take_arguments(kiln_expander *run, tokens *pending, call *site)
 {
-    tokens argument = {0};
+    argument given = {0};
     size_t depth = 0;
     for (pending->count--; pending->count && spend(run, 1);) {
         const token *item = &pending->items[--pending->count];
@@ -189,16 +210,16 @@ static const token *take_arguments(kiln_expander *run, tokens *pending, call *si
             site->is_variadic && site->arguments.count + 1 >= site->parameters.count;
         if (depth || !(is(item, ")") || (is(item, ",") && !takes_the_rest))) {
             depth = depth + is(item, "(") - is(item, ")");
-            push(run, &argument, *item);
+            push(run, &given.written, *item);
             continue;
         }
-        if (argument.count || site->parameters.count || is(item, ","))
-            (void)KILN_PUSH(run->arena, &site->arguments, argument);
-        argument = (tokens){0};
+        if (given.written.count || site->parameters.count || is(item, ","))
+            (void)KILN_PUSH(run->arena, &site->arguments, given);
+        given = (argument){0};
         if (is(item, ","))
             continue;
         if (site->is_variadic && site->arguments.count + 1 == site->parameters.count)
-            (void)KILN_PUSH(run->arena, &site->arguments, argument);
+            (void)KILN_PUSH(run->arena, &site->arguments, given);
         return site->arguments.count == site->parameters.count ? item : NULL;
     }
     return NULL;
@@ -228,25 +249,55 @@ static void push_for_rescan(kiln_expander *run, tokens *pending, const tokens *m
 }
 
 /* False if `name` is no call: a function-like macro without arguments. */
-static bool replace(kiln_expander *run, const token *name, const char *definition, tokens *pending,
-                    int depth)
+static bool begin_call(kiln_expander *run, level *here, const token *name, const char *definition)
 {
+    tokens *pending = &here->pending;
     const bool is_function = *kiln_skip_splices(definition) == '(';
     if (is_function && (!pending->count || !is(&pending->items[pending->count - 1], "(")))
         return false;
-    call site = {.depth = depth};
-    tokens body = tokenize(run, definition, NULL);
-    const ancestry *made_by = name->made_by;
-    if (is_function && body.count) {
-        take_parameters(run, &body, &site);
-        const token *closing = take_arguments(run, pending, &site);
+    call *site = &here->site;
+    *site =
+        (call){.name = *name, .made_by = name->made_by, .body = tokenize(run, definition, NULL)};
+    if (is_function && site->body.count) {
+        take_parameters(run, &site->body, site);
+        const token *closing = take_arguments(run, pending, site);
         if (!closing)
             return false;
-        made_by = shared_ancestry(run, name, closing);
+        site->made_by = shared_ancestry(run, name, closing);
     }
-    const tokens made = substitute(run, &site, &body);
-    push_for_rescan(run, pending, &made, name, with_ancestor(run, made_by, name->text));
+    here->is_in_call = true;
     return true;
+}
+
+/* NULL only with the result unknown. */
+static level *open_level(kiln_expander *run, level *outer, const tokens *input, tokens *result)
+{
+    level *inner = kiln_alloc(run->arena, sizeof *inner);
+    run->is_unknown |= !inner;
+    if (!inner)
+        return NULL;
+    *inner = (level){.result = result, .outer = outer};
+    for (size_t i = input->count; i-- > 0;)
+        push(run, &inner->pending, input->items[i]);
+    return inner;
+}
+
+/* Returns the level to go on with: that of the next argument, or `here` once the call is made. */
+static level *continue_call(kiln_expander *run, level *here)
+{
+    call *site = &here->site;
+    for (; site->parameters.count && site->prepared < site->body.count; site->prepared++) {
+        argument *given = argument_for(run, site, &site->body.items[site->prepared]);
+        if (given && !given->is_expanded && !is_operand(&site->body, site->prepared)) {
+            given->is_expanded = true;
+            return open_level(run, here, &given->written, &given->expanded);
+        }
+    }
+    const tokens made = substitute(run, site);
+    push_for_rescan(run, &here->pending, &made, &site->name,
+                    with_ancestor(run, site->made_by, site->name.text));
+    here->is_in_call = false;
+    return here;
 }
 
 static void note_undefined(kiln_expander *run, token *name)
@@ -257,23 +308,29 @@ static void note_undefined(kiln_expander *run, token *name)
     name->may_be_built_in = kiln_starts_with_any(name->text, numbers);
 }
 
-static tokens expand(kiln_expander *run, const tokens *input, int depth)
+static void take_token(kiln_expander *run, level *here)
 {
-    tokens pending = {0}; /* a stack: the next token is the last */
+    token item = here->pending.items[--here->pending.count];
+    const char *definition = NULL;
+    bool is_known = true;
+    if (item.kind == KILN_TOKEN_NAME && !descends_from(run, item.made_by, item.text))
+        definition = run->look_up(run->user, item.text, &is_known);
+    if (!is_known)
+        note_undefined(run, &item);
+    if (!definition || !begin_call(run, here, &item, definition))
+        push(run, here->result, item);
+}
+
+static tokens expand(kiln_expander *run, const tokens *input)
+{
     tokens result = {0};
-    run->is_unknown |= depth > DEEPEST_NESTING;
-    for (size_t i = input->count; i-- > 0;)
-        push(run, &pending, input->items[i]);
-    while (pending.count && !run->is_unknown) {
-        token item = pending.items[--pending.count];
-        const char *definition = NULL;
-        bool is_known = true;
-        if (item.kind == KILN_TOKEN_NAME && !descends_from(run, item.made_by, item.text))
-            definition = run->look_up(run->user, item.text, &is_known);
-        if (!is_known)
-            note_undefined(run, &item);
-        if (!definition || !replace(run, &item, definition, &pending, depth))
-            push(run, &result, item);
+    for (level *here = open_level(run, NULL, input, &result); here && !run->is_unknown;) {
+        if (here->is_in_call)
+            here = continue_call(run, here);
+        else if (here->pending.count)
+            take_token(run, here);
+        else
+            here = here->outer;
     }
     return result;
 }
@@ -281,7 +338,7 @@ static tokens expand(kiln_expander *run, const tokens *input, int depth)
 const char *kiln_expand_header_name(kiln_expander *expander, const char *start, const char *end)
 {
     const tokens operand = tokenize(expander, start, end);
-    tokens result = expand(expander, &operand, 0);
+    tokens result = expand(expander, &operand);
     if (!result.count)
         return NULL;
     const char *first = result.items[0].text;

@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -92,12 +93,13 @@ const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_err
 static bool put_fingerprint(kiln_text *out, const char *path)
 {
     enum { SAMPLE = 16 * 1024 };
-    char start[SAMPLE];
-    char end[SAMPLE];
+    char *start = malloc(2 * (size_t)SAMPLE);
+    out->arena->failed |= !start;
     struct stat status;
     const int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool is_read = file >= 0 && fstat(file, &status) == 0;
+    bool is_read = start && file >= 0 && fstat(file, &status) == 0;
     if (is_read) {
+        char *end = start + SAMPLE;
         const ssize_t size = status.st_size < SAMPLE ? status.st_size : SAMPLE;
         const kiln_bytes parts[] = {{start, (size_t)size}, {end, (size_t)size}};
         is_read = pread(file, start, parts[0].size, 0) == size &&
@@ -107,6 +109,7 @@ static bool put_fingerprint(kiln_text *out, const char *path)
             kiln_put_hash(out, kiln_hash_parts(parts, KILN_COUNT(parts)));
         }
     }
+    free(start);
     kiln_close(file);
     return is_read;
 }
@@ -161,10 +164,12 @@ static kiln_strings find_include_dirs(kiln_arena *arena, const char *library)
 
 kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena)
 {
+    /* None has "+(...)", for which fnmatch() takes stack with each repeat. */
     static const char *const patterns[] = {
         "@(cooperative_groups|crt|cub|cuda|nv|thrust)/*",
         "@(cooperative_groups|cuComplex|cuda|mma).h",
-        "cuda_@(bf16|fp+([0-9])|tf32|tile|stdint|runtime|?(device_)runtime_api).h?(pp)",
+        "cuda_@(bf16|fp[0-9]?([0-9])?([0-9])|tf32|tile|stdint|runtime|?(device_)runtime_api).h?("
+        "pp)",
         "cuda_@(awbarrier|pipeline)?(_helpers|_primitives).h",
         "curand?(_kernel|_globals|_precalc|_uniform|_poisson).h",
         "curand_@(discrete|normal|lognormal|mrg|mtgp|philox)*.h",
@@ -172,7 +177,7 @@ kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena)
         "@(common|driver|math|vector|device?(_atomic|_double))_functions.h?(pp)",
         "@(surface|texture)_?(fetch_|indirect_)functions.h",
         "@(channel_descriptor|device_launch_parameters|host_config|host_defines|math_constants).h",
-        "sm_+([0-9])_@(atomic_functions|intrinsics).h?(pp)"};
+        "sm_[0-9]?([0-9])?([0-9])_@(atomic_functions|intrinsics).h?(pp)"};
     kiln_strings list = {0};
     for (size_t i = 0; i < KILN_COUNT(patterns); i++)
         kiln_strings_add(arena, &list, patterns[i]);
