@@ -139,6 +139,7 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
         !kiln_lists_add_string(arena, &own, request->options, "the options", error) ||
         !set_origin(recipe, kiln, request, &own, arena, error))
         return false;
+    recipe->origin.is_for_table = !device;
     kiln_choices choices = {.settings.raw_options = concatenate(arena, &kiln->common.words,
                                                                 &own.words, &kiln->extra.words)};
     if (device && !fit_to_device(recipe, &choices, kiln, device, request, arena, error))

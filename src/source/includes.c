@@ -139,8 +139,22 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
             !is_supplied_in(snapshot, directory, name))
             file = read_in(snapshot, directory, name);
     }
-    /* A bare string has no folder but the working directory. */
-    return file || !is_quoted || includer->directory ? file : read_in(snapshot, "", name);
+    if (file || !is_quoted || includer->directory)
+        return file;
+    /* A bare string has no folder but the working directory. Nobody asked for that one, so it must
+     * not stand between the program and the compiler's own headers. */
+    file = read_in(snapshot, "", name);
+    return file && !file->directory && is_covered(&snapshot->supplied, name) ? NULL : file;
+}
+
+static bool is_further_on(kiln_snapshot *snapshot, const char *name, size_t next_dir)
+{
+    for (size_t dir = next_dir; dir < snapshot->search_path.count; dir++) {
+        const kiln_file *file = read_in(snapshot, snapshot->search_path.items[dir], name);
+        if (file && !file->content->problem)
+            return true;
+    }
+    return false;
 }
 
 static bool is_file(const char *path)
@@ -207,9 +221,14 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
             (!site->directive->spelling || site->directive->kind != KILN_DIRECTIVE_INCLUDE))
             kiln_strings_add(arena, &snapshot->tested_spellings, spelling);
     } else if (file->content->problem) {
-        result.outcome = KILN_UNREADABLE;
+        const bool is_test = site->directive->kind == KILN_DIRECTIVE_HAS_INCLUDE;
+        result.outcome =
+            is_test && file->content->is_unreachable ? KILN_UNANSWERABLE : KILN_UNREADABLE;
         result.refusal =
             kiln_format(arena, "cannot include %s: %s", file->name, file->content->problem);
+        /* A table would lack this file, and there its absence would be no error. */
+        if (snapshot->is_for_table && (is_test || is_further_on(snapshot, name, next_dir)))
+            kiln_snapshot_unpin(snapshot, "%s", result.refusal);
     } else if ((result.node = node_for(snapshot, file, next_dir))) {
         result.outcome = KILN_FOUND;
     }

@@ -41,7 +41,7 @@ bool kiln_needs_forwarder(const kiln_site *site, const kiln_resolution *resoluti
 }
 
 /* A forwarding file works only where the compiler looks beside the includer. It cannot say "no
- * such file" to __has_include. */
+ * such file" to __has_include, nor make it fail. */
 static bool can_forward(const kiln_site *site, const kiln_resolution *resolution)
 {
     if (site->directive->is_next)
@@ -49,7 +49,8 @@ static bool can_forward(const kiln_site *site, const kiln_resolution *resolution
     if (resolution->outcome == KILN_LEFT_TO_COMPILER)
         return true;
     return resolution->spelling[0] == '"' && resolution->spelling[1] != '/' &&
-           (site->directive->kind == KILN_DIRECTIVE_INCLUDE || resolution->outcome != KILN_ABSENT);
+           (site->directive->kind == KILN_DIRECTIVE_INCLUDE ||
+            (resolution->outcome != KILN_ABSENT && resolution->outcome != KILN_UNANSWERABLE));
 }
 
 /* Forwarding is preferred even for one spelling: the include then still fails, as it should, in a

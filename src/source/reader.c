@@ -48,15 +48,22 @@ static kiln_content *copy_content(kiln_file_reader *reader, const char *name, ki
 }
 
 /* Trouble of this process is an error. Trouble with the file may lie in a dead branch. */
-static kiln_content *unreadable(kiln_file_reader *reader, const char *path)
+static kiln_content *unreachable_content(kiln_file_reader *reader, const char *path)
 {
-    if (errno == EFBIG)
+    if (errno == EFBIG) {
         refuse_size(reader, path);
-    else if (errno != EACCES && errno != EPERM)
+        return NULL;
+    }
+    if (errno != EACCES && errno != EPERM && errno != ELOOP && errno != ENAMETOOLONG) {
         kiln_fail_errno(reader->error, CLKILN_ERROR_SYSTEM, "cannot read %s", path);
-    else
-        return make_content(reader, &(kiln_text){0}, "permission to read it is denied");
-    return NULL;
+        return NULL;
+    }
+    char cause[128];
+    const char *problem = kiln_copy(reader->arena, strerror_r(errno, cause, sizeof cause));
+    kiln_content *content = make_content(reader, &(kiln_text){0}, problem);
+    if (content)
+        content->is_unreachable = true;
+    return content;
 }
 
 static kiln_content *read_content(kiln_file_reader *reader, const char *path,
@@ -70,7 +77,7 @@ static kiln_content *read_content(kiln_file_reader *reader, const char *path,
     const bool ok = file >= 0 && kiln_read_all(file, (size_t)status->st_size,
                                                KILN_MOST_BYTES - reader->bytes, &text);
     kiln_close(file);
-    return ok ? make_content(reader, &text, NULL) : unreadable(reader, path);
+    return ok ? make_content(reader, &text, NULL) : unreachable_content(reader, path);
 }
 
 static void remember(kiln_file_reader *reader, kiln_bytes identity, void *value)
@@ -94,13 +101,10 @@ static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
         return NULL;
     const char *path = kiln_path_join(reader->arena, reader->base, name);
     struct stat status;
-    if (stat(path, &status) != 0) {
-        /* A failing disk must not look like a missing file, or another would take its place. */
-        if (errno != ENOENT && errno != ENOTDIR && errno != EACCES && errno != ELOOP &&
-            errno != ENAMETOOLONG)
-            kiln_fail_errno(reader->error, CLKILN_ERROR_SYSTEM, "cannot look at %s", path);
-        return NULL;
-    }
+    if (stat(path, &status) != 0)
+        return kiln_means_absent(errno)
+                   ? NULL
+                   : make_file(reader, name, path, NULL, unreachable_content(reader, path));
     if (S_ISDIR(status.st_mode))
         return NULL;
     const uint64_t numbers[] = {status.st_dev, status.st_ino};

@@ -15,6 +15,7 @@ typedef struct kiln_content {
     kiln_hash hash;
     kiln_scan scan;
     const char *problem; /* why it cannot be included, or NULL */
+    bool is_unreachable; /* the problem is that it cannot be looked at or opened */
     struct kiln_node *first_node;
     bool has_several_nodes;
 } kiln_content;
@@ -23,7 +24,7 @@ typedef struct kiln_content {
 typedef struct kiln_file {
     const char *name;      /* relative to the root, unless it was reached by an absolute path */
     const char *path;      /* "" in memory */
-    const char *directory; /* where its quoted includes look first; NULL for a bare string */
+    const char *directory; /* where its quoted includes look first; NULL if it lies in none */
     bool is_built_in;
     kiln_content *content;
     struct kiln_node *node;
@@ -45,7 +46,8 @@ typedef struct kiln_file_reader {
     clkiln_error *error; /* once it is set, nothing more is found */
 } kiln_file_reader;
 
-/* `spelled` is absolute or relative to the base. NULL if nothing, or a directory, is there. */
+/* `spelled` is absolute or relative to the base. NULL if nothing, or a directory, is there. A
+ * place that cannot be looked at gives a file with a problem, so that no other takes its place. */
 kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled);
 /* One of cl/, or NULL. */
 kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled);

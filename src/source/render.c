@@ -78,9 +78,13 @@ static bool is_rewritten(const renderer *state, const kiln_site *site)
             (site->resolutions.items[0].is_missing && !state->snapshot->admits_missing));
 }
 
-static bool exists(const kiln_resolution *resolution)
+static const char *answer_to_file_test(const kiln_resolution *resolution)
 {
-    return resolution->outcome == KILN_FOUND || resolution->outcome == KILN_UNREADABLE;
+    /* No #error fits into an expression, but a call of what is no macro fails there too. */
+    if (resolution->outcome == KILN_UNANSWERABLE)
+        return "this_file_or_its_folder_cannot_be_opened()";
+    return resolution->outcome == KILN_FOUND || resolution->outcome == KILN_UNREADABLE ? "(1)"
+                                                                                       : "(0)";
 }
 
 static void add_rewritten(const renderer *state, kiln_text *text, const kiln_site *site)
@@ -90,7 +94,7 @@ static void add_rewritten(const renderer *state, kiln_text *text, const kiln_sit
         kiln_text_format(text, "define CLKILN_ONCE_%zu",
                          site->node->file->content->first_node->index);
     else if (directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
-        kiln_text_add(text, exists(&site->resolutions.items[0]) ? "(1)" : "(0)");
+        kiln_text_add(text, answer_to_file_test(&site->resolutions.items[0]));
     else
         add_include(state, text, &site->resolutions.items[0], directive->is_import);
     for (size_t lines = count_lines(directive->start, directive->end); lines > 0; lines--)

@@ -3,6 +3,13 @@
 #include "base/files.h"
 #include "base/system.h"
 
+#include <errno.h>
+
+bool kiln_means_absent(int cause)
+{
+    return cause == ENOENT || cause == ENOTDIR;
+}
+
 static bool is_set(const char *text)
 {
     return text && *text;
@@ -13,9 +20,10 @@ static kiln_root named_root(kiln_arena *arena, const char *path, const char *ori
     return (kiln_root){.path = kiln_path_absolute(arena, path), .origin = origin};
 }
 
+/* A place that cannot be looked at is taken, so that builds fail and say why. */
 static bool try_place(kiln_arena *arena, kiln_root *root, const char *path, const char *origin)
 {
-    if (!kiln_is_directory(path)) {
+    if (!kiln_is_directory(path) && kiln_means_absent(errno)) {
         kiln_strings_add(arena, &root->skipped, path);
         return false;
     }
@@ -30,7 +38,8 @@ static bool try_source_tree(kiln_arena *arena, kiln_root *root, const clkiln_opt
         return false;
     const char *executable = kiln_executable_path(arena);
     const char *build_tree = kiln_path_real(arena, options->build_tree);
-    return executable && build_tree && kiln_path_under(executable, build_tree) &&
+    build_tree = build_tree ? build_tree : kiln_path_absolute(arena, options->build_tree);
+    return executable && kiln_path_under(executable, build_tree) &&
            try_place(arena, root, kiln_path_absolute(arena, options->source_tree),
                      "the source tree");
 }
@@ -76,7 +85,7 @@ kiln_root kiln_root_for_request(kiln_arena *arena, const kiln_root *handle_root,
 bool kiln_root_check(const kiln_root *root, clkiln_error *error)
 {
     return !*root->path || kiln_is_directory(root->path) ||
-           kiln_fail_errno(error, CLKILN_ERROR_NOT_FOUND,
-                           "the kernel root %s, named by %s, is no directory", root->path,
-                           root->origin);
+           kiln_fail_errno(error, CLKILN_ERROR_NOT_FOUND, "the kernel root %s, named by %s, %s",
+                           root->path, root->origin,
+                           kiln_means_absent(errno) ? "is no directory" : "cannot be reached");
 }

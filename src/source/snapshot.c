@@ -4,7 +4,6 @@
 #include "source/includes.h"
 #include "source/lexer.h"
 
-#include <errno.h>
 #include <string.h>
 
 void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...)
@@ -46,9 +45,6 @@ static bool fail_to_find(kiln_file_reader *reader, const char *file)
     if (kiln_is_directory(path))
         return kiln_fail(reader->error, CLKILN_ERROR_INPUT,
                          "%s is a directory; name a kernel file in it", path);
-    if (errno == EACCES || errno == ELOOP)
-        return kiln_fail_errno(reader->error, CLKILN_ERROR_NOT_FOUND,
-                               "cannot reach the kernel file %s", path);
     kiln_text places = {.arena = reader->arena};
     if (reader->tables[0]->count || reader->tables[1]->count)
         kiln_text_add(&places, "\n  the files in memory");
@@ -78,6 +74,9 @@ static kiln_file *read_main(kiln_file_reader *reader, const kiln_origin *origin)
     kiln_file *file = kiln_read_named(reader, origin->file);
     if (!file && kiln_reader_ok(reader))
         fail_to_find(reader, origin->file);
+    else if (file && !file->directory)
+        kiln_fail(reader->error, CLKILN_ERROR_NOT_FOUND, "cannot reach the kernel file %s: %s",
+                  file->path, file->content->problem);
     /* An application that carries its kernels must not pick up what lies where it is run. */
     reader->ignores_base = file && !*file->path && !*reader->root.path;
     return file;
@@ -114,6 +113,7 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
                    .base = *origin->root.path ? origin->root.path : working_directory,
                    .error = error},
         .headers_in_memory = origin->headers_in_memory,
+        .is_for_table = origin->is_for_table,
         .supplied = origin->supplied,
         .working_directory = working_directory,
         .macros = {.arena = arena}};

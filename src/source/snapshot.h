@@ -22,13 +22,15 @@ typedef struct kiln_origin {
     const kiln_table *tables[2];
     bool is_cpp;
     bool headers_in_memory; /* the compiler finds a header by its exact spelling */
+    bool is_for_table;      /* nothing is compiled; the files found may be embedded */
 } kiln_origin;
 
 typedef enum kiln_outcome {
     KILN_FOUND,
     KILN_LEFT_TO_COMPILER, /* which may supply that header */
     KILN_ABSENT,           /* and the compiler must not find one either */
-    KILN_UNREADABLE
+    KILN_UNREADABLE,
+    KILN_UNANSWERABLE /* __has_include cannot tell, and must fail */
 } kiln_outcome;
 
 typedef struct kiln_resolution {
@@ -71,6 +73,7 @@ typedef enum kiln_part {
 typedef struct kiln_snapshot {
     kiln_file_reader reader;
     bool headers_in_memory;
+    bool is_for_table;
     kiln_supplied_headers supplied;
     kiln_strings search_path; /* the include directories, then the root */
     KILN_LIST(kiln_node *) nodes;

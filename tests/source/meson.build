@@ -10,3 +10,13 @@ foreach name, more : source_tests
   )
   test('source-' + name, program, kwargs: fake_test + {'timeout': 600})
 endforeach
+
+foreach name, kind : {'denied': driver_test, 'stack': fake_test}
+  program = executable(
+    'test-source-' + name,
+    'test_@0@.c'.format(name),
+    dependencies: [clkiln_dep, support_dep, threads],
+    link_with: fixture_library,
+  )
+  test('source-' + name, program, kwargs: kind)
+endforeach
