@@ -3,6 +3,7 @@
 #include "build/handle.h"
 #include "device/choices.h"
 #include "device/vendors.h"
+#include "source/header_macros.h"
 
 #include <string.h>
 
@@ -42,7 +43,6 @@ static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_req
         .source = {request->source, request->source && !request->source_length
                                         ? strlen(request->source)
                                         : request->source_length},
-        .prologue = "",
         .preamble = request->preamble ? request->preamble : kiln->preamble,
         .forced_includes = concatenate(arena, &kiln->common.forced_includes, &own->forced_includes,
                                        &kiln->extra.forced_includes),
@@ -57,6 +57,12 @@ static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_req
                              "-include %s: no #include can spell that name",
                              recipe->origin.forced_includes.items[i]);
     return kiln_table_fill(arena, &recipe->files, request->files, request->file_count, error);
+}
+
+/* For text that reaches the compiler past the snapshot. */
+static bool uses_clock(kiln_arena *arena, const char *text)
+{
+    return kiln_predefined_uses(arena, &(kiln_strings){&text, 1, 1}, false) & KILN_USES_CLOCK;
 }
 
 static const char *variable_obstacle(kiln_recipe *recipe, const kiln_environment *environment,
@@ -74,16 +80,21 @@ static const char *variable_obstacle(kiln_recipe *recipe, const kiln_environment
         if (kiln_option_naming_files(value))
             return kiln_format(arena, "%.*s names an include file or directory", (int)length,
                                now.items[i]);
+        if (uses_clock(arena, value))
+            return kiln_format(arena, "%.*s uses the date or time", (int)length, now.items[i]);
     }
     return NULL;
 }
 
 static const char *option_obstacle(const kiln_strings *options, kiln_arena *arena)
 {
-    for (size_t i = 0; i < options->count; i++)
+    for (size_t i = 0; i < options->count; i++) {
         if (kiln_option_naming_files(options->items[i]))
             return kiln_format(arena, "the option %s can name an include file or directory",
                                options->items[i]);
+        if (uses_clock(arena, options->items[i]))
+            return kiln_format(arena, "the option %s uses the date or time", options->items[i]);
+    }
     return NULL;
 }
 
@@ -100,7 +111,6 @@ static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clki
     recipe->identity = device->identity;
     recipe->driver_ignores_line_directives =
         kiln_implementations[device->facts.implementation].ignores_line_directives;
-    recipe->origin.prologue = recipe->dialect.prologue ? recipe->dialect.prologue : "";
     recipe->origin.supplied = recipe->dialect.supplied;
     recipe->origin.is_cpp = device->backend->is_cpp;
     recipe->origin.headers_in_memory = device->backend->headers_in_memory;
@@ -156,6 +166,10 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
     kiln_defines_add_all(arena, &own.defines, &kiln->extra.defines);
     recipe->early = kiln_defines_merge(arena, &choices.defines, &(kiln_defines){0});
     recipe->late = kiln_defines_merge(arena, &own.defines, &(kiln_defines){0});
+    if (device)
+        kiln_defines_meet_header(arena, &device->facts, &recipe->early, &recipe->late,
+                                 &recipe->dialect);
+    recipe->origin.prologue = recipe->dialect.prologue ? recipe->dialect.prologue : "";
     if (choices.warp_size)
         kiln_recipe_set_warp_size(recipe, choices.warp_size, arena);
     return kiln_arena_ok(arena, error);

@@ -1,5 +1,6 @@
 #include "cache/key.h"
 
+#include "base/system.h"
 #include "cache/record.h"
 
 #include <string.h>
@@ -79,6 +80,14 @@ void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot
     /* Release 0.1.0 let an OpenCL compiler find such a file by itself, and stored the result. */
     if (!snapshot->headers_in_memory && kiln_snapshot_has_missing(snapshot))
         kiln_key_add(ingredients, "the check for missing includes", kiln_bytes_of("1"));
+    /* It also counted its own files in these two macros. */
+    const unsigned nesting =
+        KILN_USES_INCLUDE_LEVEL | (snapshot->headers_in_memory ? 0U : KILN_USES_BASE_FILE);
+    if (snapshot->uses & nesting && kiln_snapshot_needs_staging(snapshot))
+        kiln_key_add(ingredients, "the nesting of includes", kiln_bytes_of("1"));
+    /* The key is in the source, so this gets past the driver's own cache too. */
+    if (kiln_snapshot_why_fleeting(snapshot))
+        add(ingredients, SETTING, "the time", kiln_unique_hash());
     kiln_text graph = {.arena = ingredients->arena};
     for (size_t part = 0; part < KILN_PART_COUNT; part++)
         put_node(&graph, snapshot->parts[part]);

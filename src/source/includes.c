@@ -286,3 +286,19 @@ bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *ea
     snapshot->macro_sites.count = 0;
     return kiln_includes_follow(snapshot) && kiln_snapshot_expand(snapshot, early, late);
 }
+
+bool kiln_snapshot_needs_staging(const kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const kiln_node *node = snapshot->nodes.items[i];
+        for (size_t s = 0; s < node->file->content->scan.directives.count; s++)
+            for (size_t r = 0; r < node->sites[s].resolutions.count; r++) {
+                const kiln_resolution *resolution = &node->sites[s].resolutions.items[r];
+                if (kiln_needs_forwarder(&node->sites[s], resolution) ||
+                    (resolution->outcome == KILN_FOUND &&
+                     node->sites[s].directive->kind == KILN_DIRECTIVE_INCLUDE))
+                    return true;
+            }
+    }
+    return false;
+}

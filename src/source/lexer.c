@@ -118,8 +118,7 @@ static const char *skip_raw_string(const char *quote)
     return end ? end + size + 2 : NULL;
 }
 
-/* C++ adds raw strings, and quotes between digits. */
-static const char *skip_cpp_quote(const char *text, const char *quote)
+const char *kiln_skip_cpp_quote(const char *text, const char *quote)
 {
     enum { LONGEST_NUMBER = 128 };
     static const char *const raw_prefixes[] = {"R\"", "LR\"", "uR\"", "UR\"", "u8R\"", NULL};
@@ -138,7 +137,7 @@ const char *kiln_line_end(const char *text, const char *at, bool is_cpp)
             break;
         const char *after = *at == '/'    ? skip_comment(at)
                             : *at == '\\' ? kiln_skip_splices(at)
-                            : is_cpp      ? skip_cpp_quote(text, at)
+                            : is_cpp      ? kiln_skip_cpp_quote(text, at)
                                           : skip_quoted(at);
         at = after == at ? at + 1 : after;
     }

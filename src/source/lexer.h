@@ -30,6 +30,9 @@ const char *kiln_unsplice(kiln_arena *arena, const char *start, const char *end)
 
 bool kiln_is_name_character(char c);
 const char *kiln_skip_splices(const char *at);
+/* Past what this quote opens in C++, which adds raw strings, and quotes between digits. NULL if a
+ * raw string is never closed. */
+const char *kiln_skip_cpp_quote(const char *text, const char *quote);
 /* Where the logical line that holds `at` starts, looking back no further than `limit`. */
 const char *kiln_line_start(const char *limit, const char *at);
 /* The newline or NUL that ends the logical line, past any comments and literals. NULL if a comment

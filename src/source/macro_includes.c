@@ -162,6 +162,53 @@ static void check_file_tests(kiln_snapshot *snapshot, const kiln_defines *define
     }
 }
 
+static void add_values(kiln_arena *arena, kiln_strings *texts, const kiln_defines *defines)
+{
+    for (size_t i = 0; i < defines->count; i++)
+        if (defines->items[i].value)
+            kiln_strings_add(arena, texts, defines->items[i].value);
+}
+
+static unsigned find_uses(const kiln_snapshot *snapshot, const kiln_defines *early,
+                          const kiln_defines *late)
+{
+    kiln_arena *arena = snapshot->reader.arena;
+    kiln_strings texts = {0};
+    for (size_t i = 0; i < snapshot->nodes.count; i++)
+        if (!snapshot->nodes.items[i]->file->is_built_in)
+            kiln_strings_add(arena, &texts, snapshot->nodes.items[i]->file->content->text.data);
+    add_values(arena, &texts, early);
+    add_values(arena, &texts, late);
+    return kiln_predefined_uses(arena, &texts, snapshot->reader.is_cpp);
+}
+
+/* A forwarding file would count as a level. */
+static void do_without_forwarders(kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->macro_sites.count; i++) {
+        kiln_site *site = snapshot->macro_sites.items[i];
+        for (size_t r = 0; r < site->resolutions.count; r++)
+            site->is_forwarded &= !kiln_needs_forwarder(site, &site->resolutions.items[r]);
+        if (!site->is_forwarded && site->resolutions.count > 1)
+            kiln_snapshot_unpin(snapshot,
+                                "__INCLUDE_LEVEL__ is used, and %s includes a macro that could "
+                                "name one of several files",
+                                site->node->file->name);
+    }
+}
+
+/* __TIMESTAMP__ is the date of the file that holds it, which a copy does not have. */
+static void keep_dates_of_files(kiln_snapshot *snapshot)
+{
+    /* A prologue includes only the OpenCL shim, which cannot do without copies. */
+    const kiln_node *prologue = snapshot->parts[KILN_PART_PROLOGUE];
+    if (prologue && prologue->file->content->scan.names_files)
+        return;
+    for (size_t i = 0; i < snapshot->nodes.count; i++)
+        if (*snapshot->nodes.items[i]->file->path)
+            kiln_snapshot_unpin(snapshot, "__TIMESTAMP__ asks for the date of a file");
+}
+
 bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
                           const kiln_defines *late)
 {
@@ -181,6 +228,11 @@ bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
         harvest_definitions(snapshot);
     }
     snapshot->queued_sites.count = 0;
+    snapshot->uses = snapshot->is_for_table ? 0 : find_uses(snapshot, early, late);
+    if (snapshot->uses & KILN_USES_INCLUDE_LEVEL)
+        do_without_forwarders(snapshot);
+    if (snapshot->uses & KILN_USES_TIMESTAMP)
+        keep_dates_of_files(snapshot);
     check_forwarders(snapshot);
     check_once_only(snapshot);
     return kiln_reader_ok(&snapshot->reader);

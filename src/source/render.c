@@ -206,22 +206,6 @@ static const char *staged_name(const renderer *state, const kiln_node *node)
     return kiln_text_bytes(&name).data;
 }
 
-static bool needs_staging(const kiln_snapshot *snapshot)
-{
-    for (size_t i = 0; i < snapshot->nodes.count; i++) {
-        const kiln_node *node = snapshot->nodes.items[i];
-        for (size_t s = 0; s < site_count(node); s++)
-            for (size_t r = 0; r < node->sites[s].resolutions.count; r++) {
-                const kiln_resolution *resolution = &node->sites[s].resolutions.items[r];
-                if (kiln_needs_forwarder(&node->sites[s], resolution) ||
-                    (resolution->outcome == KILN_FOUND &&
-                     node->sites[s].directive->kind == KILN_DIRECTIVE_INCLUDE))
-                    return true;
-            }
-    }
-    return false;
-}
-
 static void stage_nodes(renderer *state)
 {
     const kiln_snapshot *snapshot = state->snapshot;
@@ -284,20 +268,24 @@ bool kiln_log_blames_missing_file(const kiln_snapshot *snapshot, kiln_bytes log)
                      : snapshot->tested_spellings.count || kiln_snapshot_has_missing(snapshot));
 }
 
-/* `path` is how to include the part; when NULL and nothing is staged, it is pasted in. */
+/* `path` is how to include the part; when NULL, it is its staged copy or is pasted in. */
 static void add_part(renderer *state, kiln_part part, const char *path)
 {
     const kiln_node *node = state->snapshot->parts[part];
     if (!node)
         return;
-    if (!path && !state->staged_names) {
+    const unsigned uses = state->snapshot->uses;
+    if (!path && (!state->staged_names || uses & KILN_USES_INCLUDE_LEVEL)) {
         start_segment(state, 1, node->file->name);
         add_body(state, &state->source, node);
         /* A last backslash then joins nothing. */
         kiln_text_add(&state->source, part == KILN_PART_MAIN ? "" : "\n");
         return;
     }
-    start_segment(state, 1, KILN_OWN_NAME);
+    /* Clang takes __BASE_FILE__ from the outermost #include. */
+    start_segment(state, 1,
+                  uses & KILN_USES_BASE_FILE ? state->snapshot->parts[KILN_PART_MAIN]->file->name
+                                             : KILN_OWN_NAME);
     kiln_text_format(&state->source, "#include \"%s\"\n", path ? path : staged_path(state, node));
 }
 
@@ -321,7 +309,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     out->unit.flags |= snapshot->obstacle ? KILN_UNIT_UNPINNED : 0;
     const char *main_path =
         snapshot->obstacle ? kiln_render_search_path(out, snapshot, arena) : NULL;
-    if (!snapshot->obstacle && needs_staging(snapshot))
+    if (!snapshot->obstacle && kiln_snapshot_needs_staging(snapshot))
         stage_nodes(&state);
     out->unit.source = kiln_bytes_of("");
     if (arena->failed)
@@ -335,7 +323,9 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     add_defines(&state, late);
     add_part(&state, KILN_PART_FORCED, NULL);
     add_part(&state, KILN_PART_MAIN, main_path);
-    if (refuse_missing_files(&state) || main_path || state.staged_names)
+    const bool is_main_included =
+        main_path || (state.staged_names && !(snapshot->uses & KILN_USES_INCLUDE_LEVEL));
+    if (refuse_missing_files(&state) || is_main_included)
         end_at_last_line(&state);
     out->unit.source = kiln_text_bytes(&state.source);
 }

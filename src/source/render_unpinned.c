@@ -89,12 +89,14 @@ const char *kiln_render_search_path(kiln_rendering *out, const kiln_snapshot *sn
     const bool has_tables = add_files_in_memory(&state);
     if (!snapshot->headers_in_memory)
         add_option(&state, reachable(&state, built_in_folder, ""));
-    const bool can_include = *main->path && !strpbrk(main->path, "\"\n\\");
+    const bool counts_levels = snapshot->uses & KILN_USES_INCLUDE_LEVEL;
+    const bool can_include = *main->path && !counts_levels && !strpbrk(main->path, "\"\n\\");
     if (main->directory && (!can_include || has_tables))
         add_directory(&state, main->directory, has_tables);
     for (size_t i = 0; i < snapshot->search_path.count; i++)
         add_directory(&state, snapshot->search_path.items[i], has_tables);
-    if (!main->directory && !*snapshot->reader.root.path)
+    /* A pasted file may include its own __FILE__, which starts from there. */
+    if ((!main->directory || counts_levels) && !*snapshot->reader.root.path)
         add_directory(&state, "", has_tables);
     return can_include
                ? kiln_path_join(arena, on_disk(&state, main->directory), kiln_path_base(main->path))

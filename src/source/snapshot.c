@@ -18,6 +18,11 @@ void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...)
     snapshot->obstacle = kiln_text_bytes(&text).data;
 }
 
+const char *kiln_snapshot_why_fleeting(const kiln_snapshot *snapshot)
+{
+    return snapshot->uses & KILN_USES_CLOCK ? "it uses __DATE__, __TIME__ or __TIMESTAMP__" : NULL;
+}
+
 static bool add_part(kiln_snapshot *snapshot, kiln_part part, kiln_file *file)
 {
     if (!file || !kiln_reader_ok(&snapshot->reader))

@@ -6,6 +6,7 @@
 #include "backend/unit.h"
 #include "source/defines.h"
 #include "source/macros.h"
+#include "source/predefined.h"
 #include "source/reader.h"
 
 /* Where the text of a program comes from. The tables must last until the snapshot is expanded. */
@@ -79,6 +80,7 @@ typedef struct kiln_snapshot {
     KILN_LIST(kiln_node *) nodes;
     kiln_node *parts[KILN_PART_COUNT]; /* NULL where there is none */
     const char *obstacle; /* why its files cannot be known, which makes it unpinned; or NULL */
+    unsigned uses;        /* the KILN_USES_ bits, once it is expanded */
 
     const char *working_directory;
 
@@ -106,12 +108,18 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
 bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
                           const kiln_defines *late);
 
+/* Whether the compiler needs any file beside the source. */
+bool kiln_snapshot_needs_staging(const kiln_snapshot *snapshot);
+
 /* Whether some #include or __has_include names a file that was not found. */
 bool kiln_snapshot_has_missing(const kiln_snapshot *snapshot);
 
 /* Lets the compiler look for the missing files. What it then makes must not be cached. */
 bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *early,
                                  const kiln_defines *late);
+
+/* Why no compile of it holds for another moment, or NULL. Its key is then new each time. */
+const char *kiln_snapshot_why_fleeting(const kiln_snapshot *snapshot);
 
 /* Keeps the first reason. */
 void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...) KILN_PRINTF(2, 3);
