@@ -168,8 +168,8 @@ kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena)
     static const char *const patterns[] = {
         "@(cooperative_groups|crt|cub|cuda|nv|thrust)/*",
         "@(cooperative_groups|cuComplex|cuda|mma).h",
-        "cuda_@(bf16|fp[0-9]?([0-9])?([0-9])|tf32|tile|stdint|runtime|?(device_)runtime_api).h?("
-        "pp)",
+        "cuda_@(bf16|fp[0-9]?([0-9])?([0-9])|tf32|tile|stdint).h?(pp)",
+        "cuda_@(runtime|?(device_)runtime_api).h?(pp)",
         "cuda_@(awbarrier|pipeline)?(_helpers|_primitives).h",
         "curand?(_kernel|_globals|_precalc|_uniform|_poisson).h",
         "curand_@(discrete|normal|lognormal|mrg|mtgp|philox)*.h",
