@@ -136,11 +136,14 @@ static bool make_parents(const char *path, mode_t mode)
     char parent[PATH_MAX];
     if ((size_t)snprintf(parent, sizeof parent, "%s", path) >= sizeof parent)
         return fail_with(ENAMETOOLONG);
-    char *slash = strrchr(parent, '/');
-    if (!slash || slash == parent)
+    if (!*parent)
         return fail_with(ENOENT);
-    *slash = '\0';
-    return kiln_make_directories(parent, mode);
+    for (char *slash = parent; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (!kiln_is_directory(parent) && mkdir(parent, mode) != 0 && errno != EEXIST)
+            return false;
+    }
+    return true;
 }
 
 bool kiln_make_directories(const char *path, mode_t mode)
@@ -191,26 +194,46 @@ bool kiln_visit_directory(int parent, const char *name, kiln_visit_fn *visit, vo
 
 _Static_assert(offsetof(struct dirent, d_name) == 19, "struct dirent is that of getdents64");
 
-/* Not by readdir(), which allocates: cleaning up must work when memory has run out. */
-static void remove_members(int parent, const char *name)
+static int enter(int parent, const char *name)
 {
-    const int directory = kiln_open(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
+    return kiln_open(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
+}
+
+/* A link is unlinked here, so only a true directory is left as ENOTEMPTY. */
+static bool remove_leaf(int parent, const char *name)
+{
+    return unlinkat(parent, name, 0) == 0 ||
+           (errno == EISDIR && unlinkat(parent, name, AT_REMOVEDIR) == 0);
+}
+
+/* Removes files and empty directories. Opens the first directory that is not empty, or gives -1.
+ * Not by readdir(), which allocates: cleaning up must work when memory has run out. */
+static int remove_leaves(int directory, bool *removed_any)
+{
     struct dirent room[4];
     for (long size = 0; (size = syscall(SYS_getdents64, directory, room, sizeof room)) > 0;)
         for (long at = 0; at < size;) {
             const struct dirent *entry = (const struct dirent *)((const char *)room + at);
-            if (is_member(entry))
-                kiln_remove_tree(directory, entry->d_name);
             at += entry->d_reclen;
+            if (!is_member(entry))
+                continue;
+            if (remove_leaf(directory, entry->d_name))
+                *removed_any = true;
+            else if (errno == ENOTEMPTY || errno == EEXIST)
+                return enter(directory, entry->d_name);
         }
-    kiln_close(directory);
+    return -1;
 }
 
+/* Each pass starts from the top, so that depth costs neither stack nor descriptors. */
 void kiln_remove_tree(int parent, const char *name)
 {
-    /* A link is unlinked here, so only a true directory is entered. */
-    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
-        return;
-    remove_members(parent, name);
-    unlinkat(parent, name, AT_REMOVEDIR);
+    for (bool removed_any = true; removed_any && !remove_leaf(parent, name);) {
+        removed_any = false;
+        for (int directory = enter(parent, name); directory >= 0;) {
+            const int inner = remove_leaves(directory, &removed_any);
+            kiln_close(directory);
+            directory = inner;
+        }
+    }
 }

@@ -130,6 +130,8 @@ kiln_need kiln_job_make_key(kiln_job *job)
     job->key = obstacle ? kiln_unique_hash() : kiln_hash_of(job->ingredients);
     job->bypass = obstacle ? kiln_format(&job->arena, "unpinned: %s", obstacle)
                            : recipe->dialect.needs_source;
+    if (!job->bypass)
+        job->bypass = kiln_snapshot_why_fleeting(&job->snapshot);
     job->report.reason = job->bypass;
     job->has_key = kiln_arena_ok(&job->arena, &job->report.error) &&
                    kiln_arena_ok(&job->scratch, &job->report.error);

@@ -75,6 +75,8 @@ CASE(the_time_is_that_of_the_build)
         sleep(1);
         outcome again = try_build(kiln, requests[i]);
         assert_origin(again, CLKILN_ORIGIN_COMPILED);
+        assert_contains(again.report->reason, "__TIME__");
+        assert_lacks(list_tree(getenv("XDG_CACHE_HOME")), ".clkiln-");
         assert_int_not_equal(value_of(again), before);
     }
 }

@@ -79,6 +79,16 @@ CASE(nested_macros_take_no_more)
     }
 }
 
+CASE(deep_folders_take_no_more)
+{
+    unsetenv("FAKE_ICD_CPP");
+    const char *header = format("%sa.h", repeated("d/", 100));
+    write_file(header, "");
+    const char *source = format("#define H \"%s\"\n#include H\n" ANY_KERNEL, header);
+    const clkiln_request *request = CLKILN_REQUEST(.source = source, .flags = CLKILN_ISOLATE);
+    assert_string_equal(within_bound(current_target(), request)->error.message, "");
+}
+
 CASE(finding_the_cuda_toolkit_and_its_headers_takes_no_more)
 {
     const clkiln_target target = clkiln_cuda_arch_target("sm_80");
@@ -92,6 +102,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FAKE_TEST(nested_macros_take_no_more),
+        FAKE_TEST(deep_folders_take_no_more),
         FAKE_TEST(finding_the_cuda_toolkit_and_its_headers_takes_no_more),
     };
     use_fake_driver();
