@@ -66,7 +66,7 @@ typedef struct clkiln_facts {
     const char *extensions;
     int c_version;          /* the highest OpenCL C, such as 120; 0 for CUDA */
     int compute_capability; /* NVIDIA: 90 for 9.0; otherwise 0 */
-    int warp_size;          /* from an exact vendor query, else 0: see clkiln_report.warp_size */
+    int warp_size;          /* 0 unless known without a probe: see clkiln_report.warp_size */
     bool has_half;
     bool has_double;
     bool has_intel_subgroups;

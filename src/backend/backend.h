@@ -22,6 +22,7 @@ typedef struct kiln_device {
      * for this device. They go into the key, so like devices must have equal ones. A miss is
      * explained as "<label> changed". */
     kiln_strings identity;
+    kiln_strings variables; /* OpenCL: see kiln_device_variables() */
     /* What reopen() needs to find this very device; empty if another process cannot. */
     kiln_bytes address;
     size_t most_workers; /* that its memory has room for; 0 if they need none of it */

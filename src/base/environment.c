@@ -1,5 +1,7 @@
 #include "base/environment.h"
 
+#include "base/driver_variables.h"
+
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -154,35 +156,9 @@ static bool is_under_launcher(void)
     return false;
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 kiln_strings kiln_driver_variables(kiln_arena *arena)
 {
-    static const char *const prefixes[] = {
-        /* AMD */
-        "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "AMD_OCL_", "GPU_ENABLE_LC=", "GPU_ENABLE_WAVE32_MODE=",
-        "GPU_ENABLE_WGP_MODE=", "HSA_OVERRIDE_GFX_VERSION=",
-        /* Intel */
-        "CL_CONFIG_", "IGC_",
-        "InjectApiBuildOptions=", "InjectInternalBuildOptions=", "NEOReadDebugKeys=",
-        /* PoCL */
-        "POCL_BINARY_SPECIALIZE_WG=", "POCL_BITCODE_FINALIZER=", "POCL_CUDA_GPU_ARCH=",
-        "POCL_EXTRA_BUILD_FLAGS=", "POCL_FORCE_PARALLEL_OUTER_LOOP=",
-        "POCL_FULL_REPLICATION_THRESHOLD=", "POCL_IGNORE_CL_STD=", "POCL_KERNELLIB_NAME=",
-        "POCL_LLVM_", "POCL_PREGION_", "POCL_VECTORIZER_", "POCL_WILOOPS_", "POCL_WORK_GROUP_",
-        /* The others */
-        "CLOVER_", "CLVK_CLSPV_", "NVRTC_", "OCLGRIND_BUILD_OPTIONS=", "RUSTICL_FEATURES=", NULL};
-    kiln_strings found = {0};
-    for (char *const *entry = environ; entry && *entry; entry++)
-        for (const char *const *prefix = prefixes; *prefix; prefix++)
-            if (**entry == **prefix && kiln_starts_with(*entry, *prefix))
-                kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
-    if (found.count)
-        qsort(found.items, found.count, sizeof *found.items, compare_strings);
-    return found;
+    return kiln_common_variables(arena, KILN_READ_BY_ANY);
 }
 
 static void read_own(const reader *in)
@@ -219,6 +195,7 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
         .cuda_home = cuda_home ? cuda_home : foreign(arena, "CUDA_PATH"),
         .under_launcher = is_under_launcher(),
         .driver_variables = kiln_driver_variables(arena),
+        .neo_variables = kiln_neo_variables(arena),
     };
     const reader in = {environment, arena, prefix && *prefix ? prefix : NULL, error};
     read_own(&in);

@@ -1,9 +1,11 @@
 library_sources += files(
   'arena.c',
   'capacity.c',
+  'driver_variables.c',
   'environment.c',
   'error.c',
   'files.c',
+  'fingerprint.c',
   'hash.c',
   'logger.c',
   'map.c',

@@ -59,9 +59,9 @@ static bool choose_c_version(const chooser *state, clkiln_error *error)
     const clkiln_facts *real = &state->profile.real;
     const int asked = state->request->c_version;
     if (asked != 0 && asked != CLKILN_C_HIGHEST && asked != 110 && asked != 120 && asked != 200 &&
-        asked != 300)
+        asked != 300 && asked != 310)
         return kiln_fail(error, CLKILN_ERROR_INPUT,
-                         "%d is no OpenCL C version; choose 110, 120, 200, 300 or the highest",
+                         "%d is no OpenCL C version; choose 110, 120, 200, 300, 310 or the highest",
                          asked);
     if (real->backend == CLKILN_BACKEND_OPENCL && asked > real->c_version)
         return kiln_fail(error, CLKILN_ERROR_UNSUPPORTED, "%s has OpenCL C %d.%d, not %d.%d",
@@ -121,7 +121,6 @@ static void define_own(chooser *state)
     define(state, "CLKILN_USE_GLOBAL_FENCE", state->use_global_fence);
     if (state->request->precision)
         define(state, "CLKILN_PRECISION", (int)state->request->precision);
-    kiln_strings_add(state->arena, &state->out->warp_names, "CLKILN_WARP_SIZE");
 }
 
 /* Shuffles need the vendor's own compiler, whatever device is assumed. */
@@ -186,7 +185,15 @@ static void follow_gromacs(const chooser *state)
     const clkiln_facts *assumed = &state->profile.assumed;
     const char *macro = kiln_vendors[assumed->vendor].gromacs_macro;
     define_if(state, macro, macro && assumed->type == CLKILN_DEVICE_GPU);
-    kiln_strings_add(state->arena, &state->out->warp_names, "WARP_SIZE_TEST");
+}
+
+static bool asks_for_wavefront64(const kiln_strings *options)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (kiln_starts_with(options->items[i], "-Wf,") &&
+            strstr(options->items[i], "-mwavefrontsize64"))
+            return true;
+    return false;
 }
 
 static void choose_warp_size(const chooser *state, bool force_wavefront64)
@@ -194,6 +201,10 @@ static void choose_warp_size(const chooser *state, bool force_wavefront64)
     enum { WIDE_WAVEFRONT = 64 };
     const kiln_profile *profile = &state->profile;
     state->out->warp_size = profile->assumed.warp_size;
+    /* ROCm answers the probe with the device's own width, whatever the kernel was compiled for. */
+    if (!state->out->warp_size && profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
+        asks_for_wavefront64(&state->out->settings.raw_options))
+        state->out->warp_size = WIDE_WAVEFRONT;
     if (!force_wavefront64 || !is_gpu_of(&profile->assumed, CLKILN_VENDOR_AMD))
         return;
     state->out->settings.wavefront64 = profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
@@ -204,6 +215,22 @@ static void choose_warp_size(const chooser *state, bool force_wavefront64)
     if (!profile->overrides.warp_size &&
         (state->out->settings.wavefront64 || state->out->warp_size))
         state->out->warp_size = WIDE_WAVEFRONT;
+}
+
+/* GROMACS's own probe gives 64 on Intel GPUs whose widest sub-group is 32. Its name keeps that. */
+static void name_warp_size(const chooser *state, bool is_gromacs)
+{
+    kiln_choices *out = state->out;
+    const bool is_assumed = state->profile.overrides.warp_size ||
+                            (state->request->as_device && *state->request->as_device);
+    if (is_gromacs && out->warp_size && !is_assumed && kiln_is_neo(&state->profile.real)) {
+        define(state, "CLKILN_WARP_SIZE", out->warp_size);
+        out->warp_size = 0;
+    } else {
+        kiln_strings_add(state->arena, &out->warp_names, "CLKILN_WARP_SIZE");
+    }
+    if (is_gromacs)
+        kiln_strings_add(state->arena, &out->warp_names, "WARP_SIZE_TEST");
 }
 
 bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_request *request,
@@ -228,6 +255,7 @@ bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_
     settings->verbose = environment->verbose;
     settings->save_temporaries = environment->dump_files;
     choose_warp_size(&state, environment->force_wavefront64);
+    name_warp_size(&state, conventions == CLKILN_CONVENTIONS_GROMACS);
     define_own(&state);
     if (conventions == CLKILN_CONVENTIONS_GROMACS)
         follow_gromacs(&state);

@@ -7,7 +7,7 @@
 
 typedef struct kiln_choices {
     kiln_settings settings; /* the caller has set `raw_options` */
-    kiln_defines defines;   /* all but those of the warp size */
+    kiln_defines defines;   /* all but `warp_names` */
     kiln_strings warp_names;
     int warp_size; /* 0 if it takes a probe */
     kiln_strings notes;

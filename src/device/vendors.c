@@ -1,5 +1,6 @@
 #include "device/vendors.h"
 
+#include "base/driver_variables.h"
 #include "base/error.h"
 
 #include <ctype.h>
@@ -58,17 +59,29 @@ const kiln_vendor kiln_vendors[KILN_VENDOR_COUNT] = {
 };
 
 const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
-    [CLKILN_IMPLEMENTATION_UNKNOWN] = {.name = "unknown", .rejects_debug_flag = true},
-    [CLKILN_IMPLEMENTATION_AMD] = {.name = "AMD", .spellings = {"AMD"}},
+    [CLKILN_IMPLEMENTATION_UNKNOWN] = {.name = "unknown",
+                                       .variable_readers = KILN_READ_BY_ANY,
+                                       .rejects_debug_flag = true},
+    [CLKILN_IMPLEMENTATION_AMD] = {.name = "AMD",
+                                   .spellings = {"AMD"},
+                                   .variable_readers = KILN_READ_BY_AMD,
+                                   /* ROCm deletes a plain -g. */
+                                   .debug_flag = "-Wf,-g",
+                                   .binary_loses_uniformity = true},
     [CLKILN_IMPLEMENTATION_NVIDIA] = {.name = "NVIDIA",
                                       .spellings = {"NVIDIA"},
                                       .ignores_line_directives = true,
+                                      .debug_flag = "-nv-line-info",
                                       .binary_keeps_argument_info = true,
                                       .has_fast_binary = true,
                                       .own_cache_drops_log = true,
                                       .opens_serially = true,
                                       .builds_in_parallel = true},
-    [CLKILN_IMPLEMENTATION_INTEL] = {.name = "Intel", .spellings = {"Intel"}},
+    [CLKILN_IMPLEMENTATION_INTEL] = {.name = "Intel",
+                                     .spellings = {"Intel"},
+                                     .variable_readers = KILN_READ_BY_INTEL_CPU,
+                                     .lists_kernels_of_first_device = true,
+                                     .own_cache_drops_log = true},
     [CLKILN_IMPLEMENTATION_ARM] = {.name = "ARM", .spellings = {"ARM"}, .debug_flag_since = 200},
     [CLKILN_IMPLEMENTATION_QUALCOMM] = {.name = "Qualcomm",
                                         .spellings = {"Qualcomm"},
@@ -78,21 +91,34 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
                                      .rejects_debug_flag = true},
     [CLKILN_IMPLEMENTATION_POCL] = {.name = "PoCL",
                                     .spellings = {"Portable Computing Language", "PoCL"},
+                                    .variable_readers = KILN_READ_BY_POCL,
                                     .binary_keeps_argument_info = true,
                                     .binary_is_costly = true},
     [CLKILN_IMPLEMENTATION_RUSTICL] = {.name = "rusticl",
                                        .spellings = {"rusticl"},
+                                       .variable_readers = KILN_READ_BY_RUSTICL,
+                                       .debug_flag_since = 310,
                                        .binary_needs_lone_device = true,
-                                       .rejects_debug_flag = true},
+                                       .own_cache_drops_log = true},
     [CLKILN_IMPLEMENTATION_CLOVER] = {.name = "Clover",
                                       .spellings = {"Clover"},
+                                      .variable_readers = KILN_READ_BY_CLOVER,
                                       .rejects_debug_flag = true},
     [CLKILN_IMPLEMENTATION_OCLGRIND] = {.name = "Oclgrind",
                                         .spellings = {"Oclgrind"},
+                                        .variable_readers = KILN_READ_BY_OCLGRIND,
+                                        .links_at_kernel_creation = true,
                                         .ignores_line_directives = true,
                                         .rejects_debug_flag = true},
-    [CLKILN_IMPLEMENTATION_NVRTC] = {.name = "NVRTC", .builds_in_parallel = true},
+    [CLKILN_IMPLEMENTATION_NVRTC] = {.name = "NVRTC",
+                                     .variable_readers = KILN_READ_BY_NVRTC,
+                                     .builds_in_parallel = true},
 };
+
+bool kiln_is_neo(const clkiln_facts *facts)
+{
+    return facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type == CLKILN_DEVICE_GPU;
+}
 
 /* As a whole word, since "ARM" is also part of "Harmony". */
 static bool names_any(const char *text, const char *const *spellings)

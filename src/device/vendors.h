@@ -22,11 +22,17 @@ typedef struct kiln_vendor {
 
 typedef struct kiln_implementation {
     const char *name;
-    const char *spellings[3]; /* in CL_PLATFORM_NAME */
+    const char *spellings[3];  /* in CL_PLATFORM_NAME */
+    const char *debug_flag;    /* if it is not -g */
+    int debug_flag_since;      /* an OpenCL C version; the standard has -g from 2.0 on */
+    unsigned variable_readers; /* KILN_READ_BY_ bits; Intel has two drivers, see kiln_is_neo() */
     bool ignores_line_directives;
     bool rejects_debug_flag;
-    int debug_flag_since; /* an OpenCL C version; the standard has -g from 2.0 on */
     bool binary_keeps_argument_info;
+    /* A binary of OpenCL C 1.x forgets that its work-groups must be uniform. */
+    bool binary_loses_uniformity;
+    bool lists_kernels_of_first_device; /* of the program, even if it was built for another */
+    bool links_at_kernel_creation;      /* so the build passes with an undefined function */
     /* Asking for binaries aborts the process if a device of the context was not built for. */
     bool binary_needs_lone_device;
     bool binary_is_costly; /* so compiles are handed over through the driver's own cache */
@@ -44,6 +50,9 @@ enum {
 
 extern const kiln_vendor kiln_vendors[KILN_VENDOR_COUNT];
 extern const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT];
+
+/* Whether it is a device of Intel's GPU driver, as opposed to its CPU runtime. */
+bool kiln_is_neo(const clkiln_facts *facts);
 
 clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id);
 clkiln_implementation kiln_implementation_of(const char *platform_name,

@@ -1,7 +1,9 @@
 /* A device's facts, and its identity in cache keys. */
 #include "backend/opencl/opencl.h"
 
+#include "base/driver_variables.h"
 #include "base/system.h"
+#include "device/variables.h"
 #include "device/vendors.h"
 
 #include <CL/cl_ext.h>
@@ -66,27 +68,82 @@ static clkiln_vendor find_vendor(kiln_device *device, cl_int *code)
     return kiln_vendor_of(text, (unsigned)number_of(device, CL_DEVICE_VENDOR_ID, code));
 }
 
+/* Intel lists no extension for the doubles that it emulates. */
+static bool has_double_config(const kiln_device *device, cl_int *code)
+{
+    cl_device_fp_config config = 0;
+    cl_int result = CL_SUCCESS;
+    kiln_cl_device_value(device->native, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config,
+                         &result);
+    /* Before OpenCL 1.2 the query came with the extension. */
+    *code = *code == CL_SUCCESS && result != CL_INVALID_VALUE ? result : *code;
+    return config != 0;
+}
+
+static int widest_subgroup(const kiln_device *device, cl_int *code)
+{
+    enum { SUB_GROUP_SIZES_INTEL = 0x4108 };
+    size_t sizes[16] = {0};
+    kiln_cl_device_value(device->native, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, code);
+    size_t widest = 0;
+    for (size_t i = 0; i < KILN_COUNT(sizes); i++)
+        widest = sizes[i] > widest ? sizes[i] : widest;
+    return (int)widest;
+}
+
+/* ROCm takes a switch for on if it is "true" or starts with a number other than 0. */
+static bool variables_force_wavefront64(const kiln_strings *variables)
+{
+    const char *wave32 = kiln_variable_value(variables, "GPU_ENABLE_WAVE32_MODE");
+    bool is_forced = wave32 && strcmp(wave32, "true") != 0 && strtol(wave32, NULL, 10) == 0;
+    for (size_t i = 0; i < variables->count; i++)
+        is_forced |= strstr(variables->items[i], "-mwavefrontsize64") != NULL;
+    return is_forced;
+}
+
+/* 0 if it takes a probe. AMD has a query too, but there the width depends on the options. */
+static int known_warp_size(const kiln_device *device, cl_int *code)
+{
+    enum { WIDE_WAVEFRONT = 64 };
+    const clkiln_facts *facts = &device->facts;
+    if (has_extension(facts->extensions, "cl_nv_device_attribute_query"))
+        return number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
+    /* There the probe can give twice the widest sub-group. */
+    if (kiln_is_neo(facts) && has_extension(facts->extensions, "cl_intel_required_subgroup_size"))
+        return widest_subgroup(device, code);
+    /* There it misses what these variables do. */
+    const bool is_rocm =
+        facts->implementation == CLKILN_IMPLEMENTATION_AMD && facts->type == CLKILN_DEVICE_GPU;
+    return is_rocm && variables_force_wavefront64(&device->variables) ? WIDE_WAVEFRONT : 0;
+}
+
 static void read_extensions(kiln_device *device, cl_int *code)
 {
     clkiln_facts *facts = &device->facts;
     facts->extensions =
         kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_EXTENSIONS, code);
     facts->has_half = has_extension(facts->extensions, "cl_khr_fp16");
-    facts->has_double = has_extension(facts->extensions, "cl_khr_fp64");
+    facts->has_double =
+        has_extension(facts->extensions, "cl_khr_fp64") || has_double_config(device, code);
     facts->has_intel_subgroups = has_extension(facts->extensions, "cl_intel_subgroups");
     if (!has_extension(facts->extensions, "cl_nv_device_attribute_query"))
         return;
     facts->compute_capability =
         10 * number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, code) +
         number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
-    /* AMD has such a query too, but there the width depends on the options. */
-    facts->warp_size = number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
 }
 
 static void identify_by(kiln_device *device, const char *label, const char *value)
 {
     kiln_strings_add(&device->arena, &device->identity, label);
     kiln_strings_add(&device->arena, &device->identity, value);
+}
+
+static void identify_by_variables(kiln_device *device, const kiln_strings *variables)
+{
+    for (size_t i = 0; i < variables->count; i++)
+        identify_by(device, kiln_variable_name(&device->arena, variables->items[i]),
+                    variables->items[i]);
 }
 
 /* A name is not enough: Intel gives one to GPUs of several generations, and a 32-bit process gets
@@ -118,12 +175,21 @@ static void identify(kiln_device *device, const char *device_version, const char
     if (facts->type == CLKILN_DEVICE_CPU ||
         (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type != CLKILN_DEVICE_GPU))
         identify_by(device, "the CPU's features", kiln_cpu_features(arena));
-    for (size_t i = 0; i < environment->driver_variables.count; i++) {
-        const char *variable = environment->driver_variables.items[i];
-        identify_by(device,
-                    kiln_copy_bytes(arena, (kiln_bytes){variable, strcspn(variable, "=")}).data,
-                    variable);
-    }
+    identify_by_variables(device, &environment->driver_variables);
+    if (kiln_is_neo(facts))
+        identify_by_variables(device, &environment->neo_variables);
+    /* Without this part, an entry of these drivers may lack its log or its kernels, or hold a
+     * program that does not link. */
+    if (kiln_is_neo(facts) || facts->implementation == CLKILN_IMPLEMENTATION_RUSTICL ||
+        facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND)
+        identify_by(device, "clkiln's handling of this driver", "2");
+}
+
+static void identify_compiler(kiln_device *device, cl_platform_id platform)
+{
+    const char *fingerprint = kiln_cl_compiler_fingerprint(&device->arena, platform);
+    if (fingerprint)
+        identify_by(device, "the compiler's library", fingerprint);
 }
 
 /* Each worker holds a context, of hundreds of megabytes on a large GPU, while the caller is setting
@@ -160,7 +226,10 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     facts->vendor = find_vendor(device, &code);
     facts->c_version = highest_c_version(device, device_version, &code);
     read_extensions(device, &code);
+    device->variables = kiln_device_variables(facts, environment, arena);
+    facts->warp_size = known_warp_size(device, &code);
     identify(device, device_version, platform_version, environment, &code);
+    identify_compiler(device, platform);
     kiln_cl_find_address(device, platform);
     device->most_workers = room_for_workers(device, &code);
     /* Held, so that no later sub-device can come to have the same handle. */

@@ -1,7 +1,11 @@
 /* The options that each OpenCL driver accepts for what a request means. */
 #include "backend/opencl/opencl.h"
 
+#include "base/driver_variables.h"
 #include "device/vendors.h"
+#include "source/options.h"
+
+#include <string.h>
 
 static void add_if(kiln_arena *arena, kiln_dialect *dialect, const char *option, bool condition)
 {
@@ -24,7 +28,11 @@ static void add_debugging(const kiln_device *device, const kiln_settings *settin
     const bool is_nvidia = settings->implementation == CLKILN_IMPLEMENTATION_NVIDIA;
     const bool takes_flag =
         !driver->rejects_debug_flag && device->facts.c_version >= driver->debug_flag_since;
-    add_if(arena, dialect, is_nvidia ? "-nv-line-info" : "-g", settings->debug && takes_flag);
+    /* The user's own -g would be deleted too. */
+    const bool loses_own_flag = settings->implementation == CLKILN_IMPLEMENTATION_AMD &&
+                                kiln_strings_have(&settings->raw_options, "-g");
+    add_if(arena, dialect, driver->debug_flag ? driver->debug_flag : "-g",
+           (settings->debug && takes_flag) || loses_own_flag);
     if (settings->debug && !takes_flag)
         kiln_strings_add(arena, &dialect->notes,
                          "-g is left out: this driver is not known to take it");
@@ -63,4 +71,36 @@ bool kiln_cl_translate(const kiln_device *device, const kiln_settings *settings,
         settings->math == CLKILN_MATH_STRICT ? "#pragma OPENCL FP_CONTRACT OFF\n" : "";
     dialect->needs_source = what_needs_source(settings, &dialect->options);
     return kiln_arena_ok(arena, error);
+}
+
+/* ROCm puts the options of its variables after ours. The last version counts, and 1.2 is the
+ * default. */
+static bool is_c_1_on_rocm(const kiln_device *device, const char *options)
+{
+    static const char flag[] = "-cl-std=CL";
+    const char *const parts[] = {
+        options, kiln_variable_value(&device->variables, "AMD_OCL_BUILD_OPTIONS"),
+        kiln_variable_value(&device->variables, "AMD_OCL_BUILD_OPTIONS_APPEND")};
+    char major = '1';
+    for (size_t i = 0; i < KILN_COUNT(parts); i++)
+        for (const char *at = parts[i]; at && (at = strstr(at, flag)); at++)
+            major = at[sizeof flag - 1];
+    return major == '1';
+}
+
+const char *kiln_cl_load_options(const kiln_device *device, const kiln_strings *options,
+                                 kiln_arena *arena)
+{
+    const char *joined = kiln_options_join(arena, options);
+    if (!kiln_implementations[device->facts.implementation].binary_loses_uniformity ||
+        device->facts.c_version < 200 || !is_c_1_on_rocm(device, joined))
+        return joined;
+    kiln_strings changed = {0};
+    for (size_t i = 0; i < options->count; i++)
+        if (!kiln_starts_with(options->items[i], "-cl-std="))
+            kiln_strings_add(arena, &changed, options->items[i]);
+    /* ROCm refuses the second option under 1.2. The version means nothing to machine code. */
+    kiln_strings_add(arena, &changed, "-cl-std=CL2.0");
+    kiln_strings_add(arena, &changed, "-cl-uniform-work-group-size");
+    return kiln_options_join(arena, &changed);
 }

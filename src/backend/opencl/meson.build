@@ -1,6 +1,7 @@
 library_sources += files(
   'address.c',
   'api.c',
+  'compiler.c',
   'cubin.c',
   'describe.c',
   'dialect.c',

@@ -41,9 +41,14 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment,
 void kiln_cl_forget(kiln_device *device);
 /* The file of the driver that `platform` belongs to, however the loader found it; or NULL. */
 const char *kiln_cl_driver_library(kiln_arena *arena, cl_platform_id platform);
+/* NULL for a driver whose version strings say enough. */
+const char *kiln_cl_compiler_fingerprint(kiln_arena *arena, cl_platform_id platform);
 void kiln_cl_find_address(kiln_device *device, cl_platform_id platform);
 bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error);
 bool kiln_cl_translate(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                        kiln_dialect *dialect, clkiln_error *error);
+/* The options that make a binary behave as its source did when compiled with `options`. */
+const char *kiln_cl_load_options(const kiln_device *device, const kiln_strings *options,
+                                 kiln_arena *arena);
 
 #endif

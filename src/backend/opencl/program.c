@@ -56,11 +56,11 @@ static cl_int build(const kiln_device *device, cl_program program, const char *o
 }
 
 /* The standard has one code for each, but Clover and AMD also pass on those of their own compile
- * and link steps. */
+ * and link steps. Intel's GPU driver blames the binary that it made for an undefined function. */
 static bool is_about_source(cl_int code)
 {
     return code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
-           code == CL_LINK_PROGRAM_FAILURE;
+           code == CL_LINK_PROGRAM_FAILURE || code == CL_INVALID_BINARY;
 }
 
 static bool is_about_options(cl_int code)
@@ -84,15 +84,85 @@ static bool fail_build(cl_int code, const char *options, kiln_bytes log, clkiln_
     return false;
 }
 
+static bool has_several_devices(cl_context context)
+{
+    cl_uint count = 0;
+    return clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL) !=
+               CL_SUCCESS ||
+           count > 1;
+}
+
+static bool load_binary(const kiln_device *device, void *context, const char *options,
+                        kiln_bytes binary, void **program, clkiln_error *error)
+{
+    cl_device_id id = device->native;
+    const unsigned char *data = (const unsigned char *)binary.data;
+    cl_int code = CL_SUCCESS;
+    cl_program made = clCreateProgramWithBinary(context, 1, &id, &binary.size, &data, NULL, &code);
+    if (!kiln_cl_check(code, "clCreateProgramWithBinary", error))
+        return false;
+    if (!kiln_cl_check(build(device, made, options), "clBuildProgram", error)) {
+        clReleaseProgram(made);
+        return false;
+    }
+    *program = made;
+    return true;
+}
+
+/* A program made from the binary has one device, so the driver answers for the right one. */
+static bool list_kernels(const kiln_device *device, void *context, cl_program program,
+                         const kiln_unit *unit, kiln_arena *arena, kiln_strings *kernels,
+                         clkiln_error *error)
+{
+    if (!kiln_implementations[device->facts.implementation].lists_kernels_of_first_device ||
+        !has_several_devices(context))
+        return kiln_cl_read_kernel_names(program, arena, kernels, error);
+    const char *options = kiln_cl_load_options(device, &unit->options, arena);
+    kiln_bytes binary = {0};
+    void *alone = NULL;
+    const bool ok =
+        kiln_cl_read_binary(program, device->native, arena, &binary, error) &&
+        (!binary.size || load_binary(device, context, options, binary, &alone, error)) &&
+        kiln_cl_read_kernel_names(alone ? alone : program, arena, kernels, error);
+    release(device, context, alone);
+    return ok;
+}
+
+/* Oclgrind then denies that the kernel exists, and names the function on stderr alone. */
+static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_product *product,
+                               clkiln_error *error)
+{
+    for (size_t i = 0; i < product->kernels.count; i += 2) {
+        const char *name = product->kernels.items[i];
+        cl_int code = CL_SUCCESS;
+        cl_kernel kernel = clCreateKernel(program, name, &code);
+        if (code == CL_INVALID_KERNEL_NAME) {
+            const char *cause = kiln_format(arena,
+                                            "kernel %s calls an undefined function, or uses "
+                                            "something else that the driver lacks",
+                                            name);
+            product->log = kiln_bytes_of(kiln_format(
+                arena, "%serror: %s\n", product->log.size ? product->log.data : "", cause));
+            return kiln_fail(error, CLKILN_ERROR_COMPILE, "%s", cause);
+        }
+        if (!kiln_cl_check(code, "clCreateKernel", error))
+            return false;
+        clReleaseKernel(kernel);
+    }
+    return true;
+}
+
 static bool read_product(const kiln_device *device, void *context, cl_program program,
                          const kiln_unit *unit, kiln_depth depth, kiln_arena *arena,
                          kiln_product *product, clkiln_error *error)
 {
-    if (!kiln_cl_read_kernel_names(program, arena, &product->kernels, error) ||
+    const kiln_implementation *driver = &kiln_implementations[device->facts.implementation];
+    if (!list_kernels(device, context, program, unit, arena, &product->kernels, error) ||
+        (driver->links_at_kernel_creation && !check_kernels_link(program, arena, product, error)) ||
         (depth != KILN_DEPTH_PROGRAM &&
          !kiln_cl_read_binary(program, device->native, arena, &product->binary, error)))
         return false;
-    const bool can_improve = kiln_implementations[device->facts.implementation].has_fast_binary;
+    const bool can_improve = driver->has_fast_binary;
     if (can_improve && depth == KILN_DEPTH_FINAL)
         kiln_add_cubin(device, context, program, &unit->options, arena, product);
     product->is_final = !can_improve || depth == KILN_DEPTH_FINAL;
@@ -125,14 +195,6 @@ static bool compile_in(const kiln_device *device, void *context, const kiln_unit
     return ok;
 }
 
-static bool has_several_devices(cl_context context)
-{
-    cl_uint count = 0;
-    return clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL) !=
-               CL_SUCCESS ||
-           count > 1;
-}
-
 static bool compile(const kiln_device *device, void *context, const kiln_unit *unit,
                     kiln_depth depth, kiln_arena *arena, kiln_product *product, void **program,
                     clkiln_error *error)
@@ -151,28 +213,11 @@ static bool compile(const kiln_device *device, void *context, const kiln_unit *u
                                          program, error));
 }
 
-static bool load_binary(const kiln_device *device, void *context, const char *options,
-                        kiln_bytes binary, void **program, clkiln_error *error)
-{
-    cl_device_id id = device->native;
-    const unsigned char *data = (const unsigned char *)binary.data;
-    cl_int code = CL_SUCCESS;
-    cl_program made = clCreateProgramWithBinary(context, 1, &id, &binary.size, &data, NULL, &code);
-    if (!kiln_cl_check(code, "clCreateProgramWithBinary", error))
-        return false;
-    if (!kiln_cl_check(build(device, made, options), "clBuildProgram", error)) {
-        clReleaseProgram(made);
-        return false;
-    }
-    *program = made;
-    return true;
-}
-
 static bool load(const kiln_device *device, void *context, const kiln_strings *options,
                  const kiln_product *product, void **program, clkiln_error *error)
 {
     kiln_arena arena = {0};
-    const char *joined = kiln_options_join(&arena, options);
+    const char *joined = kiln_cl_load_options(device, options, &arena);
     const bool ok = kiln_arena_ok(&arena, error) &&
                     ((product->fast_binary.size &&
                       load_binary(device, context, joined, product->fast_binary, program, NULL)) ||

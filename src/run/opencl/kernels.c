@@ -51,6 +51,9 @@ static bool describe_function(clkiln_function *function, clkiln_error *error)
              CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE) ||
         !ASK(error, local_size, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE))
         return false;
+    /* ROCm answers the device's query with the size that it prefers; a kernel may allow more. */
+    if (function->assured_group > function->largest_group)
+        function->largest_group = function->assured_group;
     function->static_local_size = (size_t)local_size;
     function->has_parameters = true;
     for (cl_uint i = 0; i < count; i++)
