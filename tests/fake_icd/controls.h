@@ -16,6 +16,9 @@
  *                       process id, event, model, options, text (newlines as FAKE_NEWLINE). The
  *                       events are "context", "compile" (as it starts), "binary" (one was read),
  *                       "load" (one was offered) and "probe" (the work-group multiple was read).
+ *   FAKE_ICD_OWN_CACHE  a folder for the own cache of NVIDIA, Intel's GPU driver and rusticl: a
+ *                       source that one has built before gets an empty log.
+ *   NEO_FP64_EMULATION  intel-gpu has doubles, and lists no extension for them.
  *   FAKE_ICD_EXCLUSIVE  a file to lock: while one process has a context, no other gets one.
  *   FAKE_ICD_FAIL       "clBuildProgram:2" fails the second such call in each process, and "any:7"
  *                       the seventh call, with CL_OUT_OF_RESOURCES or a code given after another
@@ -37,7 +40,7 @@
  * The models:
  *
  *   amd (32 lanes), amd-cdna (64), nvidia, nvidia-pascal, intel-gpu, intel-cpu, arm, qualcomm,
- *   apple, apple-nvidia, pocl (on an AMD CPU), oclgrind, rusticl, clover, unknown
+ *   apple, apple-nvidia, pocl (on an AMD CPU), oclgrind, rusticl, rusticl-3.1, clover, unknown
  *
  * Copies of a model are alike, but each intel-gpu has a device id of its own.
  */
@@ -45,6 +48,9 @@
 #define FAKE_ICD_CONTROLS_H
 
 enum { FAKE_NEWLINE = '\x1e', FAKE_COLUMN = 9 };
+
+/* A source that holds this name fails to link, in the way of each driver. */
+#define FAKE_UNDEFINED "fake_undefined_function"
 
 /* Queries of its own, which never fail and are not counted. */
 enum {

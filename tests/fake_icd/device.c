@@ -44,10 +44,11 @@ static cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint 
 
 static cl_int answer_c_versions(const fake_model *model, reply to)
 {
-    static const cl_name_version versions[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
-                                               {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
-                                               {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-                                               {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}};
+    const cl_name_version versions[] = {
+        {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(3, model->c_version / 10 % 10, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}};
     return model->c_version < 300 ? CL_INVALID_VALUE : answer(to, versions, sizeof versions);
 }
 
@@ -75,6 +76,9 @@ static cl_int answer_vendor_query(cl_device_id device, cl_device_info name, repl
         return ANSWER(to, cl_uint, model->capability % 10);
     if (name == CL_DEVICE_ID_INTEL && strstr(model->extensions, "cl_intel_device_attribute_query"))
         return ANSWER(to, cl_uint, serial_number(device));
+    if (name == CL_DEVICE_SUB_GROUP_SIZES_INTEL &&
+        strstr(model->extensions, "cl_intel_required_subgroup_size"))
+        return answer(to, (size_t[]){8, 16, 32}, 3 * sizeof(size_t));
     if (nvidia && name == PCI_BUS_ID_NV)
         return ANSWER(to, cl_uint, serial_number(device));
     if (nvidia && name == CL_DEVICE_UUID_KHR)
@@ -103,6 +107,9 @@ static cl_int answer_limit(cl_device_id device, cl_device_info name, reply to)
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
         return ANSWER(to, cl_uint, 3);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        if (device->model->platform->quirks & ROCM_RULES)
+            return answer(to, (size_t[]){ROCM_GROUP_SIZE, ROCM_GROUP_SIZE, ROCM_GROUP_SIZE},
+                          3 * sizeof(size_t));
         return answer(to, (size_t[]){MAX_GROUP_SIZE, MAX_GROUP_SIZE, 64}, 3 * sizeof(size_t));
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return ANSWER(to, cl_ulong, 32 << 10);
@@ -154,6 +161,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     case CL_DEVICE_PARENT_DEVICE:
         return ANSWER(to, cl_device_id, device->base.owner);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
+        if (strcmp(model->id, "intel-gpu") == 0 && getenv("NEO_FP64_EMULATION"))
+            return ANSWER(to, cl_device_fp_config, CL_FP_ROUND_TO_NEAREST | CL_FP_SOFT_FLOAT);
         return ANSWER(to, cl_device_fp_config, fp_config(model, "cl_khr_fp64"));
     case CL_DEVICE_HALF_FP_CONFIG:
         return ANSWER(to, cl_device_fp_config, fp_config(model, "cl_khr_fp16"));

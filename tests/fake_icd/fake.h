@@ -17,7 +17,9 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { MODEL_COUNT = 15, PLATFORM_COUNT = 12, MAX_DEVICES = 8, MAX_GROUP_SIZE = 256 };
+enum { MODEL_COUNT = 16, PLATFORM_COUNT = 12, MAX_DEVICES = 8, MAX_GROUP_SIZE = 256 };
+/* ROCm calls MAX_GROUP_SIZE its limit, but a kernel may require up to this. */
+enum { ROCM_GROUP_SIZE = 1024 };
 
 extern cl_icd_dispatch dispatch;
 
@@ -26,9 +28,15 @@ enum quirk {
     SEVERITY_FIRST = 1 << 1,
     NOINLINE_NOTICE = 1 << 2,
     NO_DOUBLE_SPACE = 1 << 3,
-    FRAIL_OPTIONS = 1 << 4,  /* refuses quotes, and dies on a last bare -D */
-    FRAIL_BINARIES = 1 << 5, /* aborts if asked for them when a device was not built for */
-    NEEDS_A_KERNEL = 1 << 6, /* without one, it refuses the queries about kernels */
+    FRAIL_OPTIONS = 1 << 4,       /* refuses quotes, and dies on a last bare -D */
+    FRAIL_BINARIES = 1 << 5,      /* aborts if asked for them when a device was not built for */
+    NEEDS_A_KERNEL = 1 << 6,      /* without one, it refuses the queries about kernels */
+    OWN_CACHE = 1 << 7,           /* whose hits have no log */
+    FIRST_DEVICE = 1 << 8,        /* it lists the kernels of a program's first device alone */
+    BLAMES_BINARY = 1 << 9,       /* for an undefined function */
+    LINKS_LATE = 1 << 10,         /* an undefined function fails clCreateKernel, not the build */
+    OPTIONS_FAIL_BUILD = 1 << 11, /* with the code of bad source */
+    ROCM_RULES = 1 << 12, /* ROCm 6.0's, from its source: for -g, group sizes and uniformity */
 };
 
 struct _cl_platform_id {
@@ -95,6 +103,7 @@ struct _cl_program {
     cl_uint device_count;
     char *source; /* NULL if it came from a binary */
     char *log;
+    bool needs_uniform_groups;
     fake_code code;
 };
 
@@ -141,6 +150,9 @@ const char *driver_version(const fake_model *model);
 bool matches_any(const char *patterns, const char *word);
 /* -1 if it is not among them. */
 int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
+bool names_c_1(const char *options);
+/* Overwrites each such word with spaces. */
+void blank_word(char *options, const char *word);
 bool accepts_options(const fake_model *model, const char *options, FILE *log);
 /* Returns its output, or NULL on failure. */
 char *run_cpp(const char *source, const char *options, FILE *log);
@@ -149,6 +161,8 @@ bool compile(const fake_model *model, const char *source, fake_code *code, FILE 
 /* The first that it is built for, or NULL. */
 cl_device_id built_device(cl_program program);
 cl_uint kernel_count(cl_program program);
+/* As its queries tell. */
+cl_uint listed_kernel_count(cl_program program);
 char *binary_encode(const fake_model *model, const fake_code *code, size_t *size);
 bool binary_decode(const fake_model *model, const char *binary, size_t size, fake_code *code);
 

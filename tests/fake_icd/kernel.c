@@ -26,12 +26,21 @@ cl_uint kernel_count(cl_program program)
     return count;
 }
 
+cl_uint listed_kernel_count(cl_program program)
+{
+    const bool sees_none = (program->devices[0]->model->platform->quirks & FIRST_DEVICE) &&
+                           program->status[0] != CL_BUILD_SUCCESS;
+    return sees_none ? 0 : kernel_count(program);
+}
+
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
 {
     cl_int code =
         built_device(program) ? injected_failure("clCreateKernel") : CL_INVALID_PROGRAM_EXECUTABLE;
     if (code)
         return created(NULL, code, status);
+    if (strstr(program->code.text, FAKE_UNDEFINED))
+        return created(NULL, CL_INVALID_KERNEL_NAME, status);
     for (const char *names = program->code.kernels; *names; names = next_name(names))
         if (strcspn(names, ";") == strlen(name) && strncmp(names, name, strlen(name)) == 0)
             return created(new_kernel(program, names), CL_SUCCESS, status);
@@ -44,12 +53,14 @@ static cl_int create_kernels(cl_program program, cl_uint capacity, cl_kernel *ma
                                         : CL_INVALID_PROGRAM_EXECUTABLE;
     if (code)
         return code;
-    if (made && capacity < kernel_count(program))
+    const cl_uint listed = listed_kernel_count(program);
+    if (made && capacity < listed)
         return CL_INVALID_VALUE;
-    for (const char *names = program->code.kernels; made && *names; names = next_name(names))
+    for (const char *names = program->code.kernels; made && listed && *names;
+         names = next_name(names))
         *made++ = new_kernel(program, names);
     if (count)
-        *count = kernel_count(program);
+        *count = listed;
     return CL_SUCCESS;
 }
 
@@ -85,7 +96,21 @@ static size_t preferred_multiple(cl_program program)
 {
     const fake_model *model = built_device(program)->model;
     journal("probe", model, &program->code);
-    return strstr(program->code.options, "-mwavefrontsize64") ? 64 : model->multiple;
+    return model->multiple;
+}
+
+/* In one dimension, and for the whole program. 0 if there is none. */
+static size_t required_size(cl_program program)
+{
+    static const char attribute[] = "reqd_work_group_size(";
+    const char *found = strstr(program->code.text, attribute);
+    return found ? strtoul(found + strlen(attribute), NULL, 10) : 0;
+}
+
+static size_t largest_group(cl_program program)
+{
+    const bool is_rocm = built_device(program)->model->platform->quirks & ROCM_RULES;
+    return is_rocm && required_size(program) ? required_size(program) : MAX_GROUP_SIZE;
 }
 
 static cl_int get_work_group_info(cl_kernel kernel, cl_device_id device,
@@ -93,6 +118,7 @@ static cl_int get_work_group_info(cl_kernel kernel, cl_device_id device,
                                   size_t *size)
 {
     (void)device;
+    const size_t required = required_size(kernel->base.owner);
     reply to = {capacity, value, size};
     cl_int code = injected_failure("clGetKernelWorkGroupInfo");
     if (code)
@@ -101,9 +127,9 @@ static cl_int get_work_group_info(cl_kernel kernel, cl_device_id device,
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return ANSWER(to, size_t, preferred_multiple(kernel->base.owner));
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return ANSWER(to, size_t, MAX_GROUP_SIZE);
+        return ANSWER(to, size_t, largest_group(kernel->base.owner));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
-        return answer(to, (size_t[3]){0}, 3 * sizeof(size_t));
+        return answer(to, (size_t[]){required, required > 0, required > 0}, 3 * sizeof(size_t));
     case CL_KERNEL_LOCAL_MEM_SIZE:
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return ANSWER(to, cl_ulong, 0);

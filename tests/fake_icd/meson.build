@@ -13,6 +13,8 @@ fake_icd = shared_module(
   'program.c',
   'queue.c',
   'steering.c',
+  # Tests put a stand-in for the compiler's library beside a copy.
+  build_rpath: '$ORIGIN',
   c_args: strict_warnings,
   dependencies: [opencl.partial_dependency(compile_args: true, includes: true), threads, xxhash],
   gnu_symbol_visibility: 'hidden',

@@ -22,12 +22,28 @@ bool matches_any(const char *patterns, const char *word)
     return false;
 }
 
+bool names_c_1(const char *options)
+{
+    return !strstr(options, "-cl-std=") || strstr(options, "-cl-std=CL1");
+}
+
+void blank_word(char *options, const char *word)
+{
+    const size_t size = strlen(word);
+    for (char *at = options; (at = strstr(at, word)); at++)
+        if ((at == options || at[-1] == ' ') && (!at[size] || at[size] == ' '))
+            memset(at, ' ', size);
+}
+
 static bool accepts_word(const fake_model *model, const char *word)
 {
     if (fnmatch("-cl-std=CL[1-3].[0-2]", word, 0) == 0) {
         const char *digits = word + strlen("-cl-std=CL");
         return (cl_uint)((digits[0] - '0') * 100 + (digits[2] - '0') * 10) <= model->c_version;
     }
+    /* Old rusticl lacks it. */
+    if (model->c_version >= 310 && strcmp(word, "-g") == 0)
+        return true;
     return matches_any(standard, word) || matches_any(model->platform->options, word);
 }
 
@@ -36,6 +52,9 @@ bool accepts_options(const fake_model *model, const char *options, FILE *log)
     unsigned quirks = model->platform->quirks;
     if (((quirks & NO_DOUBLE_SPACE) && strstr(options, "  ")) ||
         ((quirks & FRAIL_OPTIONS) && strchr(options, '"')))
+        return false;
+    const bool is_c_1_2 = !strstr(options, "-cl-std=") || strstr(options, "-cl-std=CL1.2");
+    if ((quirks & ROCM_RULES) && is_c_1_2 && strstr(options, "-cl-uniform-work-group-size"))
         return false;
     char *copy = checked(strdup(options));
     bool ok = true;

@@ -1,5 +1,12 @@
 #include "fake_icd/fake.h"
 
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static void free_code(fake_code *old)
 {
     free(old->options);
@@ -64,16 +71,47 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
     return created(created(ok ? program : NULL, code, binary_status), code, status);
 }
 
+/* Also enters it there. */
+static bool is_in_own_cache(const fake_model *model, const char *source)
+{
+    const char *directory = getenv("FAKE_ICD_OWN_CACHE");
+    if (!directory || !(model->platform->quirks & OWN_CACHE))
+        return false;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s-%llx", directory, model->id,
+             (unsigned long long)XXH3_64bits(source, strlen(source)));
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file >= 0)
+        close(file);
+    return file < 0;
+}
+
+static cl_int link_program(const fake_model *model, const fake_code *code, FILE *log)
+{
+    const unsigned quirks = model->platform->quirks;
+    if (!strstr(code->text, FAKE_UNDEFINED) || (quirks & LINKS_LATE))
+        return CL_SUCCESS;
+    fputs("error : unresolved external symbol " FAKE_UNDEFINED "\n", log);
+    return quirks & BLAMES_BINARY ? CL_INVALID_BINARY : CL_BUILD_PROGRAM_FAILURE;
+}
+
 static cl_int build_for(cl_program program, const fake_model *model, const char *options, FILE *log)
 {
+    const unsigned quirks = model->platform->quirks;
     if (!accepts_options(model, options, log))
-        return CL_INVALID_BUILD_OPTIONS;
+        return quirks & OPTIONS_FAIL_BUILD ? CL_BUILD_PROGRAM_FAILURE : CL_INVALID_BUILD_OPTIONS;
+    program->needs_uniform_groups =
+        strstr(options, "-cl-uniform-work-group-size") ||
+        (names_c_1(options) && (program->source || !(quirks & ROCM_RULES)));
     if (!program->source)
         return CL_SUCCESS;
     free_code(&program->code);
     program->code.options = checked(strdup(options));
-    return compile(model, program->source, &program->code, log) ? CL_SUCCESS
-                                                                : CL_BUILD_PROGRAM_FAILURE;
+    if (quirks & ROCM_RULES)
+        blank_word(program->code.options, "-g");
+    return compile(model, program->source, &program->code, log)
+               ? link_program(model, &program->code, log)
+               : CL_BUILD_PROGRAM_FAILURE;
 }
 
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
@@ -90,6 +128,8 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
         FILE *log = checked(open_memstream(&program->log, &size));
         code = build_for(program, device->model, options ? options : "", log);
         fclose(log);
+        if (!code && program->source && is_in_own_cache(device->model, program->source))
+            program->log[0] = '\0';
         program->status[index] = code ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
     }
     if (notify)
@@ -141,10 +181,11 @@ static cl_int answer_kernels(cl_program program, cl_program_info name, reply to)
         (!kernel_count(program) && (model->platform->quirks & NEEDS_A_KERNEL)))
         return CL_INVALID_PROGRAM_EXECUTABLE;
     if (name == CL_PROGRAM_KERNEL_NAMES && !kernel_count(program) &&
-        strcmp(model->name, "nvidia") == 0)
+        strcmp(model->id, "nvidia") == 0)
         abort(); /* as the real one crashes */
-    return name == CL_PROGRAM_KERNEL_NAMES ? answer_text(to, program->code.kernels)
-                                           : ANSWER(to, size_t, kernel_count(program));
+    const cl_uint listed = listed_kernel_count(program);
+    return name == CL_PROGRAM_KERNEL_NAMES ? answer_text(to, listed ? program->code.kernels : "")
+                                           : ANSWER(to, size_t, listed);
 }
 
 static cl_int get_program_info(cl_program program, cl_program_info name, size_t capacity,

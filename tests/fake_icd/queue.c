@@ -124,7 +124,11 @@ static cl_int unmap(cl_command_queue queue, cl_mem buffer, void *mapped, NO_EVEN
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, NO_EVENTS)
 {
-    (void)queue, (void)kernel, (void)dimensions, (void)offset, (void)global, (void)local;
+    (void)queue, (void)offset;
+    cl_program program = kernel->base.owner;
+    for (cl_uint d = 0; local && program->needs_uniform_groups && d < dimensions; d++)
+        if (!local[d] || global[d] % local[d])
+            return CL_INVALID_WORK_GROUP_SIZE;
     return START("clEnqueueNDRangeKernel");
 }
 

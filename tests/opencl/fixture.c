@@ -59,6 +59,13 @@ void use_device(test_device device)
     held.device = device;
 }
 
+void use_second_of(const cl_device_id both[2])
+{
+    cl_context context = clCreateContext(NULL, 2, both, NULL, NULL, NULL);
+    assert_non_null(context);
+    use_device((test_device){both[1], context, clCreateCommandQueue(context, both[1], 0, NULL)});
+}
+
 void use_model(const char *model)
 {
     use_device(open_fake_device(model));

@@ -18,6 +18,8 @@ int fixture_teardown(void **state);
 void use_model(const char *model);
 /* The fixture takes the device over. */
 void use_device(test_device device);
+/* In one context with the first. */
+void use_second_of(const cl_device_id both[2]);
 test_device current_device(void);
 clkiln_target current_target(void);
 

@@ -2,6 +2,7 @@ fixture_library = static_library('opencl-fixture', 'fixture.c', dependencies: su
 
 opencl_tests = {
   'cache_path': fake_test,
+  'compilers': fake_test,
   'conventions': fake_test,
   'defines': fake_test,
   'driver_builds': driver_test,
@@ -27,7 +28,22 @@ foreach subject, kind : opencl_tests
     link_with: fixture_library,
   )
   test('opencl-' + subject, program, kwargs: kind)
+  if subject == 'compilers'
+    test('opencl-compilers-neo', program, args: 'neo', kwargs: kind)
+  endif
 endforeach
+
+test_intel = executable(
+  'test_intel',
+  'test_intel.c',
+  dependencies: [clkiln_dep, support_dep],
+  link_with: fixture_library,
+)
+test('opencl-intel', with_neo, args: [neo_dir, test_intel], kwargs: intel_test)
+
+# For functions that the shared library hides.
+test_variables = executable('test_variables', 'test_variables.c', dependencies: [clkiln_internal_dep, support_dep])
+test('opencl-variables', test_variables, kwargs: unit_test)
 
 if add_languages('cpp', native: false, required: false)
   first_cpp = executable(

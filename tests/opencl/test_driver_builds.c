@@ -101,6 +101,13 @@ CASE(argument_info_survives_a_second_run)
     assert_string_equal(name, "out");
 }
 
+CASE(an_undefined_function_is_a_compile_error)
+{
+    for (int run = 0; run < 2; run++)
+        assert_refused(TRY(PLAIN, .source = "int missing(int);\n" KERNEL("missing(1)")),
+                       CLKILN_ERROR_COMPILE, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +117,7 @@ int main(void)
         REAL_TEST(the_warp_size_is_what_the_driver_prefers),
         REAL_TEST(pocl_is_known_and_is_no_vendors_gpu),
         REAL_TEST(argument_info_survives_a_second_run),
+        REAL_TEST(an_undefined_function_is_a_compile_error),
     };
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

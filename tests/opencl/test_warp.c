@@ -102,6 +102,31 @@ CASE(a_failed_probe_is_an_error_and_is_not_remembered)
     assert_means(BUILD(kiln, .source = WARP_KERNEL), "16");
 }
 
+CASE(follows_rocms_variables)
+{
+    static const char *const rows[][3] = {
+        {"GPU_ENABLE_WAVE32_MODE", "0", "64"},
+        {"GPU_ENABLE_WAVE32_MODE", "false", "64"},
+        {"GPU_ENABLE_WAVE32_MODE", "1", "32"},
+        {"GPU_ENABLE_WAVE32_MODE", "true", "32"},
+        {"AMD_OCL_BUILD_OPTIONS_APPEND", "-Wf,-mwavefrontsize64", "64"}};
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        setenv(rows[i][0], rows[i][1], 1);
+        assert_means(BUILD(PLAIN, .source = WARP_KERNEL), rows[i][2]);
+    }
+}
+
+CASE(is_a_subgroup_size_on_an_intel_gpu)
+{
+    const char *both = KERNEL("CLKILN_WARP_SIZE + WARP_SIZE_TEST");
+    use_model("intel-gpu");
+    assert_means(BUILD(PLAIN, .source = WARP_KERNEL), "32");
+    clkiln *gromacs = OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS);
+    assert_means(BUILD(gromacs, .source = both), "32 + 64");
+    assert_means(BUILD(gromacs, .source = both, .overrides = CLKILN_OVERRIDES(.warp_size = 8)),
+                 "8 + 8");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +140,8 @@ int main(void)
         FAKE_TEST(is_found_again_when_code_generation_changes),
         FAKE_TEST(follows_a_wavefront_option),
         FAKE_TEST(a_failed_probe_is_an_error_and_is_not_remembered),
+        FAKE_TEST(follows_rocms_variables),
+        FAKE_TEST(is_a_subgroup_size_on_an_intel_gpu),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,12 +45,26 @@ static void a_foreign_or_unordered_queue_is_refused(void **state)
     close_device(other);
 }
 
+/* The queue is on the model "amd", whose device query gives the preferred size of 256. */
+static void a_kernel_may_allow_more_than_the_device_reports(void **state)
+{
+    (void)state;
+    clkiln_program *program = build(CLKILN_REQUEST(
+            .source =
+                "kernel __attribute__((reqd_work_group_size(512, 1, 1))) void wide(int n) {}\n"));
+    const int n = 1;
+    const clkiln_arg arg = clkiln_arg_value(&n, sizeof n);
+    assert_done(clkiln_launch_points(function_of(program, "wide"), 1000, &arg, 1, &run.error));
+    clkiln_program_free(program);
+}
+
 static int test_all(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(each_failing_call_is_survived_and_leaks_nothing),
         TEST(an_error_has_the_drivers_name),
         TEST(a_foreign_or_unordered_queue_is_refused),
+        TEST(a_kernel_may_allow_more_than_the_device_reports),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
