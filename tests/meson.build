@@ -44,6 +44,7 @@ subdir('shim')
 if jansson.found()
   subdir('cli')
   subdir('real')
+  subdir('loader')
 endif
 subdir('cuda')
 if mpi.found()

@@ -21,7 +21,8 @@ static clkiln_error error;
 /* Skips the test where the back end has no NVIDIA GPU. */
 static clkiln_queue *open_gpu(clkiln *kiln, clkiln_backend backend)
 {
-    clkiln_queue *queue = clkiln_queue_open(kiln, backend, NULL, &error);
+    const char *choice = backend == CLKILN_BACKEND_OPENCL ? "NVIDIA" : NULL;
+    clkiln_queue *queue = clkiln_queue_open(kiln, backend, choice, &error);
     const clkiln_facts *facts =
         queue ? clkiln_device_facts(kiln, clkiln_queue_target(queue), NULL) : NULL;
     if (facts && facts->compute_capability > 0)
@@ -187,6 +188,18 @@ static void strict_opencl_does_not_contract(void **state)
     check_contraction(CLKILN_BACKEND_OPENCL);
 }
 
+static void a_crash_of_the_opencl_compiler_is_a_failed_program(void **state)
+{
+    (void)state;
+    clkiln_queue *queue = open_gpu(open_kiln(), CLKILN_BACKEND_OPENCL);
+    clkiln_report *report;
+    assert_null(clkiln_program_build(
+        queue, CLKILN_REQUEST(.source = "#pragma clang __debug crash\n", .flags = CLKILN_ISOLATE),
+        &report));
+    clkiln_queue_close(queue);
+    assert_int_equal(keep_report(report)->error.status, CLKILN_ERROR_CRASH);
+}
+
 #define FILL "{ values[blockIdx.x * 64 + threadIdx.x] = N; }"
 static const char cpp_source[] =
     "namespace heat { template <int N> __global__ void fill(float *values)" FILL "\n"
@@ -260,13 +273,12 @@ int main(void)
         CUDA_TEST(opencl_from_a_cubin_is_bit_identical),
         CUDA_TEST(strict_cuda_does_not_contract),
         CUDA_TEST(strict_opencl_does_not_contract),
+        CUDA_TEST(a_crash_of_the_opencl_compiler_is_a_failed_program),
         CUDA_TEST(runs_cpp_kernels),
         CUDA_TEST(hits_what_was_warmed_without_the_gpu),
         CUDA_TEST(runs_the_files_that_nvcc_makes),
     };
-    if (file_exists("/etc/OpenCL/vendors/nvidia.icd"))
-        setenv("CLKILN_TEST_ICD", "/etc/OpenCL/vendors/nvidia.icd", 0);
-    use_real_driver();
+    use_machine_drivers();
     /* One queue stays open throughout, as each new CUDA context takes a while. */
     clkiln *kiln = clkiln_open(NULL, NULL);
     clkiln_queue *queue = clkiln_queue_open(kiln, CLKILN_BACKEND_CUDA, NULL, &error);

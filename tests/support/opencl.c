@@ -25,9 +25,42 @@ test_device open_device(cl_device_id id)
     return device;
 }
 
+static const char *platform_name(cl_device_id device)
+{
+    cl_platform_id platform = NULL;
+    char name[256] = "";
+    clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    assert_int_equal(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL), 0);
+    return format("%s", name);
+}
+
+static bool is_chosen(cl_device_id device, const char *choice)
+{
+    static const struct {
+        const char *name;
+        cl_device_type bit;
+    } types[] = {{"cpu", CL_DEVICE_TYPE_CPU},
+                 {"gpu", CL_DEVICE_TYPE_GPU},
+                 {"accelerator", CL_DEVICE_TYPE_ACCELERATOR}};
+    cl_device_type type = 0;
+    char name[256] = "";
+    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL);
+    for (size_t i = 0; i < COUNT(types); i++)
+        if (strcasecmp(choice, types[i].name) == 0)
+            return type & types[i].bit;
+    return strcasestr(name, choice) || strcasestr(platform_name(device), choice);
+}
+
 test_device open_real_device(void)
 {
-    return open_device(all_devices()[0]);
+    const char *choice = chosen_device();
+    cl_device_id *device = all_devices();
+    while (choice && *device && !is_chosen(*device, choice))
+        device++;
+    if (!*device)
+        fail_msg("there is no OpenCL device \"%s\"", choice ? choice : "");
+    return open_device(*device);
 }
 
 void close_device(test_device device)
@@ -38,11 +71,7 @@ void close_device(test_device device)
 
 bool platform_is(test_device device, const char *part)
 {
-    cl_platform_id platform = NULL;
-    char name[256] = "";
-    clGetDeviceInfo(device.id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
-    assert_int_equal(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL), 0);
-    return strstr(name, part) != NULL;
+    return strstr(platform_name(device.id), part) != NULL;
 }
 
 void run_kernel_into(test_device device, cl_program program, const char *name, void *out,

@@ -15,7 +15,7 @@ typedef struct test_device {
 /* Those of every platform, then NULL. */
 cl_device_id *all_devices(void);
 test_device open_device(cl_device_id id);
-/* The first device of the first platform that has one. */
+/* The chosen_device(), or else the first. */
 test_device open_real_device(void);
 void close_device(test_device device);
 

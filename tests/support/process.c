@@ -17,7 +17,8 @@ test_process start_program(const char *const *argv)
         fcntl(fileno(process.streams[i]), F_SETFD, FD_CLOEXEC);
         posix_spawn_file_actions_adddup2(&actions, fileno(process.streams[i]), STDOUT_FILENO + i);
     }
-    int problem = posix_spawnp(&process.pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+    int problem = posix_spawnp(&process.pid, argv[0], &actions, NULL, (char *const *)argv,
+                               child_environment());
     posix_spawn_file_actions_destroy(&actions);
     if (problem)
         fail_msg("cannot start %s: %s", argv[0], strerror(problem));

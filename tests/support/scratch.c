@@ -45,14 +45,6 @@ void need_results(void)
     skip();
 }
 
-static char **copy_environment(void)
-{
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    return memcpy(keep(calloc(count + 1, sizeof *environ)), environ, count * sizeof *environ);
-}
-
 static bool steers_a_build(const char *entry)
 {
     static const char *const prefixes[] = {"CLKILN_", "GMX_OCL_", "FAKE_ICD_", "SLURM_",
@@ -85,6 +77,8 @@ int scratch_setup(void **state)
     for (char **entry = first_environment; *entry; entry++)
         if (steers_a_build(*entry))
             unset_variable(*entry);
+    if (chosen_device())
+        setenv("CLKILN_DEVICE", chosen_device(), 1);
     set_folder("HOME", "home");
     set_folder("XDG_CACHE_HOME", "cache");
     set_folder("TMPDIR", "tmp");

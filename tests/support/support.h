@@ -89,11 +89,23 @@ typedef struct test_random {
 uint64_t random_next(test_random *random);
 size_t random_below(test_random *random, size_t limit);
 
-/* Call one of these in main(). The loader keeps the driver that it finds first, so calling the
- * other later changes only what child processes get. The real driver is PoCL, or the one whose
- * .icd file CLKILN_TEST_ICD names; its own cache starts empty and lasts for this process. */
-void use_real_driver(void);
+/* Call one of these in main(). The loader keeps the drivers that it finds first, so calling
+ * another later changes only what child processes get. A real driver's own cache starts empty and
+ * lasts for this process. */
 void use_fake_driver(void);
+/* The chosen_device() among the machine's drivers. With none, PoCL alone, or else the driver whose
+ * .icd file CLKILN_TEST_ICD names. */
+void use_real_driver(void);
+/* Every driver, with the loader's variables as the user has them. */
+void use_machine_drivers(void);
+/* CLKILN_TEST_DEVICE after use_real_driver(), or NULL: "cpu", "gpu", "accelerator", or part of the
+ * name of a device or platform. Tests run with CLKILN_DEVICE set to it. */
+const char *chosen_device(void);
+
+/* The list is new, and its entries are those of `environ`. */
+char **copy_environment(void);
+/* The same, without the damage that an OpenCL loader has done. start_program() passes it on. */
+char **child_environment(void);
 
 /* Skips the test on a driver that builds programs but computes nothing, which
  * CLKILN_TEST_NO_RESULTS announces. Called in main(), it skips the whole program. */
