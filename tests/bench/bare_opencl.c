@@ -1,11 +1,21 @@
 #include "contender.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void check(cl_int code, const char *call)
 {
     if (code != CL_SUCCESS)
         die(call, clkiln_opencl_error_name(code));
+}
+
+static bool is_chosen(cl_platform_id platform)
+{
+    const char *choice = getenv("CLKILN_PLATFORM");
+    char name[256] = "";
+    check(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL),
+          "clGetPlatformInfo");
+    return !choice || strcmp(name, choice) == 0;
 }
 
 static clkiln_target open_first_device(void)
@@ -15,7 +25,8 @@ static clkiln_target open_first_device(void)
     cl_device_id device = NULL;
     check(clGetPlatformIDs(32, platforms, &count), "clGetPlatformIDs");
     for (cl_uint i = 0; i < count && !device; i++)
-        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+        if (is_chosen(platforms[i]))
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
     cl_int code = CL_SUCCESS;
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
     check(code, "clCreateContext");

@@ -1,7 +1,9 @@
-/* Usage: contender opencl|cuda WAY LIST [repeat COUNT | launch]
+/* Usage: contender opencl|cuda WAY LIST [repeat COUNT | result | steps]
  *
  * Each line of LIST is a file, its options and a place for its binary, with tabs between. Prints,
- * as JSON, the time from the open context to the last kernel created. */
+ * as JSON, the time from the open context to the last kernel created. `result` then launches one
+ * small kernel, and `steps` times a large one. "done_at_ms" is the monotonic clock at the first
+ * result, or with no launch at the last kernel. CLKILN_PLATFORM is a platform's whole name. */
 #include "contender.h"
 
 #include <clkiln/cuda.h>
@@ -21,6 +23,7 @@ typedef struct race {
     clkiln_batch *batch;
     size_t kernels;
     size_t hits;
+    double built_at;
 } race;
 
 static double now_ms(void)
@@ -136,10 +139,10 @@ static double build_all(race *run)
         run->kernels +=
             run->programs[i].native ? run->driver->create_kernels(run->programs[i].native) : 0;
     }
-    const double elapsed = now_ms() - start;
+    run->built_at = now_ms();
     clkiln_batch_close(run->batch);
     run->batch = NULL;
-    return elapsed;
+    return run->built_at - start;
 }
 
 static int compare_times(const void *a, const void *b)
@@ -166,34 +169,40 @@ static double repeat(race *run, size_t count)
     return result;
 }
 
-/* Runs k0 of the first program, which adds up what it computes into each element. */
-static void launch(race *run, double build_ms)
+/* Runs k0 of the first program, which adds up what it computes into each element. Returns the time
+ * of the first result. */
+static double launch(race *run, double build_ms, bool times_steps)
 {
-    enum { POINTS = 1 << 18, STEPS = 21 };
+    enum { STEPS = 21 };
+    const size_t steps = times_steps ? STEPS : 1;
+    const size_t points = times_steps ? 1 << 18 : 1 << 10;
     clkiln_error error;
     clkiln_queue *queue = clkiln_queue_adopt(handle(run), run->target, NULL, &error);
-    clkiln_buffer *values = clkiln_buffer_new(queue, POINTS * sizeof(float), NULL, &error);
+    clkiln_buffer *values = clkiln_buffer_new(queue, points * sizeof(float), NULL, &error);
     clkiln_queue_wait(queue, &error);
     double times[STEPS];
     float last = 0;
     clkiln_program *wrapped = clkiln_program_wrap(queue, run->programs[0].native, &error);
-    for (size_t step = 0; step < STEPS; step++) {
+    const double first_start = now_ms();
+    for (size_t step = 0; step < steps; step++) {
         const double start = now_ms();
-        if (clkiln_launch_points(clkiln_program_function(wrapped, "k0", &error), POINTS,
+        if (clkiln_launch_points(clkiln_program_function(wrapped, "k0", &error), points,
                                  CLKILN_ARGS(clkiln_arg_buffer(values)), &error) != CLKILN_OK ||
             clkiln_buffer_read(values, sizeof last, sizeof last, &last, &error) != CLKILN_OK)
             die("launch", error.message);
         times[step] = now_ms() - start;
     }
     printf("\"first_ms\": %f, \"result\": %.9g, ", build_ms + times[0], (double)last);
-    printf("\"step_ms\": %f, ", median(times + 1, STEPS - 1));
+    if (times_steps)
+        printf("\"step_ms\": %f, ", median(times + 1, STEPS - 1));
     clkiln_queue_close(queue);
+    return first_start + times[0];
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 4)
-        die("usage", "contender opencl|cuda WAY LIST [repeat COUNT | launch]");
+        die("usage", "contender opencl|cuda WAY LIST [repeat COUNT | result | steps]");
     static race run;
     run.driver = strcmp(argv[1], "cuda") == 0 ? &bare_cuda : &bare_opencl;
     run.way = argv[2];
@@ -201,9 +210,11 @@ int main(int argc, char **argv)
     run.target = run.driver->open();
     const long kib_before = peak_kib();
     const double elapsed = argc == 6 ? repeat(&run, strtoul(argv[5], NULL, 10)) : build_all(&run);
+    double done_at = run.built_at;
     printf("{\"kib\": %ld, ", peak_kib() - kib_before);
     if (argc == 5)
-        launch(&run, elapsed);
+        done_at = launch(&run, elapsed, strcmp(argv[4], "steps") == 0);
+    printf("\"done_at_ms\": %f, ", done_at);
     printf("\"ms\": %f, \"kernels\": %zu, \"hits\": %zu}\n", elapsed, run.kernels, run.hits);
     clkiln_close(run.kiln);
     return 0;

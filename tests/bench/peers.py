@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -12,7 +13,8 @@ Builder = Callable[[str, list[str]], int]
 
 def open_pyopencl() -> Builder:
     cl = importlib.import_module("pyopencl")
-    context = cl.Context([cl.get_platforms()[0].get_devices()[0]])
+    platforms = {platform.name: platform for platform in cl.get_platforms()}
+    context = cl.Context([platforms[os.environ["CLKILN_PLATFORM"]].get_devices()[0]])
     return lambda source, options: len(cl.Program(context, source).build(options).all_kernels())
 
 

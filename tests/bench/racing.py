@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +23,7 @@ class Track:
 
     name: str
     backend: str
-    variables: dict[str, str]
+    variables: dict[str, str]  # the whole environment
     build: Path
     scratch: Path
     peers: dict[str, list[str]]
@@ -41,28 +42,32 @@ class Track:
     def run(
         self, way: str, workload: Workload, home: Path, *more: str, node: Path | None = None
     ) -> Sample:
-        """Every cache is under `home`; the driver's own is under `node`, if that is given."""
+        """Every cache is under `home`; the driver's own is under `node`, if that is given.
+
+        "process_ms" runs from before the process starts to the contender's first result, or with
+        no launch to its last kernel. For the command line and the peers it runs to their exit.
+        """
         places = {"CLKILN_FILE_PATH": workload.folder}
         places |= {"HOME": home, "XDG_CACHE_HOME": home / "cache", "CUPY_CACHE_DIR": home / "cupy"}
         places |= {
             "POCL_CACHE_DIR": (node or home) / "pocl",
             "CUDA_CACHE_PATH": (node or home) / "nvidia",
         }
-        variables = {
-            name: value for name, value in os.environ.items() if not name.startswith("CLKILN_")
-        }
-        variables |= self.variables | {name: str(place) for name, place in places.items()}
+        variables = self.variables | {name: str(place) for name, place in places.items()}
+        start_ms = time.monotonic() * 1e3
         done = subprocess.run(
             [*self.command(way, workload), *more], env=variables, capture_output=True, text=True
         )
+        exit_ms = time.monotonic() * 1e3
         if done.returncode != 0:
             raise RuntimeError(
                 f"{way} failed on {workload.name}: {done.stderr[-500:]}{done.stdout[-500:]}"
             )
         output = json.loads(done.stdout)
+        process = {"process_ms": output.get("done_at_ms", exit_ms) - start_ms}
         if way != "cli":
-            return dict(output)
-        return {
+            return dict(output) | process
+        return process | {
             "ms": output["ms"],
             "kernels": sum(len(program["kernels"]) for program in output["programs"]),
             "hits": sum(program["origin"] == "cache" for program in output["programs"]),

@@ -16,6 +16,11 @@ def batch_goal(track: Track) -> Goal:
     return Goal(at_least=2 if track.name == "PoCL" else 3)
 
 
+def print_process(case: str, what: str, top: Samples, bottom: Samples) -> None:
+    figures = values(top, "process_ms"), values(bottom, "process_ms")
+    print_ratio(case, f"{what}, process to last kernel", *figures, Goal())
+
+
 def page_in(track: Track) -> None:
     """The first contender must not be the one that reads the compiler from disk."""
     workload = generated("tiny", track.new_folder(), Shape(), track.backend == "cuda")
@@ -44,6 +49,7 @@ def first_run(track: Track, workload: Workload, rounds: int, home: Path) -> None
                 values(times[way]),
                 batch_goal(track),
             )
+    print_process(case, f"bare / {NAMES[ways[0]]}", times["bare"], times[ways[0]])
     for peer in track.peers:
         goal = Goal(at_least=5 if track.name == "PoCL" else 1 if is_one else 3)
         cold = [track.run(peer, workload, home / peer)["ms"]]
@@ -89,6 +95,7 @@ def print_warm(
         name = {"bare": "driver's cache", "probe": "with probe"}.get(way, way)
         if way in times:
             print_ratio(case, f"{name} / {NAMES[ways[0]]}", values(times[way]), ours, goal)
+    print_process(case, f"driver's cache / {NAMES[ways[0]]}", times["bare"], times[ways[0]])
 
 
 def warm(track: Track, workload: Workload, home: Path) -> None:
@@ -126,6 +133,7 @@ def new_node(track: Track, workload: Workload, rounds: int, home: Path) -> None:
         values(times["batch"]),
         Goal(at_least=100),
     )
+    print_process(case, "cached PTX / batch", times["floor"], times["batch"])
 
 
 def new_node_unwarmed(track: Track, workload: Workload, rounds: int, home: Path) -> None:
@@ -139,21 +147,3 @@ def new_node_unwarmed(track: Track, workload: Workload, rounds: int, home: Path)
     require_hits(times["batch"], len(workload.programs))
     case = f"{track.name}, {workload.name}, new node, not warmed"
     print_ratio(case, "cached PTX / batch", values(times["floor"]), values(times["batch"]), Goal())
-
-
-def kernel_speed(track: Track, workload: Workload, home: Path) -> None:
-    """Both sides have run the kernel before, so each has all that its caches can give."""
-    race(["bare", "single"], 1, lambda way: track.run(way, workload, home / "shared", "launch"))
-    times = race(
-        ["bare", "single"], 5, lambda way: track.run(way, workload, home / "shared", "launch")
-    )
-    require_hits(times["single"], 1)
-    if len({*values(times["bare"], "result"), *values(times["single"], "result")}) != 1:
-        raise RuntimeError(f"the kernel's results differ: {times}")
-    for key, what in ("first_ms", "first result"), ("step_ms", "kernel time"):
-        case = f"{track.name}, {workload.name}, {what}"
-        # Equal code times equally only to within noise.
-        goal = Goal(at_most=1 if key == "first_ms" else 1.05)
-        print_ratio(
-            case, "cache / source", values(times["single"], key), values(times["bare"], key), goal
-        )
