@@ -1,4 +1,12 @@
-mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+if get_option('mpi').disabled()
+  mpi = dependency('', required: false)
+  subdir_done()
+endif
+mpi = dependency('mpi', language: 'c', required: false)
+if not mpi.found()
+  # Older releases of Meson do not know this one.
+  mpi = dependency('mpich', required: get_option('mpi'))
+endif
 if not mpi.found()
   subdir_done()
 endif

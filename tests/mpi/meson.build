@@ -6,6 +6,8 @@ endif
 # Many ranks on a few cores of one host, through shared memory, and as root in a container too.
 mpi_env = environment(sanitizer_options + {
   'HWLOC_COMPONENTS': '-gl,-opencl',
+  'HYDRA_IFACE': 'lo',
+  'HYDRA_LAUNCHER': 'fork',
   'OMPI_ALLOW_RUN_AS_ROOT': '1',
   'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
   'OMPI_MCA_btl': 'self,vader',
@@ -16,6 +18,7 @@ mpi_env = environment(sanitizer_options + {
   'OMPI_MCA_pml': 'ob1',
   'OMPI_MCA_rmaps_base_oversubscribe': '1',
   'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
+  'UCX_TLS': 'self,sm',
   # The ranks check for leaks themselves, before Open MPI makes its own.
   'ASAN_OPTIONS': 'use_sigaltstack=0:leak_check_at_exit=0',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(driver_leaks),
@@ -37,7 +40,8 @@ mpi_tests = {
   'failures': [6, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'driver': [3, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'cuda': [4, {'dependencies': [inner_ranks_dep, cuda_support_dep, fake_cuda_dep]}],
-  'memory': [5, {'dependencies': inner_ranks_dep, 'link_args': '-Wl,--wrap=calloc,--wrap=realloc'}],
+  'memory': [5, {'dependencies': inner_ranks_dep,
+                 'link_args': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'}],
 }
 foreach name, how : mpi_tests
   program = executable('test-mpi-' + name, 'test_@0@.c'.format(name), kwargs: how[1])

@@ -194,8 +194,12 @@ static void an_error_from_mpi_is_reported(void **state)
     breaks_scatter = true;
     const built result = build(own_model(), &heat);
     breaks_scatter = false;
+    char wording[MPI_MAX_ERROR_STRING] = "";
+    int length = 0;
+    MPI_Error_string(MPI_ERR_OTHER, wording, &length);
+    assert_true(length > 0);
     assert_contains(lacks_program(result, CLKILN_ERROR_SYSTEM).report->error.message,
-                    "MPI_Scatter failed: MPI_ERR_OTHER");
+                    format("MPI_Scatter failed: %s", wording));
 }
 
 static void a_build_before_mpi_starts_is_refused(void **state)

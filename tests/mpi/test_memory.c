@@ -14,8 +14,15 @@ static bool fails(void)
     return countdown > 0 && --countdown == 0;
 }
 
+/* An optimiser makes malloc() of some calls to the other two. */
+void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *memory, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return fails() ? NULL : __real_malloc(size);
+}
 
 void *__wrap_calloc(size_t count, size_t size)
 {
