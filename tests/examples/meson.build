@@ -1,7 +1,7 @@
 examples = meson.project_source_root() / 'docs' / 'examples'
 run_example = find_program('run-example')
 
-foreach name : ['api', 'cuda', 'first', 'run']
+foreach name : ['api', 'clblast', 'cuda', 'first', 'run']
   program = executable(name, examples / name + '.c', c_args: strict_warnings, dependencies: clkiln_dep)
   # The CUDA one needs NVRTC, and gets a stand-in for the GPU.
   cuda = name == 'cuda' ? [cli.full_path(), fake_cuda_library.full_path()] : []
@@ -38,6 +38,7 @@ test('example-embed', with_driver, args: ['real', heat.full_path()],
 quotable = []
 foreach name : [
   'api.c',
+  'clblast.c',
   'cluster/squares.c',
   'cluster/squares.cl',
   'cuda.c',
