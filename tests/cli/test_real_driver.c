@@ -1,9 +1,15 @@
 /* The command line on a real compiler. */
 #include "harness.h"
 
+/* With no --device it would list them all. CLKILN_DEVICE, where it is set, replaces the index. */
+static json_t *device_info(void)
+{
+    return CLKILN_JSON(0, "info", "--device=0");
+}
+
 static bool driver_is(const char *name)
 {
-    return strcmp(text_at(CLKILN_JSON(0, "info"), "devices/0/implementation"), name) == 0;
+    return strcmp(text_at(device_info(), "devices/0/implementation"), name) == 0;
 }
 
 static void a_matrix_warms_and_then_comes_from_the_cache(void **state)
@@ -57,7 +63,7 @@ static void the_drivers_other_messages_pass(void **state)
 static void info_finds_the_warp_size(void **state)
 {
     (void)state;
-    json_t *info = CLKILN_JSON(0, "info");
+    json_t *info = device_info();
     assert_true(json_integer_value(at(info, "devices/0/warp_size")) > 0);
     assert_at(info, "devices/0/defines/CLKILN_WARP_SIZE", text_at(info, "devices/0/warp_size"));
 }
