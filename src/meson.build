@@ -13,17 +13,22 @@ if meson.is_subproject()
   ]
 endif
 
+# Each folder includes only those before it.
 library_sources = []
-subdir('backend/cuda')
-subdir('backend')
-subdir('backend/opencl')
-subdir('base')
-subdir('build')
-subdir('cache')
-subdir('device')
-subdir('run')
-subdir('source')
-subdir('worker')
+foreach folder : ['os', 'base', 'device', 'source', 'translate', 'task', 'cache', 'compiler',
+                  'runtime', 'executor', 'pipeline', 'api']
+  subdir(folder)
+endforeach
+# The collective build needs no MPI itself; libclkiln-mpi gives it a transport.
+library_sources += files(
+  'mpi/client.c',
+  'mpi/collective.c',
+  'mpi/folders.c',
+  'mpi/message.c',
+  'mpi/outcome.c',
+  'mpi/request.c',
+  'mpi/root.c',
+)
 
 # Compiled once, for the shared and static libraries, the worker, and tests of the inside.
 internal_library = static_library(
@@ -77,8 +82,8 @@ meson.override_dependency('clkiln', clkiln_dep)
 
 worker = executable(
   'clkiln-worker',
-  'worker/main.c',
-  'worker/serve.c',
+  'executor/worker_main.c',
+  'executor/serve.c',
   c_args: library_args,
   dependencies: clkiln_internal_dep,
   install: true,

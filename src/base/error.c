@@ -71,6 +71,17 @@ bool kiln_fail_driver(clkiln_error *error, clkiln_status status, const char *cal
     return false;
 }
 
+void kiln_error_append(clkiln_error *error, const char *format, ...)
+{
+    if (!error)
+        return;
+    const size_t used = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
+}
+
 bool kiln_fail_memory(clkiln_error *error)
 {
     return kiln_fail(error, CLKILN_ERROR_MEMORY, "out of memory");

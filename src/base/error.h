@@ -19,6 +19,9 @@ bool kiln_fail_errno(clkiln_error *error, clkiln_status status, const char *form
 bool kiln_fail_driver(clkiln_error *error, clkiln_status status, const char *call, int code,
                       const char *name);
 
+/* Adds to the message of a recorded failure, and keeps its codes. */
+void kiln_error_append(clkiln_error *error, const char *format, ...) KILN_PRINTF(2, 3);
+
 bool kiln_fail_memory(clkiln_error *error);
 
 /* Copies a caller's struct, which starts with its size, into this release's layout. Members that

@@ -32,6 +32,11 @@ kiln_hash kiln_hash_parts(const kiln_bytes *parts, size_t count)
     return canonical(XXH3_128bits_digest(&state));
 }
 
+kiln_bytes kiln_hash_bytes(const kiln_hash *hash)
+{
+    return (kiln_bytes){(const char *)hash->bytes, sizeof hash->bytes};
+}
+
 bool kiln_hash_equal(kiln_hash a, kiln_hash b)
 {
     return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;

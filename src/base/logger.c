@@ -1,6 +1,6 @@
 #include "base/logger.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 
 /* A compiler's log may quote any byte of the source, and the stream may be a terminal. */
 static void write_as_text(FILE *stream, const char *text)
@@ -21,7 +21,9 @@ static void write_as_text(FILE *stream, const char *text)
     funlockfile(stream);
 }
 
-void kiln_log(kiln_logger *logger, clkiln_log_level level, const char *format, ...)
+KILN_PRINTF(3, 0)
+static void log_message(kiln_logger *logger, clkiln_log_level level, const char *format,
+                        va_list arguments)
 {
     FILE *stream = logger->file;
     if (!stream && level == CLKILN_LOG_INFO)
@@ -30,10 +32,7 @@ void kiln_log(kiln_logger *logger, clkiln_log_level level, const char *format, .
         return;
     kiln_arena arena = {0};
     kiln_text text = {.arena = &arena};
-    va_list arguments;
-    va_start(arguments, format);
     kiln_text_vformat(&text, format, arguments);
-    va_end(arguments);
     while (text.size && text.data[text.size - 1] == '\n')
         text.data[--text.size] = '\0';
     const char *message = arena.failed ? "out of memory" : kiln_text_bytes(&text).data;
@@ -47,9 +46,32 @@ void kiln_log(kiln_logger *logger, clkiln_log_level level, const char *format, .
     kiln_arena_free(&arena);
 }
 
-void kiln_warn_once(kiln_logger *logger, atomic_bool *said, const char *trouble,
-                    const char *consequence)
+void kiln_log(kiln_logger *logger, clkiln_log_level level, const char *format, ...)
 {
-    if (!atomic_exchange(said, true))
-        kiln_log(logger, CLKILN_LOG_WARNING, "%s; %s", trouble, consequence);
+    va_list arguments;
+    va_start(arguments, format);
+    log_message(logger, level, format, arguments);
+    va_end(arguments);
+}
+
+static bool is_new_cause(kiln_logger *logger, const char *cause)
+{
+    const size_t hash = kiln_hash_index(kiln_bytes_of(cause));
+    bool is_new = true;
+    pthread_mutex_lock(&logger->lock);
+    for (size_t i = 0; i < logger->cause_count && i < KILN_COUNT(logger->causes); i++)
+        is_new &= logger->causes[i] != hash;
+    if (is_new)
+        logger->causes[logger->cause_count++ % KILN_COUNT(logger->causes)] = hash;
+    pthread_mutex_unlock(&logger->lock);
+    return is_new;
+}
+
+void kiln_warn_once(kiln_logger *logger, const char *cause, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (is_new_cause(logger, cause))
+        log_message(logger, CLKILN_LOG_WARNING, format, arguments);
+    va_end(arguments);
 }

@@ -11,14 +11,16 @@ typedef struct kiln_logger {
     clkiln_log_fn *callback;
     void *user;
     FILE *file;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* guards the destination, and the rest */
+    size_t causes[32];    /* the hashes of the latest that were warned of */
+    size_t cause_count;
 } kiln_logger;
 
 void kiln_log(kiln_logger *logger, clkiln_log_level level, const char *format, ...)
     KILN_PRINTF(3, 4);
 
-/* Warns unless `said` shows that it has. */
-void kiln_warn_once(kiln_logger *logger, atomic_bool *said, const char *trouble,
-                    const char *consequence);
+/* Warns unless it has already warned of that `cause`. */
+void kiln_warn_once(kiln_logger *logger, const char *cause, const char *format, ...)
+    KILN_PRINTF(3, 4);
 
 #endif

@@ -11,6 +11,7 @@ library_sources += files(
   'map.c',
   'paths.c',
   'scratch.c',
+  'symbols.c',
   'system.c',
   'text.c',
   'wire.c',

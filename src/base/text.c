@@ -67,6 +67,14 @@ void kiln_strings_add_all(kiln_arena *arena, kiln_strings *list, const kiln_stri
         kiln_strings_add(arena, list, more->items[i]);
 }
 
+bool kiln_strings_equal(const kiln_strings *first, const kiln_strings *second)
+{
+    bool is_same = first->count == second->count;
+    for (size_t i = 0; is_same && i < first->count; i++)
+        is_same = strcmp(first->items[i], second->items[i]) == 0;
+    return is_same;
+}
+
 bool kiln_strings_have(const kiln_strings *list, const char *text)
 {
     for (size_t i = 0; i < list->count; i++)

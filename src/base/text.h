@@ -31,6 +31,7 @@ typedef KILN_LIST(const char *) kiln_strings;
 /* Does not copy `text`. */
 void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text);
 void kiln_strings_add_all(kiln_arena *arena, kiln_strings *list, const kiln_strings *more);
+bool kiln_strings_equal(const kiln_strings *first, const kiln_strings *second);
 bool kiln_strings_have(const kiln_strings *list, const char *text);
 const char *kiln_strings_join(kiln_arena *arena, const kiln_strings *list, const char *separator);
 

@@ -9,6 +9,13 @@ void kiln_put_number(kiln_text *out, uint64_t number)
     kiln_text_append(out, &ordered, sizeof ordered);
 }
 
+void kiln_put_real(kiln_text *out, double real)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    kiln_put_number(out, bits);
+}
+
 void kiln_put_bytes(kiln_text *out, kiln_bytes bytes)
 {
     kiln_text_reserve(out, sizeof(uint64_t) + bytes.size + 1);
@@ -20,6 +27,13 @@ void kiln_put_bytes(kiln_text *out, kiln_bytes bytes)
 void kiln_put_string(kiln_text *out, const char *string)
 {
     kiln_put_bytes(out, kiln_bytes_of(string));
+}
+
+void kiln_put_optional(kiln_text *out, const char *string)
+{
+    kiln_put_number(out, string != NULL);
+    if (string)
+        kiln_put_string(out, string);
 }
 
 void kiln_put_strings(kiln_text *out, const kiln_strings *strings)
@@ -75,6 +89,14 @@ size_t kiln_get_count(kiln_reader *in)
     return in->failed ? 0 : count;
 }
 
+double kiln_get_real(kiln_reader *in)
+{
+    const uint64_t bits = kiln_get_number(in);
+    double real = 0;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
 kiln_bytes kiln_get_bytes(kiln_reader *in)
 {
     const uint64_t size = kiln_get_number(in);
@@ -87,6 +109,11 @@ kiln_bytes kiln_get_bytes(kiln_reader *in)
 const char *kiln_get_string(kiln_reader *in)
 {
     return kiln_get_bytes(in).data;
+}
+
+const char *kiln_get_optional(kiln_reader *in)
+{
+    return kiln_get_below(in, 2) ? kiln_get_string(in) : NULL;
 }
 
 kiln_strings kiln_get_strings(kiln_reader *in, kiln_arena *arena)

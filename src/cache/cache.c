@@ -26,15 +26,27 @@ static const char *own_directory(kiln_arena *arena, const clkiln_options *option
                : "";
 }
 
-void kiln_cache_init(kiln_cache *cache, kiln_arena *arena, const clkiln_options *options,
-                     const kiln_environment *environment, kiln_logger *logger)
+void kiln_cache_init(kiln_cache *cache, kiln_logger *logger)
+{
+    cache->logger = logger;
+    kiln_memory_cache_init(&cache->memory);
+    pthread_mutex_init(&cache->mutex, NULL);
+}
+
+void kiln_cache_close(kiln_cache *cache)
+{
+    pthread_mutex_destroy(&cache->mutex);
+    kiln_memory_cache_close(&cache->memory);
+}
+
+void kiln_cache_configure(kiln_cache *cache, kiln_arena *arena, const clkiln_options *options,
+                          const kiln_environment *environment)
 {
     cache->directory = own_directory(arena, options, environment);
     cache->size_cap = environment->cache_size ? environment->cache_size
                       : options->cache_size   ? options->cache_size
                                               : default_size_cap;
     cache->is_off = environment->no_cache || options->no_cache;
-    cache->logger = logger;
     const char *list =
         environment->cache_path.value ? environment->cache_path.value : options->cache_path;
     while (list && *list) {
@@ -49,7 +61,7 @@ void kiln_cache_init(kiln_cache *cache, kiln_arena *arena, const clkiln_options 
 
 size_t kiln_cache_own_place(const kiln_cache *cache)
 {
-    return cache->sites.count;
+    return KILN_FIRST_SITE + cache->sites.count;
 }
 
 /* A site's cache may belong to whoever the site chose; our own must be ours. */
@@ -115,17 +127,20 @@ bool kiln_cache_is_usable(kiln_cache *cache, clkiln_error *error)
 
 static void warn_of_place(kiln_cache *cache, bool is_own, const clkiln_error *error)
 {
-    kiln_warn_once(cache->logger, is_own ? &cache->has_warned : &cache->has_warned_of_site,
-                   error->message, "going on without it");
+    kiln_warn_once(cache->logger, is_own ? cache->directory : error->message,
+                   "%s; going on without it", error->message);
 }
 
 kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_id id,
                                   kiln_arena *arena, kiln_bytes *payload)
 {
+    if (place == KILN_MEMORY_PLACE)
+        return kiln_memory_cache_read(&cache->memory, id, arena, payload);
     const bool is_own = place == kiln_cache_own_place(cache);
+    const char *path = is_own ? cache->directory : cache->sites.items[place - KILN_FIRST_SITE];
     clkiln_error error;
-    const int directory = is_own ? kiln_cache_open(cache, false, &error)
-                                 : open_safely(cache->sites.items[place], false, &error);
+    const int directory =
+        is_own ? kiln_cache_open(cache, false, &error) : open_safely(path, false, &error);
     if (directory < 0) {
         if (!is_own || errno != ENOENT)
             warn_of_place(cache, is_own, &error);
@@ -136,19 +151,11 @@ kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_i
     if (state == KILN_RECORD_ABSENT && errno == EACCES) {
         kiln_fail_errno(&error, CLKILN_ERROR_CACHE,
                         "cannot read the cache %s (its owner should run chmod -R a+rX on it)",
-                        is_own ? cache->directory : cache->sites.items[place]);
+                        path);
         warn_of_place(cache, is_own, &error);
     }
     kiln_close(directory);
     return state;
-}
-
-bool kiln_cache_find(kiln_cache *cache, kiln_record_id id, kiln_arena *arena, kiln_bytes *payload)
-{
-    for (size_t place = 0; place <= kiln_cache_own_place(cache); place++)
-        if (kiln_cache_read(cache, place, id, arena, payload) == KILN_RECORD_WHOLE)
-            return true;
-    return false;
 }
 
 /* Network file systems report a full disk on closing. Closing a copy keeps the lock. */

@@ -1,17 +1,13 @@
-/* A handle's cache directories. Thread-safe. No descriptor stays open between calls, so a directory
- * may vanish or be replaced at any time. */
+/* A handle's caches: its memory, the sites' directories and its own. Thread-safe. No descriptor
+ * stays open between calls, so a directory may vanish or be replaced at any time. */
 #ifndef KILN_CACHE_H
 #define KILN_CACHE_H
 
 #include "base/environment.h"
 #include "base/logger.h"
-#include "cache/record.h"
+#include "cache/memory.h"
 
 #include <clkiln/cache.h>
-
-/* Locks and half-written files live in this subdirectory, which stays small enough to sweep. */
-#define KILN_WORK_DIRECTORY "clkiln-work"
-#define KILN_PARTIAL_PREFIX "partial-"
 
 typedef struct kiln_cache {
     kiln_strings sites;    /* read-only, searched first */
@@ -19,21 +15,23 @@ typedef struct kiln_cache {
     uint64_t size_cap;
     bool is_off;
     kiln_logger *logger;
-    atomic_bool has_warned;
-    atomic_bool has_warned_of_site;
     atomic_bool has_swept;
+    kiln_memory_cache memory;
+    pthread_mutex_t mutex; /* guards the next */
+    struct kiln_lock *held_locks;
 } kiln_cache;
 
-void kiln_cache_init(kiln_cache *cache, kiln_arena *arena, const clkiln_options *options,
-                     const kiln_environment *environment, kiln_logger *logger);
+void kiln_cache_init(kiln_cache *cache, kiln_logger *logger);
+void kiln_cache_configure(kiln_cache *cache, kiln_arena *arena, const clkiln_options *options,
+                          const kiln_environment *environment);
+void kiln_cache_close(kiln_cache *cache);
 
-/* Places are numbered: the sites, then the handle's own directory. */
+/* Places are numbered in the order of the search: memory, the sites, the handle's own directory. */
+enum { KILN_MEMORY_PLACE, KILN_FIRST_SITE };
 size_t kiln_cache_own_place(const kiln_cache *cache);
 
 kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_id id,
                                   kiln_arena *arena, kiln_bytes *payload);
-/* From the first place that has it whole. */
-bool kiln_cache_find(kiln_cache *cache, kiln_record_id id, kiln_arena *arena, kiln_bytes *payload);
 
 /* Trouble is said once, and returned too. */
 bool kiln_cache_store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload,

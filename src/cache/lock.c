@@ -1,87 +1,73 @@
 #include "cache/lock.h"
 
-#include "base/files.h"
+#include "base/system.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+/* A process that holds a lock for longer may be stopped or stuck, so the others go on without. */
+static const double longest_wait = 120;
 
-static const char *const suffixes[] = {
-    [KILN_LOCK_COMPILE] = ".lock", [KILN_LOCK_FETCH] = "-fetch.lock"};
-
-typedef enum attempt { TAKEN, BUSY, IMPOSSIBLE } attempt;
-
-/* A holder removes the file before it lets go, so a lock counts only while its name is there. */
-static attempt take(int directory, const char *name, int file)
+static bool lock_among_threads(kiln_lock *lock, kiln_cache *cache)
 {
-    if (flock(file, LOCK_EX | LOCK_NB) != 0)
-        return errno == EWOULDBLOCK ? BUSY : IMPOSSIBLE;
-    struct stat held;
-    struct stat named;
-    if (fstat(file, &held) != 0)
-        return IMPOSSIBLE;
-    if (fstatat(directory, name, &named, AT_SYMLINK_NOFOLLOW) != 0)
-        return errno == ENOENT ? BUSY : IMPOSSIBLE;
-    return held.st_ino == named.st_ino ? TAKEN : BUSY;
-}
-
-bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_purpose purpose)
-{
-    snprintf(lock->name.text, sizeof lock->name.text, KILN_WORK_DIRECTORY "/%s%s",
-             kiln_hash_hex(key).text, suffixes[purpose]);
-    lock->directory = kiln_cache_open(cache, true, NULL);
-    lock->file = lock->directory < 0 ? -1
-                                     : kiln_open(lock->directory, lock->name.text,
-                                                 O_RDWR | O_CREAT | O_NOFOLLOW, 0600);
-    const attempt result =
-        lock->file < 0 ? IMPOSSIBLE : take(lock->directory, lock->name.text, lock->file);
-    lock->is_held = result == TAKEN;
-    if (result == IMPOSSIBLE && lock->file >= 0)
-        unlinkat(lock->directory, lock->name.text, 0);
-    if (!lock->is_held) {
-        kiln_close(lock->file);
-        kiln_close(lock->directory);
+    pthread_mutex_lock(&cache->mutex);
+    const kiln_lock *other = cache->held_locks;
+    while (other && !(other->purpose == lock->purpose && kiln_hash_equal(other->key, lock->key)))
+        other = other->next;
+    if (!other) {
+        lock->is_held = true;
+        lock->next = cache->held_locks;
+        cache->held_locks = lock;
     }
-    return result != BUSY;
+    pthread_mutex_unlock(&cache->mutex);
+    return !other;
 }
 
-void kiln_lock_release(kiln_lock *lock)
+static bool lock_among_processes(kiln_lock *lock, kiln_cache *cache)
+{
+    if (lock->has_waited_for_process && kiln_now() - lock->refused_at > longest_wait)
+        return true;
+    const int directory = kiln_cache_open(cache, true, NULL);
+    if (!kiln_lock_file_try(&lock->file, directory, lock->key, lock->purpose)) {
+        lock->has_waited_for_process = true;
+        kiln_lock_release(lock, cache);
+        return false;
+    }
+    /* If the holder left no entry, the next would leave none either, and all would queue. */
+    if (lock->has_waited_for_process)
+        kiln_lock_file_release(&lock->file);
+    return true;
+}
+
+bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_purpose purpose,
+                   bool among_processes)
+{
+    lock->key = key;
+    lock->purpose = purpose;
+    if (lock_among_threads(lock, cache) && (!among_processes || lock_among_processes(lock, cache)))
+        return true;
+    const double now = kiln_now();
+    lock->refused_at = lock->refused_at > 0 ? lock->refused_at : now;
+    lock->waited = now - lock->refused_at;
+    return false;
+}
+
+void kiln_lock_release(kiln_lock *lock, kiln_cache *cache)
 {
     if (!lock->is_held)
         return;
-    unlinkat(lock->directory, lock->name.text, 0);
-    /* Closing would not do if the host has forked meanwhile. */
-    flock(lock->file, LOCK_UN);
-    kiln_close(lock->file);
-    kiln_close(lock->directory);
+    kiln_lock_file_release(&lock->file);
+    pthread_mutex_lock(&cache->mutex);
+    kiln_lock **link = &cache->held_locks;
+    while (*link != lock)
+        link = &(*link)->next;
+    *link = lock->next;
     lock->is_held = false;
+    pthread_mutex_unlock(&cache->mutex);
 }
 
-static bool is_lock_name(const char *name)
+/* A small share of the wait so far: little is lost, and a crowd does not flood a file server. */
+double kiln_lock_delay(const kiln_lock *lock)
 {
-    kiln_hash key;
-    if (!kiln_hash_parse(name, &key))
-        return false;
-    const char *suffix = name + 2 * sizeof key;
-    return strcmp(suffix, suffixes[KILN_LOCK_COMPILE]) == 0 ||
-           strcmp(suffix, suffixes[KILN_LOCK_FETCH]) == 0;
-}
-
-static void remove_if_free(void *unused, int directory, const char *name)
-{
-    (void)unused;
-    if (!is_lock_name(name))
-        return;
-    const int file = kiln_open(directory, name, O_RDWR | O_NOFOLLOW, 0);
-    if (file >= 0 && take(directory, name, file) == TAKEN)
-        unlinkat(directory, name, 0);
-    kiln_close(file);
-}
-
-void kiln_lock_sweep(const char *work_directory)
-{
-    kiln_visit_directory(AT_FDCWD, work_directory, remove_if_free, NULL);
+    const double shortest = 0.005;
+    const double longest = 0.25;
+    const double share = lock->has_waited_for_process ? lock->waited / 32 : 0;
+    return share < shortest ? shortest : share < longest ? share : longest;
 }

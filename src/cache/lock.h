@@ -1,24 +1,28 @@
-/* A lock on one key, among processes. The kernel releases it when its holder dies. */
+/* The right to make one record, among a handle's threads and among processes. Thread-safe. */
 #ifndef KILN_LOCK_H
 #define KILN_LOCK_H
 
 #include "cache/cache.h"
+#include "cache/lock_file.h"
 
+/* One party's attempts to lock one key. It starts as all zeros. */
 typedef struct kiln_lock {
+    kiln_hash key;
+    kiln_lock_purpose purpose;
     bool is_held;
-    int directory;
-    int file;
-    kiln_record_name name;
+    double refused_at; /* when it was first refused; 0 if never */
+    double waited;     /* the seconds from then to its latest refusal */
+    bool has_waited_for_process;
+    kiln_lock_file file;
+    struct kiln_lock *next;
 } kiln_lock;
 
-typedef enum kiln_lock_purpose { KILN_LOCK_COMPILE, KILN_LOCK_FETCH } kiln_lock_purpose;
-
-/* Never blocks. False only when another holds it: after any error the caller goes on unlocked. */
-bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_purpose purpose);
-/* Takes one that is not held. */
-void kiln_lock_release(kiln_lock *lock);
-
-/* Removes the lock files that nobody holds. */
-void kiln_lock_sweep(const char *work_directory);
+/* Never blocks; false means try again soon. Nobody may wait for a lock while holding one. */
+bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_purpose purpose,
+                   bool among_processes);
+/* `lock` need not be held. */
+void kiln_lock_release(kiln_lock *lock, kiln_cache *cache);
+/* The seconds to wait before the next try. */
+double kiln_lock_delay(const kiln_lock *lock);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/scratch.h"
-#include "cache/lock.h"
+#include "cache/lock_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -144,7 +144,7 @@ void kiln_cache_sweep(const kiln_cache *cache)
     const char *work = kiln_path_join(&arena, cache->directory, KILN_WORK_DIRECTORY);
     if (!arena.failed) {
         kiln_scratch_sweep(work, KILN_PARTIAL_PREFIX);
-        kiln_lock_sweep(work);
+        kiln_lock_file_sweep(work);
     }
     kiln_arena_free(&arena);
 }

@@ -1,7 +1,8 @@
 library_sources += files(
   'cache.c',
-  'key.c',
   'lock.c',
+  'lock_file.c',
   'maintain.c',
+  'memory.c',
   'record.c',
 )

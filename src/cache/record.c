@@ -1,6 +1,7 @@
 #include "cache/record.h"
 
 #include "base/files.h"
+#include "task/key.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,7 @@ static const struct {
     const char *suffix;
 } kinds[KILN_RECORD_KIND_COUNT] = {
     [KILN_RECORD_PROGRAM] = {'P', ".clkiln"},
-    [KILN_RECORD_RECEIPT] = {'R', ".clkiln-receipt"},
+    [KILN_RECORD_DRIVER_CACHE_MARKER] = {'R', ".clkiln-receipt"},
     [KILN_RECORD_HISTORY] = {'H', ".clkiln-history"},
     [KILN_RECORD_WARP] = {'W', ".clkiln-warp"},
 };

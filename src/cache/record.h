@@ -9,14 +9,14 @@
 
 #include "base/hash.h"
 
-/* Raise it when a record is laid out differently, or when equal ingredients come to be compiled
- * into different code. It is in each program's key, so two releases can share a directory. */
-enum { KILN_FORMAT_VERSION = 1 };
+/* Locks and half-written files live in this subdirectory, which stays small enough to sweep. */
+#define KILN_WORK_DIRECTORY "clkiln-work"
+#define KILN_PARTIAL_PREFIX "partial-"
 
 typedef enum kiln_record_kind {
-    KILN_RECORD_PROGRAM, /* a kiln_product */
-    KILN_RECORD_RECEIPT, /* this key has compiled, into the driver's own cache */
-    KILN_RECORD_HISTORY, /* what went into a named program's last compile */
+    KILN_RECORD_PROGRAM,             /* a kiln_artifact */
+    KILN_RECORD_DRIVER_CACHE_MARKER, /* this key has compiled, into the driver's own cache */
+    KILN_RECORD_HISTORY,             /* what went into a named program's last compile */
     KILN_RECORD_WARP,
     KILN_RECORD_KIND_COUNT
 } kiln_record_kind;

@@ -23,7 +23,8 @@ static bool is_gpu_of(const clkiln_facts *facts, clkiln_vendor vendor)
 
 static void define(const chooser *state, const char *name, int value)
 {
-    kiln_defines_set(state->arena, &state->out->defines, name, value);
+    (void)KILN_PUSH(state->arena, &state->out->defines,
+                    (clkiln_define){.name = name, .kind = CLKILN_DEFINE_INTEGER, .integer = value});
 }
 
 static void define_if(const chooser *state, const char *name, bool condition)
@@ -159,7 +160,7 @@ static bool names_c_version(const kiln_settings *settings)
     return settings->c_version != 0;
 }
 
-static bool follow_clblast(const chooser *state, clkiln_error *error)
+static void follow_clblast(const chooser *state)
 {
     const kiln_profile *profile = &state->profile;
     if (state->request->precision)
@@ -173,11 +174,8 @@ static bool follow_clblast(const chooser *state, clkiln_error *error)
     if (!names_c_version(&state->out->settings) && profile->real.backend == CLKILN_BACKEND_OPENCL)
         state->out->settings.c_version =
             profile->assumed.has_intel_subgroups && profile->real.c_version >= 120 ? 120 : 110;
-    if (!state->request->routine || !*state->request->routine)
-        return true;
-    const clkiln_define routine =
-        clkiln_define_flag(kiln_format(state->arena, "ROUTINE_%s", state->request->routine));
-    return kiln_defines_add(state->arena, &state->out->defines, &routine, error);
+    if (state->request->routine && *state->request->routine)
+        define(state, kiln_format(state->arena, "ROUTINE_%s", state->request->routine), 1);
 }
 
 static void follow_gromacs(const chooser *state)
@@ -259,5 +257,7 @@ bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_
     define_own(&state);
     if (conventions == CLKILN_CONVENTIONS_GROMACS)
         follow_gromacs(&state);
-    return conventions != CLKILN_CONVENTIONS_CLBLAST || follow_clblast(&state, error);
+    if (conventions == CLKILN_CONVENTIONS_CLBLAST)
+        follow_clblast(&state);
+    return true;
 }

@@ -35,8 +35,8 @@ static kiln_node *add_node(kiln_snapshot *snapshot, kiln_file *file, size_t next
     *node = (kiln_node){snapshot->nodes.count - 1, file, next_dir, sites};
     content->has_several_nodes = content->first_node != NULL;
     content->first_node = content->first_node ? content->first_node : node;
-    if (content->scan.obstacle)
-        kiln_snapshot_unpin(snapshot, "%s %s", file->name, content->scan.obstacle);
+    if (content->scan.uncacheable)
+        kiln_snapshot_mark_uncacheable(snapshot, "%s %s", file->name, content->scan.uncacheable);
     return node;
 }
 
@@ -75,10 +75,11 @@ static bool *mark_repeats(kiln_snapshot *snapshot)
         repeats[i] = earlier != NULL;
         /* A table of these files could not say so, and would mean another program. */
         if (earlier && strcmp(*earlier, path->items[i]) != 0)
-            kiln_snapshot_unpin(snapshot,
-                                "#include_next is used, and the include directories \"%s\" and "
-                                "\"%s\" are one; name it once",
-                                *earlier, path->items[i]);
+            kiln_snapshot_mark_uncacheable(
+                snapshot,
+                "#include_next is used, and the include directories \"%s\" and "
+                "\"%s\" are one; name it once",
+                *earlier, path->items[i]);
         kiln_map_set(reader->arena, &seen, kiln_copy_bytes(reader->arena, key), &path->items[i]);
     }
     return repeats;
@@ -228,7 +229,7 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
             kiln_format(arena, "cannot include %s: %s", file->name, file->content->problem);
         /* A table would lack this file, and there its absence would be no error. */
         if (snapshot->is_for_table && (is_test || is_further_on(snapshot, name, next_dir)))
-            kiln_snapshot_unpin(snapshot, "%s", result.refusal);
+            kiln_snapshot_mark_uncacheable(snapshot, "%s", result.refusal);
     } else if ((result.node = node_for(snapshot, file, next_dir))) {
         result.outcome = KILN_FOUND;
     }

@@ -73,10 +73,10 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
         (void)KILN_PUSH(snapshot->reader.arena, &site->resolutions, found);
     }
     if (!is_known || (!site->is_forwarded && site->resolutions.count > 1))
-        kiln_snapshot_unpin(snapshot,
-                            "%s includes a file whose name macros make, and it could be %s",
-                            site->node->file->name,
-                            is_known ? "one of several absolute or <bracketed> names" : "anything");
+        kiln_snapshot_mark_uncacheable(
+            snapshot, "%s includes a file whose name macros make, and it could be %s",
+            site->node->file->name,
+            is_known ? "one of several absolute or <bracketed> names" : "anything");
 }
 
 /* Where the compiler would look for this spelling of a site that stays as written. */
@@ -99,8 +99,9 @@ static void check_folders(kiln_snapshot *snapshot, const kiln_site *site, const 
         const char *folder =
             kiln_format(snapshot->reader.arena, "%.*s\"", (int)(slash - spelling), spelling);
         if (kiln_map_get(places, place_of(snapshot, site, folder)))
-            kiln_snapshot_unpin(snapshot, "%s includes %s, which macros make a folder too",
-                                site->node->file->name, folder);
+            kiln_snapshot_mark_uncacheable(snapshot,
+                                           "%s includes %s, which macros make a folder too",
+                                           site->node->file->name, folder);
     }
 }
 
@@ -119,8 +120,9 @@ static void check_site(kiln_snapshot *snapshot, const kiln_site *site, kiln_map 
         const kiln_bytes place = place_of(snapshot, site, mine->spelling);
         const kiln_resolution *other = kiln_map_get(places, place);
         if (other && (other->outcome != mine->outcome || other->node != mine->node))
-            kiln_snapshot_unpin(snapshot, "%s includes %s, which macros make mean two files",
-                                site->node->file->name, mine->spelling);
+            kiln_snapshot_mark_uncacheable(snapshot,
+                                           "%s includes %s, which macros make mean two files",
+                                           site->node->file->name, mine->spelling);
         if (is_first_pass)
             kiln_map_set(snapshot->reader.arena, places, place, mine);
     }
@@ -146,8 +148,8 @@ static void check_once_only(kiln_snapshot *snapshot)
         const kiln_file *file = snapshot->nodes.items[i]->file;
         const char *text = file->content->text.data;
         if (file->content->has_several_nodes && (snapshot->uses_import || strstr(text, "\"once\"")))
-            kiln_snapshot_unpin(snapshot, "%s is reached through two folders, and may be once-only",
-                                file->name);
+            kiln_snapshot_mark_uncacheable(
+                snapshot, "%s is reached through two folders, and may be once-only", file->name);
     }
 }
 
@@ -157,8 +159,8 @@ static void check_file_tests(kiln_snapshot *snapshot, const kiln_defines *define
     for (size_t i = 0; i < defines->count; i++) {
         const char *value = defines->items[i].value;
         if (value && (strstr(value, "__has_include") || strstr(value, "__has_embed")))
-            kiln_snapshot_unpin(snapshot, "the define %s asks whether a file exists",
-                                defines->items[i].name);
+            kiln_snapshot_mark_uncacheable(snapshot, "the define %s asks whether a file exists",
+                                           defines->items[i].name);
     }
 }
 
@@ -190,10 +192,11 @@ static void do_without_forwarders(kiln_snapshot *snapshot)
         for (size_t r = 0; r < site->resolutions.count; r++)
             site->is_forwarded &= !kiln_needs_forwarder(site, &site->resolutions.items[r]);
         if (!site->is_forwarded && site->resolutions.count > 1)
-            kiln_snapshot_unpin(snapshot,
-                                "__INCLUDE_LEVEL__ is used, and %s includes a macro that could "
-                                "name one of several files",
-                                site->node->file->name);
+            kiln_snapshot_mark_uncacheable(
+                snapshot,
+                "__INCLUDE_LEVEL__ is used, and %s includes a macro that could "
+                "name one of several files",
+                site->node->file->name);
     }
 }
 
@@ -206,7 +209,7 @@ static void keep_dates_of_files(kiln_snapshot *snapshot)
         return;
     for (size_t i = 0; i < snapshot->nodes.count; i++)
         if (*snapshot->nodes.items[i]->file->path)
-            kiln_snapshot_unpin(snapshot, "__TIMESTAMP__ asks for the date of a file");
+            kiln_snapshot_mark_uncacheable(snapshot, "__TIMESTAMP__ asks for the date of a file");
 }
 
 bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
@@ -219,7 +222,7 @@ bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
         define_all(snapshot, late);
         harvest_definitions(snapshot);
     }
-    for (size_t i = 0; i < snapshot->queued_sites.count && !snapshot->obstacle; i++) {
+    for (size_t i = 0; i < snapshot->queued_sites.count && !snapshot->uncacheable; i++) {
         kiln_site *site = snapshot->queued_sites.items[i];
         site->is_queued = false;
         expand_site(snapshot, site);

@@ -73,7 +73,7 @@ static kiln_content *read_content(kiln_file_reader *reader, const char *path,
     /* Opening a device or a pipe could block, or do something. */
     if (!S_ISREG(status->st_mode))
         return make_content(reader, &text, "it is no regular file");
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int file = kiln_open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
     const bool ok = file >= 0 && kiln_read_all(file, (size_t)status->st_size,
                                                KILN_MOST_BYTES - reader->bytes, &text);
     kiln_close(file);
@@ -95,9 +95,14 @@ static kiln_file *make_file(kiln_file_reader *reader, const char *name, const ch
     return file;
 }
 
+static bool may_be_on_disk(const kiln_file_reader *reader, const char *name)
+{
+    return !reader->ignores_disk && (!reader->ignores_base || *name == '/');
+}
+
 static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
 {
-    if (reader->ignores_base && *name != '/')
+    if (!may_be_on_disk(reader, name))
         return NULL;
     const char *path = kiln_path_join(reader->arena, reader->base, name);
     struct stat status;
@@ -141,13 +146,15 @@ static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
     kiln_content *content = kiln_map_get(&reader->by_identity, identity);
     if (!content && (content = copy_content(reader, name, entry->text)))
         remember(reader, identity, content);
-    return make_file(reader, name, "", kiln_path_directory(reader->arena, entry->located_as),
+    const char *path =
+        reader->ignores_disk ? kiln_path_join(reader->arena, reader->base, name) : "";
+    return make_file(reader, name, path, kiln_path_directory(reader->arena, entry->located_as),
                      content);
 }
 
 const char *kiln_name_of(kiln_file_reader *reader, const char *spelled)
 {
-    const char *name = reader->ignores_base && *spelled != '/'
+    const char *name = !may_be_on_disk(reader, spelled)
                            ? name_in_memory(reader, spelled)
                            : kiln_path_tidy(reader->arena, spelled, reader->base);
     const char *relative = kiln_path_under(name, reader->root.path);
@@ -220,7 +227,7 @@ const void *kiln_directory_identity(kiln_file_reader *reader, const char *direct
         return known;
     known = (void *)name;
     struct stat status;
-    if (!(reader->ignores_base && *name != '/') &&
+    if (may_be_on_disk(reader, name) &&
         stat(kiln_path_join(reader->arena, reader->base, name), &status) == 0) {
         const uint64_t numbers[] = {status.st_dev, status.st_ino};
         const kiln_bytes identity = {(const char *)numbers, sizeof numbers};

@@ -38,6 +38,7 @@ typedef struct kiln_file_reader {
 
     const char *base;     /* the root, else the working directory */
     bool ignores_base;    /* relative names are in memory only */
+    bool ignores_disk;    /* all names are; the tables stand for another rank's disk */
     kiln_map by_name;     /* misses too */
     kiln_map by_identity; /* contents and directories */
     KILN_LIST(kiln_file *) files;

@@ -108,7 +108,7 @@ static void add_body(const renderer *state, kiln_text *text, const kiln_node *no
     const kiln_bytes body = node->file->content->text;
     kiln_text_reserve(text, body.size + (site_count(node) + 1) * ROOM_FOR_A_PATH);
     const char *done = body.data;
-    for (size_t i = 0; !state->snapshot->obstacle && i < site_count(node); i++) {
+    for (size_t i = 0; !state->snapshot->uncacheable && i < site_count(node); i++) {
         const kiln_site *site = &node->sites[i];
         if (!is_rewritten(state, site))
             continue;
@@ -248,7 +248,7 @@ static void add_defines(renderer *state, const kiln_defines *defines)
 static bool refuse_missing_files(renderer *state)
 {
     const kiln_snapshot *snapshot = state->snapshot;
-    if (snapshot->obstacle || snapshot->admits_missing || !snapshot->tested_spellings.count)
+    if (snapshot->uncacheable || snapshot->admits_missing || !snapshot->tested_spellings.count)
         return false;
     kiln_text_add(&state->source, "\n");
     start_segment(state, 1, KILN_OWN_NAME);
@@ -306,10 +306,10 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     const kiln_hex token = kiln_hash_hex(key);
     out->unit.stage = kiln_format(arena, "/clkiln-%s", token.text);
     out->unit.directory = snapshot->working_directory;
-    out->unit.flags |= snapshot->obstacle ? KILN_UNIT_UNPINNED : 0;
+    out->unit.flags |= snapshot->uncacheable ? KILN_UNIT_UNCACHEABLE : 0;
     const char *main_path =
-        snapshot->obstacle ? kiln_render_search_path(out, snapshot, arena) : NULL;
-    if (!snapshot->obstacle && kiln_snapshot_needs_staging(snapshot))
+        snapshot->uncacheable ? kiln_render_search_path(out, snapshot, arena) : NULL;
+    if (!snapshot->uncacheable && kiln_snapshot_needs_staging(snapshot))
         stage_nodes(&state);
     out->unit.source = kiln_bytes_of("");
     if (arena->failed)

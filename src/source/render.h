@@ -2,8 +2,8 @@
 #ifndef KILN_RENDER_H
 #define KILN_RENDER_H
 
-#include "backend/unit.h"
 #include "source/snapshot.h"
+#include "source/unit.h"
 
 /* A staged file is ".../clkiln-file-<node>.h", and a link ".../clkiln-link-<index>", so that a log
  * can be read whichever staging directory it names. */

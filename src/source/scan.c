@@ -93,9 +93,9 @@ static const char *scan_file_tests(scanner *in, const char *at, bool is_definiti
     for (kiln_token token = kiln_lex(at); token.kind != KILN_TOKEN_END; token = kiln_lex(at)) {
         at = token.end;
         if (kiln_token_is(token, "__has_embed") && !is_asked_about)
-            in->found.obstacle = "uses __has_embed";
+            in->found.uncacheable = "uses __has_embed";
         else if (is_file_test(token) && is_definition && !is_asked_about)
-            in->found.obstacle = "hides __has_include in a macro";
+            in->found.uncacheable = "hides __has_include in a macro";
         else if (is_file_test(token) && *kiln_lex(at).start == '(')
             resume = at = scan_has_include(in, token, kiln_lex(at));
         is_asked_about = kiln_token_is(token, "defined") || (is_asked_about && *token.start == '(');
@@ -140,7 +140,7 @@ static void check_warning(scanner *in, const char *at)
     const size_t size = strcspn(at, "\n");
     const char *opening = memmem(at, size, "/*", 2);
     if (opening && !memmem(opening, size - (size_t)(opening - at), "*/", 2))
-        in->found.obstacle = "opens a comment in a #warning";
+        in->found.uncacheable = "opens a comment in a #warning";
 }
 
 static const char *scan_directive(scanner *in, kiln_token keyword)
@@ -158,7 +158,7 @@ static const char *scan_directive(scanner *in, kiln_token keyword)
     if (kiln_token_is(keyword, "pragma"))
         scan_pragma(in, keyword);
     else if (kiln_token_is(keyword, "embed"))
-        in->found.obstacle = "uses #embed";
+        in->found.uncacheable = "uses #embed";
     else if (kiln_token_is(keyword, "warning"))
         check_warning(in, keyword.end);
     return line_end(in, keyword.end);
@@ -222,6 +222,6 @@ kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp)
     }
     in.found.ends_in_comment = !at;
     if (!is_cpp && has_trigraphs(text))
-        in.found.obstacle = "uses trigraphs";
+        in.found.uncacheable = "uses trigraphs";
     return in.found;
 }

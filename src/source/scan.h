@@ -26,7 +26,7 @@ typedef struct kiln_directive {
 typedef struct kiln_scan {
     KILN_LIST(kiln_directive) directives; /* in the order of the text */
     kiln_strings definitions;             /* where the name of each #define starts */
-    const char *obstacle;                 /* why its includes cannot be known, or NULL */
+    const char *uncacheable;              /* why its includes cannot be known, or NULL */
     bool names_files;                     /* a directive other than #pragma once */
     bool names_next_files;                /* a directive with `is_next` */
     bool ends_in_comment;

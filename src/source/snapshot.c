@@ -6,16 +6,16 @@
 
 #include <string.h>
 
-void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...)
+void kiln_snapshot_mark_uncacheable(kiln_snapshot *snapshot, const char *format, ...)
 {
-    if (snapshot->obstacle)
+    if (snapshot->uncacheable)
         return;
     kiln_text text = {.arena = snapshot->reader.arena};
     va_list arguments;
     va_start(arguments, format);
     kiln_text_vformat(&text, format, arguments);
     va_end(arguments);
-    snapshot->obstacle = kiln_text_bytes(&text).data;
+    snapshot->uncacheable = kiln_text_bytes(&text).data;
 }
 
 const char *kiln_snapshot_why_fleeting(const kiln_snapshot *snapshot)
@@ -115,6 +115,7 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
                    .root = origin->root,
                    .tables = {origin->tables[0], origin->tables[1]},
                    .is_cpp = origin->is_cpp,
+                   .ignores_disk = origin->ignores_disk,
                    .base = *origin->root.path ? origin->root.path : working_directory,
                    .error = error},
         .headers_in_memory = origin->headers_in_memory,
@@ -122,7 +123,8 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
         .supplied = origin->supplied,
         .working_directory = working_directory,
         .macros = {.arena = arena}};
-    if (!kiln_arena_ok(arena, error) || !kiln_root_check(&origin->root, error) ||
+    if (!kiln_arena_ok(arena, error) ||
+        (!origin->ignores_disk && !kiln_root_check(&origin->root, error)) ||
         !add_part(snapshot, KILN_PART_MAIN, read_main(&snapshot->reader, origin)))
         return false;
     set_search_path(snapshot, origin);
@@ -182,4 +184,29 @@ void kiln_snapshot_note_gaps(const kiln_snapshot *snapshot, kiln_strings *notes)
             if (scan->directives.items[j].kind == KILN_DIRECTIVE_INCLUDE)
                 note_gaps_at(&node->sites[j], snapshot->reader.arena, notes);
     }
+}
+
+static clkiln_file as_table_entry(const kiln_file *file)
+{
+    const kiln_file *located_as = file->node->file;
+    const kiln_file *original = file->content->first_node->file;
+    if (located_as != file)
+        return (clkiln_file){.name = file->name, .same_as = located_as->name};
+    return (clkiln_file){file->name, file->content->text.data, file->content->text.size,
+                         original != file ? original->name : NULL};
+}
+
+kiln_source_files kiln_snapshot_files(const kiln_snapshot *snapshot, kiln_arena *arena)
+{
+    kiln_source_files files = {0};
+    for (size_t i = 0; i < snapshot->reader.files.count; i++) {
+        const kiln_file *file = snapshot->reader.files.items[i];
+        if (file->node)
+            (void)KILN_PUSH(arena, &files, (clkiln_source_file){as_table_entry(file), file->path});
+    }
+    const kiln_strings *detours = &snapshot->reader.detours;
+    for (size_t i = 0; i < detours->count; i++)
+        (void)KILN_PUSH(arena, &files,
+                        (clkiln_source_file){{.name = detours->items[i], .text = ""}, ""});
+    return files;
 }

@@ -3,11 +3,13 @@
 #ifndef KILN_SNAPSHOT_H
 #define KILN_SNAPSHOT_H
 
-#include "backend/unit.h"
 #include "source/defines.h"
 #include "source/macros.h"
 #include "source/predefined.h"
 #include "source/reader.h"
+#include "source/unit.h"
+
+#include <clkiln/report.h>
 
 /* Where the text of a program comes from. The tables must last until the snapshot is expanded. */
 typedef struct kiln_origin {
@@ -21,6 +23,7 @@ typedef struct kiln_origin {
     kiln_root root;
     const char *working_directory; /* the caller's; NULL for this process's own */
     const kiln_table *tables[2];
+    bool ignores_disk; /* another rank has read the files into the tables */
     bool is_cpp;
     bool headers_in_memory; /* the compiler finds a header by its exact spelling */
     bool is_for_table;      /* nothing is compiled; the files found may be embedded */
@@ -79,8 +82,8 @@ typedef struct kiln_snapshot {
     kiln_strings search_path; /* the include directories, then the root */
     KILN_LIST(kiln_node *) nodes;
     kiln_node *parts[KILN_PART_COUNT]; /* NULL where there is none */
-    const char *obstacle; /* why its files cannot be known, which makes it unpinned; or NULL */
-    unsigned uses;        /* the KILN_USES_ bits, once it is expanded */
+    const char *uncacheable; /* why its files cannot be known, which makes it unpinned; or NULL */
+    unsigned uses;           /* the KILN_USES_ bits, once it is expanded */
 
     const char *working_directory;
 
@@ -122,9 +125,15 @@ bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *ea
 const char *kiln_snapshot_why_fleeting(const kiln_snapshot *snapshot);
 
 /* Keeps the first reason. */
-void kiln_snapshot_unpin(kiln_snapshot *snapshot, const char *format, ...) KILN_PRINTF(2, 3);
+void kiln_snapshot_mark_uncacheable(kiln_snapshot *snapshot, const char *format, ...)
+    KILN_PRINTF(2, 3);
 
 bool kiln_snapshot_mentions(const kiln_snapshot *snapshot, const char *word);
+
+typedef KILN_LIST(clkiln_source_file) kiln_source_files;
+
+/* Every file that the program could include, as a table in memory would hold it. */
+kiln_source_files kiln_snapshot_files(const kiln_snapshot *snapshot, kiln_arena *arena);
 
 /* Adds a note for each #include that leads to no file. The snapshot must be whole. */
 void kiln_snapshot_note_gaps(const kiln_snapshot *snapshot, kiln_strings *notes);

@@ -2,8 +2,8 @@
 #ifndef KILN_STAGE_H
 #define KILN_STAGE_H
 
-#include "backend/unit.h"
 #include "base/environment.h"
+#include "source/unit.h"
 
 typedef struct kiln_stage {
     const char *path; /* NULL when nothing is staged */

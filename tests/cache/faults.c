@@ -159,10 +159,10 @@ WRAP(double, kiln_now, void)
     return __real_kiln_now() + skipped_seconds;
 }
 
-WRAP(double, kiln_turn_delay, const void *turn)
+WRAP(double, kiln_lock_delay, const void *turn)
 {
     calls.waits++;
-    return __real_kiln_turn_delay(turn);
+    return __real_kiln_lock_delay(turn);
 }
 
 WRAP(int, sched_getaffinity, pid_t process, size_t size, cpu_set_t *cpus)

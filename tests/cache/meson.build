@@ -1,6 +1,6 @@
 # These link the library's own objects, so that faults.c can come between it and the system.
 wrapped_calls = []
-foreach name : ['close', 'flock', 'fstatat64', 'geteuid', 'kiln_now', 'kiln_turn_delay',
+foreach name : ['close', 'flock', 'fstatat64', 'geteuid', 'kiln_now', 'kiln_lock_delay',
                 'openat64', 'readdir64', 'renameat', 'sched_getaffinity', 'sysconf', 'unlink',
                 'unlinkat', 'write']
   wrapped_calls += '-Wl,--wrap=' + name

@@ -2,8 +2,8 @@
  * it, or raise KILN_FORMAT_VERSION and pin the new values. */
 #include "cache/fixture.h"
 
-#include "backend/unit.h"
-#include "build/handle.h"
+#include "pipeline/handle.h"
+#include "task/artifact.h"
 
 #include <unistd.h>
 
@@ -66,14 +66,14 @@ static void the_bytes_of_an_entry_are_pinned(void **state)
     const char *key = "000102030405060708090a0b0c0d0e0f";
     kiln_record_id id = {.kind = KILN_RECORD_PROGRAM};
     assert_true(kiln_hash_parse(key, &id.key));
-    const kiln_product product = {.log = kiln_bytes_of("log"),
-                                  .kernels = {(const char *[]){"name", "symbol"}, 2, 2},
-                                  .is_final = true,
-                                  .fast_binary = kiln_bytes_of("fast"),
-                                  .binary = kiln_bytes_of("binary")};
+    const kiln_artifact artifact = {.log = kiln_bytes_of("log"),
+                                    .kernels = {(const char *[]){"name", "symbol"}, 2, 2},
+                                    .is_final = true,
+                                    .fast_binary = kiln_bytes_of("fast"),
+                                    .binary = kiln_bytes_of("binary")};
     kiln_arena arena = {0};
     kiln_text payload = {.arena = &arena};
-    kiln_put_product(&payload, &product);
+    kiln_put_stored_artifact(&payload, &artifact);
     clkiln *kiln = open_kiln(NULL);
     assert_true(kiln_cache_store(&kiln->cache, id, kiln_text_bytes(&payload), NULL));
     clkiln_close(kiln);

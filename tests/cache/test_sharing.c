@@ -2,7 +2,7 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
-#include "build/turns.h"
+#include "cache/lock.h"
 
 #include <signal.h>
 #include <sys/mman.h>
@@ -180,7 +180,8 @@ static void a_wait_of_two_minutes_ends_and_hits_take_no_lock(void **state)
     reset_faults();
     assert_hit(run(numbered(1)));
     assert_int_equal(calls.locks, 0);
-    assert_warnings(0);
+    assert_warnings(1);
+    assert_contains(heard.text, "p001: waiting for another process");
     kill(holder, SIGKILL);
     finish_child(holder);
 }
@@ -188,10 +189,9 @@ static void a_wait_of_two_minutes_ends_and_hits_take_no_lock(void **state)
 static void a_long_wait_polls_seldom(void **state)
 {
     (void)state;
-    const kiln_turn turn = {.waiting_since = 1e-9};
-    skip_seconds(60);
-    assert_true(kiln_turn_delay(&(kiln_turn){0}) <= 0.01);
-    assert_true(kiln_turn_delay(&turn) >= 0.1 && kiln_turn_delay(&turn) <= 0.5);
+    const kiln_lock lock = {.waited = 60, .has_waited_for_process = true};
+    assert_true(kiln_lock_delay(&(kiln_lock){0}) <= 0.01);
+    assert_true(kiln_lock_delay(&lock) >= 0.1 && kiln_lock_delay(&lock) <= 0.5);
 }
 
 static void a_batch_goes_on_past_a_locked_program_and_can_cancel_it(void **state)

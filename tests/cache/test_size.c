@@ -2,7 +2,7 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
-#include "build/handle.h"
+#include "pipeline/handle.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -132,7 +132,7 @@ static void add_entries(unsigned from, unsigned to)
 static unsigned cost_of(const clkiln_request *request, const char *reason)
 {
     clkiln *kiln = open_kiln(NULL);
-    kiln->has_swept_stages = true;
+    kiln->pool.has_swept_stages = true;
     reset_faults();
     assert_compiled(build_on(kiln, gpu, request), reason);
     clkiln_close(kiln);

@@ -1,7 +1,7 @@
 #include "cuda/cuda_support.h"
 
-#include "backend/cuda/arch.h"
-#include "backend/cuda/compile.h"
+#include "compiler/nvrtc/arch.h"
+#include "compiler/nvrtc/compile.h"
 
 enum { MOST_KEPT = 128 };
 
@@ -69,15 +69,15 @@ const char *compile_image(const char *arch, const char *source, size_t *size)
     kiln_arena arena = {0};
     kiln_toolkit toolkit;
     kiln_nvrtc nvrtc;
-    kiln_product product = {.binary = kiln_bytes_of("")};
+    kiln_artifact artifact = {.binary = kiln_bytes_of("")};
     kiln_unit unit = {.source = kiln_bytes_of(source)};
     kiln_strings_add(&arena, &unit.options, format(KILN_ARCH_OPTION "%s", arch));
     const char *library = kiln_nvrtc_find(&arena, getenv("CUDA_HOME"), NULL);
     assert_true(library && kiln_toolkit_describe(&toolkit, &arena, library, NULL) &&
                 kiln_nvrtc_open(&nvrtc, &toolkit, &arena, NULL) &&
-                kiln_nvrtc_compile(&nvrtc, &unit, &arena, &product, NULL));
-    *size = product.binary.size;
-    char *image = memcpy(keep(malloc(*size + 1)), product.binary.data, *size + 1);
+                kiln_nvrtc_compile(&nvrtc, &unit, &arena, &artifact, NULL));
+    *size = artifact.binary.size;
+    char *image = memcpy(keep(malloc(*size + 1)), artifact.binary.data, *size + 1);
     kiln_arena_free(&arena);
     return image;
 }

@@ -5,8 +5,8 @@
 #include <nvrtc.h>
 
 extern "C" {
-#include "backend/cuda/driver.h"
-#include "backend/cuda/nvrtc.h"
+#include "runtime/cuda/driver.h"
+#include "compiler/nvrtc/nvrtc.h"
 }
 
 #include <string_view>

@@ -1,7 +1,8 @@
 /* The cubin for NVIDIA's OpenCL, on the fake driver. The fake assembler hands back its input, or
  * what the test gives it. */
-#include "backend/opencl/cubin.h"
+#include "compiler/opencl/cubin.h"
 #include "fake_cuda/assembler.h"
+#include "runtime/runtime.h"
 #include "support/fake.h"
 
 #define SOURCE "kernel void k(global int *out) { *out = 1; }\n"
@@ -38,20 +39,19 @@ static cl_program build(const char *source, const char *options, kiln_bytes *bin
 
 static bool gets_cubin(const char *option)
 {
-    const kiln_device device = {.backend = &kiln_opencl_backend,
-                                .driver = kiln_opencl_backend.start(NULL, NULL),
+    const kiln_device device = {.driver = kiln_opencl_runtime.start(NULL, NULL),
                                 .native = gpu.id,
                                 .facts.compute_capability = 90};
     kiln_strings options = {0};
-    kiln_product product = {0};
+    kiln_artifact artifact = {0};
     kiln_strings_add(&arena, &options, option);
-    kiln_strings_add(&arena, &product.kernels, "k");
-    kiln_strings_add(&arena, &product.kernels, "k");
-    cl_program program = build(SOURCE, option, &product.binary);
-    kiln_add_cubin(&device, gpu.context, program, &options, &arena, &product);
+    kiln_strings_add(&arena, &artifact.kernels, "k");
+    kiln_strings_add(&arena, &artifact.kernels, "k");
+    cl_program program = build(SOURCE, option, &artifact.binary);
+    kiln_add_cubin(&device, gpu.context, program, &options, &arena, &artifact);
     clReleaseProgram(program);
-    kiln_opencl_backend.stop(device.driver);
-    return product.fast_binary.size > 0;
+    kiln_opencl_runtime.stop(device.driver);
+    return artifact.fast_binary.size > 0;
 }
 
 static void assembles_as_the_driver_does(void **state)

@@ -1,7 +1,7 @@
 /* Defines and predefined macros, held against the bare NVRTC. No GPU is needed. */
 #include "cuda/cuda_support.h"
 
-#include "backend/cuda/nvrtc.h"
+#include "compiler/nvrtc/nvrtc.h"
 
 #define KERNEL(body) "extern \"C\" __global__ void k(int *o) { " body "; }\n"
 #define ASSERTING KERNEL("assert(o[0]++ > 0)")

@@ -1,7 +1,7 @@
 /* Real NVRTC, with no GPU. */
 #include "cuda/cuda_support.h"
 
-#include "backend/cuda/nvrtc.h"
+#include "compiler/nvrtc/nvrtc.h"
 
 #include <sys/resource.h>
 

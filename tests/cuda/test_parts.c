@@ -1,7 +1,7 @@
 /* The parts of the CUDA back end that need neither NVRTC nor a driver. */
-#include "backend/cuda/arch.h"
-#include "backend/cuda/dialect.h"
-#include "backend/cuda/names.h"
+#include "compiler/nvrtc/arch.h"
+#include "compiler/nvrtc/names.h"
+#include "compiler/nvrtc/options.h"
 #include "support/support.h"
 
 #include <fnmatch.h>
@@ -82,8 +82,8 @@ static const char *options_for(kiln_settings settings, const char *raw)
     char *rest = keep(strdup(raw));
     for (const char *word; (word = strtok_r(rest, " ", &rest));)
         kiln_strings_add(&arena, &settings.raw_options, word);
-    kiln_dialect dialect;
-    return kiln_cuda_dialect("sm_80", &settings, &arena, &dialect, &error)
+    kiln_compiler_setup dialect;
+    return kiln_nvrtc_set_up("sm_80", &settings, &arena, &dialect, &error)
                ? kiln_strings_join(&arena, &dialect.options, " ")
                : error.message;
 }

@@ -1,9 +1,9 @@
 /* The input is taken as a module's image, a symbol, PTX, and OpenCL C to be compiled as CUDA. */
 #include "fuzz/fuzz.h"
 
-#include "backend/cuda/image.h"
-#include "backend/cuda/names.h"
-#include "backend/cuda/opencl_syntax.h"
+#include "compiler/nvrtc/names.h"
+#include "runtime/cuda/image.h"
+#include "translate/syntax.h"
 
 #include <string.h>
 

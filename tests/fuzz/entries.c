@@ -1,10 +1,10 @@
-/* The input is taken as a cache file, its name, a product, and a key's ingredients. */
+/* The input is taken as a cache file, its name, a artifact, and a key's ingredients. */
 #include "fuzz/fuzz.h"
 
-#include "backend/unit.h"
 #include "base/files.h"
-#include "cache/key.h"
 #include "cache/record.h"
+#include "task/artifact.h"
+#include "task/key.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -56,15 +56,15 @@ static void check_record(kiln_arena *arena, kiln_bytes input)
     REQUIRE(reads_as(arena, KILN_RECORD_DAMAGED, &payload));
 }
 
-static void check_product(kiln_arena *arena, kiln_bytes input)
+static void check_artifact(kiln_arena *arena, kiln_bytes input)
 {
     kiln_reader in = {.rest = input};
-    const kiln_product product = kiln_get_product(&in, arena);
+    const kiln_artifact artifact = kiln_get_stored_artifact(&in, KILN_ARTIFACT_PROGRAM, arena);
     if (in.failed)
         return;
-    REQUIRE(lies_within(product.binary, input) && product.kernels.count % 2 == 0);
+    REQUIRE(lies_within(artifact.binary, input) && artifact.kernels.count % 2 == 0);
     kiln_text again = {.arena = arena};
-    kiln_put_product(&again, &product);
+    kiln_put_stored_artifact(&again, &artifact);
     /* A kernel's name ends at a NUL within it, which makes it shorter. */
     const kiln_bytes read = {input.data, input.size - in.rest.size};
     REQUIRE(again.size < read.size || same_bytes(kiln_text_bytes(&again), read));
@@ -85,7 +85,7 @@ void fuzz_entries(kiln_arena *arena, kiln_bytes input)
     kiln_record_id id;
     if (kiln_record_parse_name(input.data, &id))
         REQUIRE(strcmp(kiln_record_name_of(id).text, input.data) == 0);
-    check_product(arena, input);
+    check_artifact(arena, input);
     check_explanation(arena, input);
     /* Files are slow. */
     if (kiln_hash_index(input) % 16 == 0)

@@ -40,7 +40,7 @@ void fuzz_logs(kiln_arena *arena, kiln_bytes input)
     kiln_snapshot snapshot;
     take_snapshot(arena, &snapshot, &error);
     if (input.size % 3 == 0)
-        kiln_snapshot_unpin(&snapshot, "so that there are links");
+        kiln_snapshot_mark_uncacheable(&snapshot, "so that there are links");
     kiln_rendering rendering = {0};
     kiln_render(&rendering, &snapshot, &none, &none, (kiln_hash){{0}}, arena);
 

@@ -1,7 +1,7 @@
 /* The input is a message, from after the protocol's name. */
 #include "fuzz/fuzz.h"
 
-#include "worker/protocol.h"
+#include "executor/protocol.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -15,7 +15,7 @@ static void check_on_socket(kiln_arena *arena, kiln_bytes encoded, size_t missin
     REQUIRE(write(ends[0], encoded.data, encoded.size) == (ssize_t)encoded.size);
     close(ends[0]);
     kiln_message message;
-    REQUIRE(kiln_message_receive(ends[1], &message, (kiln_patience){0}, arena) ==
+    REQUIRE(kiln_message_receive(ends[1], &message, (kiln_interrupt){0}, arena) ==
             (is_valid && !missing));
     close(ends[1]);
 }

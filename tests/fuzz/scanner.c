@@ -97,7 +97,7 @@ static void check_snapshot(kiln_arena *arena, const clkiln_file *files, size_t c
     }
     kiln_rendering rendering = {0};
     kiln_render(&rendering, &snapshot, &none, &none, (kiln_hash){{0}}, arena);
-    if (!snapshot.obstacle && rendering.unit.files.count)
+    if (!snapshot.uncacheable && rendering.unit.files.count)
         check_staged_lines(arena, &snapshot, &rendering.unit);
     if (!is_cpp)
         check_stays_in_stage(&rendering.unit);

@@ -3,7 +3,7 @@
  */
 #include "mpi/ranks.h"
 
-#include "build/collective/post.h"
+#include "mpi/message.h"
 
 #include <limits.h>
 
@@ -98,10 +98,11 @@ static void a_letter_of_2_gib_is_refused(void **state)
 {
     (void)state;
     const kiln_text body = {.arena = &(kiln_arena){0}, .size = (size_t)INT_MAX + 1};
-    const kiln_letter letter = kiln_letter_seal(&(kiln_ferry){.rank = 7}, KILN_LETTER_REPLY, &body);
+    const kiln_mpi_message letter =
+        kiln_mpi_message_of(&(kiln_transport){.rank = 7}, KILN_MPI_REPLY, &body);
     clkiln_error error;
     assert_int_equal(letter.body.size, 0);
-    assert_false(kiln_letter_open(&letter, &(kiln_reader){0}, &error));
+    assert_false(kiln_mpi_begin_reading(&letter, &(kiln_reader){0}, &error));
     assert_int_equal(error.status, CLKILN_ERROR_LIMIT);
     assert_contains(error.message, "rank 7 has a message of 2 GiB");
 }

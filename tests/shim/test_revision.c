@@ -1,10 +1,10 @@
 /* Whatever turns a source into what NVRTC compiles must be in the key. */
 #include "support/support.h"
 
-#include "backend/cuda/revision.h"
-#include "cache/key.h"
 #include "source/builtin.h"
 #include "source/lexer.h"
+#include "task/key.h"
+#include "translate/revision.h"
 
 #include <glob.h>
 #include <unistd.h>
@@ -34,7 +34,7 @@ static void the_pinned_hash_is_that_of_the_code(void **state)
     kiln_arena_free(&arena);
     globfree(&files);
     if (strcmp(hash.text, kiln_cuda_code_hash) != 0)
-        fail_msg("the code has changed: set kiln_cuda_code_hash in src/backend/cuda/revision.c to "
+        fail_msg("the code has changed: set kiln_cuda_code_hash in src/translate/revision.c to "
                  "\"%s\", which gives CUDA builds new keys",
                  hash.text);
 }

@@ -1,7 +1,7 @@
 /* What the rewrite of OpenCL C leaves alone, and that no text upsets it. */
-#include "backend/cuda/opencl_syntax.h"
 #include "source/builtin.h"
 #include "support/support.h"
+#include "translate/syntax.h"
 
 static const char *rewritten(const char *text)
 {

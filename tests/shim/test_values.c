@@ -1,7 +1,7 @@
 /* The kernels of this folder give the same values as CUDA that they give as OpenCL C. */
-#include "backend/cuda/opencl_syntax.h"
 #include "kernels/launch.h"
 #include "support/opencl.h"
+#include "translate/syntax.h"
 
 #include <clkiln/run.h>
 #include <math.h>

@@ -3,6 +3,7 @@ worker_tests = {
   'batch': fake_test,
   'capacity': fake_test,
   'fallbacks': fake_test,
+  'host': fake_test,
   'isolation': fake_test,
   'missing_files': driver_test,
   'pocl': driver_test,

@@ -2,7 +2,7 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
-#include "build/handle.h"
+#include "pipeline/handle.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -121,7 +121,7 @@ static void check_queues_nothing(const clkiln_request *request)
 {
     clkiln *kiln = open_kiln(NULL);
     assert_int_equal(build_on(kiln, gpu, request).error.status, CLKILN_OK);
-    assert_false(kiln->background.has_thread);
+    assert_false(kiln->background.thread_process);
     clkiln_close(kiln);
 }
 

@@ -1,0 +1,146 @@
+/* The functions of <clkiln/batch.h>. */
+#include "api/batch.h"
+
+#include "base/system.h"
+#include "pipeline/batch.h"
+#include "pipeline/report.h"
+
+#include <stdlib.h>
+
+clkiln_batch *clkiln_batch_open(clkiln *kiln, clkiln_progress_fn *progress, void *user,
+                                clkiln_error *error)
+{
+    if (!kiln_check_handle(kiln, error))
+        return NULL;
+    clkiln_batch *batch = calloc(1, sizeof *batch);
+    if (!batch) {
+        kiln_fail_memory(error);
+        return NULL;
+    }
+    kiln_exit_guard_install();
+    batch->kiln = kiln;
+    batch->process = kiln_process_id();
+    batch->progress = progress;
+    batch->user = user;
+    batch->most_threads = (size_t)kiln->pool.size;
+    pthread_mutex_init(&batch->progress_lock, NULL);
+    pthread_mutex_init(&batch->lock, NULL);
+    kiln_condition_init(&batch->work_arrived);
+    kiln_condition_init(&batch->job_finished);
+    return batch;
+}
+
+/* A forked child has a copy of the batch, but none of the threads that would finish it. */
+static bool is_usable(const clkiln_batch *batch)
+{
+    return batch && batch->process == kiln_process_id();
+}
+
+static size_t add_job(clkiln_batch *batch, kiln_job *job)
+{
+    pthread_mutex_lock(&batch->lock);
+    const size_t index = batch->slots.count;
+    batch_slot *item = kiln_alloc(&batch->arena, sizeof *item);
+    const bool ok = item && kiln_batch_staff(batch, job, index + 1 - batch->finished) &&
+                    KILN_PUSH(&batch->arena, &batch->slots, item);
+    if (ok) {
+        *item = (batch_slot){.job = job, .index = index, .added_at = kiln_now()};
+        kiln_batch_enqueue(batch, item, false);
+    }
+    pthread_mutex_unlock(&batch->lock);
+    return ok ? index : CLKILN_NO_INDEX;
+}
+
+size_t clkiln_batch_add(clkiln_batch *batch, clkiln_target target, const clkiln_request *request)
+{
+    if (!is_usable(batch))
+        return CLKILN_NO_INDEX;
+    kiln_job *job = kiln_job_plan(batch->kiln, &target, request, KILN_JOB_IN_BATCH);
+    if (job)
+        kiln_job_read_files(job);
+    const size_t index = job ? add_job(batch, job) : CLKILN_NO_INDEX;
+    if (index != CLKILN_NO_INDEX)
+        return index;
+    atomic_store(&batch->has_lost_programs, true);
+    if (job) {
+        kiln_fail_memory(&job->report.error);
+        kiln_job_finish(job);
+        kiln_job_free(job);
+    }
+    return CLKILN_NO_INDEX;
+}
+
+static kiln_job *wait_for(clkiln_batch *batch, size_t index)
+{
+    if (!is_usable(batch))
+        return NULL;
+    pthread_mutex_lock(&batch->lock);
+    const batch_slot *item = index < batch->slots.count ? batch->slots.items[index] : NULL;
+    while (item && !item->is_finished)
+        pthread_cond_wait(&batch->job_finished, &batch->lock);
+    pthread_mutex_unlock(&batch->lock);
+    return item ? item->job : NULL;
+}
+
+const clkiln_report *clkiln_batch_wait(clkiln_batch *batch, size_t index)
+{
+    const kiln_job *job = wait_for(batch, index);
+    return job ? &job->report : NULL;
+}
+
+void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend)
+{
+    kiln_job *job = wait_for(batch, index);
+    if (!job || !job->device || job->device->facts.backend != backend)
+        return NULL;
+    pthread_mutex_lock(&batch->lock);
+    void *program = job->program;
+    job->program = NULL;
+    pthread_mutex_unlock(&batch->lock);
+    return program;
+}
+
+clkiln_status clkiln_batch_wait_all(clkiln_batch *batch)
+{
+    if (!is_usable(batch))
+        return CLKILN_ERROR_INPUT;
+    clkiln_status status = CLKILN_OK;
+    pthread_mutex_lock(&batch->lock);
+    while (batch->announced < batch->slots.count)
+        pthread_cond_wait(&batch->job_finished, &batch->lock);
+    for (size_t i = 0; i < batch->slots.count && status == CLKILN_OK; i++)
+        status = batch->slots.items[i]->job->report.error.status;
+    /* A program that could not even be added has not been built either. */
+    if (status == CLKILN_OK && atomic_load(&batch->has_lost_programs))
+        status = CLKILN_ERROR_MEMORY;
+    pthread_mutex_unlock(&batch->lock);
+    return status;
+}
+
+void clkiln_batch_cancel(clkiln_batch *batch)
+{
+    if (batch)
+        atomic_store(&batch->is_cancelled, true);
+}
+
+void clkiln_batch_close(clkiln_batch *batch)
+{
+    if (!is_usable(batch))
+        return;
+    clkiln_batch_cancel(batch);
+    clkiln_batch_wait_all(batch);
+    pthread_mutex_lock(&batch->lock);
+    batch->is_closing = true;
+    pthread_cond_broadcast(&batch->work_arrived);
+    pthread_mutex_unlock(&batch->lock);
+    for (size_t i = 0; i < batch->threads.count; i++)
+        pthread_join(batch->threads.items[i], NULL);
+    for (size_t i = 0; i < batch->slots.count; i++)
+        kiln_job_hand_over(batch->slots.items[i]->job, NULL, NULL);
+    pthread_cond_destroy(&batch->job_finished);
+    pthread_cond_destroy(&batch->work_arrived);
+    pthread_mutex_destroy(&batch->lock);
+    pthread_mutex_destroy(&batch->progress_lock);
+    kiln_arena_free(&batch->arena);
+    free(batch);
+}

@@ -1,0 +1,133 @@
+/* Opening and closing a handle, and what can be asked of one without a build. */
+#include "pipeline/handle.h"
+
+#include "base/files.h"
+#include "runtime/runtimes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *clkiln_version(void)
+{
+    return KILN_VERSION;
+}
+
+static bool check_options(const clkiln_options *options, clkiln_error *error)
+{
+    if ((unsigned)options->conventions > CLKILN_CONVENTIONS_CLBLAST)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_conventions",
+                         (int)options->conventions);
+    if (options->jobs < CLKILN_NO_WORKERS)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "clkiln_options.jobs cannot be %d",
+                         options->jobs);
+    return options->timeout >= 0 ||
+           kiln_fail(error, CLKILN_ERROR_INPUT, "clkiln_options.timeout must be 0 or more seconds");
+}
+
+static bool set_up(clkiln *kiln, const clkiln_options *options, clkiln_error *error)
+{
+    kiln_arena *arena = &kiln->arena;
+    const kiln_environment *environment = &kiln->environment;
+    const bool takes_gromacs_prefix =
+        !options->env_prefix && options->conventions == CLKILN_CONVENTIONS_GROMACS;
+    if (!check_options(options, error) ||
+        !kiln_environment_read(&kiln->environment, arena,
+                               takes_gromacs_prefix ? "GMX_OCL_" : options->env_prefix, error))
+        return false;
+    kiln->conventions = options->conventions;
+    kiln->root = kiln_root_find(arena, options, environment->file_path);
+    kiln->preamble = kiln_copy(arena, options->preamble);
+    kiln->timeout = environment->timeout >= 0 ? environment->timeout : options->timeout;
+    if (environment->dump_files)
+        kiln->dump_dir = kiln_path_absolute(
+            arena, environment->dump_dir.value ? environment->dump_dir.value : "");
+    kiln_cache_configure(&kiln->cache, arena, options, environment);
+    kiln_pool_init(&kiln->pool, arena, options, environment, &kiln->logger);
+    return kiln_lists_add_typed(arena, &kiln->common, options->defines, options->define_count,
+                                options->include_dirs, options->include_dir_count, error) &&
+           kiln_lists_add_string(arena, &kiln->common, options->options, "the options", error) &&
+           kiln_lists_add_string(arena, &kiln->extra, environment->build_options.value,
+                                 environment->build_options.variable, error) &&
+           kiln_table_fill(arena, &kiln->files, options->files, options->file_count, error) &&
+           kiln_arena_ok(arena, error);
+}
+
+clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
+{
+    clkiln_options ours;
+    if (!kiln_adopt_struct(&ours, sizeof ours, options, "clkiln_options", error))
+        return NULL;
+    clkiln *kiln = calloc(1, sizeof *kiln);
+    if (!kiln) {
+        kiln_fail_memory(error);
+        return NULL;
+    }
+    kiln->process = kiln_process_id();
+    kiln->logger =
+        (kiln_logger){.callback = ours.log, .user = ours.log_user, .file = ours.log_file};
+    pthread_mutex_init(&kiln->logger.lock, NULL);
+    pthread_mutex_init(&kiln->lock, NULL);
+    kiln_cache_init(&kiln->cache, &kiln->logger);
+    kiln_background_init(&kiln->background, &kiln->cache, &kiln->pool);
+    clkiln_error trouble;
+    if (set_up(kiln, &ours, &trouble))
+        return kiln;
+    kiln_log(&kiln->logger, CLKILN_LOG_ERROR, "%s", trouble.message);
+    if (error)
+        *error = trouble;
+    clkiln_close(kiln);
+    return NULL;
+}
+
+/* A forked child has a copy of the handle, taken at any moment, and none of its threads. */
+static bool is_inherited(const clkiln *kiln)
+{
+    const long process = kiln_process_id();
+    return kiln->process != process && kiln->background.thread_process != process;
+}
+
+void clkiln_close(clkiln *kiln)
+{
+    if (!kiln || is_inherited(kiln))
+        return;
+    kiln_background_close(&kiln->background);
+    for (kiln_device *device = kiln->devices, *next = NULL; device; device = next) {
+        next = device->next;
+        kiln_device_close(device);
+        free(device);
+    }
+    for (size_t i = 0; i < KILN_COUNT(kiln->drivers); i++)
+        if (kiln->drivers[i])
+            kiln_runtime_for((clkiln_backend)i, NULL)->stop(kiln->drivers[i]);
+    kiln_cache_close(&kiln->cache);
+    pthread_mutex_destroy(&kiln->lock);
+    pthread_mutex_destroy(&kiln->logger.lock);
+    kiln_arena_free(&kiln->arena);
+    free(kiln);
+}
+
+const clkiln_facts *clkiln_device_facts(clkiln *kiln, clkiln_target target, clkiln_error *error)
+{
+    const kiln_device *device = kiln_handle_device(kiln, &target, error);
+    return device ? &device->facts : NULL;
+}
+
+clkiln_status clkiln_cache_maintain(clkiln *kiln, clkiln_cache_action action,
+                                    clkiln_cache_stats *stats, clkiln_error *error)
+{
+    clkiln_error trouble;
+    clkiln_cache_stats found;
+    const size_t size = stats ? stats->size : sizeof found;
+    const bool ok =
+        kiln_check_handle(kiln, &trouble) &&
+        ((unsigned)action <= CLKILN_CACHE_CLEAR ||
+         kiln_fail(&trouble, CLKILN_ERROR_INPUT, "%d is no clkiln_cache_action", (int)action)) &&
+        kiln_adopt_struct(&found, sizeof found, stats, "clkiln_cache_stats", &trouble) &&
+        kiln_cache_maintain(&kiln->cache, action, &found, &trouble);
+    found.size = size;
+    if (ok && stats)
+        memcpy(stats, &found, size < sizeof found ? size : sizeof found);
+    if (!ok && error)
+        *error = trouble;
+    return ok ? CLKILN_OK : trouble.status;
+}

@@ -1,0 +1,17 @@
+library_sources += files(
+  'batch.c',
+  'build.c',
+  'cuda.c',
+  'handle.c',
+  'opencl.c',
+  'run/buffer.c',
+  'run/cuda/kernels.c',
+  'run/cuda/memory.c',
+  'run/cuda/queue.c',
+  'run/launch.c',
+  'run/opencl/kernels.c',
+  'run/opencl/memory.c',
+  'run/opencl/queue.c',
+  'run/program.c',
+  'run/queue.c',
+)

@@ -1,0 +1,150 @@
+#include "api/batch.h"
+#include "api/build.h"
+#include "api/run/runner.h"
+
+#include <stdlib.h>
+
+static const clkiln_report *copy_names(kiln_arena *arena, const clkiln_report *report)
+{
+    clkiln_report *copy = kiln_new(arena, 1, sizeof *copy);
+    clkiln_kernel *kernels = kiln_new(arena, report->kernel_count + 1, sizeof *kernels);
+    if (!copy || !kernels)
+        return NULL;
+    for (size_t i = 0; i < report->kernel_count; i++)
+        kernels[i] = (clkiln_kernel){.name = kiln_copy(arena, report->kernels[i].name),
+                                     .symbol = kiln_copy(arena, report->kernels[i].symbol)};
+    copy->name = kiln_copy(arena, report->name);
+    copy->kernels = kernels;
+    copy->kernel_count = report->kernel_count;
+    return copy;
+}
+
+static clkiln_program *add_program(clkiln_queue *queue, void *native, clkiln_error *error)
+{
+    clkiln_program *program = malloc(sizeof *program);
+    if (!program) {
+        kiln_fail_memory(error);
+        return NULL;
+    }
+    *program = (clkiln_program){.queue = queue, .native = native};
+    LIST_INSERT_HEAD(&queue->programs, program, link);
+    return program;
+}
+
+/* Takes `native` over, on failure too. */
+static clkiln_program *add_built(clkiln_queue *queue, void *native, const clkiln_report *report,
+                                 clkiln_error *error)
+{
+    clkiln_program *program = report ? add_program(queue, native, error) : NULL;
+    if (program) {
+        program->report = copy_names(&program->arena, report);
+        program->owns_native = kiln_arena_ok(&program->arena, error);
+        if (program->owns_native)
+            return program;
+    }
+    clkiln_program_free(program);
+    queue->runner->kernels->release_program(queue, native);
+    return NULL;
+}
+
+clkiln_program *clkiln_program_build(clkiln_queue *queue, const clkiln_request *request,
+                                     clkiln_report **report)
+{
+    clkiln_report *made = NULL;
+    void *native =
+        kiln_build_program(queue ? queue->kiln : NULL, clkiln_queue_target(queue), request, &made);
+    clkiln_program *program = NULL;
+    if (native && queue)
+        program = add_built(queue, native, made, made ? &made->error : NULL);
+    if (!queue && made)
+        kiln_given(queue, "queue", &made->error);
+    if (report)
+        *report = made;
+    else
+        clkiln_report_free(made);
+    return program;
+}
+
+clkiln_program *clkiln_program_take(clkiln_queue *queue, clkiln_batch *batch, size_t index,
+                                    clkiln_error *error)
+{
+    if (!kiln_given(queue, "queue", error) || !kiln_given(batch, "batch", error))
+        return NULL;
+    const clkiln_report *report = clkiln_batch_wait(batch, index);
+    if (!report) {
+        kiln_fail(error, CLKILN_ERROR_INPUT, "the batch has no program %zu", index);
+        return NULL;
+    }
+    void *native = kiln_batch_take(batch, index, queue->target.backend);
+    if (native)
+        return add_built(queue, native, report, error);
+    if (report->error.status == CLKILN_OK)
+        kiln_fail(error, CLKILN_ERROR_INPUT,
+                  "%s was taken before, or was not built for this queue's target", report->name);
+    else if (error)
+        *error = report->error;
+    return NULL;
+}
+
+clkiln_program *clkiln_program_wrap(clkiln_queue *queue, void *native, clkiln_error *error)
+{
+    if (!kiln_given(queue, "queue", error) || !kiln_given(native, "program to wrap", error))
+        return NULL;
+    return add_program(queue, native, error);
+}
+
+static clkiln_function *add_function(clkiln_program *program, const char *name, clkiln_error *error)
+{
+    kiln_arena *arena = &program->arena;
+    const kiln_runner *runner = program->queue->runner;
+    clkiln_function found = {.program = program, .name = name};
+    if (runner->kernels->find_function(&found, error)) {
+        found.name = kiln_copy(arena, name);
+        clkiln_function *function = kiln_alloc(arena, sizeof *function);
+        kiln_map_set(arena, &program->functions_by_name, kiln_bytes_of(found.name), function);
+        if (kiln_arena_ok(arena, error)) {
+            *function = found;
+            SLIST_INSERT_HEAD(&program->functions, function, link);
+            return function;
+        }
+    }
+    if (found.native)
+        runner->kernels->release_function(&found);
+    return NULL;
+}
+
+clkiln_function *clkiln_program_function(clkiln_program *program, const char *name,
+                                         clkiln_error *error)
+{
+    if (!kiln_given(program, "program", error) || !kiln_given(name, "kernel's name", error) ||
+        !kiln_arena_ok(&program->arena, error))
+        return NULL;
+    clkiln_function *known = kiln_map_get(&program->functions_by_name, kiln_bytes_of(name));
+    return known ? known : add_function(program, name, error);
+}
+
+void clkiln_program_free(clkiln_program *program)
+{
+    if (!program)
+        return;
+    const clkiln_queue *queue = program->queue;
+    queue->runner->wait(queue, NULL);
+    for (clkiln_function *function = SLIST_FIRST(&program->functions); function;
+         function = SLIST_NEXT(function, link))
+        queue->runner->kernels->release_function(function);
+    if (program->owns_native)
+        queue->runner->kernels->release_program(queue, program->native);
+    LIST_REMOVE(program, link);
+    kiln_arena_free(&program->arena);
+    free(program);
+}
+
+void *clkiln_program_native(const clkiln_program *program)
+{
+    return program ? program->native : NULL;
+}
+
+void *clkiln_function_native(const clkiln_function *function)
+{
+    return function ? function->native : NULL;
+}

@@ -1,0 +1,113 @@
+#include "api/run/runner.h"
+
+#include <stdlib.h>
+
+static const kiln_runner *runner_of(const clkiln *kiln, clkiln_backend backend, clkiln_error *error)
+{
+    if (!kiln_given(kiln, "handle", error))
+        return NULL;
+    switch (backend) {
+    case CLKILN_BACKEND_OPENCL:
+        return &kiln_opencl_runner;
+    case CLKILN_BACKEND_CUDA:
+        return &kiln_cuda_runner;
+    }
+    kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_backend", (int)backend);
+    return NULL;
+}
+
+size_t clkiln_device_count(clkiln *kiln, clkiln_backend backend, clkiln_error *error)
+{
+    const kiln_runner *runner = runner_of(kiln, backend, error);
+    return runner ? runner->count_devices(kiln, error) : 0;
+}
+
+static clkiln_queue *new_queue(clkiln *kiln, clkiln_backend backend, clkiln_error *error)
+{
+    const kiln_runner *runner = runner_of(kiln, backend, error);
+    if (!runner)
+        return NULL;
+    clkiln_queue *queue = malloc(sizeof *queue);
+    if (queue)
+        *queue = (clkiln_queue){.runner = runner, .kiln = kiln, .target.backend = backend};
+    else
+        kiln_fail_memory(error);
+    return queue;
+}
+
+static clkiln_queue *start_or_discard(clkiln_queue *queue, bool has_target, clkiln_error *error)
+{
+    if (has_target && queue->runner->start(queue, error))
+        return queue;
+    queue->runner->close(queue);
+    free(queue);
+    return NULL;
+}
+
+clkiln_queue *clkiln_queue_open(clkiln *kiln, clkiln_backend backend, const char *choice,
+                                clkiln_error *error)
+{
+    clkiln_queue *queue = new_queue(kiln, backend, error);
+    if (!queue)
+        return NULL;
+    return start_or_discard(queue, queue->runner->open_choice(queue, choice, error), error);
+}
+
+clkiln_queue *clkiln_queue_open_at(clkiln *kiln, clkiln_backend backend, size_t index,
+                                   clkiln_error *error)
+{
+    const size_t count = clkiln_device_count(kiln, backend, error);
+    if (count == 0)
+        return NULL;
+    if (index >= count) {
+        kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "there is no device %zu; the last is %zu", index,
+                  count - 1);
+        return NULL;
+    }
+    clkiln_queue *queue = new_queue(kiln, backend, error);
+    if (!queue)
+        return NULL;
+    return start_or_discard(queue, queue->runner->open_index(queue, index, error), error);
+}
+
+clkiln_queue *clkiln_queue_adopt(clkiln *kiln, clkiln_target target, void *native,
+                                 clkiln_error *error)
+{
+    clkiln_queue *queue = new_queue(kiln, target.backend, error);
+    if (!queue)
+        return NULL;
+    queue->target = target;
+    queue->target.arch = NULL; /* borrowed text; what runs here is built for the real device */
+    queue->native = native;
+    return start_or_discard(queue, true, error);
+}
+
+clkiln_target clkiln_queue_target(const clkiln_queue *queue)
+{
+    return queue ? queue->target : (clkiln_target){0};
+}
+
+void *clkiln_queue_native(const clkiln_queue *queue)
+{
+    return queue ? queue->native : NULL;
+}
+
+clkiln_status clkiln_queue_wait(clkiln_queue *queue, clkiln_error *error)
+{
+    error = KILN_ERROR_OR_SCRATCH(error);
+    return kiln_status_of(kiln_given(queue, "queue", error) && queue->runner->wait(queue, error),
+                          error);
+}
+
+void clkiln_queue_close(clkiln_queue *queue)
+{
+    if (!queue)
+        return;
+    while (!LIST_EMPTY(&queue->programs))
+        clkiln_program_free(LIST_FIRST(&queue->programs));
+    while (!LIST_EMPTY(&queue->buffers))
+        clkiln_buffer_free(LIST_FIRST(&queue->buffers));
+    queue->runner->wait(queue, NULL);
+    queue->runner->close(queue);
+    free(queue);
+}

@@ -1,4 +1,0 @@
-library_sources += files(
-  'device.c',
-  'unit.c',
-)

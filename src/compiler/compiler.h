@@ -1,0 +1,42 @@
+/* A compiler turns a task into an artifact. Some need no device to do so. Every function may be
+ * called from several threads at once. */
+#ifndef KILN_COMPILER_H
+#define KILN_COMPILER_H
+
+#include "device/choices.h"
+#include "device/device.h"
+#include "task/task.h"
+
+/* How one compiler is told what a request means. */
+typedef struct kiln_compiler_setup {
+    kiln_strings options;
+    const char *prologue;     /* source that precedes everything; it may include from cl/ */
+    unsigned unit_flags;      /* for kiln_unit.flags */
+    const char *needs_source; /* why a binary would lose what was asked for, or NULL */
+    kiln_strings notes;       /* for the report */
+    kiln_supplied_headers supplied;
+} kiln_compiler_setup;
+
+typedef struct kiln_compiler {
+    bool headers_in_memory; /* see kiln_unit; if so, nothing is staged on disk */
+    bool is_cpp;            /* the source language, for the scanner */
+    bool scales_on_threads; /* so a batch needs workers only for isolation */
+    bool makes_programs;    /* given a context, compile() leaves a live program in the artifact */
+
+    /* The same settings always give the same set-up. */
+    bool (*set_up)(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
+                   kiln_compiler_setup *setup, clkiln_error *error);
+
+    /* Fills the artifact's log even on failure. Bad source is CLKILN_ERROR_COMPILE. `context` may
+     * be NULL. The artifact starts with its `options` set. */
+    bool (*compile)(const kiln_device *device, void *context, const kiln_task *task,
+                    kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);
+    /* Only for a device whose facts have no warp size. */
+    bool (*probe)(const kiln_device *device, void *context, const kiln_task *task,
+                  kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);
+} kiln_compiler;
+
+extern const kiln_compiler kiln_opencl_compiler;
+extern const kiln_compiler kiln_nvrtc_compiler;
+
+#endif

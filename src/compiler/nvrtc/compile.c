@@ -1,0 +1,226 @@
+#include "compiler/nvrtc/compile.h"
+
+#include "base/map.h"
+#include "compiler/nvrtc/arch.h"
+#include "compiler/nvrtc/headers.h"
+#include "compiler/nvrtc/names.h"
+#include "translate/syntax.h"
+
+#include <string.h>
+
+/* NVRTC looks for a quoted include beside its includer, which for a relative name means in the
+ * working directory. Its option against that breaks the toolkit's own headers. So each text gets a
+ * name in a directory that cannot exist. */
+#define NOWHERE "/proc/clkiln/"
+
+typedef struct compilation {
+    const kiln_nvrtc *nvrtc;
+    const kiln_unit *unit;
+    kiln_arena *arena;
+    kiln_arena scratch;
+    clkiln_error *error;
+    kiln_arch arch;
+    kiln_strings options;
+    kiln_strings header_names;
+    kiln_strings header_texts;
+    kiln_nvrtc_program program;
+} compilation;
+
+static bool is_opencl(const compilation *job)
+{
+    return job->unit->flags & KILN_UNIT_OPENCL_AS_CUDA;
+}
+
+static const char *as_cuda(compilation *job, kiln_bytes text)
+{
+    return (is_opencl(job) ? kiln_opencl_to_cuda(&job->scratch, text) : text).data;
+}
+
+static void add_header(compilation *job, const char *name, const char *text)
+{
+    kiln_strings_add(&job->scratch, &job->header_names, name);
+    kiln_strings_add(&job->scratch, &job->header_texts, text);
+}
+
+static void gather_headers(compilation *job)
+{
+    for (size_t i = 0; i < job->unit->files.count; i++) {
+        const kiln_unit_file *file = &job->unit->files.items[i];
+        const char *name = file->name;
+        if (name[0] != '/') {
+            name = kiln_format(&job->scratch, NOWHERE "%zu/header", i);
+            add_header(job, file->name, kiln_format(&job->scratch, "#include \"%s\"\n", name));
+        }
+        add_header(job, name, as_cuda(job, file->text));
+    }
+    if (!(job->unit->flags & KILN_UNIT_INTEGER_TYPES))
+        return;
+    for (size_t i = 0; i < kiln_cuda_header_count; i++)
+        if (!kiln_strings_have(&job->header_names, kiln_cuda_headers[i].name))
+            add_header(job, kiln_cuda_headers[i].name, kiln_cuda_headers[i].text);
+}
+
+/* These change nothing in the result, or nothing that the device's identity does not cover. */
+static void add_local_options(compilation *job)
+{
+    const kiln_nvrtc *nvrtc = job->nvrtc;
+    const kiln_strings *include_dirs = &nvrtc->toolkit->include_dirs;
+    for (size_t i = 0; i < include_dirs->count; i++)
+        kiln_strings_add(&job->scratch, &job->options,
+                         kiln_format(&job->scratch, "--include-path=%s", include_dirs->items[i]));
+    /* By default NVRTC raises the whole process's stack limit for a while, racing with itself. */
+    kiln_strings_add(&job->scratch, &job->options, "--modify-stack-limit=false");
+    /* Its own cache would initialise the driver, and store each program a second time. */
+    if (nvrtc->major * 100 + nvrtc->minor >= 1209)
+        kiln_strings_add(&job->scratch, &job->options, "--no-cache");
+}
+
+static bool gather_options(compilation *job)
+{
+    const kiln_strings *given = &job->unit->options;
+    if (given->count == 0 || !kiln_starts_with(given->items[0], KILN_ARCH_OPTION))
+        return kiln_fail(job->error, CLKILN_ERROR_INPUT, "no CUDA architecture is named");
+    if (!kiln_arch_parse(given->items[0] + strlen(KILN_ARCH_OPTION), &job->arch, job->error) ||
+        !kiln_arch_choose(job->nvrtc, &job->arch, job->error))
+        return false;
+    const char *arch = kiln_arch_name(&job->scratch, job->arch);
+    kiln_strings_add(&job->scratch, &job->options,
+                     kiln_format(&job->scratch, KILN_ARCH_OPTION "%s", arch));
+    for (size_t i = 1; i < given->count; i++)
+        kiln_strings_add(&job->scratch, &job->options, given->items[i]);
+    add_local_options(job);
+    return true;
+}
+
+static bool create_program(compilation *job)
+{
+    const char *source = as_cuda(job, job->unit->source);
+    if (is_opencl(job))
+        source = kiln_format(&job->scratch, "%s" KILN_OPENCL_EPILOGUE, source);
+    gather_headers(job);
+    if (!kiln_arena_ok(&job->scratch, job->error) ||
+        !KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcCreateProgram, &job->program, source,
+                         NOWHERE "program", (int)job->header_names.count, job->header_texts.items,
+                         job->header_names.items))
+        return false;
+    const kiln_strings *instances = &job->unit->instances;
+    for (size_t i = 0; i < instances->count; i++)
+        if (!KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcAddNameExpression, job->program,
+                             instances->items[i]))
+            return false;
+    return true;
+}
+
+/* One of NVRTC's outputs, followed by a NUL. */
+static bool fetch(compilation *job, int (*get_size)(kiln_nvrtc_program, size_t *),
+                  int (*get)(kiln_nvrtc_program, char *), kiln_arena *arena, kiln_bytes *output)
+{
+    const char *call = "fetching NVRTC's output";
+    size_t size = 0;
+    if (!kiln_nvrtc_check(job->nvrtc, call, get_size(job->program, &size), job->error))
+        return false;
+    char *data = kiln_new(arena, size + 1, 1);
+    if (!data)
+        return kiln_fail_memory(job->error);
+    *output = (kiln_bytes){data, size};
+    return size == 0 || kiln_nvrtc_check(job->nvrtc, call, get(job->program, data), job->error);
+}
+
+/* The log also says so when another architecture stands in for the one that was asked for. */
+static bool fetch_log(compilation *job, kiln_artifact *artifact)
+{
+    const kiln_nvrtc *nvrtc = job->nvrtc;
+    kiln_bytes log = {0};
+    if (!fetch(job, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &job->scratch, &log))
+        return false;
+    const char *wanted = job->unit->options.items[0] + strlen(KILN_ARCH_OPTION);
+    const char *chosen = kiln_arch_name(&job->scratch, job->arch);
+    kiln_text text = {.arena = job->arena};
+    if (strcmp(wanted, chosen) != 0)
+        kiln_text_format(&text, "note: NVRTC %d.%d does not know %s, so it compiles for %s\n",
+                         nvrtc->major, nvrtc->minor, wanted, chosen);
+    kiln_text_add(&text, log.data);
+    artifact->log = kiln_text_bytes(&text);
+    return true;
+}
+
+/* Instances go by the request's spelling, and the other kernels by their source's. */
+static bool name_kernels(compilation *job, const char *ptx, kiln_strings *kernels)
+{
+    const kiln_strings symbols = kiln_ptx_entries(job->arena, ptx);
+    kiln_map unnamed = {0};
+    for (size_t i = 0; i < symbols.count; i++)
+        kiln_map_set(&job->scratch, &unnamed, kiln_bytes_of(symbols.items[i]), job);
+    kiln_map named = {0};
+    for (size_t i = 0; i < job->unit->instances.count; i++) {
+        const char *instance = job->unit->instances.items[i];
+        const char *symbol;
+        if (!KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcGetLoweredName, job->program, instance,
+                             &symbol))
+            return false;
+        if (!kiln_map_get(&unnamed, kiln_bytes_of(symbol)))
+            return kiln_arena_ok(job->arena, job->error) &&
+                   kiln_arena_ok(&job->scratch, job->error) &&
+                   kiln_fail(job->error, CLKILN_ERROR_INPUT,
+                             "the instance \"%s\" is no __global__ function", instance);
+        kiln_map_set(&job->scratch, &named, kiln_bytes_of(symbol), job);
+        kiln_strings_add(job->arena, kernels, kiln_copy(job->arena, instance));
+        kiln_strings_add(job->arena, kernels, kiln_copy(job->arena, symbol));
+    }
+    for (size_t i = 0; i < symbols.count; i++) {
+        if (kiln_map_get(&named, kiln_bytes_of(symbols.items[i])))
+            continue;
+        kiln_strings_add(job->arena, kernels, kiln_kernel_name(job->arena, symbols.items[i]));
+        kiln_strings_add(job->arena, kernels, symbols.items[i]);
+    }
+    return true;
+}
+
+static bool fetch_code(compilation *job, kiln_artifact *artifact)
+{
+    const kiln_nvrtc *nvrtc = job->nvrtc;
+    kiln_bytes ptx = {0};
+    if (!fetch(job, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX,
+               job->arch.is_virtual ? job->arena : &job->scratch, &ptx))
+        return false;
+    if (job->arch.is_virtual)
+        artifact->binary = kiln_bytes_of(ptx.data);
+    else if (!fetch(job, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, job->arena,
+                    &artifact->binary))
+        return false;
+    if (artifact->binary.size == 0)
+        return kiln_fail(job->error, CLKILN_ERROR_INPUT,
+                         "with these options NVRTC makes nothing to load; leave out -dlto, "
+                         "-optix-ir and the like");
+    artifact->is_final = true;
+    return name_kernels(job, ptx.data, &artifact->kernels);
+}
+
+static bool run(compilation *job, kiln_artifact *artifact)
+{
+    /* Files that NVRTC read itself would miss the respelling, and could silently mean otherwise. */
+    if (is_opencl(job) && (job->unit->flags & KILN_UNIT_UNCACHEABLE))
+        return kiln_fail(job->error, CLKILN_ERROR_UNSUPPORTED,
+                         "to compile OpenCL C as CUDA, clkiln must know every included file; "
+                         "name them in plain #include lines, not through options or computed "
+                         "macros");
+    if (!gather_options(job) || !create_program(job))
+        return false;
+    const int result =
+        job->nvrtc->nvrtcCompileProgram(job->program, (int)job->options.count, job->options.items);
+    return fetch_log(job, artifact) &&
+           kiln_nvrtc_check(job->nvrtc, "nvrtcCompileProgram", result, job->error) &&
+           fetch_code(job, artifact) && kiln_arena_ok(&job->scratch, job->error) &&
+           kiln_arena_ok(job->arena, job->error);
+}
+
+bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_unit *unit, kiln_arena *arena,
+                        kiln_artifact *artifact, clkiln_error *error)
+{
+    compilation job = {.nvrtc = nvrtc, .unit = unit, .arena = arena, .error = error};
+    const bool is_compiled = run(&job, artifact);
+    if (job.program)
+        (void)nvrtc->nvrtcDestroyProgram(&job.program);
+    kiln_arena_free(&job.scratch);
+    return is_compiled;
+}

@@ -1,0 +1,120 @@
+#include "compiler/nvrtc/names.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reads "<length><identifier>", which "L" precedes for a static function. Empty if none is next. */
+static kiln_bytes read_identifier(const char **cursor)
+{
+    const char *start = *cursor + (**cursor == 'L');
+    if (!isdigit((unsigned char)*start))
+        return (kiln_bytes){0};
+    char *text;
+    const size_t size = strtoul(start, &text, 10);
+    if (strnlen(text, size) < size)
+        return (kiln_bytes){0};
+    *cursor = text + size;
+    return (kiln_bytes){text, size};
+}
+
+/* NVRTC invents these namespaces for what has internal linkage. */
+static bool is_unnamed(kiln_bytes identifier)
+{
+    return kiln_starts_with(identifier.data, "_GLOBAL__N") ||
+           kiln_starts_with(identifier.data, "_INTERNAL");
+}
+
+const char *kiln_kernel_name(kiln_arena *arena, const char *symbol)
+{
+    if (!kiln_starts_with(symbol, "_Z"))
+        return symbol;
+    const bool is_nested = symbol[2] == 'N';
+    const char *cursor = symbol + 2 + is_nested;
+    kiln_text name = {.arena = arena};
+    do {
+        const kiln_bytes part = read_identifier(&cursor);
+        if (part.size == 0)
+            return symbol;
+        if (is_unnamed(part))
+            continue;
+        kiln_text_add(&name, name.size > 0 ? "::" : "");
+        kiln_text_append(&name, part.data, part.size);
+    } while (is_nested && *cursor != 'E' && *cursor != 'I');
+    return name.size > 0 ? kiln_text_bytes(&name).data : symbol;
+}
+
+static const char *past_word(const char *text, const char *word)
+{
+    text += strspn(text, " \t");
+    return kiln_starts_with(text, word) ? text + strlen(word) : NULL;
+}
+
+kiln_strings kiln_ptx_entries(kiln_arena *arena, const char *ptx)
+{
+    static const char *const openings[] = {".visible .entry ", ".weak .entry ", ".entry "};
+    kiln_strings symbols = {0};
+    for (const char *line = ptx; line; line = strchr(line, '\n')) {
+        line += *line == '\n';
+        for (size_t i = 0; i < KILN_COUNT(openings); i++) {
+            const char *symbol = past_word(line, openings[i]);
+            if (!symbol)
+                continue;
+            /* A kernel that is launched from the device is declared first, up to a semicolon. */
+            const kiln_bytes bytes = {symbol, strcspn(symbol, "( \t\r\n")};
+            const char *after = symbol + strcspn(symbol, "{;");
+            if (*after == '{')
+                kiln_strings_add(arena, &symbols, kiln_copy_bytes(arena, bytes).data);
+        }
+    }
+    return symbols;
+}
+
+static const char *past_spaces(const char *text)
+{
+    return text + strspn(text, " \t\r\n");
+}
+
+/* Spaces, and a leading "&" or "::", do not count. */
+static bool is_same_name(const char *a, const char *b)
+{
+    a += strspn(a, "&: ");
+    b += strspn(b, "&: ");
+    for (; *a && *a == *b; a = past_spaces(a + 1))
+        b = past_spaces(b + 1);
+    return *a == *b;
+}
+
+static void fail_unknown(const clkiln_kernel *kernels, size_t count, const char *name,
+                         kiln_arena *arena, clkiln_error *error)
+{
+    kiln_strings names = {0};
+    for (size_t i = 0; i < count; i++)
+        kiln_strings_add(arena, &names, kernels[i].name);
+    kiln_fail(error, CLKILN_ERROR_NOT_FOUND, "no kernel is named \"%s\"%s; the module has %s", name,
+              strchr(name, '<') ? " (list it in the request's instances, and pass the report)" : "",
+              count > 0 ? kiln_strings_join(arena, &names, ", ") : "none");
+}
+
+const char *kiln_kernel_symbol(const clkiln_kernel *kernels, size_t count, const char *name,
+                               kiln_arena *arena, clkiln_error *error)
+{
+    kiln_strings matches = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(kernels[i].symbol, name) == 0 && kiln_starts_with(name, "_Z"))
+            return kernels[i].symbol;
+        /* An instance goes by the name that it shares with its siblings too. */
+        const bool is_named = is_same_name(kernels[i].name, name) ||
+                              is_same_name(kiln_kernel_name(arena, kernels[i].symbol), name);
+        if (is_named && !kiln_strings_have(&matches, kernels[i].symbol))
+            kiln_strings_add(arena, &matches, kernels[i].symbol);
+    }
+    if (matches.count == 0)
+        fail_unknown(kernels, count, name, arena, error);
+    else if (matches.count > 1)
+        kiln_fail(error, CLKILN_ERROR_INPUT,
+                  "%zu overloads or instances are named \"%s\"; list the one you mean in the "
+                  "request's instances, or ask for it by its symbol: %s",
+                  matches.count, name, kiln_strings_join(arena, &matches, ", "));
+    return kiln_arena_ok(arena, error) && matches.count == 1 ? matches.items[0] : NULL;
+}

@@ -1,0 +1,156 @@
+#include "compiler/nvrtc/options.h"
+
+#include "compiler/nvrtc/arch.h"
+#include "compiler/nvrtc/headers.h"
+#include "compiler/nvrtc/toolkit.h"
+
+#include <string.h>
+
+/* An option that ends in "=" hands its value on. One that only permits something, or asks for what
+ * NVRTC does anyway, has no counterpart. */
+static const struct {
+    const char *opencl;
+    const char *nvrtc;
+} counterparts[] = {
+    {"-cl-fast-relaxed-math", "--use_fast_math"},
+    {"-cl-denorms-are-zero", "--ftz=true"},
+    {"-cl-opt-disable", "--device-debug"},
+    {"-cl-nv-verbose", "--ptxas-options=-v"},
+    {"-cl-nv-maxrregcount=", "--maxrregcount="},
+    {"-cl-nv-opt-level=", "--ptxas-options=-O"},
+    {"-g", "--generate-line-info"},
+    {"-cl-mad-enable", NULL},
+    {"-cl-no-signed-zeros", NULL},
+    {"-cl-finite-math-only", NULL},
+    {"-cl-unsafe-math-optimizations", NULL},
+    {"-cl-strict-aliasing", NULL},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", NULL},
+    {"-cl-uniform-work-group-size", NULL},
+    {"-cl-kernel-arg-info", NULL},
+    {"-cl-std=", NULL},
+};
+
+static bool add_raw_option(kiln_arena *arena, kiln_strings *options, const char *word,
+                           clkiln_error *error)
+{
+    for (size_t i = 0; i < KILN_COUNT(counterparts); i++) {
+        const char *known = counterparts[i].opencl;
+        if (kiln_ends_with(known, "=") ? !kiln_starts_with(word, known) : strcmp(word, known) != 0)
+            continue;
+        if (counterparts[i].nvrtc)
+            kiln_strings_add(
+                arena, options,
+                kiln_format(arena, "%s%s", counterparts[i].nvrtc, word + strlen(known)));
+        return true;
+    }
+    if (kiln_starts_with(word, "-cl-"))
+        return kiln_fail(error, CLKILN_ERROR_INPUT,
+                         "the OpenCL option %s has no counterpart in CUDA; leave it out there",
+                         word);
+    kiln_strings_add(arena, options, word);
+    return true;
+}
+
+/* What follows the option `name` in `word`: "" or "=value". NULL if it is another option. */
+static const char *after_option(const char *word, const char *name)
+{
+    word += strspn(word, "-");
+    const char *rest = kiln_starts_with(word, name) ? word + strlen(name) : NULL;
+    return rest && (*rest == '\0' || *rest == '=') ? rest : NULL;
+}
+
+/* The value that `options` last give `name`, "" if it has none, or NULL if they do not name it. */
+static const char *value_of(const kiln_strings *options, const char *name)
+{
+    for (size_t i = options->count; i-- > 0;) {
+        const char *rest = after_option(options->items[i], name);
+        if (rest)
+            return *rest ? rest + 1 : i + 1 < options->count ? options->items[i + 1] : "";
+    }
+    return NULL;
+}
+
+/* Translates the user's options, and takes the architecture out of them. */
+static bool read_raw_options(const kiln_strings *raw, kiln_arena *arena, kiln_strings *options,
+                             const char **arch, clkiln_error *error)
+{
+    for (size_t i = 0; i < raw->count; i++) {
+        const char *word = raw->items[i];
+        const char *rest = after_option(word, "arch");
+        rest = rest ? rest : after_option(word, "gpu-architecture");
+        const bool is_for_assembler = i > 0 && (strcmp(raw->items[i - 1], "-Xptxas") == 0 ||
+                                                strcmp(raw->items[i - 1], "--ptxas-options") == 0);
+        if (is_for_assembler)
+            kiln_strings_add(arena, options, word);
+        else if (rest)
+            *arch = *rest ? rest + 1 : ++i < raw->count ? raw->items[i] : "";
+        else if (!add_raw_option(arena, options, word, error))
+            return false;
+    }
+    kiln_arch parsed;
+    return kiln_arch_parse(*arch, &parsed, error);
+}
+
+/* NVRTC warns of an option that is given two values, so the user's stands alone. */
+static void add_own_options(const kiln_settings *settings, const kiln_strings *raw,
+                            kiln_arena *arena, kiln_strings *options)
+{
+    kiln_strings_add(arena, options, "-default-device");
+    /* NVRTC's own default depends on its version. */
+    if (!value_of(raw, "std"))
+        kiln_strings_add(arena, options, "--std=c++17");
+    if (settings->math == CLKILN_MATH_STRICT && !value_of(raw, "fmad"))
+        kiln_strings_add(arena, options, "--fmad=false");
+    if (settings->math == CLKILN_MATH_FAST)
+        kiln_strings_add(arena, options, "--use_fast_math");
+    /* Only this option turns off both the optimizer and the assembler's. It implies line info. */
+    if (settings->no_optimization)
+        kiln_strings_add(arena, options, "--device-debug");
+    else if (settings->debug)
+        kiln_strings_add(arena, options, "--generate-line-info");
+    if (settings->verbose)
+        kiln_strings_add(arena, options, "--ptxas-options=-v");
+}
+
+/* Each file must be respelled, so NVRTC may read none of the toolkit's by itself. */
+static void speak_opencl(kiln_arena *arena, kiln_compiler_setup *setup)
+{
+    const kiln_strings *options = &setup->options;
+    const char *contraction = value_of(options, "fmad");
+    setup->unit_flags = KILN_UNIT_OPENCL_AS_CUDA;
+    setup->prologue = kiln_format(
+        arena, "%s%s#include <clkiln/opencl_as_cuda.h>\n",
+        contraction && strcmp(contraction, "false") == 0 ? "#define __KILN_NO_CONTRACTION 1\n" : "",
+        value_of(options, "use_fast_math") ? "#define __FAST_RELAXED_MATH__ 1\n" : "");
+}
+
+static void speak_cuda(unsigned request_flags, kiln_arena *arena, kiln_compiler_setup *setup)
+{
+    setup->supplied.covered = kiln_toolkit_header_patterns(arena);
+    if (request_flags & CLKILN_NO_INTEGER_TYPES)
+        return;
+    setup->unit_flags = KILN_UNIT_INTEGER_TYPES;
+    setup->prologue = kiln_cuda_integer_types;
+    for (size_t i = 0; i < kiln_cuda_header_count; i++)
+        kiln_strings_add(arena, &setup->supplied.covered, kiln_cuda_headers[i].name);
+}
+
+bool kiln_nvrtc_set_up(const char *arch, const kiln_settings *settings, kiln_arena *arena,
+                       kiln_compiler_setup *setup, clkiln_error *error)
+{
+    kiln_strings raw = {0};
+    if (!read_raw_options(&settings->raw_options, arena, &raw, &arch, error))
+        return false;
+    *setup = (kiln_compiler_setup){.prologue = ""};
+    kiln_strings_add(arena, &setup->options, kiln_format(arena, KILN_ARCH_OPTION "%s", arch));
+    add_own_options(settings, &raw, arena, &setup->options);
+    for (size_t i = 0; i < raw.count; i++)
+        kiln_strings_add(arena, &setup->options, raw.items[i]);
+
+    /* OpenCL C has no int32_t, so its programs declare their own. */
+    if (settings->is_opencl_source && !(settings->request_flags & CLKILN_NO_OPENCL_SHIM))
+        speak_opencl(arena, setup);
+    else
+        speak_cuda(settings->request_flags, arena, setup);
+    return kiln_arena_ok(arena, error);
+}

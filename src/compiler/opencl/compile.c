@@ -1,0 +1,181 @@
+/* The compiler inside an OpenCL driver. */
+#include "compiler/opencl/opencl.h"
+
+#include "compiler/opencl/cubin.h"
+#include "device/vendors.h"
+#include "source/options.h"
+
+/* The standard has one code for each, but Clover and AMD also pass on those of their own compile
+ * and link steps. Intel's GPU driver blames the binary that it made for an undefined function. */
+static bool is_about_source(cl_int code)
+{
+    return code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
+           code == CL_LINK_PROGRAM_FAILURE || code == CL_INVALID_BINARY;
+}
+
+static bool is_about_options(cl_int code)
+{
+    return code == CL_INVALID_BUILD_OPTIONS || code == CL_INVALID_COMPILER_OPTIONS ||
+           code == CL_INVALID_LINKER_OPTIONS;
+}
+
+static bool fail_build(cl_int code, const char *options, kiln_bytes log, clkiln_error *error)
+{
+    /* rusticl has no code of its own for bad options, and names none in its log. */
+    const bool blames_options =
+        is_about_options(code) ||
+        (log.size && kiln_starts_with(log.data, "Couldn't create Clang invocation"));
+    kiln_cl_check(code, "clBuildProgram", error);
+    if (blames_options || is_about_source(code))
+        error->status = CLKILN_ERROR_COMPILE;
+    if (blames_options)
+        kiln_error_append(error, " for \"%s\"", options);
+    return false;
+}
+
+static bool has_several_devices(cl_context context)
+{
+    cl_uint count = 0;
+    return clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL) !=
+               CL_SUCCESS ||
+           count > 1;
+}
+
+/* A program made from the binary has one device, so the driver answers for the right one. */
+static bool list_kernels(const kiln_device *device, void *context, cl_program program,
+                         const kiln_unit *unit, kiln_arena *arena, kiln_strings *kernels,
+                         clkiln_error *error)
+{
+    if (!kiln_implementations[device->facts.implementation].lists_kernels_of_first_device ||
+        !has_several_devices(context))
+        return kiln_cl_read_kernel_names(program, arena, kernels, error);
+    kiln_artifact built = {0};
+    void *alone = NULL;
+    const bool ok = kiln_cl_read_binary(program, device->native, arena, &built.binary, error) &&
+                    (!built.binary.size ||
+                     kiln_cl_load(device, context, &unit->options, &built, &alone, error)) &&
+                    kiln_cl_read_kernel_names(alone ? alone : program, arena, kernels, error);
+    if (alone)
+        clReleaseProgram(alone);
+    return ok;
+}
+
+/* Oclgrind then denies that the kernel exists, and names the function on stderr alone. */
+static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_artifact *artifact,
+                               clkiln_error *error)
+{
+    for (size_t i = 0; i < artifact->kernels.count; i += 2) {
+        const char *name = artifact->kernels.items[i];
+        cl_int code = CL_SUCCESS;
+        cl_kernel kernel = clCreateKernel(program, name, &code);
+        if (code == CL_INVALID_KERNEL_NAME) {
+            const char *cause = kiln_format(arena,
+                                            "kernel %s calls an undefined function, or uses "
+                                            "something else that the driver lacks",
+                                            name);
+            artifact->log = kiln_bytes_of(kiln_format(
+                arena, "%serror: %s\n", artifact->log.size ? artifact->log.data : "", cause));
+            return kiln_fail(error, CLKILN_ERROR_COMPILE, "%s", cause);
+        }
+        if (!kiln_cl_check(code, "clCreateKernel", error))
+            return false;
+        clReleaseKernel(kernel);
+    }
+    return true;
+}
+
+static bool read_artifact(const kiln_device *device, void *context, cl_program program,
+                          const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
+                          clkiln_error *error)
+{
+    const kiln_implementation *driver = &kiln_implementations[device->facts.implementation];
+    if (!list_kernels(device, context, program, &task->unit, arena, &artifact->kernels, error) ||
+        (driver->links_at_kernel_creation &&
+         !check_kernels_link(program, arena, artifact, error)) ||
+        (task->outputs != KILN_OUTPUTS_LOG &&
+         !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)))
+        return false;
+    const bool can_improve = driver->has_fast_binary;
+    if (can_improve && task->outputs == KILN_OUTPUTS_FAST_BINARY)
+        kiln_add_cubin(device, context, program, &task->unit.options, arena, artifact);
+    artifact->is_final = !can_improve || task->outputs == KILN_OUTPUTS_FAST_BINARY;
+    return kiln_arena_ok(arena, error);
+}
+
+static bool compile_in(const kiln_device *device, void *context, const kiln_task *task,
+                       kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    const char *options = artifact->options;
+    kiln_bytes source = task->unit.source;
+    cl_int code = CL_SUCCESS;
+    cl_program made = clCreateProgramWithSource(context, 1, &source.data, &source.size, &code);
+    if (!kiln_cl_check(code, "clCreateProgramWithSource", error))
+        return false;
+    code = kiln_cl_build(device, made, options);
+    const bool has_log = kiln_cl_read_log(made, device->native, arena, &artifact->log,
+                                          code == CL_SUCCESS ? error : NULL);
+    /* Only a built program is asked for more: rusticl aborts when asked for a missing binary. */
+    const bool ok = (code == CL_SUCCESS || fail_build(code, options, artifact->log, error)) &&
+                    has_log && read_artifact(device, context, made, task, arena, artifact, error);
+    if (ok)
+        artifact->program = made;
+    else
+        clReleaseProgram(made);
+    return ok;
+}
+
+static void drop_program(kiln_artifact *artifact)
+{
+    if (artifact->program)
+        clReleaseProgram(artifact->program);
+    artifact->program = NULL;
+}
+
+static bool compile(const kiln_device *device, void *context, const kiln_task *task,
+                    kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    const bool needs_lone_device =
+        task->outputs != KILN_OUTPUTS_LOG &&
+        kiln_implementations[device->facts.implementation].binary_needs_lone_device;
+    if (context && !(needs_lone_device && has_several_devices(context)))
+        return compile_in(device, context, task, arena, artifact, error);
+    cl_context own = kiln_cl_make_context(device->native, error);
+    if (!own)
+        return false;
+    const bool ok = compile_in(device, own, task, arena, artifact, error);
+    drop_program(artifact);
+    clReleaseContext(own);
+    return ok;
+}
+
+static bool read_preferred_multiple(const kiln_device *device, cl_program program, int *multiple,
+                                    clkiln_error *error)
+{
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program, "clkiln_warp_probe", &code);
+    if (!kiln_cl_check(code, "clCreateKernel", error))
+        return false;
+    size_t value = 0;
+    code = clGetKernelWorkGroupInfo(kernel, device->native,
+                                    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof value,
+                                    &value, NULL);
+    clReleaseKernel(kernel);
+    *multiple = value ? (int)value : 1;
+    return kiln_cl_check(code, "clGetKernelWorkGroupInfo", error);
+}
+
+static bool probe(const kiln_device *device, void *context, const kiln_task *task,
+                  kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    kiln_task trivial = *task;
+    trivial.unit.source = kiln_bytes_of("__kernel void clkiln_warp_probe(__global int *out)\n"
+                                        "{ out[get_global_id(0)] = (int)get_local_id(0); }\n");
+    artifact->kind = KILN_ARTIFACT_WARP_SIZE;
+    const bool ok = compile_in(device, context, &trivial, arena, artifact, error) &&
+                    read_preferred_multiple(device, artifact->program, &artifact->warp_size, error);
+    drop_program(artifact);
+    return ok;
+}
+
+const kiln_compiler kiln_opencl_compiler = {
+    .makes_programs = true, .set_up = kiln_cl_set_up, .compile = compile, .probe = probe};

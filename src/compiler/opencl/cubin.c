@@ -1,0 +1,167 @@
+#include "compiler/opencl/cubin.h"
+
+#include "base/symbols.h"
+#include "compiler/opencl/opencl.h"
+
+#include <string.h>
+
+/* Whether all that the options ask for is in the PTX. Others, such as -cl-nv-maxrregcount and
+ * -cl-opt-disable, go to the assembler, and the cubin would silently lose them. */
+static bool stay_in_front_end(const kiln_strings *options)
+{
+    static const char *known[] = {"-cl-fast-relaxed-math",
+                                  "-cl-denorms-are-zero",
+                                  "-cl-mad-enable",
+                                  "-cl-no-signed-zeros",
+                                  "-cl-finite-math-only",
+                                  "-cl-unsafe-math-optimizations",
+                                  "-cl-single-precision-constant",
+                                  "-cl-fp32-correctly-rounded-divide-sqrt",
+                                  "-cl-kernel-arg-info",
+                                  "-w",
+                                  "-Werror"};
+    const kiln_strings list = {.items = known, .count = KILN_COUNT(known)};
+    for (size_t i = 0; i < options->count; i++)
+        if (!kiln_strings_have(&list, options->items[i]) &&
+            !kiln_starts_with(options->items[i], "-cl-std="))
+            return false;
+    return true;
+}
+
+/* NVIDIA's PTX Compiler API, which the driver's own assembler exports. Each returns 0 on success.
+ */
+typedef struct assembler {
+    int (*create)(void **job, size_t size, const char *ptx);
+    int (*compile)(void *job, int option_count, const char *const *options);
+    int (*get_size)(void *job, size_t *size);
+    int (*get_cubin)(void *job, void *cubin);
+    int (*destroy)(void **job);
+} assembler;
+
+static const kiln_symbol assembler_symbols[] = {
+    {"nvPTXCompilerCreate", offsetof(assembler, create), false},
+    {"nvPTXCompilerCompile", offsetof(assembler, compile), false},
+    {"nvPTXCompilerGetCompiledProgramSize", offsetof(assembler, get_size), false},
+    {"nvPTXCompilerGetCompiledProgram", offsetof(assembler, get_cubin), false},
+    {"nvPTXCompilerDestroy", offsetof(assembler, destroy), false}};
+
+/* These are the options that the OpenCL driver gives the assembler, so the cubin is the one that it
+ * makes itself. CUDA's cuLinkAddData() would not do: it makes relocatable code, which keeps more on
+ * the stack, and lets a local array lie at the address NULL. Empty on failure. */
+static kiln_bytes assemble(kiln_bytes ptx, int capability, kiln_arena *arena)
+{
+    enum { FIRST_WITH_OWN_FEATURES = 90 };
+    const char *const options[] = {kiln_format(arena, "--gpu-name=sm_%d%s", capability,
+                                               capability >= FIRST_WITH_OWN_FEATURES ? "a" : ""),
+                                   "--reserve-null-pointer", "-pic=false"};
+    assembler api;
+    void *job = NULL;
+    if (kiln_load_symbols("libnvidia-ptxjitcompiler.so.1", assembler_symbols,
+                          KILN_COUNT(assembler_symbols), &api) ||
+        arena->failed || api.create(&job, ptx.size, ptx.data) != 0)
+        return (kiln_bytes){0};
+    size_t size = 0;
+    char *cubin = NULL;
+    if (api.compile(job, KILN_COUNT(options), options) == 0 && api.get_size(job, &size) == 0)
+        cubin = kiln_new(arena, size + 1, 1);
+    const bool is_made = cubin && api.get_cubin(job, cubin) == 0;
+    (void)api.destroy(&job);
+    return is_made ? (kiln_bytes){cubin, size} : (kiln_bytes){0};
+}
+
+/* A query's status and value. One too long for this fails, and so does the comparison. */
+typedef struct answer {
+    cl_int status;
+    size_t size;
+    char value[1024];
+} answer;
+
+typedef enum subject { KERNEL, WORK_GROUP, ARGUMENT } subject;
+
+static answer ask(cl_kernel kernel, cl_device_id device, subject about, cl_uint query,
+                  cl_uint argument)
+{
+    answer got = {0};
+    const size_t room = sizeof got.value;
+    if (about == KERNEL)
+        got.status = clGetKernelInfo(kernel, query, room, got.value, &got.size);
+    else if (about == WORK_GROUP)
+        got.status = clGetKernelWorkGroupInfo(kernel, device, query, room, got.value, &got.size);
+    else
+        got.status = clGetKernelArgInfo(kernel, argument, query, room, got.value, &got.size);
+    return got;
+}
+
+static bool answer_alike(const cl_kernel kernels[2], cl_device_id device, subject about,
+                         cl_uint query, cl_uint argument)
+{
+    const answer a = ask(kernels[0], device, about, query, argument);
+    const answer b = ask(kernels[1], device, about, query, argument);
+    if (a.status != CL_SUCCESS || b.status != CL_SUCCESS)
+        return a.status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    return a.size == b.size && memcmp(a.value, b.value, sizeof a.value) == 0;
+}
+
+static bool kernels_agree(const cl_kernel kernels[2], cl_device_id device)
+{
+    static const struct {
+        subject about;
+        cl_uint query;
+    } queries[] = {{KERNEL, CL_KERNEL_NUM_ARGS},
+                   {KERNEL, CL_KERNEL_ATTRIBUTES},
+                   {WORK_GROUP, CL_KERNEL_WORK_GROUP_SIZE},
+                   {WORK_GROUP, CL_KERNEL_COMPILE_WORK_GROUP_SIZE},
+                   {WORK_GROUP, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE},
+                   {WORK_GROUP, CL_KERNEL_LOCAL_MEM_SIZE},
+                   {WORK_GROUP, CL_KERNEL_PRIVATE_MEM_SIZE},
+                   {ARGUMENT, CL_KERNEL_ARG_ADDRESS_QUALIFIER},
+                   {ARGUMENT, CL_KERNEL_ARG_ACCESS_QUALIFIER},
+                   {ARGUMENT, CL_KERNEL_ARG_TYPE_NAME},
+                   {ARGUMENT, CL_KERNEL_ARG_TYPE_QUALIFIER},
+                   {ARGUMENT, CL_KERNEL_ARG_NAME}};
+    cl_uint argument_count = 0;
+    if (clGetKernelInfo(kernels[0], CL_KERNEL_NUM_ARGS, sizeof argument_count, &argument_count,
+                        NULL) != CL_SUCCESS)
+        return false;
+    for (size_t i = 0; i < KILN_COUNT(queries); i++)
+        for (cl_uint n = 0; n < (queries[i].about == ARGUMENT ? argument_count : 1); n++)
+            if (!answer_alike(kernels, device, queries[i].about, queries[i].query, n))
+                return false;
+    return true;
+}
+
+static bool programs_agree(cl_program source_built, cl_program loaded, cl_device_id device,
+                           const kiln_strings *names)
+{
+    size_t count = 0;
+    bool agree = clGetProgramInfo(loaded, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL) ==
+                     CL_SUCCESS &&
+                 count * 2 == names->count;
+    for (size_t i = 0; agree && i < count; i++) {
+        const char *symbol = names->items[2 * i + 1];
+        const cl_kernel kernels[] = {clCreateKernel(source_built, symbol, NULL),
+                                     clCreateKernel(loaded, symbol, NULL)};
+        agree = kernels[0] && kernels[1] && kernels_agree(kernels, device);
+        for (size_t k = 0; k < KILN_COUNT(kernels); k++)
+            if (kernels[k])
+                (void)clReleaseKernel(kernels[k]);
+    }
+    return agree;
+}
+
+void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program source_built,
+                    const kiln_strings *options, kiln_arena *arena, kiln_artifact *artifact)
+{
+    if (!stay_in_front_end(options))
+        return;
+    const kiln_artifact cubin = {
+        .binary = assemble(artifact->binary, device->facts.compute_capability, arena)};
+    void *loaded = NULL;
+    clkiln_error refusal;
+    if (cubin.binary.size == 0 ||
+        !kiln_cl_load(device, context, options, &cubin, &loaded, &refusal))
+        return;
+    if (programs_agree(source_built, loaded, device->native, &artifact->kernels))
+        artifact->fast_binary = cubin.binary;
+    clReleaseProgram(loaded);
+}

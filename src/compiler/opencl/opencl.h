@@ -1,0 +1,51 @@
+/* The calls to an OpenCL driver that its compiler and its runtime share. */
+#ifndef KILN_OPENCL_H
+#define KILN_OPENCL_H
+
+#include "compiler/compiler.h"
+
+#include <clkiln/clkiln.h>
+
+/* True for CL_SUCCESS; otherwise records that `call` failed. */
+bool kiln_cl_check(cl_int code, const char *call, clkiln_error *error);
+
+/* These give "" and keep the first failure in `*code`, so that several may precede one check. */
+const char *kiln_cl_platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name,
+                                  cl_int *code);
+const char *kiln_cl_device_text(kiln_arena *arena, cl_device_id device, cl_device_info name,
+                                cl_int *code);
+void kiln_cl_device_value(cl_device_id device, cl_device_info name, size_t size, void *value,
+                          cl_int *code);
+clkiln_device_type kiln_cl_device_type(cl_device_id device, cl_int *code);
+
+typedef KILN_LIST(cl_device_id) kiln_cl_devices;
+typedef KILN_LIST(cl_platform_id) kiln_cl_platforms;
+
+/* A driver that fails has nothing to list. Devices are added to those already there. */
+kiln_cl_platforms kiln_cl_list_platforms(kiln_arena *arena);
+void kiln_cl_list_devices(kiln_arena *arena, cl_platform_id platform, kiln_cl_devices *devices);
+
+/* For that device alone. NULL on failure. */
+cl_context kiln_cl_make_context(cl_device_id device, clkiln_error *error);
+
+bool kiln_cl_read_log(cl_program program, cl_device_id device, kiln_arena *arena, kiln_bytes *log,
+                      clkiln_error *error);
+bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strings *kernels,
+                               clkiln_error *error);
+/* `binary` starts empty, and stays so if the driver gives none. */
+bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *arena,
+                         kiln_bytes *binary, clkiln_error *error);
+
+bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
+                    kiln_compiler_setup *setup, clkiln_error *error);
+/* The options that make a binary behave as its source did when compiled with `options`. */
+const char *kiln_cl_load_options(const kiln_device *device, const kiln_strings *options,
+                                 kiln_arena *arena);
+
+/* clBuildProgram() for the one device. */
+cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *options);
+/* Makes a program from the artifact's fast binary, or else from its binary. */
+bool kiln_cl_load(const kiln_device *device, void *context, const kiln_strings *options,
+                  const kiln_artifact *artifact, void **program, clkiln_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+#include "executor/execute.h"
+
+#include "base/system.h"
+#include "source/options.h"
+
+bool kiln_execute(const kiln_device *device, void *context, const kiln_task *task,
+                  kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    *artifact = (kiln_artifact){.options = kiln_options_join(arena, &task->unit.options)};
+    if (!kiln_arena_ok(arena, error))
+        return false;
+    const double start = kiln_now();
+    bool ok = false;
+    if (task->kind == KILN_TASK_PRELOAD)
+        ok = device->runtime->load(device, context, &task->unit.options, &task->input,
+                                   &artifact->program, error);
+    else if (task->kind == KILN_TASK_PROBE)
+        ok = device->compiler->probe(device, context, task, arena, artifact, error);
+    else
+        ok = device->compiler->compile(device, context, task, arena, artifact, error);
+    artifact->seconds = kiln_now() - start;
+    return ok;
+}

@@ -1,0 +1,65 @@
+#include "executor/find_worker.h"
+
+#include "base/files.h"
+#include "base/system.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *worker_in(kiln_arena *arena, const char *directory)
+{
+    const char *path = kiln_path_join(arena, directory, "clkiln-worker");
+    return !arena->failed && access(path, X_OK) == 0 ? path : NULL;
+}
+
+/* A route may lead into a directory that anyone can write, as from /tmp/run/app to /tmp/libexec.
+ * So the worker must be root's, ours, or installed by whoever installed `file`. */
+static const char *worker_near(kiln_arena *arena, const char *file, const char *route)
+{
+    const char *path =
+        worker_in(arena, kiln_path_join(arena, kiln_path_directory(arena, file), route));
+    struct stat worker;
+    struct stat neighbour;
+    if (!path || lstat(path, &worker) != 0)
+        return NULL;
+    const bool trusted = worker.st_uid == 0 || worker.st_uid == geteuid() ||
+                         (lstat(file, &neighbour) == 0 && worker.st_uid == neighbour.st_uid);
+    return trusted ? path : NULL;
+}
+
+/* Beside it in a build tree or a bundle; from the installed library; from an installed program that
+ * holds the static library. */
+static const char *find_in_own_prefix(kiln_arena *arena, const char *own_path)
+{
+    static const char *const routes[] = {"", KILN_WORKER_FROM_LIBDIR, KILN_WORKER_FROM_BINDIR};
+    const char *path = NULL;
+    for (size_t i = 0; !path && i < KILN_COUNT(routes); i++)
+        path = worker_near(arena, own_path, routes[i]);
+#ifdef KILN_PARENT_BUILD_TREE
+    /* A program that holds a Meson subproject, and is not installed yet. */
+    const char *tree = path ? NULL : kiln_path_real(arena, KILN_PARENT_BUILD_TREE);
+    if (tree && kiln_path_under(own_path, tree))
+        path = worker_in(arena, KILN_WORKER_BUILT);
+#endif
+    return path;
+}
+
+/* A static program outside clkiln's prefix has that prefix in its run path. */
+static const char *find_by_run_path(kiln_arena *arena)
+{
+    const kiln_strings directories = kiln_loader_directories(arena);
+    const char *path = NULL;
+    for (size_t i = 0; !path && i < directories.count; i++) {
+        const char *library = kiln_path_join(arena, directories.items[i], "libclkiln.so");
+        if (*library == '/' && access(library, F_OK) == 0)
+            path = worker_near(arena, library, KILN_WORKER_FROM_LIBDIR);
+    }
+    return path;
+}
+
+const char *kiln_worker_find(kiln_arena *arena, const char *own_path)
+{
+    const char *path = own_path ? find_in_own_prefix(arena, own_path) : NULL;
+    path = path ? path : find_by_run_path(arena);
+    return path ? path : worker_in(arena, KILN_WORKER_INSTALLED);
+}

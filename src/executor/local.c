@@ -1,0 +1,72 @@
+#include "executor/local.h"
+
+#include "executor/execute.h"
+#include "source/stage.h"
+
+static bool stage(const kiln_local_executor *local, kiln_stage *place, kiln_task *task,
+                  kiln_arena *arena, clkiln_error *error)
+{
+    kiln_pool *pool = local->pool;
+    if (local->device->compiler->headers_in_memory || task->kind != KILN_TASK_COMPILE)
+        return true;
+    if (!atomic_exchange(&pool->has_swept_stages, true))
+        kiln_stage_sweep(pool->environment);
+    const kiln_unit unstaged = task->unit;
+    if (!kiln_stage_open(place, &unstaged, pool->environment, arena, &task->unit, error))
+        return false;
+    if (place->is_kept)
+        kiln_log(pool->logger, CLKILN_LOG_INFO, "%s: the staged files stay in %s", local->name,
+                 place->path);
+    return true;
+}
+
+static void warn_of_loss(const kiln_local_executor *local, const char *loss)
+{
+    kiln_warn_once(local->pool->logger, loss, "no worker can be used here, so %s%s", loss,
+                   local->pool->is_enabled ? "" : " (under a launcher, set CLKILN_JOBS)");
+}
+
+static bool run_in_process(const kiln_local_executor *local, kiln_task *task, kiln_arena *arena,
+                           kiln_artifact *artifact, clkiln_error *error)
+{
+    if (local->base.timeout > 0)
+        warn_of_loss(local, "the time-out does not apply");
+    if (task->outputs == KILN_OUTPUTS_FAST_BINARY) {
+        warn_of_loss(local, "warming stores PTX but no cubin");
+        task->outputs = KILN_OUTPUTS_BINARY;
+    }
+    return kiln_execute(local->device, local->context, task, arena, artifact, error);
+}
+
+static bool run(const kiln_local_executor *local, kiln_task *task, kiln_arena *arena,
+                kiln_artifact *artifact, clkiln_error *error)
+{
+    if (local->placement == KILN_IN_PROCESS)
+        return run_in_process(local, task, arena, artifact, error);
+    if (kiln_pool_start_worker(local->pool, local->device, local->worker))
+        return kiln_worker_execute(local->worker, task, local->base.timeout, arena, artifact,
+                                   error);
+    if (!kiln_worker_may_go_on(local->worker, error))
+        return false;
+    return local->placement == KILN_IN_WORKER_ONLY
+               ? kiln_fail(error, CLKILN_ERROR_SYSTEM, "no worker can be used")
+               : run_in_process(local, task, arena, artifact, error);
+}
+
+static bool collect(kiln_executor *executor, const kiln_task *task, kiln_arena *arena,
+                    kiln_artifact *artifact, clkiln_error *error)
+{
+    const kiln_local_executor *local = (const kiln_local_executor *)executor;
+    kiln_task staged = *task;
+    kiln_stage place = {0};
+    const bool ok =
+        stage(local, &place, &staged, arena, error) && run(local, &staged, arena, artifact, error);
+    kiln_stage_close(&place);
+    return ok;
+}
+
+kiln_executor *kiln_local_executor_init(kiln_local_executor *local)
+{
+    local->base.collect = collect;
+    return &local->base;
+}

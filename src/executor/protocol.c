@@ -1,0 +1,94 @@
+#include "executor/protocol.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+
+static const uint64_t largest_message = UINT64_C(1) << 31;
+
+kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message)
+{
+    kiln_text out = {.arena = arena};
+    kiln_put_string(&out, KILN_PROTOCOL);
+    kiln_put_number(&out, message->kind);
+    if (message->kind == KILN_MESSAGE_OPEN) {
+        kiln_put_number(&out, message->backend);
+        kiln_put_bytes(&out, message->address);
+        kiln_put_strings(&out, &message->identity);
+        kiln_put_number(&out, message->is_idle);
+    } else if (message->kind == KILN_MESSAGE_TASK) {
+        kiln_put_task(&out, &message->task);
+    } else {
+        kiln_put_error(&out, &message->error);
+        kiln_put_artifact(&out, &message->artifact);
+    }
+    return kiln_text_bytes(&out);
+}
+
+bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *message)
+{
+    kiln_reader in = {.rest = encoded};
+    if (strcmp(kiln_get_string(&in), KILN_PROTOCOL) != 0)
+        return false;
+    *message =
+        (kiln_message){.kind = (kiln_message_kind)kiln_get_below(&in, KILN_MESSAGE_KIND_COUNT)};
+    if (message->kind == KILN_MESSAGE_OPEN) {
+        message->backend = (clkiln_backend)kiln_get_below(&in, CLKILN_BACKEND_CUDA + 1);
+        message->address = kiln_get_bytes(&in);
+        message->identity = kiln_get_strings(&in, arena);
+        message->is_idle = kiln_get_below(&in, 2);
+    } else if (message->kind == KILN_MESSAGE_TASK) {
+        message->task = kiln_get_task(&in, arena);
+    } else {
+        kiln_get_error(&in, &message->error);
+        message->artifact = kiln_get_artifact(&in, arena);
+    }
+    return !in.failed && !in.rest.size && !arena->failed;
+}
+
+/* Sends `out` or, when that is NULL, receives into `in`. */
+static bool transfer(int socket, const char *out, char *in, size_t size, kiln_interrupt interrupt)
+{
+    enum { WAIT_MILLISECONDS = 20 };
+    for (size_t done = 0; done < size;) {
+        const ssize_t moved =
+            out ? send(socket, out + done, size - done, MSG_NOSIGNAL | MSG_DONTWAIT)
+                : recv(socket, in + done, size - done, MSG_DONTWAIT);
+        if (moved > 0) {
+            done += (size_t)moved;
+            continue;
+        }
+        if (moved == 0 || (errno != EAGAIN && errno != EINTR) ||
+            (interrupt.should_stop && interrupt.should_stop(interrupt.user)))
+            return false;
+        poll(&(struct pollfd){.fd = socket, .events = out ? POLLOUT : POLLIN}, 1,
+             interrupt.should_stop ? WAIT_MILLISECONDS : -1);
+    }
+    return true;
+}
+
+bool kiln_message_send(int socket, const kiln_message *message, kiln_interrupt interrupt,
+                       kiln_arena *arena)
+{
+    kiln_arena scratch = {0};
+    const kiln_bytes encoded = kiln_message_encode(&scratch, message);
+    const uint64_t size = encoded.size;
+    const bool ok = !scratch.failed &&
+                    transfer(socket, (const char *)&size, NULL, sizeof size, interrupt) &&
+                    transfer(socket, encoded.data, NULL, encoded.size, interrupt);
+    arena->failed |= scratch.failed;
+    kiln_arena_free(&scratch);
+    return ok;
+}
+
+bool kiln_message_receive(int socket, kiln_message *message, kiln_interrupt interrupt,
+                          kiln_arena *arena)
+{
+    uint64_t size = 0;
+    if (!transfer(socket, NULL, (char *)&size, sizeof size, interrupt) || size > largest_message)
+        return false;
+    char *encoded = kiln_alloc(arena, size);
+    return encoded && transfer(socket, NULL, encoded, size, interrupt) &&
+           kiln_message_decode(arena, (kiln_bytes){encoded, size}, message);
+}

@@ -1,0 +1,90 @@
+#include "executor/serve.h"
+
+#include "device/variables.h"
+#include "executor/execute.h"
+#include "executor/protocol.h"
+#include "runtime/runtimes.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <unistd.h>
+
+typedef struct server {
+    kiln_arena arena;
+    kiln_environment environment;
+    kiln_device device;
+    clkiln_target target;
+} server;
+
+/* The host may have changed its environment since it loaded the driver. */
+static bool is_hosts_device(server *state, const kiln_strings *hosts_identity, clkiln_error *error)
+{
+    const clkiln_facts *facts = &state->device.facts;
+    const kiln_strings ours = kiln_compiler_identity(facts, &state->device.identity, &state->arena);
+    const kiln_strings theirs = kiln_compiler_identity(facts, hosts_identity, &state->arena);
+    return kiln_arena_ok(&state->arena, error) &&
+           (kiln_strings_equal(&ours, &theirs) ||
+            kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
+                      "it finds another device or driver than this process has"));
+}
+
+static bool open_device(server *state, const kiln_message *order, clkiln_error *error)
+{
+    if (order->is_idle)
+        sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    /* A bad CLKILN_ variable that the host's own prefix hides is not the worker's to report. */
+    kiln_environment_read(&state->environment, &state->arena, NULL, NULL);
+    const kiln_runtime *runtime = kiln_runtime_for(order->backend, error);
+    void *driver = runtime ? runtime->start(&state->environment, error) : NULL;
+    return driver && runtime->reopen(driver, order->address, &state->target, error) &&
+           kiln_device_open(&state->device, runtime, driver, state->target, &state->environment,
+                            error) &&
+           is_hosts_device(state, &order->identity, error);
+}
+
+static void carry_out(const server *state, const kiln_task *task, kiln_arena *arena,
+                      kiln_message *answer)
+{
+    const kiln_device *device = &state->device;
+    /* What the compiler prints before a crash should be about this program alone. */
+    if (ftruncate(STDERR_FILENO, 0) == 0)
+        lseek(STDERR_FILENO, 0, SEEK_SET);
+    /* Drivers search the working directory, so it must be the one that the snapshot examined. */
+    if (*task->unit.directory && chdir(task->unit.directory) != 0 && chdir("/") != 0)
+        kiln_fail_errno(&answer->error, CLKILN_ERROR_SYSTEM, "cannot enter a directory");
+    else
+        kiln_execute(device, state->target.context, task, arena, &answer->artifact, &answer->error);
+    if (answer->artifact.program)
+        device->runtime->release(device, state->target.context, answer->artifact.program);
+}
+
+static bool serve_one(const server *state, int socket)
+{
+    kiln_arena arena = {0};
+    kiln_message order;
+    kiln_message answer = {.kind = KILN_MESSAGE_RESULT};
+    bool ok = kiln_message_receive(socket, &order, (kiln_interrupt){0}, &arena) &&
+              order.kind == KILN_MESSAGE_TASK;
+    if (ok) {
+        carry_out(state, &order.task, &arena, &answer);
+        ok = kiln_message_send(socket, &answer, (kiln_interrupt){0}, &arena);
+    }
+    kiln_arena_free(&arena);
+    return ok;
+}
+
+int kiln_serve(int socket)
+{
+    static server state;
+    kiln_message order;
+    fcntl(socket, F_SETFD, FD_CLOEXEC);
+    if (!kiln_message_receive(socket, &order, (kiln_interrupt){0}, &state.arena) ||
+        order.kind != KILN_MESSAGE_OPEN)
+        return 1;
+    kiln_message answer = {.kind = KILN_MESSAGE_RESULT};
+    const bool is_open = open_device(&state, &order, &answer.error);
+    bool goes_on = kiln_message_send(socket, &answer, (kiln_interrupt){0}, &state.arena) && is_open;
+    while (goes_on)
+        goes_on = serve_one(&state, socket);
+    return 0;
+}

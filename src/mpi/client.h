@@ -1,0 +1,23 @@
+/* A collective build cuts each job in two. The client, on the rank that wants the program, has the
+ * recipe and the device. The root rank has the snapshot and the cache, and runs the state machine.
+ * Ranks with equal recipes are a group. The lowest of them is the leader: it is the root rank's
+ * executor for that job, and broadcasts the outcome to the rest. */
+#ifndef KILN_MPI_CLIENT_H
+#define KILN_MPI_CLIENT_H
+
+#include "mpi/message.h"
+#include "pipeline/job.h"
+
+typedef struct kiln_client {
+    kiln_transport *transport;
+    kiln_job *job;
+    kiln_mpi_message request;
+    kiln_mpi_message outcome; /* for the group */
+} kiln_client;
+
+/* A leader does what the root rank asks. `message` must last as long as the job does. */
+kiln_mpi_message kiln_client_answer(kiln_client *client, const kiln_mpi_message *message);
+/* Shares the outcome, makes the program, and fails if any rank of the group does. */
+void kiln_client_conclude(kiln_client *client);
+
+#endif

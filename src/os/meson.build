@@ -1,0 +1,4 @@
+library_sources += files(
+  'linux/exit.c',
+  'linux/folder.c',
+)

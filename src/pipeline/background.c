@@ -1,0 +1,220 @@
+#include "pipeline/background.h"
+
+#include "base/system.h"
+#include "executor/local.h"
+#include "pipeline/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double quiet_seconds = 1;
+/* A handle that never rests must not grow for ever. What is dropped is fetched by a later run. */
+static const size_t most_queued_bytes = (size_t)128 << 20;
+
+typedef struct kiln_fetch {
+    struct kiln_fetch *next;
+    kiln_device *device;
+    bool is_final;
+    size_t size;
+    char encoded[]; /* the log, then the task */
+} kiln_fetch;
+
+/* The driver replays the log of its first compile, which names files that are gone. */
+static void keep_first_log(kiln_machine *machine)
+{
+    machine->artifact.log = *(const kiln_bytes *)machine->owner;
+}
+
+static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_worker *worker,
+                           kiln_placement placement)
+{
+    kiln_arena arena = {0};
+    clkiln_error error = {0};
+    kiln_reader in = {.rest = {fetch->encoded, fetch->size}};
+    kiln_bytes log = kiln_get_bytes(&in);
+    kiln_task task = kiln_get_task(&in, &arena);
+    task.outputs = KILN_OUTPUTS_BINARY;
+    kiln_local_executor local = {.placement = placement,
+                                 .pool = background->pool,
+                                 .worker = worker,
+                                 .device = fetch->device,
+                                 .name = "a program's binary"};
+    kiln_machine machine = {.cache = background->cache,
+                            .key = task.key,
+                            .caching = KILN_CACHE_WARM,
+                            .replaces_entry = fetch->is_final,
+                            .purpose = KILN_LOCK_FETCH,
+                            .skips_lock_file = fetch->is_final,
+                            .arena = &arena,
+                            .error = &error,
+                            .review = keep_first_log,
+                            .owner = &log};
+    /* If the key is locked, another process is doing this very work. */
+    if (!arena.failed && kiln_machine_look_up(&machine) == KILN_MISSED) {
+        kiln_machine_submit(&machine, kiln_local_executor_init(&local), &task);
+        kiln_machine_collect(&machine);
+    }
+    if (fetch->is_final && error.status != CLKILN_OK)
+        kiln_warn_once(background->pool->logger, error.message,
+                       "cannot store the code of the kernels that were launched: %s",
+                       error.message);
+    kiln_arena_free(&arena);
+    free(fetch);
+}
+
+/* Returns NULL when the handle closes. */
+static kiln_fetch *wait_for_fetch(kiln_background *background)
+{
+    kiln_fetch *fetch = NULL;
+    pthread_mutex_lock(&background->lock);
+    while (!fetch && !atomic_load(&background->is_closing)) {
+        const double left = background->quiet_since + quiet_seconds - kiln_now();
+        if (!background->queue || background->running_builds) {
+            pthread_cond_wait(&background->changed, &background->lock);
+        } else if (left > 0) {
+            const struct timespec deadline = kiln_deadline(left);
+            pthread_cond_timedwait(&background->changed, &background->lock, &deadline);
+        } else {
+            fetch = background->queue;
+            background->queue = fetch->next;
+            background->queued_bytes -= sizeof *fetch + fetch->size;
+        }
+    }
+    pthread_mutex_unlock(&background->lock);
+    return fetch;
+}
+
+static void *run_thread(void *argument)
+{
+    kiln_background *background = argument;
+    kiln_worker worker = {.is_cancelled = &background->is_closing, .is_idle = true};
+    for (kiln_fetch *fetch = NULL; (fetch = wait_for_fetch(background));) {
+        const bool is_last = !fetch->next;
+        fetch_and_free(background, fetch, &worker, KILN_IN_WORKER_ONLY);
+        if (is_last)
+            kiln_worker_stop(&worker);
+    }
+    kiln_worker_stop(&worker);
+    return NULL;
+}
+
+static void run_final_fetches(kiln_background *background, kiln_placement placement)
+{
+    pthread_mutex_lock(&background->lock);
+    kiln_fetch *fetch = background->final_fetches;
+    background->final_fetches = NULL;
+    pthread_mutex_unlock(&background->lock);
+    kiln_worker worker = {0};
+    for (kiln_fetch *next = NULL; fetch; fetch = next) {
+        next = fetch->next;
+        fetch_and_free(background, fetch, &worker, placement);
+    }
+    kiln_worker_stop(&worker);
+}
+
+/* The driver in this process may be shutting down by now. */
+static void run_at_exit(void *background)
+{
+    run_final_fetches(background, KILN_IN_WORKER_ONLY);
+}
+
+void kiln_background_init(kiln_background *background, kiln_cache *cache, kiln_pool *pool)
+{
+    background->cache = cache;
+    background->pool = pool;
+    pthread_mutex_init(&background->lock, NULL);
+    kiln_condition_init(&background->changed);
+}
+
+void kiln_background_close(kiln_background *background)
+{
+    pthread_mutex_lock(&background->lock);
+    atomic_store(&background->is_closing, true);
+    pthread_cond_signal(&background->changed);
+    pthread_mutex_unlock(&background->lock);
+    if (background->thread_process)
+        pthread_join(background->thread, NULL);
+    if (background->exit_hook.run)
+        kiln_exit_hook_remove(&background->exit_hook);
+    run_final_fetches(background, KILN_IN_WORKER_IF_POSSIBLE);
+    for (kiln_fetch *fetch = background->queue, *next = NULL; fetch; fetch = next) {
+        next = fetch->next;
+        free(fetch);
+    }
+    kiln_arena_free(&background->arena);
+    pthread_cond_destroy(&background->changed);
+    pthread_mutex_destroy(&background->lock);
+}
+
+void kiln_background_pause(kiln_background *background)
+{
+    pthread_mutex_lock(&background->lock);
+    background->running_builds++;
+    pthread_mutex_unlock(&background->lock);
+}
+
+void kiln_background_resume(kiln_background *background)
+{
+    pthread_mutex_lock(&background->lock);
+    background->running_builds--;
+    background->quiet_since = kiln_now();
+    pthread_cond_signal(&background->changed);
+    pthread_mutex_unlock(&background->lock);
+}
+
+static bool is_first_with_key(kiln_background *background, kiln_hash key)
+{
+    if (kiln_map_get(&background->keys, kiln_hash_bytes(&key)))
+        return false;
+    const kiln_bytes copy = kiln_copy_bytes(&background->arena, kiln_hash_bytes(&key));
+    kiln_map_set(&background->arena, &background->keys, copy, background);
+    return true;
+}
+
+static bool has_room_and_thread(kiln_background *background, size_t bytes)
+{
+    if (!background->thread_process &&
+        kiln_thread_start(&background->thread, run_thread, background))
+        background->thread_process = kiln_process_id();
+    return background->thread_process && background->queued_bytes + bytes <= most_queued_bytes;
+}
+
+static bool enqueue(kiln_background *background, kiln_fetch *fetch, kiln_hash key)
+{
+    const size_t bytes = fetch->is_final ? 0 : sizeof *fetch + fetch->size;
+    pthread_mutex_lock(&background->lock);
+    const bool is_taken = (fetch->is_final || has_room_and_thread(background, bytes)) &&
+                          is_first_with_key(background, key);
+    const bool needs_hook = is_taken && fetch->is_final && !background->exit_hook.run;
+    if (is_taken) {
+        kiln_fetch **list = fetch->is_final ? &background->final_fetches : &background->queue;
+        fetch->next = *list;
+        *list = fetch;
+        background->queued_bytes += bytes;
+    }
+    if (needs_hook)
+        background->exit_hook = (kiln_exit_hook){.run = run_at_exit, .user = background};
+    pthread_mutex_unlock(&background->lock);
+    if (needs_hook)
+        kiln_exit_hook_add(&background->exit_hook);
+    return is_taken;
+}
+
+void kiln_background_add(kiln_background *background, kiln_device *device, const kiln_task *task,
+                         kiln_bytes log, bool is_final)
+{
+    if (!is_final && !kiln_pool_serves(background->pool, device))
+        return;
+    kiln_arena arena = {0};
+    kiln_text encoded = {.arena = &arena};
+    kiln_put_bytes(&encoded, log);
+    kiln_put_task(&encoded, task);
+    kiln_fetch *fetch = arena.failed ? NULL : malloc(sizeof *fetch + encoded.size);
+    if (fetch) {
+        *fetch = (kiln_fetch){.device = device, .is_final = is_final, .size = encoded.size};
+        memcpy(fetch->encoded, encoded.data, encoded.size);
+    }
+    if (fetch && !enqueue(background, fetch, task->key))
+        free(fetch);
+    kiln_arena_free(&arena);
+}

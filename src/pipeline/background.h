@@ -1,0 +1,45 @@
+/* Fetches and stores the binaries that a build does not wait for, because its driver (PoCL) is slow
+ * to give them. Thread-safe.
+ *
+ * An ordinary fetch runs on an idle worker, once the handle has built nothing for a second. A final
+ * one runs when the handle closes or the process exits. Its binary then holds the code that the
+ * driver has specialised for the application's launches, and replaces the stored one. */
+#ifndef KILN_BACKGROUND_H
+#define KILN_BACKGROUND_H
+
+#include "base/map.h"
+#include "cache/cache.h"
+#include "executor/pool.h"
+#include "os/exit.h"
+
+typedef struct kiln_background {
+    kiln_cache *cache;
+    kiln_pool *pool;
+    atomic_bool is_closing;
+    kiln_exit_hook exit_hook;
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    pthread_t thread;
+    long thread_process; /* 0 until the thread starts */
+    size_t running_builds;
+    double quiet_since;
+    struct kiln_fetch *queue;
+    struct kiln_fetch *final_fetches;
+    size_t queued_bytes;
+    kiln_arena arena;
+    kiln_map keys; /* all that were ever queued */
+} kiln_background;
+
+void kiln_background_init(kiln_background *background, kiln_cache *cache, kiln_pool *pool);
+/* Stops an ordinary fetch at once, as the driver keeps its progress. Runs the final ones. */
+void kiln_background_close(kiln_background *background);
+
+/* Each build runs between a pause and a resume. */
+void kiln_background_pause(kiln_background *background);
+void kiln_background_resume(kiln_background *background);
+
+/* Copies the task, unless its key has been queued before. `log` is stored with the binary. */
+void kiln_background_add(kiln_background *background, kiln_device *device, const kiln_task *task,
+                         kiln_bytes log, bool is_final);
+
+#endif

@@ -1,0 +1,175 @@
+/* Which of a batch's threads takes which job, and when it starts or stops its worker. */
+#include "pipeline/batch.h"
+
+#include "base/capacity.h"
+#include "base/system.h"
+#include "pipeline/local.h"
+#include "pipeline/report.h"
+
+#include <errno.h>
+
+/* An idle worker holds a context, which on a GPU is hundreds of megabytes. */
+static const double longest_idle_seconds = 1;
+
+void kiln_batch_enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker)
+{
+    batch_queue *line = for_worker ? &batch->for_workers : &batch->for_anyone;
+    item->has_waited_for_worker |= for_worker;
+    item->next = NULL;
+    *(line->first ? &line->last->next : &line->first) = item;
+    line->last = item;
+    /* Not every thread can take one for workers. */
+    if (for_worker)
+        pthread_cond_broadcast(&batch->work_arrived);
+    else
+        pthread_cond_signal(&batch->work_arrived);
+}
+
+static batch_slot *dequeue(batch_queue *line)
+{
+    batch_slot *item = line->first;
+    if (item)
+        line->first = item->next;
+    return item;
+}
+
+/* These two let go of the lock meanwhile. */
+
+static void start_worker(clkiln_batch *batch, kiln_worker *worker)
+{
+    kiln_device *device = batch->for_workers.first->job->device;
+    batch->starting_workers++;
+    pthread_mutex_unlock(&batch->lock);
+    if (!atomic_load(&batch->is_cancelled))
+        kiln_pool_start_worker(&batch->kiln->pool, device, worker);
+    pthread_mutex_lock(&batch->lock);
+    batch->starting_workers--;
+    pthread_cond_broadcast(&batch->work_arrived);
+}
+
+static void wait_for_work(clkiln_batch *batch, kiln_worker *worker)
+{
+    const struct timespec deadline = kiln_deadline(longest_idle_seconds);
+    if (!worker->device) {
+        pthread_cond_wait(&batch->work_arrived, &batch->lock);
+    } else if (pthread_cond_timedwait(&batch->work_arrived, &batch->lock, &deadline) == ETIMEDOUT) {
+        pthread_mutex_unlock(&batch->lock);
+        kiln_worker_stop(worker);
+        pthread_mutex_lock(&batch->lock);
+    }
+}
+
+/* Two at a time overlap the part of opening that is not serial; more would only delay the first. */
+static bool may_start_worker(const clkiln_batch *batch)
+{
+    const batch_slot *waiting = batch->for_workers.first;
+    return waiting && batch->starting_workers < (waiting->next ? 2 : 1);
+}
+
+/* Returns NULL when the batch closes. */
+static batch_slot *take_next(clkiln_batch *batch, kiln_worker *worker)
+{
+    pthread_mutex_lock(&batch->lock);
+    batch_slot *item = NULL;
+    while (!item && !batch->is_closing) {
+        if (batch->for_workers.first && worker->device) {
+            item = dequeue(&batch->for_workers);
+        } else if (may_start_worker(batch)) {
+            start_worker(batch, worker);
+            /* Also if it did not start: the job then finds its own way. */
+            item = dequeue(&batch->for_workers);
+        } else if (!(item = dequeue(&batch->for_anyone))) {
+            wait_for_work(batch, worker);
+        }
+    }
+    pthread_mutex_unlock(&batch->lock);
+    return item;
+}
+
+static void announce(clkiln_batch *batch, batch_slot *item)
+{
+    pthread_mutex_lock(&batch->progress_lock);
+    pthread_mutex_lock(&batch->lock);
+    item->is_finished = true;
+    const clkiln_progress progress = {item->index, ++batch->finished, batch->slots.count,
+                                      &item->job->report};
+    pthread_cond_broadcast(&batch->job_finished);
+    pthread_mutex_unlock(&batch->lock);
+    if (batch->progress)
+        batch->progress(batch->user, &progress);
+    pthread_mutex_lock(&batch->lock);
+    batch->announced++;
+    pthread_cond_broadcast(&batch->job_finished);
+    pthread_mutex_unlock(&batch->lock);
+    pthread_mutex_unlock(&batch->progress_lock);
+}
+
+/* Waiting behind other programs is no part of this one's time. */
+static void discount_queueing(batch_slot *item)
+{
+    if (item->added_at > 0)
+        item->job->started += kiln_now() - item->added_at;
+    item->added_at = 0;
+}
+
+/* Finishes the job, unless it has to wait. */
+static kiln_wait work_on(batch_slot *item, kiln_worker *worker)
+{
+    kiln_job *job = item->job;
+    const bool may_use_driver = kiln_exit_guard_enter();
+    if (!may_use_driver)
+        kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled: the process is exiting");
+    const kiln_wait wait = kiln_job_advance(job, worker, !item->has_waited_for_worker);
+    if (wait == KILN_WAITS_FOR_NOTHING)
+        kiln_job_finish(job);
+    if (may_use_driver)
+        kiln_exit_guard_leave();
+    return wait;
+}
+
+/* A job that has to wait goes to the back, so no thread waits while there is work. */
+static void *run_thread(void *argument)
+{
+    clkiln_batch *batch = argument;
+    kiln_worker worker = {.is_cancelled = &batch->is_cancelled};
+    for (batch_slot *item = NULL; (item = take_next(batch, &worker));) {
+        discount_queueing(item);
+        const double early = item->not_before - kiln_now();
+        if (early > 0)
+            kiln_sleep(early);
+        const kiln_wait wait = work_on(item, &worker);
+        if (wait == KILN_WAITS_FOR_NOTHING) {
+            announce(batch, item);
+            continue;
+        }
+        item->not_before = kiln_now() + kiln_lock_delay(&item->job->machine.lock);
+        pthread_mutex_lock(&batch->lock);
+        kiln_batch_enqueue(batch, item, wait == KILN_WAITS_FOR_WORKER);
+        pthread_mutex_unlock(&batch->lock);
+    }
+    kiln_worker_stop(&worker);
+    return NULL;
+}
+
+/* One thread for each unfinished job, as far as the device and the machine allow. */
+static bool wants_thread(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
+{
+    const size_t count = batch->threads.count;
+    const size_t room = job->device && !batch->kiln->pool.size ? job->device->most_workers : 0;
+    if (!count)
+        return true;
+    if (count >= unfinished || (room && count >= room))
+        return false;
+    if (!batch->most_threads)
+        batch->most_threads = (size_t)kiln_parallel_capacity("");
+    return count < batch->most_threads;
+}
+
+bool kiln_batch_staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
+{
+    if (wants_thread(batch, job, unfinished) &&
+        KILN_PUSH(&batch->arena, &batch->threads, (pthread_t){0}) &&
+        !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
+        batch->threads.count--;
+    return batch->threads.count > 0;
+}

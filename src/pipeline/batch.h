@@ -1,0 +1,52 @@
+/* A batch is a queue of jobs and a few threads, each with a worker process of its own. */
+#ifndef KILN_BATCH_H
+#define KILN_BATCH_H
+
+#include "pipeline/job.h"
+
+#include <clkiln/batch.h>
+
+typedef struct batch_slot {
+    kiln_job *job;
+    size_t index;
+    bool is_finished;
+    bool has_waited_for_worker;
+    double added_at;   /* 0 once a thread has taken it */
+    double not_before; /* when it is worth trying again */
+    struct batch_slot *next;
+} batch_slot;
+
+typedef struct batch_queue {
+    batch_slot *first;
+    batch_slot *last;
+} batch_queue;
+
+struct clkiln_batch {
+    clkiln *kiln;
+    long process; /* the one that has its threads */
+    clkiln_progress_fn *progress;
+    void *user;
+    atomic_bool is_cancelled;
+    atomic_bool has_lost_programs;
+    pthread_mutex_t progress_lock; /* taken before `lock` */
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t work_arrived;
+    pthread_cond_t job_finished;
+    kiln_arena arena;
+    KILN_LIST(batch_slot *) slots;
+    batch_queue for_anyone;
+    batch_queue for_workers; /* for a thread whose worker is running */
+    int starting_workers;
+    size_t finished;
+    size_t announced; /* their progress calls have returned */
+    KILN_LIST(pthread_t) threads;
+    size_t most_threads; /* 0 until a second thread is wanted */
+    bool is_closing;
+};
+
+/* With the lock held. kiln_batch_staff() is false if the batch is left with no thread. */
+bool kiln_batch_staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished);
+void kiln_batch_enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker);
+
+#endif

@@ -1,0 +1,65 @@
+#include "pipeline/dump.h"
+
+#include "base/files.h"
+#include "source/lexer.h"
+#include "source/stage.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The program's name made safe for a file, and enough of the key to tell variants apart. */
+static const char *stem_for(kiln_job *job)
+{
+    enum { LONGEST_NAME = 80, KEY_DIGITS = 8 };
+    kiln_text stem = {.arena = &job->scratch};
+    for (const char *at = job->report.name; *at && stem.size < LONGEST_NAME; at++)
+        kiln_text_append(&stem, kiln_is_name_character(*at) ? at : "_", 1);
+    kiln_text_format(&stem, "-%.*s", KEY_DIGITS, job->report.key);
+    return kiln_path_join(&job->scratch, job->kiln->dump_dir, kiln_text_bytes(&stem).data);
+}
+
+static bool write_part(kiln_job *job, const char *stem, const char *suffix, kiln_bytes bytes)
+{
+    const char *path = kiln_format(&job->scratch, "%s.%s", stem, suffix);
+    errno = ENOMEM;
+    return !job->scratch.failed && kiln_write_file(path, bytes);
+}
+
+/* The source includes the dumped files, so any OpenCL compiler can build it again. */
+static bool write_source(kiln_job *job, const char *stem, kiln_unit *unit)
+{
+    *unit = kiln_job_task(job)->unit;
+    if (job->recipe.origin.headers_in_memory)
+        return write_part(job, stem, "cu", kiln_bytes_of(kiln_unit_listing(&job->scratch, unit)));
+    const char *folder = kiln_format(&job->scratch, "%s.files", stem);
+    errno = ENOMEM;
+    return !job->scratch.failed &&
+           kiln_stage_into(folder, &kiln_job_task(job)->unit, &job->scratch, unit) &&
+           write_part(job, stem, "cl", unit->source);
+}
+
+static const char *suffix_for(kiln_bytes binary)
+{
+    /* PTX starts with a comment. */
+    return binary.size > 2 && memcmp(binary.data, "//", 2) == 0 ? "ptx" : "bin";
+}
+
+void kiln_job_dump(kiln_job *job)
+{
+    const char *stem = stem_for(job);
+    const kiln_bytes binary = job->artifact.binary;
+    kiln_unit unit;
+    clkiln_error trouble;
+    if (write_source(job, stem, &unit) &&
+        write_part(job, stem, "options",
+                   kiln_bytes_of(kiln_format(&job->scratch, "%s\n",
+                                             kiln_options_join(&job->scratch, &unit.options)))) &&
+        write_part(job, stem, "log", kiln_bytes_of(job->report.log)) &&
+        (!binary.size || write_part(job, stem, suffix_for(binary), binary))) {
+        kiln_log(&job->kiln->logger, CLKILN_LOG_INFO, "%s: dumped to %s.*", job->report.name, stem);
+        return;
+    }
+    kiln_fail_errno(&trouble, CLKILN_ERROR_SYSTEM, "cannot dump to %s (set CLKILN_DUMP_DIR)",
+                    job->kiln->dump_dir);
+    kiln_log(&job->kiln->logger, CLKILN_LOG_INFO, "%s: %s", job->report.name, trouble.message);
+}

@@ -1,0 +1,43 @@
+/* What a handle holds. Members are read-only after opening, unless marked. */
+#ifndef KILN_HANDLE_H
+#define KILN_HANDLE_H
+
+#include "pipeline/background.h"
+#include "source/options.h"
+#include "source/root.h"
+#include "source/table.h"
+
+struct clkiln {
+    kiln_arena arena;
+    long process; /* the one that opened it */
+    kiln_environment environment;
+    clkiln_conventions conventions;
+    kiln_root root;
+    kiln_option_lists common; /* the caller's, for every build */
+    kiln_option_lists extra;  /* from BUILD_OPTIONS */
+    const char *preamble;
+    kiln_table files;
+    const char *dump_dir;
+    double timeout;
+
+    /* Each of these is thread-safe by itself. */
+    kiln_logger logger;
+    kiln_cache cache;
+    kiln_pool pool;
+    kiln_background background;
+
+    pthread_mutex_t lock; /* guards the two below */
+    void *drivers[CLKILN_BACKEND_CUDA + 1];
+    kiln_device *devices;
+};
+
+/* Refuses the NULL that a failed clkiln_open() returns. */
+bool kiln_check_handle(const clkiln *kiln, clkiln_error *error);
+
+/* What the runtime's start() returned for this handle, started on first use. NULL on failure. */
+void *kiln_handle_driver(clkiln *kiln, clkiln_backend backend, clkiln_error *error);
+
+/* Binds `target`. The device belongs to the handle. NULL on failure. */
+kiln_device *kiln_handle_device(clkiln *kiln, clkiln_target *target, clkiln_error *error);
+
+#endif

@@ -1,0 +1,84 @@
+/* One request on its way to a program:
+ *
+ *     request -> recipe -> snapshot -> [probe task] -> key -> compile task -> program and report
+ *
+ * Both tasks go through the one state machine. A job does not choose their executor, and does not
+ * load the artifact: local.h does that for this process, and mpi/ for other ranks. One thread works
+ * on a job at a time. Once a step fails, the report holds the error. */
+#ifndef KILN_JOB_H
+#define KILN_JOB_H
+
+#include "pipeline/machine.h"
+#include "pipeline/recipe.h"
+#include "source/render.h"
+
+#include <clkiln/report.h>
+
+typedef enum kiln_job_kind {
+    KILN_JOB_BUILD,
+    KILN_JOB_WARM,
+    KILN_JOB_INSPECT, /* ends once it has its key */
+    KILN_JOB_IN_BATCH,
+    KILN_JOB_COLLECTIVE
+} kiln_job_kind;
+
+typedef enum kiln_job_phase { KILN_PLANNED, KILN_PROBING, KILN_KEYED } kiln_job_phase;
+
+typedef struct kiln_job {
+    clkiln_report report; /* first, so that freeing the report frees the job */
+    kiln_arena arena;     /* holds what the report points to */
+    kiln_arena scratch;   /* binaries and renderings, freed when the job finishes */
+    clkiln *kiln;
+    kiln_job_kind kind;
+    kiln_job_phase phase;
+    double started;
+    kiln_device *device; /* NULL when only files are inspected, or another rank has it */
+    void *context;
+
+    kiln_recipe recipe;
+    kiln_snapshot snapshot;
+    kiln_bytes ingredients;
+    kiln_hash key;
+    const char *uncacheable; /* why no other compile may stand in for this one, or NULL */
+
+    kiln_machine machine;
+    kiln_rendering rendering;
+    kiln_task task;         /* see kiln_job_task() */
+    kiln_artifact artifact; /* its log has the user's names and lines */
+    void *program;
+} kiln_job;
+
+static inline bool kiln_job_ok(const kiln_job *job)
+{
+    return job->report.error.status == CLKILN_OK;
+}
+
+/* Makes the recipe, which borrows from the request until the files are read. `target` may be NULL.
+ * Returns NULL only when there is no memory. */
+kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
+                        kiln_job_kind kind);
+void kiln_job_read_files(kiln_job *job);
+
+/* These two take the job as far as it can go by itself, and return what it needs next:
+ *
+ *   KILN_LOCKING   to be called again soon
+ *   KILN_MISSED    kiln_job_submit() and kiln_job_collect()
+ *   KILN_HIT         to have its artifact loaded, or else kiln_job_refuse()
+ *   KILN_DONE      nothing
+ *
+ * The first goes no further than the key, and never returns KILN_HIT. */
+kiln_state kiln_job_make_key(kiln_job *job);
+kiln_state kiln_job_step(kiln_job *job);
+
+void kiln_job_submit(kiln_job *job, kiln_executor *executor);
+void kiln_job_collect(kiln_job *job);
+/* Loading the artifact failed with `error`. Unless `is_rejected`, the entry is not at fault. */
+void kiln_job_refuse(kiln_job *job, const clkiln_error *error, bool is_rejected);
+
+/* The task of the present phase. It is made on first use, as a hit has no need of it. */
+const kiln_task *kiln_job_task(kiln_job *job);
+
+/* `job` may be NULL. */
+void kiln_job_free(kiln_job *job);
+
+#endif

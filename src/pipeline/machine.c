@@ -1,0 +1,153 @@
+#include "pipeline/machine.h"
+
+/* Shorter waits are the ordinary price of compiling once. */
+static const double announced_wait_seconds = 5;
+
+static kiln_state enter(kiln_machine *machine, kiln_state state)
+{
+    if (state != KILN_MISSED && state != KILN_EXECUTING)
+        kiln_lock_release(&machine->lock, machine->cache);
+    return machine->state = state;
+}
+
+void kiln_machine_reset(kiln_machine *machine, kiln_state state)
+{
+    enter(machine, state);
+}
+
+static bool uses_disk(const kiln_machine *machine)
+{
+    return machine->caching >= KILN_CACHE_ON_DISK;
+}
+
+static kiln_record_id record_of(const kiln_machine *machine)
+{
+    const bool is_program = machine->kind == KILN_ARTIFACT_PROGRAM;
+    return (kiln_record_id){is_program ? KILN_RECORD_PROGRAM : KILN_RECORD_WARP, machine->key};
+}
+
+static void pass_over(kiln_machine *machine, const char *reason, bool is_bad)
+{
+    machine->miss_reason = reason;
+    machine->artifact = (kiln_artifact){0};
+    machine->has_refused_memory |= machine->place == KILN_MEMORY_PLACE;
+    if (machine->place != kiln_cache_own_place(machine->cache))
+        return;
+    machine->own_refusals++;
+    if (is_bad)
+        kiln_cache_remove(machine->cache, record_of(machine));
+}
+
+void kiln_machine_refuse(kiln_machine *machine, const char *reason, bool is_bad)
+{
+    pass_over(machine, reason, is_bad);
+    enter(machine, KILN_LOOKING_UP);
+}
+
+static bool find_in(kiln_machine *machine, size_t place)
+{
+    kiln_reader in = {0};
+    const kiln_record_state state =
+        kiln_cache_read(machine->cache, place, record_of(machine), machine->arena, &in.rest);
+    if (state == KILN_RECORD_ABSENT)
+        return false;
+    in.failed = state == KILN_RECORD_DAMAGED;
+    machine->place = place;
+    machine->artifact = kiln_get_stored_artifact(&in, machine->kind, machine->arena);
+    if (in.failed || machine->arena->failed || !kiln_artifact_is_storable(&machine->artifact))
+        pass_over(machine, "its entry was damaged", !machine->arena->failed);
+    else if (machine->caching == KILN_CACHE_WARM_FINAL && !machine->artifact.is_final)
+        pass_over(machine, "its entry was not warmed yet", false);
+    else
+        return true;
+    return false;
+}
+
+static bool find(kiln_machine *machine)
+{
+    if (machine->replaces_entry)
+        return false;
+    if (machine->caching < KILN_CACHE_WARM && !machine->has_refused_memory &&
+        find_in(machine, KILN_MEMORY_PLACE))
+        return true;
+    const size_t own_place = kiln_cache_own_place(machine->cache);
+    while (uses_disk(machine) && KILN_FIRST_SITE + machine->next_site < own_place)
+        if (find_in(machine, KILN_FIRST_SITE + machine->next_site++))
+            return true;
+    /* Another process may replace a refused entry, so it gets one more look under the lock. */
+    return uses_disk(machine) && machine->own_refusals <= machine->lock.is_held &&
+           find_in(machine, own_place);
+}
+
+static kiln_state keep_waiting(kiln_machine *machine)
+{
+    const double waited = machine->lock.waited;
+    if (machine->timeout > 0 && waited >= machine->timeout) {
+        kiln_fail(machine->error, CLKILN_ERROR_TIMEOUT,
+                  "timed out after %g s, waiting for another build of the same program; if its "
+                  "process is stopped or stuck, end it",
+                  machine->timeout);
+        return enter(machine, KILN_DONE);
+    }
+    if (waited > announced_wait_seconds && machine->lock.has_waited_for_process &&
+        !machine->has_announced_wait) {
+        machine->has_announced_wait = true;
+        kiln_log(machine->cache->logger, CLKILN_LOG_WARNING,
+                 "%s: waiting for another process that is compiling it, for two minutes at most",
+                 machine->name);
+    }
+    return enter(machine, KILN_LOCKING);
+}
+
+kiln_state kiln_machine_look_up(kiln_machine *machine)
+{
+    if (machine->state != KILN_LOOKING_UP && machine->state != KILN_LOCKING)
+        return machine->state;
+    if (machine->caching == KILN_CACHE_NOWHERE)
+        return enter(machine, KILN_MISSED);
+    if (find(machine))
+        return enter(machine, KILN_HIT);
+    if (!kiln_lock_try(&machine->lock, machine->cache, machine->key, machine->purpose,
+                       uses_disk(machine) && !machine->skips_lock_file))
+        return keep_waiting(machine);
+    /* Whoever had the lock may have finished since the last look. */
+    return enter(machine, find(machine) ? KILN_HIT : KILN_MISSED);
+}
+
+void kiln_machine_submit(kiln_machine *machine, kiln_executor *executor, const kiln_task *task)
+{
+    machine->executor = executor;
+    machine->task = task;
+    executor->timeout = machine->timeout > 0 ? machine->timeout - machine->lock.waited : 0;
+    enter(machine, KILN_EXECUTING);
+    if (executor->submit)
+        executor->submit(executor, task);
+}
+
+static void store(kiln_machine *machine)
+{
+    kiln_text payload = {.arena = machine->arena};
+    kiln_put_stored_artifact(&payload, &machine->artifact);
+    /* What was made without enough memory may be incomplete, and must not be kept. */
+    if (!kiln_arena_ok(machine->arena, machine->error))
+        return;
+    clkiln_error trouble = {.message = "the cache is off"};
+    if (uses_disk(machine) &&
+        kiln_cache_store(machine->cache, record_of(machine), kiln_text_bytes(&payload), &trouble))
+        return;
+    machine->store_trouble = kiln_copy(machine->arena, trouble.message);
+    kiln_memory_cache_store(&machine->cache->memory, record_of(machine), kiln_text_bytes(&payload));
+}
+
+void kiln_machine_collect(kiln_machine *machine)
+{
+    machine->executor->collect(machine->executor, machine->task, machine->arena, &machine->artifact,
+                               machine->error);
+    if (machine->review)
+        machine->review(machine);
+    if (!kiln_artifact_is_storable(&machine->artifact))
+        machine->store_trouble = "the driver gives no binary";
+    else if (machine->error->status == CLKILN_OK && machine->caching != KILN_CACHE_NOWHERE)
+        store(machine);
+    enter(machine, KILN_DONE);
+}

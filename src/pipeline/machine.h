@@ -1,0 +1,81 @@
+/* The state machine that takes one task to its artifact. Nothing else locks a key or stores one.
+ *
+ *     LOOKING_UP -> LOCKING -> MISSED -> EXECUTING -> DONE
+ *         |            |
+ *         +------------+-----> HIT, or back to LOOKING_UP if the artifact is refused
+ *
+ * It holds the lock in MISSED and EXECUTING, and in no other state. It never waits for a lock, so
+ * one thread can drive many. The task itself is needed only on a miss, and its key before that. */
+#ifndef KILN_MACHINE_H
+#define KILN_MACHINE_H
+
+#include "cache/lock.h"
+#include "executor/executor.h"
+
+typedef enum kiln_state {
+    KILN_LOOKING_UP,
+    KILN_LOCKING, /* another thread or process is at work on this key */
+    KILN_HIT,
+    KILN_MISSED,
+    KILN_EXECUTING,
+    KILN_DONE /* with an artifact or an error */
+} kiln_state;
+
+/* Each has the cache do more than the one before. */
+typedef enum kiln_caching {
+    KILN_CACHE_NOWHERE,
+    KILN_CACHE_IN_MEMORY,
+    KILN_CACHE_ON_DISK,   /* or in memory, if the disk fails */
+    KILN_CACHE_WARM,      /* a copy in memory is not enough */
+    KILN_CACHE_WARM_FINAL /* nor is an entry that warming can improve */
+} kiln_caching;
+
+typedef struct kiln_machine kiln_machine;
+
+/* The owner sets the members down to `owner`, and zeroes the rest. */
+struct kiln_machine {
+    kiln_cache *cache;
+    kiln_hash key;
+    kiln_artifact_kind kind;
+    kiln_caching caching;
+    bool replaces_entry; /* it executes the task even if the cache has an artifact */
+    kiln_lock_purpose purpose;
+    bool skips_lock_file; /* other threads are kept out, but not other processes */
+    double timeout;       /* for the wait and the task together; 0 is no limit */
+    const char *name;     /* for messages */
+    kiln_arena *arena;
+    clkiln_error *error;
+    /* Sees each new artifact, even of a failed task, before it is stored. May be NULL. */
+    void (*review)(kiln_machine *machine);
+    void *owner;
+
+    kiln_state state;
+    kiln_artifact artifact;
+    const char *miss_reason;   /* why an entry was passed over, or NULL */
+    const char *store_trouble; /* why the new artifact is not on disk, or NULL */
+
+    kiln_lock lock;
+    size_t place;     /* where the artifact was found */
+    size_t next_site; /* sites do not change, so each is asked once */
+    bool has_refused_memory;
+    int own_refusals; /* of what the handle's own directory had */
+    bool has_announced_wait;
+    kiln_executor *executor;
+    const kiln_task *task;
+};
+
+/* Goes from LOOKING_UP or LOCKING as far as it can. In any other state it does nothing. */
+kiln_state kiln_machine_look_up(kiln_machine *machine);
+
+/* From HIT, goes on searching. `is_bad` removes the entry, where the cache may. */
+void kiln_machine_refuse(kiln_machine *machine, const char *reason, bool is_bad);
+
+/* From MISSED. The executor and the task must last until kiln_machine_collect() returns. */
+void kiln_machine_submit(kiln_machine *machine, kiln_executor *executor, const kiln_task *task);
+/* From EXECUTING: waits for the artifact and stores it. */
+void kiln_machine_collect(kiln_machine *machine);
+
+/* From any state, goes to LOOKING_UP or DONE. */
+void kiln_machine_reset(kiln_machine *machine, kiln_state state);
+
+#endif

@@ -1,0 +1,13 @@
+library_sources += files(
+  'background.c',
+  'batch.c',
+  'dump.c',
+  'handle.c',
+  'history.c',
+  'job.c',
+  'local.c',
+  'machine.c',
+  'recipe.c',
+  'recipe_task.c',
+  'report.c',
+)

@@ -1,0 +1,196 @@
+#include "pipeline/recipe.h"
+
+#include "compiler/header_macros.h"
+#include "device/choices.h"
+#include "device/variables.h"
+
+#include <string.h>
+
+static bool check_request(const clkiln_request *request, clkiln_error *error)
+{
+    enum { KNOWN_FLAGS = (CLKILN_NO_OPENCL_SHIM << 1) - 1 };
+    if ((!request->file || !*request->file) && !request->source)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the request names no file and no source");
+    if (request->flags & ~(unsigned)KNOWN_FLAGS)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the request has unknown flags (0x%x)",
+                         request->flags);
+    if (!(request->timeout >= 0))
+        return kiln_fail(error, CLKILN_ERROR_INPUT,
+                         "the request's timeout must be 0 or more seconds");
+    for (size_t i = 0; i < request->instance_count; i++)
+        if (!request->instances || !request->instances[i])
+            return kiln_fail(error, CLKILN_ERROR_INPUT, "instances[%zu] is NULL", i);
+    return true;
+}
+
+static kiln_strings concatenate(kiln_arena *arena, const kiln_strings *first,
+                                const kiln_strings *second, const kiln_strings *third)
+{
+    kiln_strings all = {0};
+    kiln_strings_add_all(arena, &all, first);
+    kiln_strings_add_all(arena, &all, second);
+    kiln_strings_add_all(arena, &all, third);
+    return all;
+}
+
+static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_request *request,
+                       const kiln_option_lists *own, kiln_arena *arena, clkiln_error *error)
+{
+    recipe->named_root = request->root;
+    recipe->origin = (kiln_origin){
+        .file = kiln_copy(arena, request->file),
+        .source = {request->source, request->source && !request->source_length
+                                        ? strlen(request->source)
+                                        : request->source_length},
+        .preamble = request->preamble ? request->preamble : kiln->preamble,
+        .forced_includes = concatenate(arena, &kiln->common.forced_includes, &own->forced_includes,
+                                       &kiln->extra.forced_includes),
+        .include_dirs = concatenate(arena, &own->include_dirs, &kiln->common.include_dirs,
+                                    &kiln->extra.include_dirs),
+        .root = kiln_root_for_request(arena, &kiln->root, request->root),
+        .tables = {&recipe->files, &kiln->files},
+        .is_cpp = request->file && kiln_ends_with(request->file, ".cu")};
+    for (size_t i = 0; i < recipe->origin.forced_includes.count; i++)
+        if (strpbrk(recipe->origin.forced_includes.items[i], "\"\r\n"))
+            return kiln_fail(error, CLKILN_ERROR_INPUT,
+                             "-include %s: no #include can spell that name",
+                             recipe->origin.forced_includes.items[i]);
+    return kiln_table_fill(arena, &recipe->files, request->files, request->file_count, error);
+}
+
+/* For text that reaches the compiler past the snapshot. */
+static bool uses_clock(kiln_arena *arena, const char *text)
+{
+    return kiln_predefined_uses(arena, &(kiln_strings){&text, 1, 1}, false) & KILN_USES_CLOCK;
+}
+
+static const char *why_variables_forbid_caching(kiln_recipe *recipe, const clkiln_facts *facts,
+                                                const kiln_environment *environment,
+                                                kiln_arena *arena)
+{
+    /* Some drivers read them once and some at each build, so neither value can be trusted. */
+    const char *changed = kiln_changed_variable(facts, environment, arena);
+    if (changed)
+        return kiln_format(arena, "%s has changed since the handle was opened", changed);
+    const kiln_strings now = kiln_device_variables(facts, environment, arena);
+    for (size_t i = 0; i < now.count; i++) {
+        const size_t length = strcspn(now.items[i], "=");
+        const char *value = now.items[i] + length + (now.items[i][length] != '\0');
+        recipe->has_hidden_defines |= strstr(value, "-D") || strstr(value, "--define-macro");
+        if (kiln_option_naming_files(value))
+            return kiln_format(arena, "%.*s names an include file or directory", (int)length,
+                               now.items[i]);
+        if (uses_clock(arena, value))
+            return kiln_format(arena, "%.*s uses the date or time", (int)length, now.items[i]);
+    }
+    return NULL;
+}
+
+static const char *why_options_forbid_caching(const kiln_strings *options, kiln_arena *arena)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        if (kiln_option_naming_files(options->items[i]))
+            return kiln_format(arena, "the option %s can name an include file or directory",
+                               options->items[i]);
+        if (uses_clock(arena, options->items[i]))
+            return kiln_format(arena, "the option %s uses the date or time", options->items[i]);
+    }
+    return NULL;
+}
+
+static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clkiln *kiln,
+                          const kiln_device *device, const clkiln_request *request,
+                          kiln_arena *arena, clkiln_error *error)
+{
+    if (!kiln_choose(choices, &device->facts, request, kiln->conventions, &kiln->environment, arena,
+                     error) ||
+        !device->compiler->set_up(device, &choices->settings, arena, &recipe->setup, error))
+        return false;
+    kiln_strings_add_all(arena, &recipe->setup.notes, &choices->notes);
+    recipe->warp_names = choices->warp_names;
+    recipe->identity = device->identity;
+    recipe->implementation = device->facts.implementation;
+    recipe->origin.supplied = recipe->setup.supplied;
+    recipe->origin.is_cpp = device->compiler->is_cpp;
+    recipe->origin.headers_in_memory = device->compiler->headers_in_memory;
+    recipe->uncacheable =
+        why_variables_forbid_caching(recipe, &device->facts, &kiln->environment, arena);
+    return true;
+}
+
+static void warn_of_options(kiln_recipe *recipe, clkiln *kiln, const kiln_option_lists *own,
+                            kiln_arena *arena)
+{
+    const kiln_strings warnings =
+        concatenate(arena, &kiln->common.warnings, &own->warnings, &kiln->extra.warnings);
+    for (size_t i = 0; i < warnings.count; i++) {
+        kiln_strings_add(arena, &recipe->setup.notes, kiln_copy(arena, warnings.items[i]));
+        kiln_log(&kiln->logger, CLKILN_LOG_WARNING, "%s", warnings.items[i]);
+    }
+}
+
+/* WARM leaves alone what is kept out of the cache on purpose, which it could only fail. */
+static unsigned flags_in_force(const clkiln *kiln, unsigned flags)
+{
+    const bool may_store = !kiln->cache.is_off && !(flags & CLKILN_NO_CACHE);
+    return kiln->environment.warm && may_store ? flags | CLKILN_WARM : flags;
+}
+
+bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *device,
+                      const clkiln_request *request, kiln_arena *arena, clkiln_error *error)
+{
+    const bool is_overruled = kiln->environment.timeout >= 0 || !(request->timeout > 0);
+    recipe->flags = flags_in_force(kiln, request->flags);
+    recipe->must_store = request->flags & CLKILN_WARM;
+    recipe->dumps = kiln->dump_dir != NULL;
+    recipe->timeout = is_overruled ? kiln->timeout : request->timeout;
+    kiln_option_lists own = {0};
+    if (!check_request(request, error) ||
+        !kiln_lists_add_typed(arena, &own, request->defines, request->define_count,
+                              request->include_dirs, request->include_dir_count, error) ||
+        !kiln_lists_add_string(arena, &own, request->options, "the options", error) ||
+        !set_origin(recipe, kiln, request, &own, arena, error))
+        return false;
+    recipe->origin.is_for_table = !device;
+    kiln_choices choices = {.settings.raw_options = concatenate(arena, &kiln->common.words,
+                                                                &own.words, &kiln->extra.words)};
+    if (device && !fit_to_device(recipe, &choices, kiln, device, request, arena, error))
+        return false;
+    if (device)
+        warn_of_options(recipe, kiln, &own, arena);
+    if (!recipe->uncacheable)
+        recipe->uncacheable = why_options_forbid_caching(&choices.settings.raw_options, arena);
+    for (size_t i = 0; i < request->instance_count; i++)
+        kiln_strings_add(arena, &recipe->instances, kiln_copy(arena, request->instances[i]));
+
+    /* Copied, as the report outlives the handle. */
+    kiln_defines early = {0};
+    for (size_t i = 0; i < choices.defines.count; i++)
+        if (!kiln_defines_add(arena, &early, &choices.defines.items[i], error))
+            return false;
+    kiln_defines_add_all(arena, &early, &kiln->common.defines);
+    kiln_defines_add_all(arena, &own.defines, &kiln->extra.defines);
+    recipe->early = kiln_defines_merge(arena, &early, &(kiln_defines){0});
+    recipe->late = kiln_defines_merge(arena, &own.defines, &(kiln_defines){0});
+    if (device)
+        kiln_defines_meet_header(arena, &device->facts, &recipe->early, &recipe->late,
+                                 &recipe->setup);
+    recipe->origin.prologue = recipe->setup.prologue ? recipe->setup.prologue : "";
+    if (choices.warp_size)
+        kiln_recipe_set_warp_size(recipe, choices.warp_size, arena);
+    return kiln_arena_ok(arena, error);
+}
+
+void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena)
+{
+    kiln_defines sizes = {0};
+    for (size_t i = 0; i < recipe->warp_names.count; i++)
+        kiln_defines_set(arena, &sizes, recipe->warp_names.items[i], warp_size);
+    recipe->early = kiln_defines_merge(arena, &sizes, &recipe->early);
+    recipe->warp_size = warp_size;
+}
+
+const kiln_implementation *kiln_recipe_driver(const kiln_recipe *recipe)
+{
+    return &kiln_implementations[recipe->implementation];
+}

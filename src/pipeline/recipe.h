@@ -1,0 +1,56 @@
+/* A request with all that the handle, the device and the environment add to it. It is plain data,
+ * and making it reads no kernel file. */
+#ifndef KILN_RECIPE_H
+#define KILN_RECIPE_H
+
+#include "device/vendors.h"
+#include "pipeline/handle.h"
+#include "source/render.h"
+
+typedef struct kiln_recipe {
+    unsigned flags;  /* the request's, and CLKILN_WARM if the variable asks for it */
+    bool must_store; /* the request itself asks for warming */
+    bool dumps;
+    kiln_outputs outputs;
+    bool can_improve_entry; /* warming here can add to an entry that is not final */
+    double timeout;
+    kiln_origin origin;
+    const char *named_root; /* as the request spells it, or NULL; borrowed */
+    kiln_table files;
+    kiln_defines early; /* before the preamble; each list is sorted and has each name once */
+    kiln_defines late;
+    kiln_strings warp_names; /* what the warp size is defined as, once it is known */
+    int warp_size;
+    kiln_compiler_setup setup;
+    kiln_strings instances;
+    kiln_strings identity;   /* the device's */
+    const char *uncacheable; /* why an option or a variable forbids caching, or NULL */
+    bool has_hidden_defines; /* a driver variable defines macros */
+    clkiln_implementation implementation;
+} kiln_recipe;
+
+/* With a NULL `device` it is good only for finding files.
+ * It borrows the source and the preamble from the request. */
+bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *device,
+                      const clkiln_request *request, kiln_arena *arena, clkiln_error *error);
+
+void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena);
+
+/* Whether the size is still unknown, and some text or define names it. */
+bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot *snapshot);
+
+const kiln_implementation *kiln_recipe_driver(const kiln_recipe *recipe);
+/* Leaves out the options that cannot change the code. */
+kiln_strings kiln_recipe_probe_options(const kiln_recipe *recipe, kiln_arena *arena);
+
+/* Reads the files. `arena` and `error` stay in use as long as the snapshot does. */
+bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapshot,
+                               kiln_arena *arena, clkiln_error *error);
+/* All that the key is the hash of. */
+kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapshot *snapshot,
+                                   kiln_arena *arena);
+/* `token` goes into the text, and so into the key of the driver's own cache. */
+void kiln_recipe_render(const kiln_recipe *recipe, const kiln_snapshot *snapshot, kiln_hash token,
+                        kiln_rendering *rendering, kiln_arena *arena);
+
+#endif

@@ -1,0 +1,90 @@
+/* From a recipe to what a task is made of: the snapshot, the key's ingredients and the text. */
+#include "pipeline/recipe.h"
+
+#include "task/key.h"
+
+#include <string.h>
+
+bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapshot,
+                               kiln_arena *arena, clkiln_error *error)
+{
+    if (!kiln_snapshot_take(snapshot, &recipe->origin, arena, error) ||
+        !kiln_snapshot_expand(snapshot, &recipe->early, &recipe->late))
+        return false;
+    if (recipe->uncacheable)
+        kiln_snapshot_mark_uncacheable(snapshot, "%s", recipe->uncacheable);
+    if (recipe->has_hidden_defines && snapshot->macro_sites.count)
+        kiln_snapshot_mark_uncacheable(
+            snapshot, "a driver's variable defines macros, which could name an include");
+    return true;
+}
+
+static bool defines_mention(const kiln_defines *defines, const char *word)
+{
+    for (size_t i = 0; i < defines->count; i++)
+        if (defines->items[i].value && strstr(defines->items[i].value, word))
+            return true;
+    return false;
+}
+
+bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; !recipe->warp_size && i < recipe->warp_names.count; i++) {
+        const char *name = recipe->warp_names.items[i];
+        if (snapshot->uncacheable || recipe->has_hidden_defines ||
+            kiln_snapshot_mentions(snapshot, name) || defines_mention(&recipe->early, name) ||
+            defines_mention(&recipe->late, name))
+            return true;
+    }
+    return false;
+}
+
+kiln_strings kiln_recipe_probe_options(const kiln_recipe *recipe, kiln_arena *arena)
+{
+    static const char *const harmless[] = {
+        "-w", "-Werror", "-Wall", "-Wno-", "-cl-nv-verbose", "-save-temps", "-cl-kernel-arg-info",
+        NULL};
+    const kiln_strings *options = &recipe->setup.options;
+    kiln_strings kept = {0};
+    for (size_t i = 0; i < options->count; i++)
+        if (!kiln_starts_with_any(options->items[i], harmless))
+            kiln_strings_add(arena, &kept, options->items[i]);
+    return kept;
+}
+
+kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapshot *snapshot,
+                                   kiln_arena *arena)
+{
+    kiln_text ingredients = {.arena = arena};
+    kiln_key_add_snapshot(&ingredients, snapshot);
+    kiln_key_add_defines(&ingredients, &recipe->early, &recipe->late);
+    kiln_key_add_strings(&ingredients, "the options", &recipe->setup.options);
+    kiln_key_add_strings(&ingredients, "the template instances", &recipe->instances);
+    kiln_key_add(&ingredients, "the language",
+                 kiln_bytes_of(kiln_format(arena, "%u", recipe->setup.unit_flags)));
+    kiln_key_add_device(&ingredients, &recipe->identity);
+    return kiln_text_bytes(&ingredients);
+}
+
+/* A name that only "##" puts together has had no probe, and must not pass for 0 in an #if. */
+static kiln_defines with_unprobed_warp_size(const kiln_recipe *recipe, kiln_arena *arena)
+{
+    kiln_defines traps = {0};
+    for (size_t i = 0; !recipe->warp_size && i < recipe->warp_names.count; i++) {
+        const char *name = recipe->warp_names.items[i];
+        (void)KILN_PUSH(
+            arena, &traps,
+            (kiln_define){name, name, "name_the_warp_size_in_full_to_have_it_measured()"});
+    }
+    return kiln_defines_merge(arena, &traps, &recipe->early);
+}
+
+void kiln_recipe_render(const kiln_recipe *recipe, const kiln_snapshot *snapshot, kiln_hash token,
+                        kiln_rendering *rendering, kiln_arena *arena)
+{
+    *rendering = (kiln_rendering){
+        .unit = {.instances = recipe->instances, .flags = recipe->setup.unit_flags}};
+    kiln_strings_add_all(arena, &rendering->unit.options, &recipe->setup.options);
+    const kiln_defines early = with_unprobed_warp_size(recipe, arena);
+    kiln_render(rendering, snapshot, &early, &recipe->late, token, arena);
+}

@@ -1,0 +1,201 @@
+#include "pipeline/report.h"
+
+#include "base/system.h"
+#include "pipeline/dump.h"
+#include "source/log.h"
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static const clkiln_diagnostic *first_of(const clkiln_report *report, clkiln_severity severity)
+{
+    for (size_t i = 0; i < report->diagnostic_count; i++)
+        if (report->diagnostics[i].severity == severity)
+            return &report->diagnostics[i];
+    return NULL;
+}
+
+/* A caller that shows only the message should still learn the cause. */
+static void add_cause(clkiln_error *error, const clkiln_diagnostic *cause)
+{
+    if (cause && cause->line)
+        kiln_error_append(error, "; first at %s:%d: %s", cause->file, cause->line, cause->message);
+    else if (cause)
+        kiln_error_append(error, "; %s", cause->message);
+}
+
+static void report_log(kiln_job *job)
+{
+    clkiln_report *report = &job->report;
+    const kiln_parsed_log log = kiln_log_parse(
+        &job->arena, job->artifact.log.size ? job->artifact.log.data : "", &job->snapshot);
+    report->log = log.text;
+    report->diagnostics = log.diagnostics.items;
+    report->diagnostic_count = log.diagnostics.count;
+    const clkiln_diagnostic *warning = first_of(report, CLKILN_SEVERITY_WARNING);
+    if (report->error.status == CLKILN_ERROR_COMPILE) {
+        add_cause(&report->error, first_of(report, CLKILN_SEVERITY_ERROR));
+    } else if (kiln_job_ok(job) && warning && (job->recipe.flags & CLKILN_WARNINGS_AS_ERRORS)) {
+        kiln_fail(&report->error, CLKILN_ERROR_COMPILE,
+                  "there are warnings, which count as errors");
+        add_cause(&report->error, warning);
+    }
+}
+
+static void report_kernels(kiln_job *job)
+{
+    const kiln_strings *pairs = &job->artifact.kernels;
+    KILN_LIST(clkiln_kernel) kernels = {0};
+    for (size_t i = 0; i + 1 < pairs->count; i += 2)
+        (void)KILN_PUSH(&job->arena, &kernels,
+                        (clkiln_kernel){kiln_copy(&job->arena, pairs->items[i]),
+                                        kiln_copy(&job->arena, pairs->items[i + 1])});
+    job->report.kernels = kernels.items;
+    job->report.kernel_count = kernels.count;
+}
+
+static void report_defines(kiln_job *job)
+{
+    const kiln_defines all =
+        kiln_defines_merge(&job->scratch, &job->recipe.early, &job->recipe.late);
+    KILN_LIST(clkiln_macro) macros = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].value)
+            (void)KILN_PUSH(&job->arena, &macros,
+                            (clkiln_macro){all.items[i].head, all.items[i].value});
+    job->report.defines = macros.items;
+    job->report.define_count = macros.count;
+}
+
+static void report_lists(kiln_job *job)
+{
+    kiln_strings overrides = {0};
+    for (size_t i = 0; job->kiln && i < job->kiln->environment.overrides.count; i++)
+        kiln_strings_add(&job->arena, &overrides,
+                         kiln_copy(&job->arena, job->kiln->environment.overrides.items[i]));
+    job->report.overrides = overrides.items;
+    job->report.override_count = overrides.count;
+    /* No compiler will see these files, so none will say what is missing. */
+    if (job->kind == KILN_JOB_INSPECT && !job->device && kiln_job_ok(job))
+        kiln_snapshot_note_gaps(&job->snapshot, &job->recipe.setup.notes);
+    job->report.notes = job->recipe.setup.notes.items;
+    job->report.note_count = job->recipe.setup.notes.count;
+}
+
+void kiln_job_report_sources(kiln_job *job)
+{
+    report_log(job);
+    const kiln_source_files files = kiln_snapshot_files(&job->snapshot, &job->arena);
+    job->report.files = files.items;
+    job->report.file_count = files.count;
+    job->report.root = or_empty(job->recipe.origin.root.path);
+}
+
+static void fill(kiln_job *job)
+{
+    clkiln_report *report = &job->report;
+    /* In a collective build the root rank has sent these. */
+    if (!report->log)
+        kiln_job_report_sources(job);
+    report_kernels(job);
+    report_defines(job);
+    report_lists(job);
+    report->reason = or_empty(report->reason);
+    report->key =
+        job->phase == KILN_KEYED ? kiln_copy(&job->arena, kiln_hash_hex(job->key).text) : "";
+    report->options = job->artifact.options
+                          ? kiln_copy(&job->arena, job->artifact.options)
+                          : kiln_options_join(&job->arena, &job->recipe.setup.options);
+    report->warp_size = job->recipe.warp_size;
+    report->source = job->phase == KILN_KEYED && (job->recipe.flags & CLKILN_SHOW_SOURCE)
+                         ? kiln_unit_listing(&job->arena, &kiln_job_task(job)->unit)
+                         : "";
+    if (job->arena.failed || job->scratch.failed)
+        kiln_fail_memory(&report->error);
+    report->milliseconds = (kiln_now() - job->started) * 1e3;
+}
+
+/* The request's own, which include each -D that `options` no longer shows. */
+static void tell_defines(kiln_job *job)
+{
+    const kiln_defines *defines = &job->recipe.late;
+    kiln_text line = {.arena = &job->scratch};
+    for (size_t i = 0; i < defines->count; i++)
+        if (defines->items[i].value)
+            kiln_text_format(&line, " %s=%s", defines->items[i].head, defines->items[i].value);
+    if (line.size)
+        kiln_log(&job->kiln->logger, CLKILN_LOG_INFO, "%s: defines:%s", job->report.name,
+                 kiln_text_bytes(&line).data);
+}
+
+static void tell_details(kiln_job *job)
+{
+    const clkiln_report *report = &job->report;
+    kiln_logger *logger = &job->kiln->logger;
+    const bool is_hit = report->origin == CLKILN_ORIGIN_CACHE;
+    kiln_log(logger, CLKILN_LOG_INFO, "%s: %s in %.1f ms%s%s; options: %s", report->name,
+             is_hit             ? "from the cache"
+             : kiln_job_ok(job) ? "compiled"
+                                : "failed",
+             report->milliseconds, *report->reason ? "; " : "", report->reason,
+             *report->options ? report->options : "none");
+    tell_defines(job);
+    for (size_t i = 0; i < report->note_count; i++)
+        kiln_log(logger, CLKILN_LOG_INFO, "%s: %s", report->name, report->notes[i]);
+}
+
+static void tell(kiln_job *job)
+{
+    const clkiln_report *report = &job->report;
+    const kiln_environment *environment = &job->kiln->environment;
+    kiln_logger *logger = &job->kiln->logger;
+    const bool has_failed = !kiln_job_ok(job) && report->error.status != CLKILN_ERROR_CANCELLED;
+    if (has_failed)
+        kiln_log(logger, CLKILN_LOG_ERROR, "%s: %s\n%s%s", report->name, report->error.message,
+                 report->log, report->source);
+    if (job->kind == KILN_JOB_INSPECT)
+        return;
+    if (environment->verbose)
+        tell_details(job);
+    const bool was_shown = has_failed && (logger->callback || logger->file);
+    if (!was_shown && (environment->dump_log || (environment->verbose && *report->log)))
+        kiln_log(logger, CLKILN_LOG_INFO, "%s: build log:%s%s", report->name,
+                 *report->log ? "\n" : " (empty)", report->log);
+}
+
+void kiln_job_release_program(kiln_job *job)
+{
+    if (job->program)
+        job->device->runtime->release(job->device, job->context, job->program);
+    job->program = NULL;
+}
+
+void kiln_job_finish(kiln_job *job)
+{
+    fill(job);
+    if (!kiln_job_ok(job))
+        kiln_job_release_program(job);
+    if (job->kiln) {
+        tell(job);
+        if (job->recipe.dumps && job->phase == KILN_KEYED && job->kind != KILN_JOB_INSPECT)
+            kiln_job_dump(job);
+        kiln_background_resume(&job->kiln->background);
+    }
+    kiln_arena_free(&job->scratch);
+}
+
+clkiln_status kiln_job_hand_over(kiln_job *job, void **program, clkiln_report **report)
+{
+    const clkiln_status status = job ? job->report.error.status : CLKILN_ERROR_MEMORY;
+    if (program)
+        *program = job ? job->program : NULL;
+    else if (job)
+        kiln_job_release_program(job);
+    if (report)
+        *report = job ? &job->report : NULL;
+    else
+        kiln_job_free(job);
+    return status;
+}

@@ -1,0 +1,137 @@
+#include "runtime/cuda/image.h"
+
+#include <elf.h>
+#include <string.h>
+
+static bool holds(kiln_bytes image, uint64_t offset, uint64_t size)
+{
+    return offset <= image.size && size <= image.size - offset;
+}
+
+static bool read_at(kiln_bytes image, uint64_t offset, void *to, size_t size)
+{
+    if (!holds(image, offset, size))
+        return false;
+    memcpy(to, image.data + offset, size);
+    return true;
+}
+
+static bool begins_with(kiln_bytes image, const char *magic)
+{
+    return image.size >= strlen(magic) && memcmp(image.data, magic, strlen(magic)) == 0;
+}
+
+static bool is_cubin(kiln_bytes image)
+{
+    Elf64_Half machine;
+    return begins_with(image, ELFMAG) &&
+           read_at(image, offsetof(Elf64_Ehdr, e_machine), &machine, sizeof machine) &&
+           machine == EM_CUDA && image.data[EI_CLASS] == ELFCLASS64;
+}
+
+static bool is_whole_cubin(kiln_bytes image)
+{
+    Elf64_Ehdr header;
+    if (!read_at(image, 0, &header, sizeof header) || header.e_shentsize != sizeof(Elf64_Shdr) ||
+        !holds(image, header.e_phoff, (uint64_t)header.e_phnum * header.e_phentsize) ||
+        !holds(image, header.e_shoff, sizeof(Elf64_Shdr)) ||
+        (header.e_shnum > 0 && header.e_shstrndx >= header.e_shnum))
+        return false;
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        Elf64_Shdr section;
+        if (!read_at(image, header.e_shoff + i * sizeof section, &section, sizeof section))
+            return false;
+        /* Some of NVIDIA's own section types take no room in the file either. */
+        if (section.sh_type != SHT_NOBITS && section.sh_type < SHT_LOPROC &&
+            !holds(image, section.sh_offset, section.sh_size))
+            return false;
+    }
+    return true;
+}
+
+static bool is_whole_fatbin(kiln_bytes image)
+{
+    struct {
+        uint32_t magic;
+        uint16_t version;
+        uint16_t header_size;
+        uint64_t contents_size;
+    } header;
+    return read_at(image, 0, &header, sizeof header) && header.header_size >= sizeof header &&
+           holds(image, header.header_size, header.contents_size);
+}
+
+/* NVRTC counts the last NUL as part of the PTX, so many programs save it too. */
+static bool is_ptx(kiln_bytes image)
+{
+    return strlen(image.data) + 1 >= image.size && strstr(image.data, ".version") &&
+           strstr(image.data, ".target");
+}
+
+bool kiln_image_check(kiln_bytes *image, const char *name, clkiln_error *error)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    static const char fatbin_magic[] = "\x50\xED\x55\xBA";
+    if (is_cubin(*image) || begins_with(*image, fatbin_magic))
+        return (is_cubin(*image) ? is_whole_cubin(*image) : is_whole_fatbin(*image)) ||
+               kiln_fail(error, CLKILN_ERROR_INPUT, "%s is cut short or damaged; make it again",
+                         name);
+    if (begins_with(*image, byte_order_mark))
+        *image = (kiln_bytes){image->data + strlen(byte_order_mark),
+                              image->size - strlen(byte_order_mark)};
+    return is_ptx(*image) ||
+           kiln_fail(error, CLKILN_ERROR_INPUT,
+                     "%s is no cubin, fatbin or PTX file; make one with nvcc -cubin, -fatbin or "
+                     "-ptx, or build the source with clkiln",
+                     name);
+}
+
+/* Says which GPU and driver refused the code, for the errors that a mismatch causes. */
+static void explain_refusal(const kiln_cuda *cuda, int result, clkiln_error *error)
+{
+    int version = 0;
+    int device = 0;
+    int capability = 0;
+    if ((result != KILN_CUDA_ERROR_NO_BINARY_FOR_GPU && result != KILN_CUDA_ERROR_INVALID_IMAGE &&
+         result != KILN_CUDA_ERROR_UNSUPPORTED_PTX_VERSION) ||
+        !KILN_CUDA_CALL(cuda, NULL, cuDriverGetVersion, &version) ||
+        !KILN_CUDA_CALL(cuda, NULL, cuCtxGetDevice, &device) ||
+        !kiln_cuda_capability(cuda, device, &capability, NULL))
+        return;
+    char advice[256];
+    (void)snprintf(advice, sizeof advice,
+                   "this GPU is sm_%d and its driver is for CUDA %d.%d; compile for that GPU, and "
+                   "update the driver or set CUDA_HOME to a toolkit that is no newer",
+                   capability, version / 1000, version % 1000 / 10);
+    kiln_cuda_advise(error, advice);
+}
+
+bool kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context, kiln_bytes image,
+                      clkiln_cuda_module *module, clkiln_error *error)
+{
+    char log[1024] = "";
+    int options[] = {KILN_CU_JIT_ERROR_LOG_BUFFER, KILN_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(sizeof log - 1)};
+    if (!kiln_cuda_enter(cuda, context, error))
+        return false;
+    const int result =
+        cuda->cuModuleLoadDataEx(module, image.data, KILN_COUNT(options), options, values);
+    const bool is_loaded = kiln_cuda_check(cuda, "cuModuleLoadDataEx", result, error);
+    if (!is_loaded) {
+        *module = NULL;
+        explain_refusal(cuda, result, error);
+        kiln_cuda_advise(error, log);
+    }
+    kiln_cuda_leave(cuda);
+    return is_loaded;
+}
+
+bool kiln_module_unload(const kiln_cuda *cuda, clkiln_cuda_context context,
+                        clkiln_cuda_module module, clkiln_error *error)
+{
+    if (!kiln_cuda_enter(cuda, context, error))
+        return false;
+    const bool is_unloaded = KILN_CUDA_CALL(cuda, error, cuModuleUnload, module);
+    kiln_cuda_leave(cuda);
+    return is_unloaded;
+}

@@ -1,0 +1,216 @@
+/* The CUDA runtime. A bound target has either a GPU's `device` or an `arch`. */
+#include "runtime/runtime.h"
+
+#include "compiler/nvrtc/arch.h"
+#include "compiler/nvrtc/state.h"
+#include "runtime/cuda/image.h"
+#include "runtime/cuda/state.h"
+#include "translate/revision.h"
+
+#include <stdlib.h>
+
+enum { WARP_SIZE = 32, FIRST_WITH_HALF = 53 };
+
+struct kiln_cuda_state {
+    pthread_mutex_t lock; /* guards the driver; NVRTC has its own, so hits never wait for it */
+    kiln_cuda driver;
+    bool has_driver;
+    kiln_nvrtc_state nvrtc;
+};
+
+static void *start(const kiln_environment *environment, clkiln_error *error)
+{
+    kiln_cuda_state *state = calloc(1, sizeof *state);
+    if (!state) {
+        kiln_fail_memory(error);
+        return NULL;
+    }
+    pthread_mutex_init(&state->lock, NULL);
+    kiln_nvrtc_state_init(&state->nvrtc, environment->cuda_home);
+    return state;
+}
+
+static void stop(void *driver)
+{
+    kiln_cuda_state *state = driver;
+    pthread_mutex_destroy(&state->lock);
+    kiln_nvrtc_state_close(&state->nvrtc);
+    free(state);
+}
+
+const kiln_cuda *kiln_cuda_state_driver(kiln_cuda_state *state, clkiln_error *error)
+{
+    pthread_mutex_lock(&state->lock);
+    const bool is_open = state->has_driver || kiln_cuda_open(&state->driver, error);
+    state->has_driver = is_open;
+    pthread_mutex_unlock(&state->lock);
+    return is_open ? &state->driver : NULL;
+}
+
+/* A CUdevice counts from 0, and NULL must mean none. */
+static void *as_native(int gpu)
+{
+    return (void *)((intptr_t)gpu + 1);
+}
+
+static int as_gpu(const void *native)
+{
+    return (int)((intptr_t)native - 1);
+}
+
+static bool bind(void *state, clkiln_target *target, clkiln_error *error)
+{
+    target->device = NULL;
+    if (target->arch) {
+        kiln_arch arch;
+        return kiln_arch_parse(target->arch, &arch, error);
+    }
+    const kiln_cuda *cuda = kiln_cuda_state_driver(state, error);
+    clkiln_cuda_context context = target->context;
+    if (!cuda || !kiln_cuda_resolve(cuda, &context, error) ||
+        !kiln_cuda_enter(cuda, context, error))
+        return false;
+    int gpu = 0;
+    const bool is_known = KILN_CUDA_CALL(cuda, error, cuCtxGetDevice, &gpu);
+    kiln_cuda_leave(cuda);
+    target->context = context;
+    target->device = as_native(gpu);
+    return is_known;
+}
+
+static bool describe_gpu(kiln_device *device, kiln_arch *arch, clkiln_error *error)
+{
+    const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, error);
+    const int gpu = as_gpu(device->native);
+    char name[256] = "";
+    int version = 0;
+    if (!cuda || !kiln_cuda_capability(cuda, gpu, &arch->capability, error) ||
+        !KILN_CUDA_CALL(cuda, error, cuDeviceGetName, name, sizeof name - 1, gpu) ||
+        !KILN_CUDA_CALL(cuda, error, cuDriverGetVersion, &version))
+        return false;
+    device->facts.name = kiln_copy(&device->arena, name);
+    device->facts.driver_version =
+        kiln_format(&device->arena, "%d.%d", version / 1000, version % 1000 / 10);
+    return true;
+}
+
+/* The code depends on NVRTC and the architecture alone, not on the GPU's model or the driver. So a
+ * cache that was warmed without a GPU serves every GPU of that architecture. */
+static void identify(kiln_device *device, const kiln_toolkit *toolkit, const char *arch,
+                     const kiln_strings *variables)
+{
+    kiln_arena *arena = &device->arena;
+    kiln_strings own_variables = {0};
+    for (size_t i = 0; i < variables->count; i++)
+        if (kiln_starts_with(variables->items[i], "NVRTC_"))
+            kiln_strings_add(arena, &own_variables, variables->items[i]);
+    const char *const identity[][2] = {
+        {"the GPU architecture", arch},
+        {"NVRTC", kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text)},
+        {"an NVRTC_ variable", kiln_strings_join(arena, &own_variables, "\n")},
+        {"the CUDA headers' version", kiln_copy(arena, kiln_hash_hex(toolkit->headers).text)},
+        {"clkiln's CUDA back end", kiln_cuda_revision()}};
+    for (size_t i = 0; i < KILN_COUNT(identity); i++) {
+        kiln_strings_add(arena, &device->identity, identity[i][0]);
+        kiln_strings_add(arena, &device->identity, identity[i][1]);
+    }
+    kiln_text address = {.arena = arena};
+    kiln_put_string(&address, arch);
+    kiln_put_string(&address, toolkit->library);
+    device->address = kiln_text_bytes(&address);
+}
+
+static bool describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
+{
+    device->facts = (clkiln_facts){.backend = CLKILN_BACKEND_CUDA,
+                                   .vendor = CLKILN_VENDOR_NVIDIA,
+                                   .implementation = CLKILN_IMPLEMENTATION_NVRTC,
+                                   .type = CLKILN_DEVICE_GPU,
+                                   .name = device->arch,
+                                   .platform = "CUDA",
+                                   .driver_version = "",
+                                   .extensions = "",
+                                   .warp_size = WARP_SIZE,
+                                   .has_double = true};
+    kiln_arch arch = {.suffix = ""};
+    if (device->native ? !describe_gpu(device, &arch, error)
+                       : !kiln_arch_parse(device->arch, &arch, error))
+        return false;
+    kiln_cuda_state *state = device->driver;
+    const kiln_toolkit *toolkit = kiln_nvrtc_state_toolkit(&state->nvrtc, NULL, error);
+    if (!toolkit)
+        return false;
+    device->facts.compute_capability = arch.capability;
+    device->facts.has_half = arch.capability >= FIRST_WITH_HALF;
+    device->compiler = &kiln_nvrtc_compiler;
+    kiln_nvrtc_target *target = device->extra = kiln_alloc(&device->arena, sizeof *target);
+    if (!target)
+        return kiln_fail_memory(error);
+    *target = (kiln_nvrtc_target){&state->nvrtc, kiln_arch_name(&device->arena, arch), toolkit};
+    identify(device, toolkit, target->arch, &environment->driver_variables);
+    return kiln_arena_ok(&device->arena, error);
+}
+
+static void forget(kiln_device *device)
+{
+    (void)device;
+}
+
+/* A worker compiles with the host's NVRTC, and never touches the GPU. */
+static bool reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error)
+{
+    kiln_reader in = {.rest = address};
+    kiln_cuda_state *state = driver;
+    *target = (clkiln_target){.backend = CLKILN_BACKEND_CUDA, .arch = kiln_get_string(&in)};
+    const char *library = kiln_get_string(&in);
+    return bind(state, target, error) && kiln_nvrtc_state_toolkit(&state->nvrtc, library, error);
+}
+
+static bool check_context(const kiln_device *device, void *context, clkiln_error *error)
+{
+    /* The device was taken from the context. */
+    (void)device;
+    (void)context;
+    (void)error;
+    return true;
+}
+
+static bool load(const kiln_device *device, void *context, const kiln_strings *options,
+                 const kiln_artifact *artifact, void **program, clkiln_error *error)
+{
+    (void)options;
+    const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, error);
+    clkiln_cuda_module module = NULL;
+    if (!cuda || !kiln_module_load(cuda, context, artifact->binary, &module, error))
+        return false;
+    *program = module;
+    return true;
+}
+
+static bool is_rejection(int driver_code)
+{
+    return driver_code == KILN_CUDA_ERROR_INVALID_IMAGE ||
+           driver_code == KILN_CUDA_ERROR_NO_BINARY_FOR_GPU ||
+           driver_code == KILN_CUDA_ERROR_INVALID_PTX ||
+           driver_code == KILN_CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+}
+
+static void release(const kiln_device *device, void *context, void *program)
+{
+    const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, NULL);
+    if (cuda)
+        kiln_module_unload(cuda, context, program, NULL);
+}
+
+const kiln_runtime kiln_cuda_runtime = {
+    .start = start,
+    .stop = stop,
+    .bind = bind,
+    .describe = describe,
+    .forget = forget,
+    .reopen = reopen,
+    .check_context = check_context,
+    .load = load,
+    .is_rejection = is_rejection,
+    .release = release,
+};

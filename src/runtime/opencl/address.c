@@ -1,0 +1,102 @@
+/* How a worker finds the very device that its host has. The worker's loader may list other drivers
+ * than the host's did: the CUDA toolkit's cuts OCL_ICD_FILENAMES at its first colon, in place, and
+ * an application may set the loader's variables and then unset them. */
+#include "runtime/opencl/describe.h"
+
+#include "base/files.h"
+
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name)
+{
+    cl_int ignored = CL_SUCCESS;
+    return kiln_cl_platform_text(arena, platform, name, &ignored);
+}
+
+/* Each object of an installable driver starts with a pointer to the driver's table of functions. */
+const char *kiln_cl_driver_library(kiln_arena *arena, cl_platform_id platform)
+{
+    if (!strstr(platform_text(arena, platform, CL_PLATFORM_EXTENSIONS), "cl_khr_icd"))
+        return NULL;
+    const cl_icd_dispatch *table = *(const cl_icd_dispatch *const *)platform;
+    Dl_info found;
+    if (!table || !dladdr(__extension__(void *) table->clBuildProgram, &found) || !found.dli_fname)
+        return NULL;
+    return kiln_path_real(arena, found.dli_fname);
+}
+
+static const char *library_or_empty(kiln_arena *arena, cl_platform_id platform)
+{
+    const char *library = kiln_cl_driver_library(arena, platform);
+    return library ? library : "";
+}
+
+/* One library may have several platforms of one name. `known` is one of them, or NULL. */
+static kiln_cl_devices list_devices(kiln_arena *arena, const char *library, const char *name,
+                                    cl_platform_id known)
+{
+    const kiln_cl_platforms platforms = kiln_cl_list_platforms(arena);
+    kiln_cl_devices devices = {0};
+    for (size_t i = 0; i < platforms.count; i++) {
+        cl_platform_id platform = platforms.items[i];
+        if (platform == known ||
+            (strcmp(platform_text(arena, platform, CL_PLATFORM_NAME), name) == 0 &&
+             strcmp(library_or_empty(arena, platform), library) == 0))
+            kiln_cl_list_devices(arena, platform, &devices);
+    }
+    return devices;
+}
+
+/* The driver's library, the platform's name, and the device's index there. A sub-device is in no
+ * list, and so has no address. */
+void kiln_cl_find_address(kiln_device *device, cl_platform_id platform)
+{
+    kiln_text address = {.arena = &device->arena};
+    const char *library = library_or_empty(&device->arena, platform);
+    const kiln_cl_devices devices =
+        list_devices(&device->arena, library, device->facts.platform, platform);
+    for (size_t i = 0; i < devices.count && !address.size; i++)
+        if (devices.items[i] == device->native) {
+            kiln_put_string(&address, library);
+            kiln_put_string(&address, device->facts.platform);
+            kiln_put_number(&address, i);
+        }
+    device->address = kiln_text_bytes(&address);
+}
+
+/* Khronos's loader and the CUDA toolkit's read the first variable, and ocl-icd the second. Loading
+ * no other driver saves time too. A library that is no driver by itself lies behind one that only
+ * the loader's own settings can name. */
+static void load_only(const char *library)
+{
+    void *loaded = *library ? dlopen(library, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    if (!loaded || !dlsym(loaded, "clGetExtensionFunctionAddress"))
+        return;
+    setenv("OCL_ICD_FILENAMES", library, 1);
+    setenv("OCL_ICD_VENDORS", library, 1);
+}
+
+bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error)
+{
+    (void)driver;
+    kiln_reader in = {.rest = address};
+    const char *library = kiln_get_string(&in);
+    const char *platform = kiln_get_string(&in);
+    const uint64_t index = kiln_get_number(&in);
+    load_only(library);
+    kiln_arena arena = {0};
+    const kiln_cl_devices devices = list_devices(&arena, library, platform, NULL);
+    cl_device_id device = !in.failed && index < devices.count ? devices.items[index] : NULL;
+    kiln_arena_free(&arena);
+    if (!device)
+        return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "the device is not there");
+    *target =
+        (clkiln_target){CLKILN_BACKEND_OPENCL, kiln_cl_make_context(device, error), device, NULL};
+    /* These are what a GPU in exclusive mode answers. */
+    if (error->driver_code == CL_DEVICE_NOT_AVAILABLE || error->driver_code == CL_INVALID_DEVICE)
+        error->status = CLKILN_ERROR_NO_DEVICE;
+    return target->context != NULL;
+}

@@ -1,0 +1,248 @@
+/* A device's facts, and its identity in cache keys. */
+#include "runtime/opencl/describe.h"
+
+#include "base/driver_variables.h"
+#include "base/system.h"
+#include "device/variables.h"
+#include "device/vendors.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_extension(const char *extensions, const char *name)
+{
+    for (const char *at = extensions; (at = strstr(at, name)); at++)
+        if ((at == extensions || at[-1] == ' ') && (at[strlen(name)] == ' ' || !at[strlen(name)]))
+            return true;
+    return false;
+}
+
+/* 120 from "OpenCL C 1.2 ..." or "OpenCL 1.2 ...". */
+static int version_in(const char *text)
+{
+    char *rest = NULL;
+    const long major = strtol(text + strcspn(text, "0123456789"), &rest, 10);
+    const long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    return major > 0 && major < 10 && minor >= 0 && minor < 10 ? (int)(major * 100 + minor * 10)
+                                                               : 100;
+}
+
+/* An OpenCL 3.0 device gives only its highest version before 3.0 as text. */
+static int highest_c_version(kiln_device *device, const char *device_version, cl_int *code)
+{
+    enum { ALL_C_VERSIONS = 0x1066, MAJOR_SHIFT = 22, MINOR_SHIFT = 12, MINOR_MASK = 0x3ff };
+    int highest = version_in(
+        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_OPENCL_C_VERSION, code));
+    struct {
+        cl_uint version;
+        char name[64];
+    } all[16] = {0};
+    if (version_in(device_version) < 300 || *code != CL_SUCCESS)
+        return highest;
+    kiln_cl_device_value(device->native, ALL_C_VERSIONS, sizeof all, all, code);
+    /* A driver may not know the query. Any other failure must not pass for a lower version. */
+    *code = *code == CL_INVALID_VALUE ? CL_SUCCESS : *code;
+    for (size_t i = 0; i < KILN_COUNT(all); i++) {
+        const int version = (int)((all[i].version >> MAJOR_SHIFT) * 100 +
+                                  (all[i].version >> MINOR_SHIFT & MINOR_MASK) * 10);
+        highest = version > highest ? version : highest;
+    }
+    return highest;
+}
+
+static int number_of(const kiln_device *device, cl_device_info name, cl_int *code)
+{
+    cl_uint value = 0;
+    kiln_cl_device_value(device->native, name, sizeof value, &value, code);
+    return (int)value;
+}
+
+/* Intel's CPU runtime gives itself as the vendor of any processor, but names it truly. */
+static clkiln_vendor find_vendor(kiln_device *device, cl_int *code)
+{
+    const clkiln_vendor named = kiln_vendor_of(device->facts.name, 0);
+    if (device->facts.type == CLKILN_DEVICE_CPU && named != CLKILN_VENDOR_UNKNOWN)
+        return named;
+    const char *text = kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_VENDOR, code);
+    return kiln_vendor_of(text, (unsigned)number_of(device, CL_DEVICE_VENDOR_ID, code));
+}
+
+/* Intel lists no extension for the doubles that it emulates. */
+static bool has_double_config(const kiln_device *device, cl_int *code)
+{
+    cl_device_fp_config config = 0;
+    cl_int result = CL_SUCCESS;
+    kiln_cl_device_value(device->native, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config,
+                         &result);
+    /* Before OpenCL 1.2 the query came with the extension. */
+    *code = *code == CL_SUCCESS && result != CL_INVALID_VALUE ? result : *code;
+    return config != 0;
+}
+
+static int widest_subgroup(const kiln_device *device, cl_int *code)
+{
+    enum { SUB_GROUP_SIZES_INTEL = 0x4108 };
+    size_t sizes[16] = {0};
+    kiln_cl_device_value(device->native, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, code);
+    size_t widest = 0;
+    for (size_t i = 0; i < KILN_COUNT(sizes); i++)
+        widest = sizes[i] > widest ? sizes[i] : widest;
+    return (int)widest;
+}
+
+/* ROCm takes a switch for on if it is "true" or starts with a number other than 0. */
+static bool variables_force_wavefront64(const kiln_strings *variables)
+{
+    const char *wave32 = kiln_variable_value(variables, "GPU_ENABLE_WAVE32_MODE");
+    bool is_forced = wave32 && strcmp(wave32, "true") != 0 && strtol(wave32, NULL, 10) == 0;
+    for (size_t i = 0; i < variables->count; i++)
+        is_forced |= strstr(variables->items[i], "-mwavefrontsize64") != NULL;
+    return is_forced;
+}
+
+/* 0 if it takes a probe. AMD has a query too, but there the width depends on the options. */
+static int known_warp_size(const kiln_device *device, cl_int *code)
+{
+    enum { WIDE_WAVEFRONT = 64 };
+    const clkiln_facts *facts = &device->facts;
+    if (has_extension(facts->extensions, "cl_nv_device_attribute_query"))
+        return number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
+    /* There the probe can give twice the widest sub-group. */
+    if (kiln_is_neo(facts) && has_extension(facts->extensions, "cl_intel_required_subgroup_size"))
+        return widest_subgroup(device, code);
+    /* There it misses what these variables do. */
+    const bool is_rocm =
+        facts->implementation == CLKILN_IMPLEMENTATION_AMD && facts->type == CLKILN_DEVICE_GPU;
+    return is_rocm && variables_force_wavefront64(&device->variables) ? WIDE_WAVEFRONT : 0;
+}
+
+static void read_extensions(kiln_device *device, cl_int *code)
+{
+    clkiln_facts *facts = &device->facts;
+    facts->extensions =
+        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_EXTENSIONS, code);
+    facts->has_half = has_extension(facts->extensions, "cl_khr_fp16");
+    facts->has_double =
+        has_extension(facts->extensions, "cl_khr_fp64") || has_double_config(device, code);
+    facts->has_intel_subgroups = has_extension(facts->extensions, "cl_intel_subgroups");
+    if (!has_extension(facts->extensions, "cl_nv_device_attribute_query"))
+        return;
+    facts->compute_capability =
+        10 * number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, code) +
+        number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
+}
+
+static void identify_by(kiln_device *device, const char *label, const char *value)
+{
+    kiln_strings_add(&device->arena, &device->identity, label);
+    kiln_strings_add(&device->arena, &device->identity, value);
+}
+
+static void identify_by_variables(kiln_device *device, const kiln_strings *variables)
+{
+    for (size_t i = 0; i < variables->count; i++)
+        identify_by(device, kiln_variable_name(&device->arena, variables->items[i]),
+                    variables->items[i]);
+}
+
+/* A name is not enough: Intel gives one to GPUs of several generations, and a 32-bit process gets
+ * other code than a 64-bit one. */
+static const char *model_of(kiln_device *device, cl_int *code)
+{
+    enum { INTEL_DEVICE_ID = 0x4251 };
+    const clkiln_facts *facts = &device->facts;
+    const bool has_id = facts->type == CLKILN_DEVICE_GPU &&
+                        has_extension(facts->extensions, "cl_intel_device_attribute_query");
+    const int model = has_id ? number_of(device, INTEL_DEVICE_ID, code) : facts->compute_capability;
+    return kiln_format(&device->arena, "%s\n%d\n%d", facts->name, model,
+                       number_of(device, CL_DEVICE_ADDRESS_BITS, code));
+}
+
+static void identify(kiln_device *device, const char *device_version, const char *platform_version,
+                     const kiln_environment *environment, cl_int *code)
+{
+    kiln_arena *arena = &device->arena;
+    const clkiln_facts *facts = &device->facts;
+    identify_by(device, "the device", model_of(device, code));
+    identify_by(device, "the platform", facts->platform);
+    identify_by(
+        device, "the driver version",
+        kiln_format(arena, "%s\n%s\n%s", facts->driver_version, device_version, platform_version));
+    identify_by(device, "the device's extensions", facts->extensions);
+    /* Intel's device name says nothing of the instructions that it compiles for. Its FPGA emulator
+     * runs on the CPU too. */
+    if (facts->type == CLKILN_DEVICE_CPU ||
+        (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type != CLKILN_DEVICE_GPU))
+        identify_by(device, "the CPU's features", kiln_cpu_features(arena));
+    identify_by_variables(device, &environment->driver_variables);
+    if (kiln_is_neo(facts))
+        identify_by_variables(device, &environment->neo_variables);
+    /* Without this part, an entry of these drivers may lack its log or its kernels, or hold a
+     * program that does not link. */
+    if (kiln_is_neo(facts) || facts->implementation == CLKILN_IMPLEMENTATION_RUSTICL ||
+        facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND)
+        identify_by(device, "clkiln's handling of this driver", "2");
+}
+
+static void identify_compiler(kiln_device *device, cl_platform_id platform)
+{
+    const char *fingerprint = kiln_cl_compiler_fingerprint(&device->arena, platform);
+    if (fingerprint)
+        identify_by(device, "the compiler's library", fingerprint);
+}
+
+/* Each worker holds a context, of hundreds of megabytes on a large GPU, while the caller is setting
+ * up its own data there. One for each gigabyte leaves the caller most of it. */
+static size_t room_for_workers(const kiln_device *device, cl_int *code)
+{
+    if (device->facts.type != CLKILN_DEVICE_GPU)
+        return 0;
+    cl_ulong memory = 0;
+    kiln_cl_device_value(device->native, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, code);
+    const size_t room = (size_t)(memory >> 30);
+    return room ? room : 1;
+}
+
+bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
+{
+    kiln_arena *arena = &device->arena;
+    clkiln_facts *facts = &device->facts;
+    cl_int code = CL_SUCCESS;
+    cl_platform_id platform = NULL;
+    kiln_cl_device_value(device->native, CL_DEVICE_PLATFORM, sizeof platform, &platform, &code);
+    if (!kiln_cl_check(code, "clGetDeviceInfo", error))
+        return false;
+    const char *device_version =
+        kiln_cl_device_text(arena, device->native, CL_DEVICE_VERSION, &code);
+    const char *platform_version =
+        kiln_cl_platform_text(arena, platform, CL_PLATFORM_VERSION, &code);
+    device->compiler = &kiln_opencl_compiler;
+    facts->backend = CLKILN_BACKEND_OPENCL;
+    facts->name = kiln_cl_device_text(arena, device->native, CL_DEVICE_NAME, &code);
+    facts->driver_version = kiln_cl_device_text(arena, device->native, CL_DRIVER_VERSION, &code);
+    facts->platform = kiln_cl_platform_text(arena, platform, CL_PLATFORM_NAME, &code);
+    facts->implementation = kiln_implementation_of(facts->platform, platform_version);
+    facts->type = kiln_cl_device_type(device->native, &code);
+    facts->vendor = find_vendor(device, &code);
+    facts->c_version = highest_c_version(device, device_version, &code);
+    read_extensions(device, &code);
+    device->variables = kiln_device_variables(facts, environment, arena);
+    facts->warp_size = known_warp_size(device, &code);
+    identify(device, device_version, platform_version, environment, &code);
+    identify_compiler(device, platform);
+    kiln_cl_find_address(device, platform);
+    device->most_workers = room_for_workers(device, &code);
+    /* Held, so that no later sub-device can come to have the same handle. */
+    if (!device->address.size && version_in(device_version) >= 120 && code == CL_SUCCESS) {
+        code = clRetainDevice(device->native);
+        device->extra = code == CL_SUCCESS ? device->native : NULL;
+    }
+    return kiln_arena_ok(arena, error) && kiln_cl_check(code, "clGetDeviceInfo", error);
+}
+
+void kiln_cl_forget(kiln_device *device)
+{
+    if (device->extra)
+        clReleaseDevice(device->extra);
+}

@@ -1,0 +1,17 @@
+/* What the files of the OpenCL runtime share. */
+#ifndef KILN_OPENCL_DESCRIBE_H
+#define KILN_OPENCL_DESCRIBE_H
+
+#include "compiler/opencl/opencl.h"
+
+bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment,
+                      clkiln_error *error);
+void kiln_cl_forget(kiln_device *device);
+/* The file of the driver that `platform` belongs to, however the loader found it; or NULL. */
+const char *kiln_cl_driver_library(kiln_arena *arena, cl_platform_id platform);
+/* NULL for a driver whose version strings say enough. */
+const char *kiln_cl_compiler_fingerprint(kiln_arena *arena, cl_platform_id platform);
+void kiln_cl_find_address(kiln_device *device, cl_platform_id platform);
+bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error);
+
+#endif

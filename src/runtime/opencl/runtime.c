@@ -1,0 +1,94 @@
+#include "runtime/runtime.h"
+
+#include "runtime/opencl/describe.h"
+
+#include <stdlib.h>
+
+/* The driver state is a lock. Most drivers compile under one of their own, and Intel's has crashed
+ * when two threads built at once. */
+static void *start(const kiln_environment *environment, clkiln_error *error)
+{
+    (void)environment;
+    pthread_mutex_t *lock = malloc(sizeof(pthread_mutex_t));
+    if (lock)
+        pthread_mutex_init(lock, NULL);
+    else
+        kiln_fail_memory(error);
+    return lock;
+}
+
+static void stop(void *driver)
+{
+    pthread_mutex_destroy(driver);
+    free(driver);
+}
+
+static bool bind(void *driver, clkiln_target *target, clkiln_error *error)
+{
+    (void)driver;
+    target->arch = NULL;
+    return target->device || kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_device_id is NULL");
+}
+
+static cl_device_id whole_device_of(cl_device_id device)
+{
+    cl_device_id parent = NULL;
+    cl_int code = CL_SUCCESS;
+    kiln_cl_device_value(device, CL_DEVICE_PARENT_DEVICE, sizeof parent, &parent, &code);
+    return code == CL_SUCCESS && parent ? whole_device_of(parent) : device;
+}
+
+/* A context of sub-devices may list their parent in their place, as PoCL's does. */
+static bool lists_device(const cl_device_id *listed, size_t count, cl_device_id device)
+{
+    for (size_t i = 0; i < count; i++)
+        if (listed[i] == device)
+            return true;
+    for (size_t i = 0; i < count; i++)
+        if (whole_device_of(listed[i]) == whole_device_of(device))
+            return true;
+    return false;
+}
+
+/* Drivers answer a build in the wrong context as if the source or the binary were at fault. */
+static bool check_context(const kiln_device *device, void *context, clkiln_error *error)
+{
+    if (!context)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_context is NULL");
+    cl_device_id listed[64];
+    size_t size = 0;
+    const cl_int code = clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof listed, listed, &size);
+    if (code == CL_INVALID_CONTEXT)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_context is not a valid context");
+    /* If the query fails otherwise, the driver will have to find the mistake. */
+    return code != CL_SUCCESS || lists_device(listed, size / sizeof *listed, device->native) ||
+           kiln_fail(error, CLKILN_ERROR_INPUT,
+                     "the cl_context does not hold the device %s; pass one that was created for it",
+                     device->facts.name);
+}
+
+static bool is_rejection(int driver_code)
+{
+    return driver_code == CL_INVALID_BINARY || driver_code == CL_BUILD_PROGRAM_FAILURE ||
+           driver_code == CL_LINK_PROGRAM_FAILURE;
+}
+
+static void release(const kiln_device *device, void *context, void *program)
+{
+    (void)device;
+    (void)context;
+    clReleaseProgram(program);
+}
+
+const kiln_runtime kiln_opencl_runtime = {
+    .start = start,
+    .stop = stop,
+    .bind = bind,
+    .describe = kiln_cl_describe,
+    .forget = kiln_cl_forget,
+    .reopen = kiln_cl_reopen,
+    .check_context = check_context,
+    .load = kiln_cl_load,
+    .is_rejection = is_rejection,
+    .release = release,
+};

@@ -1,0 +1,107 @@
+/* Where a program's files cannot be known, the compiler has to find them itself. */
+#include "source/render.h"
+
+#include "base/files.h"
+#include "source/builtin.h"
+
+#include <string.h>
+
+static const char memory_folder[] = "clkiln-memory";
+static const char built_in_folder[] = "clkiln-built-in";
+
+typedef struct exposer {
+    kiln_rendering *out;
+    const kiln_snapshot *snapshot;
+    kiln_arena *arena;
+    kiln_map names;
+} exposer;
+
+static void add_file(exposer *state, const char *folder, const char *name, kiln_bytes text)
+{
+    const bool is_staged = !state->snapshot->headers_in_memory;
+    if ((is_staged && (*name == '/' || kiln_path_climbs(name))) ||
+        kiln_map_get(&state->names, kiln_bytes_of(name)))
+        return;
+    kiln_map_set(state->arena, &state->names, kiln_bytes_of(name), state);
+    (void)KILN_PUSH(
+        state->arena, &state->out->unit.files,
+        (kiln_unit_file){kiln_path_join(state->arena, is_staged ? folder : "", name), text, ""});
+}
+
+static bool add_files_in_memory(exposer *state)
+{
+    for (size_t i = 0; i < kiln_builtin_file_count; i++)
+        add_file(state, built_in_folder, kiln_builtin_files[i].name,
+                 (kiln_bytes){kiln_builtin_files[i].text, kiln_builtin_files[i].length});
+    /* Such tables hold only some of the files of the rank that compiles. */
+    if (state->snapshot->reader.ignores_disk)
+        return false;
+    const kiln_table *const *tables = state->snapshot->reader.tables;
+    for (size_t t = 0; t < KILN_COUNT(state->snapshot->reader.tables); t++)
+        for (size_t i = tables[t]->count; i-- > 0;)
+            add_file(state, memory_folder, tables[t]->entries[i].name, tables[t]->entries[i].text);
+    return tables[0]->count || tables[1]->count;
+}
+
+/* No spelling of a path with a space works on every driver, so each goes through a link. */
+static const char *reachable(const exposer *state, const char *target, const char *shown_as)
+{
+    if (state->snapshot->headers_in_memory)
+        return target;
+    const char *name = kiln_format(state->arena, KILN_LINK_MARK "%zu", state->out->links.count);
+    kiln_strings_add(state->arena, &state->out->links, shown_as);
+    (void)KILN_PUSH(state->arena, &state->out->unit.files, (kiln_unit_file){name, {"", 0}, target});
+    return kiln_path_join(state->arena, state->out->unit.stage, name);
+}
+
+static const char *on_disk(const exposer *state, const char *directory)
+{
+    const char *path = kiln_path_join(state->arena, state->snapshot->reader.base, directory);
+    return reachable(state, path, path);
+}
+
+static const char *in_memory(const exposer *state, const char *directory)
+{
+    return reachable(state, kiln_path_join(state->arena, memory_folder, directory), directory);
+}
+
+static void add_option(const exposer *state, const char *directory)
+{
+    kiln_strings_add(state->arena, &state->out->unit.options,
+                     kiln_format(state->arena, "-I%s", directory));
+}
+
+static void add_directory(const exposer *state, const char *directory, bool has_tables)
+{
+    const kiln_file_reader *reader = &state->snapshot->reader;
+    const bool may_be_in_memory =
+        has_tables && *directory != '/' && !state->snapshot->headers_in_memory;
+    if (may_be_in_memory && !reader->root.is_override)
+        add_option(state, in_memory(state, directory));
+    if (!reader->ignores_base || *directory == '/')
+        add_option(state, on_disk(state, directory));
+    if (may_be_in_memory && reader->root.is_override)
+        add_option(state, in_memory(state, directory));
+}
+
+const char *kiln_render_search_path(kiln_rendering *out, const kiln_snapshot *snapshot,
+                                    kiln_arena *arena)
+{
+    exposer state = {out, snapshot, arena, {0}};
+    const kiln_file *main = snapshot->parts[KILN_PART_MAIN]->file;
+    const bool has_tables = add_files_in_memory(&state);
+    if (!snapshot->headers_in_memory)
+        add_option(&state, reachable(&state, built_in_folder, ""));
+    const bool counts_levels = snapshot->uses & KILN_USES_INCLUDE_LEVEL;
+    const bool can_include = *main->path && !counts_levels && !strpbrk(main->path, "\"\n\\");
+    if (main->directory && (!can_include || has_tables))
+        add_directory(&state, main->directory, has_tables);
+    for (size_t i = 0; i < snapshot->search_path.count; i++)
+        add_directory(&state, snapshot->search_path.items[i], has_tables);
+    /* A pasted file may include its own __FILE__, which starts from there. */
+    if ((!main->directory || counts_levels) && !*snapshot->reader.root.path)
+        add_directory(&state, "", has_tables);
+    return can_include
+               ? kiln_path_join(arena, on_disk(&state, main->directory), kiln_path_base(main->path))
+               : NULL;
+}

@@ -1,0 +1,43 @@
+/* A translation unit: the text and options that a compiler gets. It travels to workers and ranks.
+ */
+#ifndef KILN_UNIT_H
+#define KILN_UNIT_H
+
+#include "base/wire.h"
+
+typedef struct kiln_unit_file {
+    const char *name;
+    kiln_bytes text;
+    const char *link; /* when not "", this is a symbolic link to that directory */
+} kiln_unit_file;
+
+/* For a back end that reads files, their names are relative to `stage`: a made-up absolute path in
+ * the texts and options, which staging replaces with a real one. For a back end that takes headers
+ * in memory, each name is exactly what some #include spells. */
+typedef struct kiln_unit {
+    kiln_bytes source;
+    kiln_strings options;
+    kiln_strings instances; /* clkiln_request.instances */
+    unsigned flags;         /* the KILN_UNIT_ bits */
+    const char *stage;
+    const char *directory; /* the working directory of the request */
+    KILN_LIST(kiln_unit_file) files;
+} kiln_unit;
+
+enum {
+    KILN_UNIT_OPENCL_AS_CUDA = 1 << 0, /* the texts are OpenCL C, behind clkiln's shim */
+    KILN_UNIT_INTEGER_TYPES = 1 << 1,  /* clkiln supplies int32_t and the like */
+    KILN_UNIT_UNCACHEABLE = 1 << 2     /* the compiler reads the user's own files */
+};
+
+/* The directories that a back end puts on the include path itself. Other projects may share them,
+ * so the device's identity covers only some of their headers. */
+typedef struct kiln_supplied_headers {
+    kiln_strings dirs;
+    kiln_strings covered; /* patterns for fnmatch(), with FNM_EXTMATCH */
+} kiln_supplied_headers;
+
+void kiln_put_unit(kiln_text *out, const kiln_unit *unit);
+kiln_unit kiln_get_unit(kiln_reader *in, kiln_arena *arena);
+
+#endif

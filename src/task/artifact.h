@@ -1,0 +1,40 @@
+/* The result of a task. */
+#ifndef KILN_ARTIFACT_H
+#define KILN_ARTIFACT_H
+
+#include "base/wire.h"
+
+typedef enum kiln_artifact_kind {
+    KILN_ARTIFACT_PROGRAM,
+    KILN_ARTIFACT_WARP_SIZE,
+    KILN_ARTIFACT_KIND_COUNT
+} kiln_artifact_kind;
+
+/* Members that were not made are empty. */
+typedef struct kiln_artifact {
+    kiln_artifact_kind kind;
+    kiln_bytes log;
+    kiln_bytes binary;
+    kiln_bytes fast_binary; /* tried before `binary`: the cubin of NVIDIA's OpenCL */
+    bool is_final;          /* warming would add nothing */
+    kiln_strings kernels;   /* pairs: a name, then its symbol */
+    int warp_size;
+
+    /* The cache keeps none of these. */
+    const char *options; /* as the compiler got them, or NULL */
+    double seconds;      /* that the compiler took */
+    void *program;       /* the live program, from a compile in this process */
+} kiln_artifact;
+
+/* Whether it holds what a later build could use. */
+bool kiln_artifact_is_storable(const kiln_artifact *artifact);
+
+/* The payload of a cache record, whose name tells the kind. What is read points into the input. */
+void kiln_put_stored_artifact(kiln_text *out, const kiln_artifact *artifact);
+kiln_artifact kiln_get_stored_artifact(kiln_reader *in, kiln_artifact_kind kind, kiln_arena *arena);
+
+/* All but the live program, for another process. */
+void kiln_put_artifact(kiln_text *out, const kiln_artifact *artifact);
+kiln_artifact kiln_get_artifact(kiln_reader *in, kiln_arena *arena);
+
+#endif

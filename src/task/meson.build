@@ -1,0 +1,5 @@
+library_sources += files(
+  'artifact.c',
+  'key.c',
+  'task.c',
+)

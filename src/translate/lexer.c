@@ -1,0 +1,181 @@
+/* Reads OpenCL C as a preprocessor would, but expands nothing and takes every branch. */
+#include "translate/tokens.h"
+
+#include "base/map.h"
+#include "source/lexer.h"
+
+#include <string.h>
+
+typedef struct lexer {
+    kiln_arena *arena;
+    const char *at; /* just after the last token; at the line's end, once that is met */
+    unsigned section;
+    unsigned ifs;
+    kiln_map parameters; /* of the macro whose body is being read */
+} lexer;
+
+/* Past the next character if it is `wanted`; otherwise `at`. */
+static const char *accept(const char *at, char wanted)
+{
+    const char *next = kiln_skip_splices(at);
+    return *next == wanted ? next + 1 : at;
+}
+
+/* The scanner's tokens hold one character of an operator. */
+static const char *end_of_operator(kiln_token token)
+{
+    const char first = *token.start;
+    if (first == '-' && accept(token.end, '>') != token.end)
+        return accept(token.end, '>');
+    const char *end = strchr("<>&|+-", first) ? accept(token.end, first) : token.end;
+    return strchr("<>&|+-*/%^!=", first) ? accept(end, '=') : end;
+}
+
+static kiln_cl_kind kind_of(kiln_token token)
+{
+    /* An apostrophe in a dead branch's prose opens no constant. */
+    const bool is_character =
+        *token.start == '\'' && token.end - token.start > 1 && token.end[-1] == '\'';
+    switch (token.kind) {
+    case KILN_TOKEN_NAME:
+        return KILN_CL_WORD;
+    case KILN_TOKEN_NUMBER:
+        return KILN_CL_NUMBER;
+    case KILN_TOKEN_QUOTED:
+        return is_character ? KILN_CL_CHARACTER : KILN_CL_STRING;
+    default:
+        return KILN_CL_SIGN;
+    }
+}
+
+static kiln_bytes text_of(kiln_arena *arena, kiln_token token)
+{
+    const kiln_bytes source = {token.start, (size_t)(token.end - token.start)};
+    if (token.kind == KILN_TOKEN_HASH || token.kind == KILN_TOKEN_PASTE)
+        return kiln_bytes_of(token.kind == KILN_TOKEN_HASH ? "#" : "##"); /* also for "%:" */
+    return memchr(source.data, '\n', source.size)
+               ? kiln_bytes_of(kiln_unsplice(arena, token.start, token.end))
+               : source;
+}
+
+static kiln_cl_token edge_at(const char *at)
+{
+    return (kiln_cl_token){.text = {at, 0}, .source = {at, 0}};
+}
+
+/* An edge at the end of the line. */
+static kiln_cl_token next_in_line(lexer *in)
+{
+    const char *previous_end = in->at;
+    kiln_token token = kiln_lex(in->at);
+    if (token.kind == KILN_TOKEN_OTHER)
+        token.end = end_of_operator(token);
+    in->at = token.end;
+    if (token.kind == KILN_TOKEN_END)
+        return edge_at(previous_end);
+    return (kiln_cl_token){.text = text_of(in->arena, token),
+                           .source = {token.start, (size_t)(token.end - token.start)},
+                           .kind = kind_of(token),
+                           .section = in->section,
+                           .ifs = in->ifs};
+}
+
+/* Adds `token` and the rest of its line, and returns the edge that ends it. */
+static kiln_cl_token add_line(lexer *in, kiln_cl_token token, kiln_cl_tokens *list, bool in_macro)
+{
+    for (; token.kind != KILN_CL_EDGE; token = next_in_line(in)) {
+        token.in_macro = in_macro;
+        token.is_parameter = in_macro && kiln_map_get(&in->parameters, token.text);
+        if (list)
+            (void)KILN_PUSH(in->arena, list, token);
+    }
+    return token;
+}
+
+static void read_macro_head(lexer *in)
+{
+    next_in_line(in);
+    if (accept(in->at, '(') == in->at)
+        return;
+    for (kiln_cl_token token = next_in_line(in);
+         token.kind != KILN_CL_EDGE && !kiln_cl_is(&token, ")"); token = next_in_line(in))
+        if (token.kind == KILN_CL_WORD)
+            kiln_map_set(in->arena, &in->parameters, token.text, in);
+}
+
+static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_tokens *list)
+{
+    kiln_cl_token first = next_in_line(in);
+    in->parameters = (kiln_map){0};
+    if (kiln_cl_is(&first, "define")) {
+        read_macro_head(in);
+        first = next_in_line(in);
+    } else if (kiln_cl_is(&first, "pragma")) {
+        (void)KILN_PUSH(in->arena, list, hash);
+    } else {
+        in->ifs += kiln_cl_is(&first, "if ifdef ifndef");
+        in->section += kiln_cl_is(&first, "if ifdef ifndef elif else endif");
+        add_line(in, first, NULL, false);
+        return;
+    }
+    kiln_cl_token edge = add_line(in, first, list, true);
+    (void)KILN_PUSH(in->arena, list, edge);
+}
+
+static bool closes(const kiln_cl_token *token, const kiln_cl_token *open)
+{
+    return kiln_cl_is(token, kiln_cl_is(open, "(") ? ")" : kiln_cl_is(open, "[") ? "]" : "}");
+}
+
+/* Branches of #if may leave brackets unbalanced; those get no partner. */
+static void match_brackets(kiln_cl_tokens *list)
+{
+    kiln_cl_token *open = NULL;
+    for (kiln_cl_token *token = list->items; token < list->items + list->count; token++) {
+        if (token->kind == KILN_CL_EDGE)
+            open = NULL;
+        if (open && closes(token, open)) {
+            token->partner = open;
+            open->partner = token;
+            open = open->parent;
+        }
+        token->parent = open;
+        if (token->kind == KILN_CL_SIGN && kiln_cl_is(token, "( [ {"))
+            open = token;
+    }
+}
+
+static void find_runs(kiln_cl_tokens *list)
+{
+    for (kiln_cl_token *token = list->items + list->count - 1; token > list->items; token--) {
+        bool is_group = kiln_cl_is_group(token);
+        if (is_group || token->kind == KILN_CL_WORD || token->kind == KILN_CL_NUMBER ||
+            kiln_cl_is(token, "##")) {
+            kiln_cl_token *last = is_group ? token->partner : token;
+            token->run_end = last[1].run_end ? last[1].run_end : last;
+        }
+    }
+}
+
+bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source)
+{
+    lexer in = {.arena = arena, .at = text.data};
+    *source = (kiln_cl_source){.text = text};
+    (void)KILN_PUSH(arena, &source->code, edge_at(text.data));
+    (void)KILN_PUSH(arena, &source->directives, edge_at(text.data));
+    for (; *in.at; in.at += *in.at == '\n') {
+        kiln_cl_token first = next_in_line(&in);
+        if (kiln_cl_is(&first, "#"))
+            read_directive(&in, first, &source->directives);
+        else
+            add_line(&in, first, &source->code, false);
+    }
+    (void)KILN_PUSH(arena, &source->code, edge_at(in.at));
+    if (arena->failed)
+        return false;
+    match_brackets(&source->code);
+    match_brackets(&source->directives);
+    find_runs(&source->code);
+    find_runs(&source->directives);
+    return true;
+}

@@ -1,0 +1,8 @@
+library_sources += files(
+  'kernels.c',
+  'lexer.c',
+  'local.c',
+  'revision.c',
+  'syntax.c',
+  'tokens.c',
+)

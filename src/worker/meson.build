@@ -1,5 +1,0 @@
-library_sources += files(
-  'find.c',
-  'protocol.c',
-  'worker.c',
-)
