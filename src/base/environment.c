@@ -156,11 +156,6 @@ static bool is_under_launcher(void)
     return false;
 }
 
-kiln_strings kiln_driver_variables(kiln_arena *arena)
-{
-    return kiln_common_variables(arena, KILN_READ_BY_ANY);
-}
-
 static void read_own(const reader *in)
 {
     kiln_environment *out = in->environment;
@@ -194,7 +189,7 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
         .temporary_dir = foreign(arena, "TMPDIR"),
         .cuda_home = cuda_home ? cuda_home : foreign(arena, "CUDA_PATH"),
         .under_launcher = is_under_launcher(),
-        .driver_variables = kiln_driver_variables(arena),
+        .driver_variables = kiln_common_variables(arena, KILN_READ_BY_ANY),
         .neo_variables = kiln_neo_variables(arena),
     };
     const reader in = {environment, arena, prefix && *prefix ? prefix : NULL, error};

@@ -42,15 +42,12 @@ typedef struct kiln_environment {
     const char *temporary_dir;
     const char *cuda_home;         /* CUDA_HOME, else CUDA_PATH */
     bool under_launcher;           /* of MPI or Slurm */
-    kiln_strings driver_variables; /* see kiln_driver_variables() */
+    kiln_strings driver_variables; /* see kiln_common_variables() */
     kiln_strings neo_variables;    /* see kiln_neo_variables() */
 } kiln_environment;
 
 /* `prefix` is the application's own, or NULL. */
 bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, const char *prefix,
                            clkiln_error *error);
-
-/* "NAME=value", sorted, for the common variables of all drivers: see driver_variables.h. */
-kiln_strings kiln_driver_variables(kiln_arena *arena);
 
 #endif

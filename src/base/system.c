@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include "base/files.h"
+#include "base/fingerprint.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -115,21 +116,7 @@ const char *kiln_own_path(kiln_arena *arena)
 
 kiln_strings kiln_loader_directories(kiln_arena *arena)
 {
-    kiln_strings directories = {0};
-    void *object = dlopen(own_library_name(), RTLD_LAZY | RTLD_NOLOAD);
-    if (!object)
-        return directories;
-    Dl_serinfo size;
-    Dl_serinfo *search =
-        dlinfo(object, RTLD_DI_SERINFOSIZE, &size) == 0 ? kiln_alloc(arena, size.dls_size) : NULL;
-    if (search && dlinfo(object, RTLD_DI_SERINFOSIZE, search) == 0 &&
-        dlinfo(object, RTLD_DI_SERINFO, search) == 0) {
-        const Dl_serpath *paths = search->dls_serpath;
-        for (unsigned i = 0; i < search->dls_cnt; i++)
-            kiln_strings_add(arena, &directories, paths[i].dls_name);
-    }
-    dlclose(object);
-    return directories;
+    return kiln_search_path_of(arena, own_library_name());
 }
 
 typedef struct library_search {

@@ -20,7 +20,6 @@ typedef struct kiln_compiler_setup {
 typedef struct kiln_compiler {
     bool headers_in_memory; /* see kiln_unit; if so, nothing is staged on disk */
     bool is_cpp;            /* the source language, for the scanner */
-    bool scales_on_threads; /* so a batch needs workers only for isolation */
     bool makes_programs;    /* given a context, compile() leaves a live program in the artifact */
 
     /* The same settings always give the same set-up. */

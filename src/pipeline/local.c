@@ -26,10 +26,9 @@ static void end_timed_work(kiln_device *device, double start, double slow_second
 
 kiln_local_executor kiln_job_executor(kiln_job *job, const kiln_task *task, kiln_worker *worker)
 {
-    const bool is_isolated =
-        (job->recipe.flags & CLKILN_ISOLATE) || job->recipe.timeout > 0 ||
-        task->outputs == KILN_OUTPUTS_FAST_BINARY ||
-        (job->kind == KILN_JOB_IN_BATCH && !job->device->compiler->scales_on_threads);
+    const bool is_isolated = (job->recipe.flags & CLKILN_ISOLATE) || job->recipe.timeout > 0 ||
+                             task->outputs == KILN_OUTPUTS_FAST_BINARY ||
+                             job->kind == KILN_JOB_IN_BATCH;
     return (kiln_local_executor){.placement =
                                      is_isolated ? KILN_IN_WORKER_IF_POSSIBLE : KILN_IN_PROCESS,
                                  .pool = &job->kiln->pool,

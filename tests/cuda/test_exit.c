@@ -2,6 +2,7 @@
 #include "cuda/cuda_support.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,13 +14,16 @@ static void *exit_after(void *microseconds)
     exit(STATUS);
 }
 
-static _Noreturn void compile_and_exit(unsigned microseconds, bool on_main_thread)
+static _Noreturn void compile_and_exit(unsigned microseconds, int jobs, bool on_main_thread)
 {
+    signal(SIGSEGV, SIG_DFL);
     alarm(60);
-    clkiln *kiln = clkiln_open(CLKILN_OPTIONS(.no_cache = true, .jobs = 4), NULL);
+    clkiln *kiln =
+        clkiln_open(CLKILN_OPTIONS(.no_cache = true, .jobs = jobs, .worker = WORKER), NULL);
     clkiln_batch *batch = clkiln_batch_open(kiln, NULL, NULL, NULL);
     for (int i = 0; i < PROGRAMS; i++) {
-        const char *source = format("__global__ void k(float *x) { *x = sinf(*x) * %d; }\n", i);
+        char source[64];
+        snprintf(source, sizeof source, "__global__ void k(float *x) { *x = sinf(*x) * %d; }", i);
         clkiln_batch_add(batch, clkiln_cuda_arch_target("sm_80"), CLKILN_REQUEST(.source = source));
     }
     pthread_t other;
@@ -32,14 +36,15 @@ static _Noreturn void compile_and_exit(unsigned microseconds, bool on_main_threa
 static void the_status_is_the_applications_own(void **state)
 {
     (void)state;
-    for (unsigned run = 0; run < 24; run++) {
+    for (unsigned run = 0; run < 30; run++) {
         fflush(NULL);
         const pid_t child = fork();
         if (child == 0)
-            compile_and_exit(run * 6000, run % 2 == 0);
+            compile_and_exit(run * 5000, run % 3 ? 4 : CLKILN_NO_WORKERS, run % 3 != 1);
         int status = 0;
         assert_int_equal(waitpid(child, &status, 0), child);
-        assert_true(WIFEXITED(status));
+        if (!WIFEXITED(status))
+            fail_msg("run %u ended by signal %d", run, WTERMSIG(status));
         assert_int_equal(WEXITSTATUS(status), STATUS);
     }
 }

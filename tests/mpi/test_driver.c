@@ -43,7 +43,7 @@ static void an_unpinned_program_is_compiled_each_time(void **state)
 {
     (void)state;
     write_answer();
-    setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-I/nowhere", 1);
+    setenv("POCL_EXTRA_BUILD_FLAGS", "-I/nowhere", 1);
     const clkiln_request *request = CLKILN_REQUEST(.file = "my kernels/answer.cl");
     const built result = build_on(MPI_COMM_WORLD, open_handle(NULL), device, request);
     check_answer(result);

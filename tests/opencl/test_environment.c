@@ -187,11 +187,13 @@ CASE(warm)
     assert_origin(BUILD(open_app(), .source = ANY_KERNEL), CLKILN_ORIGIN_CACHE);
 }
 
-CASE(warm_fails_only_what_was_meant_to_be_cached)
+CASE(only_a_request_for_warming_fails_what_cannot_be_stored)
 {
     set("WARM", "1");
     BUILD(open_app(), .source = ANY_KERNEL, .flags = CLKILN_NO_CACHE);
-    assert_refused(TRY(open_app(), .source = ANY_KERNEL, .options = "-cl-kernel-arg-info"),
+    BUILD(open_app(), .source = ANY_KERNEL, .options = "-cl-kernel-arg-info");
+    assert_refused(TRY(open_app(), .source = ANY_KERNEL, .options = "-cl-kernel-arg-info",
+                       .flags = CLKILN_WARM),
                    CLKILN_ERROR_CACHE, "cannot be warmed");
     set("NO_CACHE", "1");
     BUILD(open_app(), .source = ANY_KERNEL);
@@ -278,7 +280,7 @@ int main(void)
         FAKE_TEST(force_amd_wavefront64),
         FAKE_TEST(cache_dir_cache_path_and_no_cache),
         FAKE_TEST(warm),
-        FAKE_TEST(warm_fails_only_what_was_meant_to_be_cached),
+        FAKE_TEST(only_a_request_for_warming_fails_what_cannot_be_stored),
         FAKE_TEST(cache_size),
         FAKE_TEST(jobs_and_timeout),
         FAKE_TEST(a_bad_value_names_its_variable),

@@ -1,6 +1,8 @@
 /* Where drivers depart from the standard, or from each other. */
 #include "opencl/fixture.h"
 
+#include <unistd.h>
+
 CASE(rusticl_gives_a_binary_in_a_context_of_two)
 {
     setenv("FAKE_ICD_DEVICES", "rusticl,rusticl", 1);
@@ -189,6 +191,19 @@ CASE(intels_debug_keys_count_while_it_reads_them)
     }
 }
 
+CASE(only_a_variable_of_the_driver_in_use_stops_caching)
+{
+    use_model("arm");
+    clkiln *kiln = PLAIN;
+    setenv("CL_CONFIG_CPU_FORCE_MAX_MEM_ALLOC_SIZE", "1GB", 1);
+    BUILD(kiln, .source = ANY_KERNEL, .flags = CLKILN_ISOLATE);
+    assert_int_not_equal(journal_last("compile", "").pid, getpid());
+    assert_origin(BUILD(kiln, .source = ANY_KERNEL), CLKILN_ORIGIN_CACHE);
+    use_model("intel-cpu");
+    assert_contains(BUILD(kiln, .source = ANY_KERNEL).report->reason,
+                    "CL_CONFIG_CPU_FORCE_MAX_MEM_ALLOC_SIZE has changed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +222,7 @@ int main(void)
         FAKE_TEST(emulated_doubles_build),
         FAKE_TEST(the_variables_of_intels_gpu_driver_are_in_its_key_alone),
         FAKE_TEST(intels_debug_keys_count_while_it_reads_them),
+        FAKE_TEST(only_a_variable_of_the_driver_in_use_stops_caching),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,8 +24,10 @@ static void the_pinned_hash_is_that_of_the_code(void **state)
     (void)state;
     assert_int_equal(chdir(KERNEL_HEADERS "/../src"), 0);
     glob_t files;
-    assert_int_equal(
-        glob("{backend/cuda/{opencl_*,headers},source/lexer}.[ch]", GLOB_BRACE, NULL, &files), 0);
+    assert_int_equal(glob("{translate/{declarations,kernels,lexer,local,syntax,tokens},compiler/"
+                          "nvrtc/headers,source/lexer}.[ch]",
+                          GLOB_BRACE, NULL, &files),
+                     0);
     kiln_arena arena = {0};
     kiln_text tokens = {.arena = &arena};
     for (size_t i = 0; i < files.gl_pathc; i++)

@@ -23,8 +23,5 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
     return nvrtc && kiln_nvrtc_compile(nvrtc, &task->unit, arena, artifact, error);
 }
 
-const kiln_compiler kiln_nvrtc_compiler = {.headers_in_memory = true,
-                                           .is_cpp = true,
-                                           .scales_on_threads = true,
-                                           .set_up = set_up,
-                                           .compile = compile};
+const kiln_compiler kiln_nvrtc_compiler = {
+    .headers_in_memory = true, .is_cpp = true, .set_up = set_up, .compile = compile};

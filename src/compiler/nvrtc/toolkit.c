@@ -20,30 +20,13 @@ static void add_toolkit(kiln_arena *arena, kiln_strings *places, const char *hom
     kiln_strings_add(arena, places, kiln_path_join(arena, home, "lib"));
 }
 
-/* The executable's run path, LD_LIBRARY_PATH and the system's directories. */
-static void add_loader_path(kiln_arena *arena, kiln_strings *places)
-{
-    void *self = dlopen(NULL, RTLD_LAZY);
-    if (!self)
-        return;
-    Dl_serinfo sizes;
-    Dl_serinfo *path =
-        dlinfo(self, RTLD_DI_SERINFOSIZE, &sizes) == 0 ? kiln_new(arena, 1, sizes.dls_size) : NULL;
-    if (path && dlinfo(self, RTLD_DI_SERINFOSIZE, path) == 0 &&
-        dlinfo(self, RTLD_DI_SERINFO, path) == 0) {
-        const Dl_serpath *entries = path->dls_serpath;
-        for (unsigned i = 0; i < path->dls_cnt; i++)
-            kiln_strings_add(arena, places, entries[i].dls_name);
-    }
-    dlclose(self);
-}
-
 kiln_strings kiln_toolkit_places(kiln_arena *arena, const char *cuda_home)
 {
     kiln_strings places = {0};
     if (cuda_home)
         add_toolkit(arena, &places, cuda_home);
-    add_loader_path(arena, &places);
+    const kiln_strings searched = kiln_search_path_of(arena, NULL);
+    kiln_strings_add_all(arena, &places, &searched);
     add_toolkit(arena, &places, "/usr/local/cuda");
     return places;
 }
