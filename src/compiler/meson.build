@@ -14,6 +14,7 @@ library_sources += files(
   'opencl/errors.c',
   'opencl/inspect.c',
   'opencl/load.c',
+  'opencl/loader.c',
   'opencl/options.c',
   'opencl/query.c',
 )

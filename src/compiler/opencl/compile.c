@@ -36,7 +36,7 @@ static bool fail_build(cl_int code, const char *options, kiln_bytes log, clkiln_
 static bool has_several_devices(cl_context context)
 {
     cl_uint count = 0;
-    return clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL) !=
+    return kiln_cl->clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL) !=
                CL_SUCCESS ||
            count > 1;
 }
@@ -56,7 +56,7 @@ static bool list_kernels(const kiln_device *device, void *context, cl_program pr
                      kiln_cl_load(device, context, &unit->options, &built, &alone, error)) &&
                     kiln_cl_read_kernel_names(alone ? alone : program, arena, kernels, error);
     if (alone)
-        clReleaseProgram(alone);
+        kiln_cl->clReleaseProgram(alone);
     return ok;
 }
 
@@ -67,7 +67,7 @@ static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_artif
     for (size_t i = 0; i < artifact->kernels.count; i += 2) {
         const char *name = artifact->kernels.items[i];
         cl_int code = CL_SUCCESS;
-        cl_kernel kernel = clCreateKernel(program, name, &code);
+        cl_kernel kernel = kiln_cl->clCreateKernel(program, name, &code);
         if (code == CL_INVALID_KERNEL_NAME) {
             const char *cause = kiln_format(arena,
                                             "kernel %s calls an undefined function, or uses "
@@ -79,7 +79,7 @@ static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_artif
         }
         if (!kiln_cl_check(code, "clCreateKernel", error))
             return false;
-        clReleaseKernel(kernel);
+        kiln_cl->clReleaseKernel(kernel);
     }
     return true;
 }
@@ -108,7 +108,8 @@ static bool compile_in(const kiln_device *device, void *context, const kiln_task
     const char *options = artifact->options;
     kiln_bytes source = task->unit.source;
     cl_int code = CL_SUCCESS;
-    cl_program made = clCreateProgramWithSource(context, 1, &source.data, &source.size, &code);
+    cl_program made =
+        kiln_cl->clCreateProgramWithSource(context, 1, &source.data, &source.size, &code);
     if (!kiln_cl_check(code, "clCreateProgramWithSource", error))
         return false;
     code = kiln_cl_build(device, made, options);
@@ -120,14 +121,14 @@ static bool compile_in(const kiln_device *device, void *context, const kiln_task
     if (ok)
         artifact->program = made;
     else
-        clReleaseProgram(made);
+        kiln_cl->clReleaseProgram(made);
     return ok;
 }
 
 static void drop_program(kiln_artifact *artifact)
 {
     if (artifact->program)
-        clReleaseProgram(artifact->program);
+        kiln_cl->clReleaseProgram(artifact->program);
     artifact->program = NULL;
 }
 
@@ -144,7 +145,7 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
         return false;
     const bool ok = compile_in(device, own, task, arena, artifact, error);
     drop_program(artifact);
-    clReleaseContext(own);
+    kiln_cl->clReleaseContext(own);
     return ok;
 }
 
@@ -152,14 +153,14 @@ static bool read_preferred_multiple(const kiln_device *device, cl_program progra
                                     clkiln_error *error)
 {
     cl_int code = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(program, "clkiln_warp_probe", &code);
+    cl_kernel kernel = kiln_cl->clCreateKernel(program, "clkiln_warp_probe", &code);
     if (!kiln_cl_check(code, "clCreateKernel", error))
         return false;
     size_t value = 0;
-    code = clGetKernelWorkGroupInfo(kernel, device->native,
-                                    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof value,
-                                    &value, NULL);
-    clReleaseKernel(kernel);
+    code = kiln_cl->clGetKernelWorkGroupInfo(kernel, device->native,
+                                             CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                             sizeof value, &value, NULL);
+    kiln_cl->clReleaseKernel(kernel);
     *multiple = value ? (int)value : 1;
     return kiln_cl_check(code, "clGetKernelWorkGroupInfo", error);
 }

@@ -84,11 +84,13 @@ static answer ask(cl_kernel kernel, cl_device_id device, subject about, cl_uint 
     answer got = {0};
     const size_t room = sizeof got.value;
     if (about == KERNEL)
-        got.status = clGetKernelInfo(kernel, query, room, got.value, &got.size);
+        got.status = kiln_cl->clGetKernelInfo(kernel, query, room, got.value, &got.size);
     else if (about == WORK_GROUP)
-        got.status = clGetKernelWorkGroupInfo(kernel, device, query, room, got.value, &got.size);
+        got.status =
+            kiln_cl->clGetKernelWorkGroupInfo(kernel, device, query, room, got.value, &got.size);
     else
-        got.status = clGetKernelArgInfo(kernel, argument, query, room, got.value, &got.size);
+        got.status =
+            kiln_cl->clGetKernelArgInfo(kernel, argument, query, room, got.value, &got.size);
     return got;
 }
 
@@ -120,8 +122,8 @@ static bool kernels_agree(const cl_kernel kernels[2], cl_device_id device)
                    {ARGUMENT, CL_KERNEL_ARG_TYPE_QUALIFIER},
                    {ARGUMENT, CL_KERNEL_ARG_NAME}};
     cl_uint argument_count = 0;
-    if (clGetKernelInfo(kernels[0], CL_KERNEL_NUM_ARGS, sizeof argument_count, &argument_count,
-                        NULL) != CL_SUCCESS)
+    if (kiln_cl->clGetKernelInfo(kernels[0], CL_KERNEL_NUM_ARGS, sizeof argument_count,
+                                 &argument_count, NULL) != CL_SUCCESS)
         return false;
     for (size_t i = 0; i < KILN_COUNT(queries); i++)
         for (cl_uint n = 0; n < (queries[i].about == ARGUMENT ? argument_count : 1); n++)
@@ -134,17 +136,17 @@ static bool programs_agree(cl_program source_built, cl_program loaded, cl_device
                            const kiln_strings *names)
 {
     size_t count = 0;
-    bool agree = clGetProgramInfo(loaded, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL) ==
-                     CL_SUCCESS &&
+    bool agree = kiln_cl->clGetProgramInfo(loaded, CL_PROGRAM_NUM_KERNELS, sizeof count, &count,
+                                           NULL) == CL_SUCCESS &&
                  count * 2 == names->count;
     for (size_t i = 0; agree && i < count; i++) {
         const char *symbol = names->items[2 * i + 1];
-        const cl_kernel kernels[] = {clCreateKernel(source_built, symbol, NULL),
-                                     clCreateKernel(loaded, symbol, NULL)};
+        const cl_kernel kernels[] = {kiln_cl->clCreateKernel(source_built, symbol, NULL),
+                                     kiln_cl->clCreateKernel(loaded, symbol, NULL)};
         agree = kernels[0] && kernels[1] && kernels_agree(kernels, device);
         for (size_t k = 0; k < KILN_COUNT(kernels); k++)
             if (kernels[k])
-                (void)clReleaseKernel(kernels[k]);
+                (void)kiln_cl->clReleaseKernel(kernels[k]);
     }
     return agree;
 }
@@ -163,5 +165,5 @@ void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program so
         return;
     if (programs_agree(source_built, loaded, device->native, &artifact->kernels))
         artifact->fast_binary = cubin.binary;
-    clReleaseProgram(loaded);
+    kiln_cl->clReleaseProgram(loaded);
 }

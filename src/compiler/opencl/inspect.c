@@ -7,10 +7,12 @@ bool kiln_cl_read_log(cl_program program, cl_device_id device, kiln_arena *arena
                       clkiln_error *error)
 {
     size_t size = 0;
-    cl_int code = clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    cl_int code =
+        kiln_cl->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *text = code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
     if (text)
-        code = clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
+        code =
+            kiln_cl->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
     *log = kiln_bytes_of(text);
     return kiln_cl_check(code, "clGetProgramBuildInfo", error);
 }
@@ -25,11 +27,11 @@ static void add_kernel(kiln_arena *arena, kiln_strings *kernels, const char *nam
 static cl_int add_name_of(cl_kernel kernel, kiln_arena *arena, kiln_strings *kernels)
 {
     size_t size = 0;
-    cl_int code = clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
+    cl_int code = kiln_cl->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
     char *name = code == CL_SUCCESS ? kiln_new(arena, size + 1, 1) : NULL;
     if (!name)
         return code;
-    code = clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
+    code = kiln_cl->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
     add_kernel(arena, kernels, name);
     return code;
 }
@@ -38,16 +40,16 @@ static bool ask_each_kernel(cl_program program, kiln_arena *arena, kiln_strings 
                             clkiln_error *error)
 {
     cl_uint count = 0;
-    cl_int code = clCreateKernelsInProgram(program, 0, NULL, &count);
+    cl_int code = kiln_cl->clCreateKernelsInProgram(program, 0, NULL, &count);
     cl_kernel *all = code == CL_SUCCESS && count ? kiln_new(arena, count, sizeof *all) : NULL;
     if (all)
-        code = clCreateKernelsInProgram(program, count, all, NULL);
+        code = kiln_cl->clCreateKernelsInProgram(program, count, all, NULL);
     if (!kiln_cl_check(code, "clCreateKernelsInProgram", error))
         return false;
     for (cl_uint i = 0; all && i < count; i++) {
         if (code == CL_SUCCESS)
             code = add_name_of(all[i], arena, kernels);
-        clReleaseKernel(all[i]);
+        kiln_cl->clReleaseKernel(all[i]);
     }
     return kiln_cl_check(code, "clGetKernelInfo", error);
 }
@@ -57,11 +59,11 @@ bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strin
 {
     cl_uint count = 0;
     /* NVIDIA's driver crashes when asked for the names of no kernels. */
-    cl_int code = clCreateKernelsInProgram(program, 0, NULL, &count);
+    cl_int code = kiln_cl->clCreateKernelsInProgram(program, 0, NULL, &count);
     if (code == CL_SUCCESS && !count)
         return true;
     size_t size = 0;
-    code = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
     /* OpenCL 1.1 lacks the query. */
     if (code == CL_INVALID_VALUE)
         return ask_each_kernel(program, arena, kernels, error);
@@ -70,7 +72,7 @@ bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strin
         return true;
     char *names = code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
     if (names)
-        code = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+        code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
     while (names)
         add_kernel(arena, kernels, strsep(&names, ";"));
     return kiln_cl_check(code, "clGetProgramInfo", error);
@@ -81,18 +83,19 @@ bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *ar
                          kiln_bytes *binary, clkiln_error *error)
 {
     cl_uint count = 0;
-    cl_int code = clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL);
+    cl_int code =
+        kiln_cl->clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL);
     cl_device_id *devices = kiln_new(arena, count, sizeof *devices);
     size_t *sizes = kiln_new(arena, count, sizeof *sizes);
     char **binaries = kiln_new(arena, count, sizeof *binaries);
     if (!devices || !sizes || !binaries)
         return kiln_fail_memory(error);
     if (code == CL_SUCCESS)
-        code =
-            clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof *devices, devices, NULL);
+        code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof *devices,
+                                         devices, NULL);
     if (code == CL_SUCCESS)
-        code =
-            clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL);
+        code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes,
+                                         sizes, NULL);
     /* Every slot gets memory: some drivers write through a NULL that the standard lets us pass. */
     for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++) {
         if (!(binaries[i] = kiln_alloc(arena, sizes[i] + 1)))
@@ -104,7 +107,7 @@ bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *ar
             *binary = (kiln_bytes){binaries[i], sizes[i]};
     }
     if (code == CL_SUCCESS && binary->size)
-        code = clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries,
-                                NULL);
+        code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries,
+                                         binaries, NULL);
     return kiln_cl_check(code, "clGetProgramInfo", error);
 }

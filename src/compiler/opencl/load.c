@@ -9,7 +9,7 @@ cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *
     cl_device_id id = device->native;
     if (is_serial)
         pthread_mutex_lock(device->driver);
-    const cl_int code = clBuildProgram(program, 1, &id, options, NULL, NULL);
+    const cl_int code = kiln_cl->clBuildProgram(program, 1, &id, options, NULL, NULL);
     if (is_serial)
         pthread_mutex_unlock(device->driver);
     return code;
@@ -21,11 +21,12 @@ static bool load_binary(const kiln_device *device, void *context, const char *op
     cl_device_id id = device->native;
     const unsigned char *data = (const unsigned char *)binary.data;
     cl_int code = CL_SUCCESS;
-    cl_program made = clCreateProgramWithBinary(context, 1, &id, &binary.size, &data, NULL, &code);
+    cl_program made =
+        kiln_cl->clCreateProgramWithBinary(context, 1, &id, &binary.size, &data, NULL, &code);
     if (!kiln_cl_check(code, "clCreateProgramWithBinary", error))
         return false;
     if (!kiln_cl_check(kiln_cl_build(device, made, options), "clBuildProgram", error)) {
-        clReleaseProgram(made);
+        kiln_cl->clReleaseProgram(made);
         return false;
     }
     *program = made;

@@ -6,6 +6,11 @@
 
 #include <clkiln/clkiln.h>
 
+#include <CL/cl_icd.h>
+
+/* Every call to OpenCL goes through this table. The library's leads to the loader. */
+extern const cl_icd_dispatch *const kiln_cl;
+
 /* True for CL_SUCCESS; otherwise records that `call` failed. */
 bool kiln_cl_check(cl_int code, const char *call, clkiln_error *error);
 

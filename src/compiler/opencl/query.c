@@ -9,8 +9,8 @@ static void keep_first(cl_int *code, cl_int result)
 static cl_int ask(cl_platform_id platform, cl_device_id device, cl_uint name, size_t size,
                   void *value, size_t *needed)
 {
-    return device ? clGetDeviceInfo(device, name, size, value, needed)
-                  : clGetPlatformInfo(platform, name, size, value, needed);
+    return device ? kiln_cl->clGetDeviceInfo(device, name, size, value, needed)
+                  : kiln_cl->clGetPlatformInfo(platform, name, size, value, needed);
 }
 
 static const char *text_of(kiln_arena *arena, cl_platform_id platform, cl_device_id device,
@@ -39,7 +39,7 @@ const char *kiln_cl_device_text(kiln_arena *arena, cl_device_id device, cl_devic
 void kiln_cl_device_value(cl_device_id device, cl_device_info name, size_t size, void *value,
                           cl_int *code)
 {
-    keep_first(code, clGetDeviceInfo(device, name, size, value, NULL));
+    keep_first(code, kiln_cl->clGetDeviceInfo(device, name, size, value, NULL));
 }
 
 clkiln_device_type kiln_cl_device_type(cl_device_id device, cl_int *code)
@@ -63,9 +63,9 @@ kiln_cl_platforms kiln_cl_list_platforms(kiln_arena *arena)
 {
     cl_uint count = 0;
     cl_platform_id *items = NULL;
-    if (clGetPlatformIDs(0, NULL, &count) != CL_SUCCESS || !count ||
+    if (kiln_cl->clGetPlatformIDs(0, NULL, &count) != CL_SUCCESS || !count ||
         !(items = kiln_new(arena, count, sizeof *items)) ||
-        clGetPlatformIDs(count, items, NULL) != CL_SUCCESS)
+        kiln_cl->clGetPlatformIDs(count, items, NULL) != CL_SUCCESS)
         return (kiln_cl_platforms){0};
     return (kiln_cl_platforms){items, count, count};
 }
@@ -74,9 +74,9 @@ void kiln_cl_list_devices(kiln_arena *arena, cl_platform_id platform, kiln_cl_de
 {
     cl_uint count = 0;
     cl_device_id *items = NULL;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || !count ||
-        !(items = kiln_new(arena, count, sizeof *items)) ||
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, items, NULL) != CL_SUCCESS)
+    if (kiln_cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS ||
+        !count || !(items = kiln_new(arena, count, sizeof *items)) ||
+        kiln_cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, items, NULL) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count; i++)
         (void)KILN_PUSH(arena, devices, items[i]);
@@ -92,6 +92,6 @@ cl_context kiln_cl_make_context(cl_device_id device, clkiln_error *error)
     /* Without this, the standard leaves the platform to the loader. */
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
-    cl_context context = clCreateContext(properties, 1, &device, NULL, NULL, &code);
+    cl_context context = kiln_cl->clCreateContext(properties, 1, &device, NULL, NULL, &code);
     return kiln_cl_check(code, "clCreateContext", error) ? context : NULL;
 }

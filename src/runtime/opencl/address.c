@@ -5,7 +5,6 @@
 
 #include "base/files.h"
 
-#include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>

@@ -235,7 +235,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     device->most_workers = room_for_workers(device, &code);
     /* Held, so that no later sub-device can come to have the same handle. */
     if (!device->address.size && version_in(device_version) >= 120 && code == CL_SUCCESS) {
-        code = clRetainDevice(device->native);
+        code = kiln_cl->clRetainDevice(device->native);
         device->extra = code == CL_SUCCESS ? device->native : NULL;
     }
     return kiln_arena_ok(arena, error) && kiln_cl_check(code, "clGetDeviceInfo", error);
@@ -244,5 +244,5 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
 void kiln_cl_forget(kiln_device *device)
 {
     if (device->extra)
-        clReleaseDevice(device->extra);
+        kiln_cl->clReleaseDevice(device->extra);
 }

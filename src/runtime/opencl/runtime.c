@@ -57,7 +57,8 @@ static bool check_context(const kiln_device *device, void *context, clkiln_error
         return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_context is NULL");
     cl_device_id listed[64];
     size_t size = 0;
-    const cl_int code = clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof listed, listed, &size);
+    const cl_int code =
+        kiln_cl->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof listed, listed, &size);
     if (code == CL_INVALID_CONTEXT)
         return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_context is not a valid context");
     /* If the query fails otherwise, the driver will have to find the mistake. */
@@ -77,7 +78,7 @@ static void release(const kiln_device *device, void *context, void *program)
 {
     (void)device;
     (void)context;
-    clReleaseProgram(program);
+    kiln_cl->clReleaseProgram(program);
 }
 
 const kiln_runtime kiln_opencl_runtime = {

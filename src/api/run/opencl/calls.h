@@ -5,7 +5,7 @@
 #include "api/run/runner.h"
 #include "compiler/opencl/opencl.h"
 
-#define CALL(error, call, ...) kiln_cl_check(call(__VA_ARGS__), #call, (error))
+#define CALL(error, call, ...) kiln_cl_check(kiln_cl->call(__VA_ARGS__), #call, (error))
 /* For the clGet*Info() functions: the object or objects, the query, then where the answer goes. */
 #define ASK(error, answer, call, ...)                                                              \
     CALL(error, call, __VA_ARGS__, sizeof(answer), &(answer), NULL)

@@ -4,7 +4,7 @@
 static void release_program(const clkiln_queue *queue, void *native)
 {
     (void)queue;
-    clReleaseProgram(native);
+    kiln_cl->clReleaseProgram(native);
 }
 
 static bool fail_not_found(const clkiln_function *function, clkiln_error *error)
@@ -65,7 +65,7 @@ static bool describe_function(clkiln_function *function, clkiln_error *error)
 static bool find_function(clkiln_function *function, clkiln_error *error)
 {
     cl_int code = CL_SUCCESS;
-    function->native = clCreateKernel(function->program->native, function->name, &code);
+    function->native = kiln_cl->clCreateKernel(function->program->native, function->name, &code);
     if (code == CL_INVALID_KERNEL_NAME)
         return fail_not_found(function, error);
     return kiln_cl_check(code, "clCreateKernel", error) && describe_function(function, error);
@@ -73,7 +73,7 @@ static bool find_function(clkiln_function *function, clkiln_error *error)
 
 static void release_function(clkiln_function *function)
 {
-    clReleaseKernel(function->native);
+    kiln_cl->clReleaseKernel(function->native);
 }
 
 static bool set_argument(const clkiln_function *function, cl_uint index, const clkiln_arg *arg,
@@ -86,11 +86,11 @@ static bool set_argument(const clkiln_function *function, cl_uint index, const c
         data = &((const clkiln_buffer *)arg->data)->native;
         size = sizeof(cl_mem);
     } else if (size == sizeof(cl_mem) && data && !function->parameters.items[index].has_kind &&
-               clSetKernelArg(kernel, index, size, NULL) == CL_SUCCESS) {
+               kiln_cl->clSetKernelArg(kernel, index, size, NULL) == CL_SUCCESS) {
         /* Only a pointer may be NULL. The driver would have followed this value as a cl_mem. */
         return kiln_fail_argument(function, index, CLKILN_ARG_BUFFER, error);
     }
-    const cl_int code = clSetKernelArg(kernel, index, size, data);
+    const cl_int code = kiln_cl->clSetKernelArg(kernel, index, size, data);
     if (code == CL_SUCCESS)
         return true;
     char call[256];

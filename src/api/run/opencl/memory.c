@@ -5,7 +5,8 @@ static bool create_buffer(clkiln_buffer *buffer, cl_mem_flags flags, size_t size
                           clkiln_error *error)
 {
     cl_int code = CL_SUCCESS;
-    buffer->native = clCreateBuffer(buffer->queue->target.context, flags, size, NULL, &code);
+    buffer->native =
+        kiln_cl->clCreateBuffer(buffer->queue->target.context, flags, size, NULL, &code);
     return kiln_cl_check(code, "clCreateBuffer", error);
 }
 
@@ -20,8 +21,9 @@ static bool allocate_pinned(clkiln_buffer *buffer, size_t size, clkiln_error *er
     if (!create_buffer(buffer, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, error))
         return false;
     cl_int code = CL_SUCCESS;
-    buffer->host = clEnqueueMapBuffer(buffer->queue->native, buffer->native, CL_TRUE,
-                                      CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &code);
+    buffer->host =
+        kiln_cl->clEnqueueMapBuffer(buffer->queue->native, buffer->native, CL_TRUE,
+                                    CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &code);
     return kiln_cl_check(code, "clEnqueueMapBuffer", error);
 }
 
@@ -38,10 +40,11 @@ static bool measure(const clkiln_buffer *buffer, size_t *size, clkiln_error *err
 static void release_buffer(clkiln_buffer *buffer)
 {
     if (buffer->host) {
-        clEnqueueUnmapMemObject(buffer->queue->native, buffer->native, buffer->host, 0, NULL, NULL);
-        clFinish(buffer->queue->native);
+        kiln_cl->clEnqueueUnmapMemObject(buffer->queue->native, buffer->native, buffer->host, 0,
+                                         NULL, NULL);
+        kiln_cl->clFinish(buffer->queue->native);
     }
-    clReleaseMemObject(buffer->native);
+    kiln_cl->clReleaseMemObject(buffer->native);
 }
 
 static bool zero(const clkiln_buffer *buffer, clkiln_error *error)

@@ -76,7 +76,7 @@ static bool start(clkiln_queue *queue, clkiln_error *error)
     if (queue->native)
         return check_adopted(queue, error);
     cl_int code = CL_SUCCESS;
-    queue->native = clCreateCommandQueue(target.context, target.device, 0, &code);
+    queue->native = kiln_cl->clCreateCommandQueue(target.context, target.device, 0, &code);
     queue->owns_native = kiln_cl_check(code, "clCreateCommandQueue", error);
     return queue->owns_native;
 }
@@ -89,9 +89,9 @@ static bool finish(const clkiln_queue *queue, clkiln_error *error)
 static void close_queue(clkiln_queue *queue)
 {
     if (queue->owns_native)
-        clReleaseCommandQueue(queue->native);
+        kiln_cl->clReleaseCommandQueue(queue->native);
     if (queue->owns_context)
-        clReleaseContext(queue->target.context);
+        kiln_cl->clReleaseContext(queue->target.context);
 }
 
 const kiln_runner kiln_opencl_runner = {
