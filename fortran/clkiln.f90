@@ -23,6 +23,11 @@ module clkiln
         ! Fortran ignores case, so CLKILN_WARM would be the function clkiln_warm: flags get FLAG_.
         enumerator :: CLKILN_FLAG_ISOLATE = 1, CLKILN_FLAG_WARM = 2, CLKILN_FLAG_NO_CACHE = 4
         enumerator :: CLKILN_FLAG_WARNINGS_AS_ERRORS = 8, CLKILN_FLAG_SHOW_SOURCE = 16
+        enumerator :: CLKILN_IGNORE_FILE_PATH = 1, CLKILN_IGNORE_BUILD_OPTIONS = 2
+        enumerator :: CLKILN_IGNORE_DEVICE = 4, CLKILN_IGNORE_CACHE_DIR = 8
+        enumerator :: CLKILN_IGNORE_CACHE_PATH = 16, CLKILN_IGNORE_CACHE_SIZE = 32
+        enumerator :: CLKILN_IGNORE_NO_CACHE = 64, CLKILN_IGNORE_JOBS = 128
+        enumerator :: CLKILN_IGNORE_TIMEOUT = 256
     end enum
 
     type, bind(c) :: clkiln_error
@@ -63,6 +68,7 @@ module clkiln
         integer(c_int) :: jobs = 0
         real(c_double) :: timeout = 0
         type(c_ptr) :: worker = c_null_ptr
+        integer(c_int64_t) :: ignored_variables = 0
     end type
 
     ! Set size = c_sizeof(request).

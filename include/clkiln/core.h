@@ -109,6 +109,20 @@ typedef enum clkiln_conventions {
     CLKILN_CONVENTIONS_CLBLAST
 } clkiln_conventions;
 
+/* For `ignored_variables`. Each names an environment variable that would otherwise replace, or add
+ * to, a setting of the program's. */
+typedef enum clkiln_ignore {
+    CLKILN_IGNORE_FILE_PATH = 1 << 0,
+    CLKILN_IGNORE_BUILD_OPTIONS = 1 << 1,
+    CLKILN_IGNORE_DEVICE = 1 << 2,
+    CLKILN_IGNORE_CACHE_DIR = 1 << 3,
+    CLKILN_IGNORE_CACHE_PATH = 1 << 4,
+    CLKILN_IGNORE_CACHE_SIZE = 1 << 5,
+    CLKILN_IGNORE_NO_CACHE = 1 << 6,
+    CLKILN_IGNORE_JOBS = 1 << 7,
+    CLKILN_IGNORE_TIMEOUT = 1 << 8
+} clkiln_ignore;
+
 /* For `jobs`: start no worker process. */
 #define CLKILN_NO_WORKERS (-1)
 
@@ -152,6 +166,10 @@ typedef struct clkiln_options {
     int jobs;           /* compiles at once in a batch; default: what CPUs and memory allow */
     double timeout;     /* seconds for one compile; default: no limit */
     const char *worker; /* the worker executable; default: the one beside the library */
+
+    /* clkiln_ignore values. The handle does not read these variables, under any prefix. Use this
+     * for a setting that your user gave explicitly. An unknown bit is an error. */
+    uint64_t ignored_variables;
 } clkiln_options;
 
 /* In C: clkiln_open(CLKILN_OPTIONS(.app = "heat"), NULL). In C++: clkiln_options options{}; */
@@ -162,6 +180,11 @@ typedef struct clkiln clkiln;
 
 /* `options` may be NULL. Returns NULL on failure, which is logged too. */
 CLKILN_API clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error);
+
+/* Returns the kernel root of a request whose `root` is `requested`, which may be NULL. The result
+ * is either `requested` itself or text that belongs to the handle. It is "" if there is no root, or
+ * if `kiln` is NULL. The directory may not exist. */
+CLKILN_API const char *clkiln_kernel_root(const clkiln *kiln, const char *requested);
 
 /* Stops background work. Close the handle's batches first; programs and reports outlive it.
  * Takes NULL. */

@@ -97,6 +97,8 @@ typedef struct clkiln_overrides {
     clkiln_switch use_mad;
     clkiln_switch use_staggered_indices;
     clkiln_switch use_global_fence;
+
+    int reserved; /* never read: in release 0.1 this was padding, which may hold anything */
 } clkiln_overrides;
 
 #define CLKILN_GENERIC (-1)

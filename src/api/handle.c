@@ -15,7 +15,7 @@ const char *clkiln_version(void)
 static bool check_options(const clkiln_options *options, clkiln_error *error)
 {
     if ((unsigned)options->conventions > CLKILN_CONVENTIONS_CLBLAST)
-        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_conventions",
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is not a clkiln_conventions value",
                          (int)options->conventions);
     if (options->jobs < CLKILN_NO_WORKERS)
         return kiln_fail(error, CLKILN_ERROR_INPUT, "clkiln_options.jobs cannot be %d",
@@ -32,7 +32,8 @@ static bool set_up(clkiln *kiln, const clkiln_options *options, clkiln_error *er
         !options->env_prefix && options->conventions == CLKILN_CONVENTIONS_GROMACS;
     if (!check_options(options, error) ||
         !kiln_environment_read(&kiln->environment, arena,
-                               takes_gromacs_prefix ? "GMX_OCL_" : options->env_prefix, error))
+                               takes_gromacs_prefix ? "GMX_OCL_" : options->env_prefix,
+                               options->ignored_variables, error))
         return false;
     kiln->conventions = options->conventions;
     kiln->root = kiln_root_find(arena, options, environment->file_path);
@@ -106,6 +107,13 @@ void clkiln_close(clkiln *kiln)
     free(kiln);
 }
 
+const char *clkiln_kernel_root(const clkiln *kiln, const char *requested)
+{
+    if (!kiln)
+        return "";
+    return kiln_root_yields_to(&kiln->root, requested) ? requested : kiln->root.path;
+}
+
 const clkiln_facts *clkiln_device_facts(clkiln *kiln, clkiln_target target, clkiln_error *error)
 {
     const kiln_device *device = kiln_handle_device(kiln, &target, error);
@@ -121,7 +129,8 @@ clkiln_status clkiln_cache_maintain(clkiln *kiln, clkiln_cache_action action,
     const bool ok =
         kiln_check_handle(kiln, &trouble) &&
         ((unsigned)action <= CLKILN_CACHE_CLEAR ||
-         kiln_fail(&trouble, CLKILN_ERROR_INPUT, "%d is no clkiln_cache_action", (int)action)) &&
+         kiln_fail(&trouble, CLKILN_ERROR_INPUT, "%d is not a clkiln_cache_action value",
+                   (int)action)) &&
         kiln_adopt_struct(&found, sizeof found, stats, "clkiln_cache_stats", &trouble) &&
         kiln_cache_maintain(&kiln->cache, action, &found, &trouble);
     found.size = size;

@@ -14,4 +14,5 @@ library_sources += files(
   'run/opencl/queue.c',
   'run/program.c',
   'run/queue.c',
+  'sized_structs.c',
 )

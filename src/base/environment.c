@@ -15,6 +15,7 @@ typedef struct reader {
     kiln_environment *environment;
     kiln_arena *arena;
     const char *prefix;
+    uint64_t ignored;
     clkiln_error *error;
 } reader;
 
@@ -24,8 +25,16 @@ static const char *foreign(kiln_arena *arena, const char *variable)
     return value && *value ? kiln_copy(arena, value) : NULL;
 }
 
+/* In the order of the bits of clkiln_ignore. */
+static const char *const ignorable[] = {"FILE_PATH", "BUILD_OPTIONS", "DEVICE",
+                                        "CACHE_DIR", "CACHE_PATH",    "CACHE_SIZE",
+                                        "NO_CACHE",  "JOBS",          "TIMEOUT"};
+
 static kiln_setting look_up(const reader *in, const char *name, bool may_be_empty)
 {
+    for (size_t bit = 0; bit < KILN_COUNT(ignorable); bit++)
+        if ((in->ignored >> bit & 1) && strcmp(name, ignorable[bit]) == 0)
+            return (kiln_setting){0};
     const char *const prefixes[] = {in->prefix, "CLKILN_"};
     for (size_t i = in->prefix ? 0 : 1; i < KILN_COUNT(prefixes); i++) {
         const char *variable = kiln_format(in->arena, "%s%s", prefixes[i], name);
@@ -179,8 +188,11 @@ static void read_own(const reader *in)
 }
 
 bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, const char *prefix,
-                           clkiln_error *error)
+                           uint64_t ignored, clkiln_error *error)
 {
+    if (ignored >> KILN_COUNT(ignorable))
+        return kiln_fail(error, CLKILN_ERROR_INPUT,
+                         "clkiln_options.ignored_variables has an unknown bit");
     const char *cuda_home = foreign(arena, "CUDA_HOME");
     *environment = (kiln_environment){
         .timeout = -1,
@@ -192,7 +204,7 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
         .driver_variables = kiln_common_variables(arena, KILN_READ_BY_ANY),
         .neo_variables = kiln_neo_variables(arena),
     };
-    const reader in = {environment, arena, prefix && *prefix ? prefix : NULL, error};
+    const reader in = {environment, arena, prefix && *prefix ? prefix : NULL, ignored, error};
     read_own(&in);
     return read_cache_size(&in) && read_jobs(&in) && read_timeout(&in) &&
            kiln_arena_ok(arena, error);

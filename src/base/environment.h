@@ -46,8 +46,8 @@ typedef struct kiln_environment {
     kiln_strings neo_variables;    /* see kiln_neo_variables() */
 } kiln_environment;
 
-/* `prefix` is the application's own, or NULL. */
+/* `prefix` is the application's own, or NULL. `ignored` holds clkiln_ignore values. */
 bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, const char *prefix,
-                           clkiln_error *error);
+                           uint64_t ignored, clkiln_error *error);
 
 #endif

@@ -33,7 +33,7 @@ static bool open_device(server *state, const kiln_message *order, clkiln_error *
     if (order->is_idle)
         sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
     /* A bad CLKILN_ variable that the host's own prefix hides is not the worker's to report. */
-    kiln_environment_read(&state->environment, &state->arena, NULL, NULL);
+    kiln_environment_read(&state->environment, &state->arena, NULL, 0, NULL);
     const kiln_runtime *runtime = kiln_runtime_for(order->backend, error);
     void *driver = runtime ? runtime->start(&state->environment, error) : NULL;
     return driver && runtime->reopen(driver, order->address, &state->target, error) &&

@@ -19,4 +19,7 @@ typedef struct kiln_parsed_log {
 
 kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_snapshot *snapshot);
 
+/* Where the "^" is, if the line at `at` points into the one above it; else NULL. */
+const char *kiln_log_find_caret(const char *at);
+
 #endif

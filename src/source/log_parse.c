@@ -178,8 +178,7 @@ static void parse_line(parser *state, const char *line)
         add_diagnostic(state, &macro, CLKILN_SEVERITY_NOTE, "expanded from here");
 }
 
-/* Where the "^" is, if the line at `at` points into the one above it; else NULL. */
-static const char *find_caret(const char *at)
+const char *kiln_log_find_caret(const char *at)
 {
     const size_t size = strspn(at, " \t~^|");
     return !at[size] || at[size] == '\n' || at[size] == '\r' ? memchr(at, '^', size) : NULL;
@@ -238,7 +237,7 @@ kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_sn
         const char *line = kiln_copy_bytes(arena, (kiln_bytes){log, size}).data;
         log = end + (*end != '\0');
         /* Quoted source may look like anything, a diagnostic too. */
-        const char *caret = find_caret(log);
+        const char *caret = kiln_log_find_caret(log);
         if (caret) {
             take_column(&state, line, (size_t)(caret - log));
             kiln_text_add(&state.text, line);

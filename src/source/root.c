@@ -73,9 +73,14 @@ kiln_root kiln_root_find(kiln_arena *arena, const clkiln_options *options, kiln_
     return root;
 }
 
+bool kiln_root_yields_to(const kiln_root *handle_root, const char *named)
+{
+    return is_set(named) && !handle_root->is_override;
+}
+
 kiln_root kiln_root_for_request(kiln_arena *arena, const kiln_root *handle_root, const char *named)
 {
-    if (is_set(named) && !handle_root->is_override)
+    if (kiln_root_yields_to(handle_root, named))
         return named_root(arena, named, "the caller");
     kiln_root root = *handle_root;
     root.path = kiln_copy(arena, root.path);

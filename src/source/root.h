@@ -13,6 +13,8 @@ typedef struct kiln_root {
 
 kiln_root kiln_root_find(kiln_arena *arena, const clkiln_options *options, kiln_setting file_path);
 
+/* Whether the root that a request names, which may be NULL, replaces the handle's. */
+bool kiln_root_yields_to(const kiln_root *handle_root, const char *named);
 /* A copy of the handle's root, or the one that a request names if that may replace it. */
 kiln_root kiln_root_for_request(kiln_arena *arena, const kiln_root *handle_root, const char *named);
 

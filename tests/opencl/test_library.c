@@ -166,6 +166,57 @@ CASE(structs_of_other_releases_work)
     assert_refused(try_build(PLAIN, &older), CLKILN_ERROR_INPUT, "size");
 }
 
+CASE(the_former_padding_of_overrides_is_not_read)
+{
+    const char *key =
+        BUILD(PLAIN, .source = ANY_KERNEL, .overrides = CLKILN_OVERRIDES(.warp_size = 8))
+            .report->key;
+    outcome built = BUILD(PLAIN, .source = ANY_KERNEL,
+                          .overrides = CLKILN_OVERRIDES(.warp_size = 8, .reserved = -12345));
+    assert_string_equal(built.report->key, key);
+}
+
+CASE(a_handle_can_ignore_each_variable_that_replaces_a_setting)
+{
+    static const struct {
+        clkiln_ignore bit;
+        const char *name, *value;
+    } rows[] = {
+        {CLKILN_IGNORE_FILE_PATH, "FILE_PATH", "."},
+        {CLKILN_IGNORE_BUILD_OPTIONS, "BUILD_OPTIONS", "-w"},
+        {CLKILN_IGNORE_DEVICE, "DEVICE", "0"},
+        {CLKILN_IGNORE_CACHE_DIR, "CACHE_DIR", "c"},
+        {CLKILN_IGNORE_CACHE_PATH, "CACHE_PATH", "p"},
+        {CLKILN_IGNORE_CACHE_SIZE, "CACHE_SIZE", "1G"},
+        {CLKILN_IGNORE_NO_CACHE, "NO_CACHE", "1"},
+        {CLKILN_IGNORE_JOBS, "JOBS", "1"},
+        {CLKILN_IGNORE_TIMEOUT, "TIMEOUT", "0"},
+    };
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        setenv(format("MY_%s", rows[i].name), rows[i].value, 1);
+        setenv(format("CLKILN_%s", rows[i].name), rows[i].value, 1);
+    }
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        outcome built = BUILD(OPEN(.env_prefix = "MY_", .ignored_variables = rows[i].bit),
+                              .source = ANY_KERNEL);
+        assert_int_equal(built.report->override_count, COUNT(rows) - 1);
+        assert_lacks(overrides_of(built), rows[i].name);
+    }
+    assert_contains(
+        first_complaint(CLKILN_OPTIONS(.ignored_variables = CLKILN_IGNORE_TIMEOUT << 1)),
+        "ignored_variables");
+}
+
+CASE(the_root_can_be_asked_for)
+{
+    assert_string_equal(clkiln_kernel_root(NULL, "k"), "");
+    assert_string_equal(clkiln_kernel_root(PLAIN, NULL), "");
+    assert_string_equal(clkiln_kernel_root(OPEN(.root = "own"), ""), scratch_path("own"));
+    assert_string_equal(clkiln_kernel_root(OPEN(.root = "own"), "k"), "k");
+    setenv("CLKILN_FILE_PATH", "forced", 1);
+    assert_string_equal(clkiln_kernel_root(PLAIN, "k"), scratch_path("forced"));
+}
+
 CASE(codes_have_names)
 {
     assert_string_equal(clkiln_opencl_error_name(CL_INVALID_VALUE), "CL_INVALID_VALUE");
@@ -206,6 +257,9 @@ int main(int argc, char **argv)
         FAKE_TEST(bad_requests_name_their_member),
         FAKE_TEST(null_arguments_are_errors),
         FAKE_TEST(structs_of_other_releases_work),
+        FAKE_TEST(the_former_padding_of_overrides_is_not_read),
+        FAKE_TEST(a_handle_can_ignore_each_variable_that_replaces_a_setting),
+        FAKE_TEST(the_root_can_be_asked_for),
         FAKE_TEST(codes_have_names),
     };
     use_fake_driver();
