@@ -23,6 +23,7 @@ clkiln_batch *clkiln_batch_open(clkiln *kiln, clkiln_progress_fn *progress, void
     batch->progress = progress;
     batch->user = user;
     batch->most_threads = (size_t)kiln->pool.size;
+    kiln_shared_texts_init(&batch->texts);
     pthread_mutex_init(&batch->progress_lock, NULL);
     pthread_mutex_init(&batch->lock, NULL);
     kiln_condition_init(&batch->work_arrived);
@@ -55,7 +56,7 @@ size_t clkiln_batch_add(clkiln_batch *batch, clkiln_target target, const clkiln_
 {
     if (!is_usable(batch))
         return CLKILN_NO_INDEX;
-    kiln_job *job = kiln_job_plan(batch->kiln, &target, request, KILN_JOB_IN_BATCH);
+    kiln_job *job = kiln_job_plan(batch->kiln, &target, request, KILN_JOB_IN_BATCH, &batch->texts);
     if (job)
         kiln_job_read_files(job);
     const size_t index = job ? add_job(batch, job) : CLKILN_NO_INDEX;
@@ -141,6 +142,7 @@ void clkiln_batch_close(clkiln_batch *batch)
     pthread_cond_destroy(&batch->work_arrived);
     pthread_mutex_destroy(&batch->lock);
     pthread_mutex_destroy(&batch->progress_lock);
+    kiln_shared_texts_close(&batch->texts);
     kiln_arena_free(&batch->arena);
     free(batch);
 }

@@ -22,20 +22,20 @@ void *kiln_build_program(clkiln *kiln, clkiln_target target, const clkiln_reques
                          clkiln_report **report)
 {
     void *program = NULL;
-    run(kiln_job_plan(kiln, &target, request, KILN_JOB_BUILD), &program, report);
+    run(kiln_job_plan(kiln, &target, request, KILN_JOB_BUILD, NULL), &program, report);
     return program;
 }
 
 clkiln_status clkiln_warm(clkiln *kiln, clkiln_target target, const clkiln_request *request,
                           clkiln_report **report)
 {
-    return run(kiln_job_plan(kiln, &target, request, KILN_JOB_WARM), NULL, report);
+    return run(kiln_job_plan(kiln, &target, request, KILN_JOB_WARM, NULL), NULL, report);
 }
 
 clkiln_status clkiln_inspect(clkiln *kiln, const clkiln_target *target,
                              const clkiln_request *request, clkiln_report **report)
 {
-    return run(kiln_job_plan(kiln, target, request, KILN_JOB_INSPECT), NULL, report);
+    return run(kiln_job_plan(kiln, target, request, KILN_JOB_INSPECT, NULL), NULL, report);
 }
 
 void clkiln_report_free(clkiln_report *report)

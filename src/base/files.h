@@ -23,6 +23,7 @@ const char *kiln_path_under(const char *path, const char *directory);
 /* With links resolved; NULL if it does not exist. */
 const char *kiln_path_real(kiln_arena *arena, const char *path);
 bool kiln_is_directory(const char *path);
+bool kiln_is_file(const char *path);
 bool kiln_is_same_file(const char *path, const char *other);
 
 /* These give descriptors that close on exec and are never 0, 1 or 2: a host that has closed its

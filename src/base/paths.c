@@ -112,6 +112,12 @@ bool kiln_is_directory(const char *path)
     return S_ISDIR(status.st_mode);
 }
 
+bool kiln_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
 bool kiln_is_same_file(const char *path, const char *other)
 {
     struct stat first;

@@ -45,17 +45,19 @@ static bool was_swept(int scratch, const char *path)
 }
 
 int kiln_scratch_create(kiln_arena *arena, const char *parent, const char *prefix,
-                        bool is_directory, const char **path)
+                        const char *label, bool is_directory, const char **path)
 {
     enum { ATTEMPTS = 8 };
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        const kiln_hash name =
+            label && !attempt ? kiln_hash_of(kiln_bytes_of(label)) : kiln_unique_hash();
         *path = kiln_format(arena, "%s/%s%.*s%.*s", parent, prefix, HOST_DIGITS, host_tag().text,
-                            CHANCE_DIGITS, kiln_hash_hex(kiln_unique_hash()).text);
+                            CHANCE_DIGITS, kiln_hash_hex(name).text);
         errno = ENOMEM;
         const int scratch = arena->failed ? -1 : create(*path, is_directory);
         if (scratch >= 0 && !was_swept(scratch, *path))
             return scratch;
-        if (scratch < 0 && errno != EAGAIN)
+        if (scratch < 0 && errno != EAGAIN && errno != EEXIST)
             return -1;
         kiln_close(scratch);
     }

@@ -6,9 +6,10 @@
 #include "base/text.h"
 
 /* Makes a private "<parent>/<prefix>...", and returns the descriptor that holds it, or -1 with
- * errno set. A file is open for writing. */
+ * errno set. A file is open for writing. With a `label`, equal labels get the same name whenever
+ * that is free. */
 int kiln_scratch_create(kiln_arena *arena, const char *parent, const char *prefix,
-                        bool is_directory, const char **path);
+                        const char *label, bool is_directory, const char **path);
 
 /* Removes this user's scratch under `prefix` whose owners have died. */
 void kiln_scratch_sweep(const char *parent, const char *prefix);

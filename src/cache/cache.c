@@ -30,12 +30,15 @@ void kiln_cache_init(kiln_cache *cache, kiln_logger *logger)
 {
     cache->logger = logger;
     kiln_memory_cache_init(&cache->memory);
+    pthread_mutex_init(&cache->history_mutex, NULL);
     pthread_mutex_init(&cache->mutex, NULL);
 }
 
 void kiln_cache_close(kiln_cache *cache)
 {
+    kiln_arena_free(&cache->reserved_arena);
     pthread_mutex_destroy(&cache->mutex);
+    pthread_mutex_destroy(&cache->history_mutex);
     kiln_memory_cache_close(&cache->memory);
 }
 
@@ -108,6 +111,13 @@ int kiln_cache_open(kiln_cache *cache, bool create, clkiln_error *error)
     return directory;
 }
 
+/* An NFS client remembers a failed look-up until it sees that the directory has changed. Opening
+ * the directory for reading makes it ask the server. */
+void kiln_cache_refresh(const kiln_cache *cache)
+{
+    kiln_close(kiln_open(AT_FDCWD, cache->directory, O_RDONLY | O_DIRECTORY, 0));
+}
+
 static bool fail_to_write(const kiln_cache *cache, clkiln_error *error)
 {
     return kiln_fail_errno(
@@ -129,6 +139,15 @@ static void warn_of_place(kiln_cache *cache, bool is_own, const clkiln_error *er
 {
     kiln_warn_once(cache->logger, is_own ? cache->directory : error->message,
                    "%s; going on without it", error->message);
+}
+
+bool kiln_cache_check(kiln_cache *cache)
+{
+    clkiln_error trouble;
+    if (kiln_cache_is_usable(cache, &trouble))
+        return true;
+    warn_of_place(cache, true, &trouble);
+    return false;
 }
 
 kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_id id,
@@ -173,7 +192,7 @@ static int write_and_rename(const kiln_cache *cache, int directory, kiln_record_
     const char *partial = NULL;
     const int file =
         kiln_scratch_create(&arena, kiln_path_join(&arena, cache->directory, KILN_WORK_DIRECTORY),
-                            KILN_PARTIAL_PREFIX, false, &partial);
+                            KILN_PARTIAL_PREFIX, NULL, false, &partial);
     const bool ok = file >= 0 && kiln_record_write(file, id, payload) && flush(file) &&
                     renameat(AT_FDCWD, partial, directory, kiln_record_name_of(id).text) == 0;
     const int failure = ok ? 0 : errno;

@@ -17,8 +17,12 @@ typedef struct kiln_cache {
     kiln_logger *logger;
     atomic_bool has_swept;
     kiln_memory_cache memory;
-    pthread_mutex_t mutex; /* guards the next */
+    pthread_mutex_t history_mutex; /* held while a history record is read and written again */
+    pthread_mutex_t mutex;         /* guards the rest */
     struct kiln_lock *held_locks;
+    kiln_arena reserved_arena;
+    kiln_map reserved; /* the keys that this handle has warmed */
+    uint64_t reserved_bytes;
 } kiln_cache;
 
 void kiln_cache_init(kiln_cache *cache, kiln_logger *logger);
@@ -42,8 +46,19 @@ void kiln_cache_remove(kiln_cache *cache, kiln_record_id id);
  * Returns a descriptor, or -1. */
 int kiln_cache_open(kiln_cache *cache, bool create, clkiln_error *error);
 
+/* Makes what other hosts have stored in the handle's own directory visible on this one. */
+void kiln_cache_refresh(const kiln_cache *cache);
+
 /* Whether the handle's own directory is safe, and can be written. */
 bool kiln_cache_is_usable(kiln_cache *cache, clkiln_error *error);
+
+/* The same, with a warning if it is not. */
+bool kiln_cache_check(kiln_cache *cache);
+
+/* For warming: keeps this handle from trimming the record away. Fails if the cap cannot hold it
+ * along with those reserved before. */
+bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload,
+                        clkiln_error *error);
 
 /* Counts a new record towards the cap, and trims the others once that is passed. */
 void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uint64_t size);

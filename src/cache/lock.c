@@ -30,6 +30,7 @@ static bool lock_among_processes(kiln_lock *lock, kiln_cache *cache)
         kiln_lock_release(lock, cache);
         return false;
     }
+    kiln_cache_refresh(cache);
     /* If the holder left no entry, the next would leave none either, and all would queue. */
     if (lock->has_waited_for_process)
         kiln_lock_file_release(&lock->file);

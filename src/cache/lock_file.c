@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,11 +13,17 @@ static const char *const suffixes[] = {
 
 typedef enum attempt { TAKEN, BUSY, IMPOSSIBLE } attempt;
 
+/* Not flock(), which on GPFS keeps out only the processes of one node. */
+static int set_lock(int file, short type)
+{
+    return fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = type, .l_whence = SEEK_SET});
+}
+
 /* A holder removes the file before it lets go, so a lock counts only while its name is there. */
 static attempt take(int directory, const char *name, int file)
 {
-    if (flock(file, LOCK_EX | LOCK_NB) != 0)
-        return errno == EWOULDBLOCK ? BUSY : IMPOSSIBLE;
+    if (set_lock(file, F_WRLCK) != 0)
+        return errno == EAGAIN || errno == EACCES ? BUSY : IMPOSSIBLE;
     struct stat held;
     struct stat named;
     if (fstat(file, &held) != 0)
@@ -55,7 +60,7 @@ void kiln_lock_file_release(kiln_lock_file *lock)
         return;
     unlinkat(lock->directory, lock->name.text, 0);
     /* Closing would not do if the host has forked meanwhile. */
-    flock(lock->file, LOCK_UN);
+    set_lock(lock->file, F_UNLCK);
     kiln_close(lock->file);
     kiln_close(lock->directory);
     lock->is_held = false;

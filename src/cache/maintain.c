@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +16,19 @@
  * tells whether to trim without a look at the entries. It errs on the high side until then. */
 static const char ledger_name[] = KILN_WORK_DIRECTORY "/ledger";
 enum { LEDGER_UNIT = 1024 };
+
+/* A file system gives out whole blocks, and may count those of a new file only later. */
+static uint64_t space_for(uint64_t size, uint64_t allocated)
+{
+    enum { USUAL_BLOCK = 4096 };
+    const uint64_t rounded = (size + USUAL_BLOCK - 1) / USUAL_BLOCK * USUAL_BLOCK;
+    return allocated > rounded ? allocated : rounded;
+}
+
+static uint64_t space_of(const struct stat *status)
+{
+    return space_for((uint64_t)status->st_size, (uint64_t)status->st_blocks * 512);
+}
 
 typedef struct member {
     kiln_record_id id;
@@ -38,10 +52,9 @@ static void add_member(void *user, int directory, const char *name)
     if (!kiln_record_parse_name(name, &id) ||
         fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
         return;
-    (void)KILN_PUSH(&all->arena, &all->members,
-                    (member){id, (uint64_t)status.st_size, status.st_mtim});
+    (void)KILN_PUSH(&all->arena, &all->members, (member){id, space_of(&status), status.st_mtim});
     all->stats.programs += id.kind == KILN_RECORD_PROGRAM;
-    all->stats.bytes += (uint64_t)status.st_size;
+    all->stats.bytes += space_of(&status);
 }
 
 static void remove_member(survey *all, const member *item)
@@ -65,15 +78,47 @@ static int compare_use(const void *a, const void *b)
     return (first->tv_nsec > second->tv_nsec) - (first->tv_nsec < second->tv_nsec);
 }
 
-/* `spared` is the record just stored, or NULL. Its date may tie with older ones, or even precede
- * them when clocks differ. */
-static void trim(survey *all, uint64_t target, const kiln_record_id *spared)
+bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload,
+                        clkiln_error *error)
+{
+    const uint64_t space = space_for(kiln_record_size(payload), 0);
+    const kiln_bytes key = kiln_hash_bytes(&id.key);
+    pthread_mutex_lock(&cache->mutex);
+    const bool is_new = !kiln_map_get(&cache->reserved, key);
+    /* A lone record gets the verdict of storing it. */
+    const size_t others = cache->reserved.count;
+    const bool fits = !is_new || !others || cache->reserved_bytes + space <= cache->size_cap;
+    if (is_new && fits) {
+        kiln_map_set(&cache->reserved_arena, &cache->reserved,
+                     kiln_copy_bytes(&cache->reserved_arena, key), cache);
+        cache->reserved_bytes += space <= cache->size_cap ? space : 0;
+    }
+    pthread_mutex_unlock(&cache->mutex);
+    return fits || kiln_fail(error, CLKILN_ERROR_CACHE,
+                             "the cache's cap of %" PRIu64 " bytes is taken up by what was warmed "
+                             "before it (raise CLKILN_CACHE_SIZE)",
+                             cache->size_cap);
+}
+
+/* `newest` is the record just stored. Its date may tie with older ones, or even precede them when
+ * clocks differ. */
+static bool is_spared(kiln_cache *cache, kiln_record_id id, const kiln_record_id *newest)
+{
+    pthread_mutex_lock(&cache->mutex);
+    const bool is_reserved =
+        id.kind == KILN_RECORD_PROGRAM && kiln_map_get(&cache->reserved, kiln_hash_bytes(&id.key));
+    pthread_mutex_unlock(&cache->mutex);
+    return is_reserved || (id.kind == newest->kind && kiln_hash_equal(id.key, newest->key));
+}
+
+/* With a NULL `newest`, the user has asked for it, and nothing is spared. */
+static void trim(kiln_cache *cache, survey *all, uint64_t target, const kiln_record_id *newest)
 {
     if (all->members.count)
         qsort(all->members.items, all->members.count, sizeof(member), compare_use);
     for (size_t i = 0; i < all->members.count && (!target || all->stats.bytes > target); i++) {
         const member *item = &all->members.items[i];
-        if (!spared || item->id.kind != spared->kind || !kiln_hash_equal(item->id.key, spared->key))
+        if (!newest || !is_spared(cache, item->id, newest))
             remove_member(all, item);
     }
 }
@@ -121,6 +166,9 @@ void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uin
 {
     const int ledger =
         kiln_open(directory, ledger_name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, 0600);
+    struct stat status;
+    const bool is_there = fstatat(directory, kiln_record_name_of(id).text, &status, 0) == 0;
+    size = is_there ? space_of(&status) : space_for(size, 0);
     /* An empty ledger is new, and knows nothing of what is there already. */
     const bool is_known =
         ledger >= 0 && lseek(ledger, 0, SEEK_END) > 0 && append_units(ledger, units(size));
@@ -130,7 +178,7 @@ void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uin
         survey all = {.directory = directory};
         if (take_survey(&all, ledger)) {
             if (is_known || all.stats.bytes > cache->size_cap)
-                trim(&all, low_mark, &id);
+                trim(cache, &all, low_mark, &id);
             append_units(ledger, units(all.stats.bytes));
         }
         kiln_arena_free(&all.arena);
@@ -160,12 +208,17 @@ static bool act(kiln_cache *cache, clkiln_cache_action action, survey *all, clki
     if (action == CLKILN_CACHE_VERIFY)
         verify(all);
     else
-        trim(all, action == CLKILN_CACHE_TRIM ? cache->size_cap : 0, NULL);
+        trim(cache, all, action == CLKILN_CACHE_TRIM ? cache->size_cap : 0, NULL);
     kiln_cache_sweep(cache);
     /* The next store counts afresh. */
     unlinkat(all->directory, ledger_name, 0);
-    if (action == CLKILN_CACHE_CLEAR)
+    if (action == CLKILN_CACHE_CLEAR) {
         unlinkat(all->directory, KILN_WORK_DIRECTORY, AT_REMOVEDIR);
+        pthread_mutex_lock(&cache->mutex);
+        cache->reserved = (kiln_map){0};
+        cache->reserved_bytes = 0;
+        pthread_mutex_unlock(&cache->mutex);
+    }
     errno = all->removal_failure;
     return kiln_arena_ok(&all->arena, error) &&
            (!errno || kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot remove entries from %s",

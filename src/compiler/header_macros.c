@@ -1,5 +1,7 @@
 #include "compiler/header_macros.h"
 
+#include "device/vendors.h"
+
 #include <string.h>
 
 /* Passing every define as an option would not do: -DT=3 breaks NVRTC's header, and options cannot
@@ -70,6 +72,8 @@ typedef struct header {
 
 static header header_of(const clkiln_facts *device, const kiln_compiler_setup *setup)
 {
+    if (kiln_implementations[device->implementation].header_is_precompiled)
+        return (header){"", "", false};
     if (device->backend == CLKILN_BACKEND_OPENCL)
         return (header){opencl_tests, opencl_defines, false};
     return setup->unit_flags & KILN_UNIT_OPENCL_AS_CUDA

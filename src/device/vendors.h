@@ -38,8 +38,10 @@ typedef struct kiln_implementation {
     bool binary_is_costly; /* so compiles are handed over through the driver's own cache */
     bool has_fast_binary;  /* warming can do better than the driver's binary */
     bool own_cache_drops_log;
-    bool opens_serially;     /* processes queue for a context */
-    bool builds_in_parallel; /* two threads may build at once */
+    bool own_cache_sees_includes; /* so it is safe for files that clkiln does not know */
+    bool header_is_precompiled;   /* so a -D comes after it */
+    bool opens_serially;          /* processes queue for a context */
+    bool builds_in_parallel;      /* two threads may build at once */
 } kiln_implementation;
 
 enum {

@@ -1,6 +1,7 @@
 #include "executor/local.h"
 
 #include "executor/execute.h"
+#include "source/missing.h"
 #include "source/stage.h"
 
 static bool stage(const kiln_local_executor *local, kiln_stage *place, kiln_task *task,
@@ -11,6 +12,7 @@ static bool stage(const kiln_local_executor *local, kiln_stage *place, kiln_task
         return true;
     if (!atomic_exchange(&pool->has_swept_stages, true))
         kiln_stage_sweep(pool->environment);
+    kiln_relax_missing_file_check(&task->unit, arena);
     const kiln_unit unstaged = task->unit;
     if (!kiln_stage_open(place, &unstaged, pool->environment, arena, &task->unit, error))
         return false;

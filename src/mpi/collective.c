@@ -149,7 +149,7 @@ static void take_part(kiln_client *client, clkiln *kiln)
 /* A rank that only takes part gets a report too. It has no handle, so nothing is logged. */
 static kiln_job *idle_job(const clkiln_request *request)
 {
-    kiln_job *job = kiln_job_plan(NULL, NULL, request, KILN_JOB_COLLECTIVE);
+    kiln_job *job = kiln_job_plan(NULL, NULL, request, KILN_JOB_COLLECTIVE, NULL);
     if (job && request)
         kiln_fail(&job->report.error, CLKILN_ERROR_NO_DEVICE, "this rank has no device");
     else if (job)
@@ -161,8 +161,9 @@ void *clkiln_private_collective_1(kiln_transport *transport, clkiln *kiln,
                                   const clkiln_target *target, const clkiln_request *request,
                                   clkiln_report **report)
 {
-    kiln_job *job = target && request ? kiln_job_plan(kiln, target, request, KILN_JOB_COLLECTIVE)
-                                      : idle_job(request);
+    kiln_job *job = target && request
+                        ? kiln_job_plan(kiln, target, request, KILN_JOB_COLLECTIVE, NULL)
+                        : idle_job(request);
     take_part(&(kiln_client){.transport = transport, .job = job}, kiln);
     if (job && transport->trouble.status != CLKILN_OK)
         job->report.error = transport->trouble;

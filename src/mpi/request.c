@@ -123,6 +123,7 @@ static void put_recipe(kiln_text *out, const kiln_recipe *recipe)
 {
     kiln_put_real(out, recipe->timeout);
     kiln_put_number(out, recipe->must_store);
+    kiln_put_number(out, recipe->needs_log);
     kiln_put_number(out, recipe->outputs);
     kiln_put_number(out, recipe->can_improve_entry);
     kiln_put_number(out, recipe->flags);
@@ -144,6 +145,7 @@ static void get_recipe(kiln_reader *in, kiln_recipe *recipe, kiln_arena *arena)
 {
     recipe->timeout = kiln_get_real(in);
     recipe->must_store = kiln_get_below(in, 2);
+    recipe->needs_log = kiln_get_below(in, 2);
     recipe->outputs = (kiln_outputs)kiln_get_below(in, KILN_OUTPUTS_COUNT);
     recipe->can_improve_entry = kiln_get_below(in, 2);
     recipe->flags = (unsigned)kiln_get_number(in);

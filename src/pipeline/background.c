@@ -41,7 +41,7 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
                                  .name = "a program's binary"};
     kiln_machine machine = {.cache = background->cache,
                             .key = task.key,
-                            .caching = KILN_CACHE_WARM,
+                            .caching = KILN_CACHE_ON_DISK,
                             .replaces_entry = fetch->is_final,
                             .purpose = KILN_LOCK_FETCH,
                             .skips_lock_file = fetch->is_final,

@@ -26,6 +26,7 @@ struct clkiln_batch {
     long process; /* the one that has its threads */
     clkiln_progress_fn *progress;
     void *user;
+    kiln_shared_texts texts;
     atomic_bool is_cancelled;
     atomic_bool has_lost_programs;
     pthread_mutex_t progress_lock; /* taken before `lock` */

@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "pipeline/history.h"
 #include "source/log.h"
+#include "source/missing.h"
 #include "task/key.h"
 
 #include <stdlib.h>
@@ -52,13 +53,14 @@ static void plan(kiln_job *job, const clkiln_target *target, const clkiln_reques
 }
 
 kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
-                        kiln_job_kind kind)
+                        kiln_job_kind kind, kiln_shared_texts *shared)
 {
     kiln_job *job = calloc(1, sizeof *job);
     if (!job)
         return NULL;
     job->kiln = kiln;
     job->kind = kind;
+    job->recipe.files.shared = shared;
     job->started = kiln_now();
     if (kiln)
         kiln_background_pause(&kiln->background);
@@ -150,6 +152,9 @@ static void start_compile(kiln_job *job, const char *reason)
     start_machine(job, KILN_ARTIFACT_PROGRAM, job->key, caching_for(job));
     /* A copy in memory must not pass for a warmed entry. */
     job->machine.replaces_entry = job->recipe.must_store && !uses_disk(job);
+    /* Another request may have left one there that has no log; see choose_token(). */
+    job->machine.has_refused_memory = job->recipe.needs_log && uses_disk(job) &&
+                                      kiln_recipe_driver(&job->recipe)->own_cache_drops_log;
     job->machine.review = review_compile;
     if (has_memory(job))
         job->phase = KILN_KEYED;
@@ -178,6 +183,35 @@ kiln_state kiln_job_make_key(kiln_job *job)
     return KILN_DONE;
 }
 
+static void check_warmed(kiln_job *job)
+{
+    const char *trouble = job->uncacheable ? job->uncacheable : job->machine.store_trouble;
+    if (trouble && job->recipe.must_store)
+        kiln_fail(&job->report.error, CLKILN_ERROR_CACHE, "it compiles, but cannot be warmed: %s",
+                  trouble);
+    else if (trouble && (job->recipe.flags & CLKILN_WARM))
+        kiln_log(&job->kiln->logger, CLKILN_LOG_WARNING, "%s cannot be warmed: %s",
+                 job->report.name, trouble);
+}
+
+/* Where a hit in the driver's own cache comes with no log, the source normally never repeats, as
+ * that log would be stored or judged. If nothing can be stored, that cache is the only one left. */
+static kiln_hash choose_token(kiln_job *job)
+{
+    const kiln_implementation *driver = kiln_recipe_driver(&job->recipe);
+    const bool has_unseen_files = job->snapshot.uncacheable || job->snapshot.admits_missing;
+    if (has_unseen_files && !driver->own_cache_sees_includes)
+        return kiln_unique_hash();
+    if (!driver->own_cache_drops_log)
+        return kiln_hash_of(job->ingredients);
+    if (job->recipe.needs_log || !uses_disk(job))
+        return kiln_unique_hash();
+    if (job->machine.caching == KILN_CACHE_ON_DISK && !kiln_cache_check(&job->kiln->cache))
+        job->machine.caching = KILN_CACHE_IN_MEMORY;
+    return job->machine.caching < KILN_CACHE_ON_DISK ? kiln_hash_of(job->ingredients)
+                                                     : kiln_unique_hash();
+}
+
 kiln_state kiln_job_step(kiln_job *job)
 {
     const kiln_state for_key = kiln_job_make_key(job);
@@ -187,6 +221,7 @@ kiln_state kiln_job_step(kiln_job *job)
     if (state == KILN_HIT) {
         job->artifact = job->machine.artifact;
         job->report.origin = CLKILN_ORIGIN_CACHE;
+        check_warmed(job);
     } else if (state == KILN_MISSED && !job->report.reason) {
         job->report.reason =
             job->machine.miss_reason ? job->machine.miss_reason : kiln_history_explain_miss(job);
@@ -209,10 +244,8 @@ const kiln_task *kiln_job_task(kiln_job *job)
 {
     if (job->phase != KILN_KEYED || job->task.unit.source.data)
         return &job->task;
-    /* Where a hit in the driver's own cache comes with no log, the source must never repeat. */
-    const bool must_be_new = kiln_recipe_driver(&job->recipe)->own_cache_drops_log;
-    kiln_recipe_render(&job->recipe, &job->snapshot, must_be_new ? kiln_unique_hash() : job->key,
-                       &job->rendering, &job->scratch);
+    kiln_recipe_render(&job->recipe, &job->snapshot, choose_token(job), &job->rendering,
+                       &job->scratch);
     job->task = (kiln_task){.kind = KILN_TASK_COMPILE,
                             .key = job->key,
                             .outputs = job->recipe.outputs,
@@ -238,17 +271,6 @@ static bool retry_with_missing_files(kiln_job *job)
     if (kiln_snapshot_admit_missing(&job->snapshot, &job->recipe.early, &job->recipe.late))
         start_compile(job, "the compiler found an included file that clkiln did not");
     return true;
-}
-
-static void check_warmed(kiln_job *job)
-{
-    const char *trouble = job->uncacheable ? job->uncacheable : job->machine.store_trouble;
-    if (trouble && job->recipe.must_store)
-        kiln_fail(&job->report.error, CLKILN_ERROR_CACHE, "it compiles, but cannot be warmed: %s",
-                  trouble);
-    else if (trouble && (job->recipe.flags & CLKILN_WARM))
-        kiln_log(&job->kiln->logger, CLKILN_LOG_WARNING, "%s cannot be warmed: %s",
-                 job->report.name, trouble);
 }
 
 void kiln_job_collect(kiln_job *job)

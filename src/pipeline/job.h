@@ -53,10 +53,10 @@ static inline bool kiln_job_ok(const kiln_job *job)
     return job->report.error.status == CLKILN_OK;
 }
 
-/* Makes the recipe, which borrows from the request until the files are read. `target` may be NULL.
- * Returns NULL only when there is no memory. */
+/* Makes the recipe, which borrows from the request until the files are read. `target` and `shared`
+ * may be NULL. Returns NULL only when there is no memory. */
 kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
-                        kiln_job_kind kind);
+                        kiln_job_kind kind, kiln_shared_texts *shared);
 void kiln_job_read_files(kiln_job *job);
 
 /* These two take the job as far as it can go by itself, and return what it needs next:

@@ -113,6 +113,7 @@ void kiln_job_make_program(kiln_job *job)
     }
     kiln_task task = *kiln_job_task(job);
     task.outputs = KILN_OUTPUTS_LOG;
+    task.unit.flags |= KILN_UNIT_HAS_COMPILED;
     kiln_local_executor local = kiln_job_executor(job, &task, NULL);
     local.placement = KILN_IN_PROCESS;
     kiln_artifact again = {0};

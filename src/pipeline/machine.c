@@ -44,6 +44,17 @@ void kiln_machine_refuse(kiln_machine *machine, const char *reason, bool is_bad)
     enter(machine, KILN_LOOKING_UP);
 }
 
+/* Warming one program must not push out another that was warmed with it. */
+static bool reserve(kiln_machine *machine, kiln_bytes payload)
+{
+    clkiln_error trouble;
+    if (machine->caching < KILN_CACHE_WARM ||
+        kiln_cache_reserve(machine->cache, record_of(machine), payload, &trouble))
+        return true;
+    machine->store_trouble = kiln_copy(machine->arena, trouble.message);
+    return false;
+}
+
 static bool find_in(kiln_machine *machine, size_t place)
 {
     kiln_reader in = {0};
@@ -51,6 +62,7 @@ static bool find_in(kiln_machine *machine, size_t place)
         kiln_cache_read(machine->cache, place, record_of(machine), machine->arena, &in.rest);
     if (state == KILN_RECORD_ABSENT)
         return false;
+    const kiln_bytes payload = in.rest;
     in.failed = state == KILN_RECORD_DAMAGED;
     machine->place = place;
     machine->artifact = kiln_get_stored_artifact(&in, machine->kind, machine->arena);
@@ -58,9 +70,9 @@ static bool find_in(kiln_machine *machine, size_t place)
         pass_over(machine, "its entry was damaged", !machine->arena->failed);
     else if (machine->caching == KILN_CACHE_WARM_FINAL && !machine->artifact.is_final)
         pass_over(machine, "its entry was not warmed yet", false);
-    else
-        return true;
-    return false;
+    else if (place == kiln_cache_own_place(machine->cache))
+        reserve(machine, payload);
+    return kiln_artifact_is_storable(&machine->artifact);
 }
 
 static bool find(kiln_machine *machine)
@@ -129,7 +141,8 @@ static void store(kiln_machine *machine)
     kiln_text payload = {.arena = machine->arena};
     kiln_put_stored_artifact(&payload, &machine->artifact);
     /* What was made without enough memory may be incomplete, and must not be kept. */
-    if (!kiln_arena_ok(machine->arena, machine->error))
+    if (!kiln_arena_ok(machine->arena, machine->error) ||
+        !reserve(machine, kiln_text_bytes(&payload)))
         return;
     clkiln_error trouble = {.message = "the cache is off"};
     if (uses_disk(machine) &&

@@ -52,7 +52,7 @@ struct kiln_machine {
     kiln_state state;
     kiln_artifact artifact;
     const char *miss_reason;   /* why an entry was passed over, or NULL */
-    const char *store_trouble; /* why the new artifact is not on disk, or NULL */
+    const char *store_trouble; /* why the artifact is not on disk to stay, or NULL */
 
     kiln_lock lock;
     size_t place;     /* where the artifact was found */

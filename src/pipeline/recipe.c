@@ -49,6 +49,7 @@ static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_req
                                     &kiln->extra.include_dirs),
         .root = kiln_root_for_request(arena, &kiln->root, request->root),
         .tables = {&recipe->files, &kiln->files},
+        .shared = recipe->files.shared,
         .is_cpp = request->file && kiln_ends_with(request->file, ".cu")};
     for (size_t i = 0; i < recipe->origin.forced_includes.count; i++)
         if (strpbrk(recipe->origin.forced_includes.items[i], "\"\r\n"))
@@ -142,6 +143,8 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
     const bool is_overruled = kiln->environment.timeout >= 0 || !(request->timeout > 0);
     recipe->flags = flags_in_force(kiln, request->flags);
     recipe->must_store = request->flags & CLKILN_WARM;
+    recipe->needs_log = (request->flags & CLKILN_WARNINGS_AS_ERRORS) || kiln->environment.verbose ||
+                        kiln->environment.dump_log;
     recipe->dumps = kiln->dump_dir != NULL;
     recipe->timeout = is_overruled ? kiln->timeout : request->timeout;
     kiln_option_lists own = {0};

@@ -158,18 +158,12 @@ static bool is_further_on(kiln_snapshot *snapshot, const char *name, size_t next
     return false;
 }
 
-static bool is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
-}
-
 /* Where the compiler would find by itself a file that the key does not cover, or NULL. */
 static const char *stray_place(const kiln_snapshot *snapshot, const char *name)
 {
     const kiln_supplied_headers *supplied = &snapshot->supplied;
     for (size_t i = 0; i < supplied->dirs.count && !is_covered(supplied, name); i++)
-        if (is_file(kiln_path_join(snapshot->reader.arena, supplied->dirs.items[i], name)))
+        if (kiln_is_file(kiln_path_join(snapshot->reader.arena, supplied->dirs.items[i], name)))
             return supplied->dirs.items[i];
     /* OpenCL drivers search there. */
     if (snapshot->headers_in_memory)
@@ -177,7 +171,7 @@ static const char *stray_place(const kiln_snapshot *snapshot, const char *name)
     /* A worker compiles in the directory of the request, and this process in its present one. */
     const char *requested =
         kiln_path_join(snapshot->reader.arena, snapshot->working_directory, name);
-    return is_file(requested) || (snapshot->admits_missing && is_file(name))
+    return kiln_is_file(requested) || (snapshot->admits_missing && kiln_is_file(name))
                ? "the working directory"
                : NULL;
 }
@@ -218,9 +212,9 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
         result.refusal = why_compiler_must_not_look(snapshot, name);
         result.outcome = result.refusal ? KILN_ABSENT : KILN_LEFT_TO_COMPILER;
         result.is_missing = !result.refusal && !is_covered(&snapshot->supplied, name);
-        if (result.is_missing &&
-            (!site->directive->spelling || site->directive->kind != KILN_DIRECTIVE_INCLUDE))
-            kiln_strings_add(arena, &snapshot->tested_spellings, spelling);
+        if (result.is_missing && !site->directive->spelling &&
+            site->directive->kind == KILN_DIRECTIVE_INCLUDE)
+            kiln_strings_add(arena, &snapshot->missing_macro_includes, spelling);
     } else if (file->content->problem) {
         const bool is_test = site->directive->kind == KILN_DIRECTIVE_HAS_INCLUDE;
         result.outcome =

@@ -32,8 +32,19 @@ static kiln_content *make_content(kiln_file_reader *reader, kiln_text *text, con
     content->problem = problem ? problem : kiln_decode(text);
     content->text = content->problem ? kiln_bytes_of("") : kiln_text_bytes(text);
     content->hash = kiln_hash_of(content->text);
-    content->scan = kiln_scan_text(reader->arena, content->text.data, reader->is_cpp);
+    if (!reader->shared)
+        content->scan = kiln_scan_text(reader->arena, content->text.data, reader->is_cpp);
+    else if (!kiln_share_text(reader->shared, &content->text, content->hash, reader->is_cpp,
+                              &content->scan) ||
+             (text->arena && text->arena->failed))
+        reader->arena->failed = true;
     return content;
+}
+
+/* A text that is to be shared is needed only until then. */
+static kiln_text begin_text(const kiln_file_reader *reader, kiln_arena *scratch)
+{
+    return (kiln_text){.arena = reader->shared ? scratch : reader->arena};
 }
 
 static kiln_content *copy_content(kiln_file_reader *reader, const char *name, kiln_bytes bytes)
@@ -42,9 +53,12 @@ static kiln_content *copy_content(kiln_file_reader *reader, const char *name, ki
         refuse_size(reader, name);
         return NULL;
     }
-    kiln_text text = {.arena = reader->arena};
+    kiln_arena scratch = {0};
+    kiln_text text = begin_text(reader, &scratch);
     kiln_text_append(&text, bytes.data, bytes.size);
-    return make_content(reader, &text, NULL);
+    kiln_content *content = make_content(reader, &text, NULL);
+    kiln_arena_free(&scratch);
+    return content;
 }
 
 /* Trouble of this process is an error. Trouble with the file may lie in a dead branch. */
@@ -69,7 +83,8 @@ static kiln_content *unreachable_content(kiln_file_reader *reader, const char *p
 static kiln_content *read_content(kiln_file_reader *reader, const char *path,
                                   const struct stat *status)
 {
-    kiln_text text = {.arena = reader->arena};
+    kiln_arena scratch = {0};
+    kiln_text text = begin_text(reader, &scratch);
     /* Opening a device or a pipe could block, or do something. */
     if (!S_ISREG(status->st_mode))
         return make_content(reader, &text, "it is no regular file");
@@ -77,7 +92,10 @@ static kiln_content *read_content(kiln_file_reader *reader, const char *path,
     const bool ok = file >= 0 && kiln_read_all(file, (size_t)status->st_size,
                                                KILN_MOST_BYTES - reader->bytes, &text);
     kiln_close(file);
-    return ok ? make_content(reader, &text, NULL) : unreachable_content(reader, path);
+    kiln_content *content =
+        ok ? make_content(reader, &text, NULL) : unreachable_content(reader, path);
+    kiln_arena_free(&scratch);
+    return content;
 }
 
 static void remember(kiln_file_reader *reader, kiln_bytes identity, void *value)

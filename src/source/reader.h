@@ -35,6 +35,7 @@ typedef struct kiln_file_reader {
     kiln_root root;
     const kiln_table *tables[2]; /* the request's, then the handle's */
     bool is_cpp;
+    kiln_shared_texts *shared; /* where texts are kept; NULL for the arena */
 
     const char *base;     /* the root, else the working directory */
     bool ignores_base;    /* relative names are in memory only */

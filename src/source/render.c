@@ -3,10 +3,9 @@
 #include "base/files.h"
 #include "source/decode.h"
 #include "source/includes.h"
+#include "source/missing.h"
 
 #include <string.h>
-
-#define MISSING_FILE_MARK "clkiln_file_is_not_in_the_snapshot"
 
 typedef struct renderer {
     kiln_rendering *out;
@@ -53,7 +52,7 @@ static void add_include(const renderer *state, kiln_text *text, const kiln_resol
                          staged_path(state, resolution->node));
     } else {
         kiln_text_add(text, "error ");
-        kiln_text_quote(text, resolution->is_missing ? MISSING_FILE_MARK : resolution->refusal,
+        kiln_text_quote(text, resolution->is_missing ? KILN_MISSING_FILE_MARK : resolution->refusal,
                         true);
     }
 }
@@ -73,6 +72,8 @@ static bool is_rewritten(const renderer *state, const kiln_site *site)
 {
     if (site->directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
         return is_guarded(site->node);
+    if (kiln_tests_only_missing_files(site))
+        return !state->snapshot->admits_missing;
     return !site->is_forwarded && site->resolutions.count &&
            (site->resolutions.items[0].outcome != KILN_LEFT_TO_COMPILER ||
             (site->resolutions.items[0].is_missing && !state->snapshot->admits_missing));
@@ -243,29 +244,16 @@ static void add_defines(renderer *state, const kiln_defines *defines)
     }
 }
 
-/* These names cannot be rewritten, or must not be answered for the compiler, so it is asked about
- * them at the end. It remembers each look-up for the whole compile. Returns whether any are. */
-static bool refuse_missing_files(renderer *state)
+/* Returns whether there is one. */
+static bool add_missing_file_check(renderer *state)
 {
-    const kiln_snapshot *snapshot = state->snapshot;
-    if (snapshot->uncacheable || snapshot->admits_missing || !snapshot->tested_spellings.count)
+    const char *check = kiln_missing_file_check(state->snapshot, state->arena);
+    if (!*check)
         return false;
     kiln_text_add(&state->source, "\n");
     start_segment(state, 1, KILN_OWN_NAME);
-    kiln_text_add(&state->source, "#ifdef __has_include\n");
-    for (size_t i = 0; i < snapshot->tested_spellings.count; i++)
-        kiln_text_format(&state->source,
-                         "#if __has_include(%s)\n#error " MISSING_FILE_MARK "\n#endif\n",
-                         snapshot->tested_spellings.items[i]);
-    kiln_text_add(&state->source, "#endif\n");
+    kiln_text_add(&state->source, check);
     return true;
-}
-
-bool kiln_log_blames_missing_file(const kiln_snapshot *snapshot, kiln_bytes log)
-{
-    return !snapshot->admits_missing &&
-           (log.size ? strstr(log.data, MISSING_FILE_MARK) != NULL
-                     : snapshot->tested_spellings.count || kiln_snapshot_has_missing(snapshot));
 }
 
 /* `path` is how to include the part; when NULL, it is its staged copy or is pasted in. */
@@ -325,7 +313,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     add_part(&state, KILN_PART_MAIN, main_path);
     const bool is_main_included =
         main_path || (state.staged_names && !(snapshot->uses & KILN_USES_INCLUDE_LEVEL));
-    if (refuse_missing_files(&state) || is_main_included)
+    if (add_missing_file_check(&state) || is_main_included)
         end_at_last_line(&state);
     out->unit.source = kiln_text_bytes(&state.source);
 }

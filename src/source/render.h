@@ -29,9 +29,6 @@ typedef struct kiln_rendering {
 void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_defines *early,
                  const kiln_defines *late, kiln_hash key, kiln_arena *arena);
 
-/* Whether a compile with this log may have failed only because the source refuses missing files. */
-bool kiln_log_blames_missing_file(const kiln_snapshot *snapshot, kiln_bytes log);
-
 /* How many lines rendering puts above a staged node's own. */
 size_t kiln_lines_above(const kiln_node *node);
 

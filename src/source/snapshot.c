@@ -115,6 +115,7 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
                    .root = origin->root,
                    .tables = {origin->tables[0], origin->tables[1]},
                    .is_cpp = origin->is_cpp,
+                   .shared = origin->shared,
                    .ignores_disk = origin->ignores_disk,
                    .base = *origin->root.path ? origin->root.path : working_directory,
                    .error = error},

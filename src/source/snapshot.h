@@ -23,7 +23,8 @@ typedef struct kiln_origin {
     kiln_root root;
     const char *working_directory; /* the caller's; NULL for this process's own */
     const kiln_table *tables[2];
-    bool ignores_disk; /* another rank has read the files into the tables */
+    kiln_shared_texts *shared; /* or NULL; it must outlive the snapshot */
+    bool ignores_disk;         /* another rank has read the files into the tables */
     bool is_cpp;
     bool headers_in_memory; /* the compiler finds a header by its exact spelling */
     bool is_for_table;      /* nothing is compiled; the files found may be embedded */
@@ -87,10 +88,8 @@ typedef struct kiln_snapshot {
 
     const char *working_directory;
 
-    /* A compiler may find a file for a missing name: in the working directory, which can change at
-     * any time, or among the system's headers. The rendered source fails to compile if it does,
-     * until kiln_snapshot_admit_missing() is called. */
-    kiln_strings tested_spellings; /* missing names that are not in a plain #include */
+    /* See missing.h. */
+    kiln_strings missing_macro_includes;
     bool admits_missing;
 
     kiln_map nodes_by_identity;

@@ -94,9 +94,11 @@ bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_enviro
         return true;
     const kiln_strings places = parents(arena, environment);
     for (size_t i = 0; i < places.count && !arena->failed; i++) {
+        /* The path is in the key of the driver's own cache, so it should be the same each time. */
         const char *path = NULL;
-        stage->descriptor = kiln_scratch_create(
-            arena, places.items[i], environment->debug ? kept_prefix : stage_prefix, true, &path);
+        stage->descriptor = kiln_scratch_create(arena, places.items[i],
+                                                environment->debug ? kept_prefix : stage_prefix,
+                                                unit->stage, true, &path);
         stage->path = stage->descriptor >= 0 ? path : NULL;
         stage->is_kept = false;
         if (stage->path && kiln_stage_into(path, unit, arena, staged)) {

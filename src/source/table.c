@@ -57,6 +57,16 @@ static bool resolve_link(kiln_arena *arena, const kiln_table *table, const clkil
     return true;
 }
 
+static kiln_bytes keep_text(kiln_arena *arena, const kiln_table *table, const clkiln_file *file)
+{
+    kiln_bytes text =
+        file->length ? (kiln_bytes){file->text, file->length} : kiln_bytes_of(file->text);
+    if (!table->shared)
+        return kiln_copy_bytes(arena, text);
+    arena->failed |= !kiln_share_text(table->shared, &text, kiln_hash_of(text), false, NULL);
+    return text;
+}
+
 bool kiln_table_fill(kiln_arena *arena, kiln_table *table, const clkiln_file *files, size_t count,
                      clkiln_error *error)
 {
@@ -80,9 +90,7 @@ bool kiln_table_fill(kiln_arena *arena, kiln_table *table, const clkiln_file *fi
         entry->name = entry->located_as = kiln_table_tidy(arena, table, file->name);
         entry->original = entry;
         if (!file->same_as)
-            entry->text =
-                kiln_copy_bytes(arena, file->length ? (kiln_bytes){file->text, file->length}
-                                                    : kiln_bytes_of(file->text));
+            entry->text = keep_text(arena, table, file);
         kiln_map_set(arena, &table->by_name, kiln_bytes_of(entry->name), entry);
     }
     for (size_t i = 0; i < count; i++)

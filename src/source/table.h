@@ -2,7 +2,7 @@
 #ifndef KILN_TABLE_H
 #define KILN_TABLE_H
 
-#include "base/map.h"
+#include "source/shared_texts.h"
 
 typedef struct kiln_table_entry {
     const char *name;
@@ -12,6 +12,7 @@ typedef struct kiln_table_entry {
 } kiln_table_entry;
 
 typedef struct kiln_table {
+    kiln_shared_texts *shared; /* if set before it is filled, the texts are kept there */
     kiln_table_entry *entries;
     size_t count;
     kiln_map by_name;

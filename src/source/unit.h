@@ -27,7 +27,8 @@ typedef struct kiln_unit {
 enum {
     KILN_UNIT_OPENCL_AS_CUDA = 1 << 0, /* the texts are OpenCL C, behind clkiln's shim */
     KILN_UNIT_INTEGER_TYPES = 1 << 1,  /* clkiln supplies int32_t and the like */
-    KILN_UNIT_UNCACHEABLE = 1 << 2     /* the compiler reads the user's own files */
+    KILN_UNIT_UNCACHEABLE = 1 << 2,    /* the compiler reads the user's own files */
+    KILN_UNIT_HAS_COMPILED = 1 << 3    /* elsewhere, and is now compiled for its live program */
 };
 
 /* The directories that a back end puts on the include path itself. Other projects may share them,

@@ -109,6 +109,25 @@ typedef struct ingredient {
     kiln_hash hash;
 } ingredient;
 
+static bool get_ingredient(kiln_reader *in, ingredient *item)
+{
+    kiln_reader ahead = *in;
+    item->kind = (ingredient_kind)kiln_get_below(&ahead, KIND_COUNT);
+    item->name = kiln_get_string(&ahead);
+    item->identity = (kiln_bytes){in->rest.data, in->rest.size - ahead.rest.size};
+    item->hash = kiln_get_hash(&ahead);
+    *in = ahead.failed ? *in : ahead;
+    return !ahead.failed;
+}
+
+kiln_bytes kiln_get_ingredients(kiln_reader *in)
+{
+    const kiln_bytes all = in->rest;
+    for (ingredient item; get_ingredient(in, &item);)
+        continue;
+    return (kiln_bytes){all.data, all.size - in->rest.size};
+}
+
 typedef struct inventory {
     KILN_LIST(ingredient) list;
     kiln_map by_identity;
@@ -117,15 +136,9 @@ typedef struct inventory {
 static inventory take_inventory(kiln_arena *arena, kiln_bytes encoded)
 {
     inventory all = {0};
-    for (kiln_reader in = {.rest = encoded}; in.rest.size && !in.failed;) {
-        const char *start = in.rest.data;
-        ingredient item = {.kind = (ingredient_kind)kiln_get_below(&in, KIND_COUNT)};
-        item.name = kiln_get_string(&in);
-        item.identity = (kiln_bytes){start, (size_t)(in.rest.data - start)};
-        item.hash = kiln_get_hash(&in);
-        if (!in.failed)
-            (void)KILN_PUSH(arena, &all.list, item);
-    }
+    kiln_reader in = {.rest = encoded};
+    for (ingredient item; get_ingredient(&in, &item);)
+        (void)KILN_PUSH(arena, &all.list, item);
     for (size_t i = 0; i < all.list.count; i++)
         kiln_map_set(arena, &all.by_identity, all.list.items[i].identity, &all.list.items[i]);
     return all;

@@ -19,6 +19,9 @@ void kiln_key_add_defines(kiln_text *ingredients, const kiln_defines *early,
                           const kiln_defines *late);
 void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot);
 
+/* Reads a list of ingredients, which ends with the input or before a number that starts none. */
+kiln_bytes kiln_get_ingredients(kiln_reader *in);
+
 /* "consts.h changed, define N is new". NULL if they do not differ. */
 const char *kiln_key_explain(kiln_arena *arena, kiln_bytes before, kiln_bytes now);
 

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <linux/capability.h>
 #include <sched.h>
@@ -96,10 +97,24 @@ WRAP(int, close, int file)
 WRAP(int, flock, int file, int operation)
 {
     count_call();
+    if (faults.lock_error)
+        return inject(faults.lock_error);
+    return faults.is_on_another_node ? 0 : __real_flock(file, operation);
+}
+
+WRAP(int, fcntl64, int file, int command, ...)
+{
+    va_list rest;
+    va_start(rest, command);
+    void *argument = va_arg(rest, void *);
+    va_end(rest);
+    if (command != F_OFD_SETLK)
+        return __real_fcntl64(file, command, argument);
+    count_call();
     calls.locks++;
     if (faults.lock_error)
         return inject(faults.lock_error);
-    const int result = __real_flock(file, operation);
+    const int result = __real_fcntl64(file, command, argument);
     calls.busy_locks += result != 0;
     return result;
 }
@@ -134,7 +149,17 @@ WRAP(int, openat64, int directory, const char *name, int flags, ...)
     const mode_t mode = flags & O_CREAT ? va_arg(rest, mode_t) : 0;
     va_end(rest);
     count_call();
-    return __real_openat64(directory, name, flags, mode);
+    if (!faults.is_on_another_node)
+        return __real_openat64(directory, name, flags, mode);
+    static char absent[NAME_MAX];
+    if ((flags & O_DIRECTORY) && !(flags & O_PATH))
+        *absent = '\0';
+    if (strcmp(name, absent) == 0)
+        return inject(ENOENT);
+    const int file = __real_openat64(directory, name, flags, mode);
+    if (file < 0 && errno == ENOENT && fnmatch("*.clkiln", name, 0) == 0)
+        snprintf(absent, sizeof absent, "%s", name);
+    return file;
 }
 
 WRAP(int, fstatat64, int directory, const char *name, struct stat64 *status, int flags)

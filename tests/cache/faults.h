@@ -16,6 +16,9 @@ typedef struct fault_plan {
     bool renames_lie;    /* every other one happens but says "not found", as on NFS */
     bool renames_vanish; /* the new name cannot be found afterwards */
     bool is_another_user;
+    /* As their manuals say of GPFS and NFS: flock() keeps out nobody, and a missing entry stays
+     * missing until its directory is opened for reading. */
+    bool is_on_another_node;
     unsigned kill_at_call; /* counted from 1 by `calls.all`; a write is cut short first */
     unsigned kill_at_byte;
     int cpus;         /* in the affinity mask; 0 is the truth */

@@ -1,6 +1,6 @@
 # These link the library's own objects, so that faults.c can come between it and the system.
 wrapped_calls = []
-foreach name : ['close', 'flock', 'fstatat64', 'geteuid', 'kiln_now', 'kiln_lock_delay',
+foreach name : ['close', 'fcntl64', 'flock', 'fstatat64', 'geteuid', 'kiln_now', 'kiln_lock_delay',
                 'openat64', 'readdir64', 'renameat', 'sched_getaffinity', 'sysconf', 'unlink',
                 'unlinkat', 'write']
   wrapped_calls += '-Wl,--wrap=' + name
@@ -17,7 +17,7 @@ cache_fixture_dep = declare_dependency(
   ),
 )
 
-foreach name : ['damage', 'format', 'maintain', 'places', 'sharing', 'size', 'stale']
+foreach name : ['damage', 'format', 'maintain', 'memory', 'places', 'reasons', 'sharing', 'size', 'stale']
   test('cache-' + name,
        executable('test-cache-' + name, 'test_@0@.c'.format(name), dependencies: cache_fixture_dep),
        kwargs: fake_test)

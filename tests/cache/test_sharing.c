@@ -105,6 +105,16 @@ static void sixty_four_processes_on_an_empty_cache_compile_once(void **state)
     assert_int_equal(stats.damaged, 0);
 }
 
+static void the_nodes_of_a_cluster_compile_once(void **state)
+{
+    (void)state;
+    faults.is_on_another_node = true;
+    const crowd all = gather(4, marked("shared", "wait go"));
+    write_file("go", "");
+    assert_int_equal(count_ending_with(&all, CHILD_HIT), 3);
+    assert_int_equal(compiles_of("shared"), 1);
+}
+
 static void thirty_two_that_race_freely_compile_and_probe_once(void **state)
 {
     (void)state;
@@ -246,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FAKE_TEST(a_program_asked_for_twice_is_compiled_once),
         FAKE_TEST(sixty_four_processes_on_an_empty_cache_compile_once),
+        FAKE_TEST(the_nodes_of_a_cluster_compile_once),
         FAKE_TEST(thirty_two_that_race_freely_compile_and_probe_once),
         FAKE_TEST(on_pocl_the_others_wait_for_the_first_and_not_for_each_other),
         FAKE_TEST(a_holder_that_is_killed_frees_the_others),

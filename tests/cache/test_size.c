@@ -22,7 +22,8 @@ static void set_cap(uint64_t bytes)
 /* Its entry dwarfs the small records beside it. */
 static const clkiln_request *large(size_t number)
 {
-    return with_flags(CLKILN_REQUEST(.source = format("int a%zu;%100000s\n", number, "")), 0);
+    return with_flags(
+        CLKILN_REQUEST(.source = format("int a%zu;%100000s\n", number, ""), .name = "large"), 0);
 }
 
 /* Ten entries, the first of them the least recently used. */
@@ -46,7 +47,7 @@ static void a_store_past_the_cap_removes_the_least_recently_used(void **state)
 {
     (void)state;
     const char *paths[10];
-    set_cap(1060000);
+    set_cap(1080000);
     fill(paths);
     assert_hit(run(large(0)));
     assert_hit(run(large(2)));
@@ -73,7 +74,7 @@ static void trimming_goes_down_to_a_lowered_cap(void **state)
 static void any_cap_holds_after_each_store_and_keeps_the_newest(void **state)
 {
     (void)state;
-    static const uint64_t caps[] = {1000, 1023, 1500, 2048, 5000, 30000};
+    static const uint64_t caps[] = {4096, 5000, 8191, 8192, 13000, 30000};
     for (size_t c = 0; c < COUNT(caps); c++) {
         set_cap(caps[c]);
         for (size_t i = 0; i < 40; i++) {
@@ -114,6 +115,35 @@ static void the_cap_holds_when_the_ledger_is_lost(void **state)
         remove_tree(format("%s/clkiln-work", cache_directory()));
         run(large(i));
         assert_in_range(maintain(CLKILN_CACHE_STATS).programs, 1, 3);
+    }
+}
+
+static void the_cap_counts_the_blocks_that_small_files_take(void **state)
+{
+    (void)state;
+    set_cap(100000);
+    for (size_t i = 0; i < 100; i++)
+        run(numbered(i));
+    const char *used = RUN("sh", "-c", "du -cB1 \"$0\"/*.clkiln* | tail -1", cache_directory()).out;
+    assert_in_range(strtoull(used, NULL, 10), 1, maintain(CLKILN_CACHE_STATS).bytes);
+    assert_in_range(maintain(CLKILN_CACHE_STATS).bytes, 1, 100000);
+}
+
+static void warming_more_than_the_cap_holds_fails_and_keeps_what_fitted(void **state)
+{
+    (void)state;
+    set_cap(6 * 102400 + 1000);
+    for (int pass = 0; pass < 2; pass++) {
+        clkiln *kiln = open_kiln(NULL);
+        for (size_t i = 0; i < 20; i++) {
+            const outcome warmed = build_on(kiln, gpu, with_flags(large(i), CLKILN_WARM));
+            assert_int_equal(warmed.error.status, i < 6 ? CLKILN_OK : CLKILN_ERROR_CACHE);
+            if (i >= 6)
+                assert_contains(warmed.error.message, "cap of 615400 bytes");
+        }
+        clkiln_close(kiln);
+        for (size_t i = 0; i < 6; i++)
+            assert_hit(run(large(i)));
     }
 }
 
@@ -180,6 +210,8 @@ int main(void)
         FAKE_TEST(an_entry_dated_in_the_future_does_not_push_out_the_newest),
         FAKE_TEST(an_entry_larger_than_the_cap_pushes_out_nothing),
         FAKE_TEST(the_cap_holds_when_the_ledger_is_lost),
+        FAKE_TEST(the_cap_counts_the_blocks_that_small_files_take),
+        FAKE_TEST(warming_more_than_the_cap_holds_fails_and_keeps_what_fitted),
         FAKE_TEST(ten_thousand_entries_cost_what_ten_do),
         FAKE_TEST(a_full_cache_is_not_walked_at_each_store),
     };

@@ -177,6 +177,12 @@ CASE(a_driver_variable_that_names_a_folder_unpins_the_build)
     assert_means(second, "1");
     assert_origin(second, CLKILN_ORIGIN_COMPILED);
     assert_contains(second.report->reason, "POCL_EXTRA_BUILD_FLAGS");
+    /* PoCL's own cache sees what is included. Another driver's may not, and must never hit. */
+    assert_string_equal(compiled_text(first.program), compiled_text(second.program));
+    use_model("amd");
+    setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-I/somewhere", 1);
+    first = try_build(PLAIN, request);
+    second = try_build(PLAIN, request);
     assert_string_not_equal(compiled_text(first.program), compiled_text(second.program));
 }
 

@@ -80,6 +80,21 @@ CASE(a_drivers_own_cache_hides_no_warning)
     }
 }
 
+CASE(without_a_usable_cache_the_drivers_own_serves_all_that_need_no_log)
+{
+    make_directory("own");
+    setenv("FAKE_ICD_OWN_CACHE", scratch_path("own"), 1);
+    write_file("no-folder", "");
+    use_model("nvidia");
+    const char *source = "#pragma fake warning mind this\n" ANY_KERNEL;
+    assert_contains(BUILD(OPEN(.cache_dir = "no-folder/cache"), .source = source).report->log,
+                    "mind this");
+    clkiln *kiln = OPEN(.cache_dir = "no-folder/cache");
+    assert_string_equal(BUILD(kiln, .source = source).report->log, "");
+    assert_refused(TRY(kiln, .source = source, .flags = CLKILN_WARNINGS_AS_ERRORS),
+                   CLKILN_ERROR_COMPILE, "mind this");
+}
+
 CASE(the_second_intel_gpu_of_a_context_has_its_kernels_listed)
 {
     setenv("FAKE_ICD_DEVICES", "intel-gpu,intel-gpu", 1);
@@ -214,6 +229,7 @@ int main(void)
         FAKE_TEST(an_assumed_device_asks_for_no_version_that_the_real_one_lacks),
         FAKE_TEST(a_mobile_driver_gets_the_debug_flag_from_opencl_2_on),
         FAKE_TEST(a_drivers_own_cache_hides_no_warning),
+        FAKE_TEST(without_a_usable_cache_the_drivers_own_serves_all_that_need_no_log),
         FAKE_TEST(the_second_intel_gpu_of_a_context_has_its_kernels_listed),
         FAKE_TEST(an_undefined_function_is_a_compile_error_on_every_model),
         FAKE_TEST(rocm_gets_a_debug_flag_that_it_keeps),

@@ -8,6 +8,7 @@ static int test_all(void)
 
 int main(int argc, char **argv)
 {
+    need_results();
     use_real_driver();
     return run_suite(argv[argc - 1], KERNEL_DIR, test_all);
 }

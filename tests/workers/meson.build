@@ -7,6 +7,7 @@ worker_tests = {
   'isolation': fake_test,
   'missing_files': driver_test,
   'pocl': driver_test,
+  'pocl_cache': driver_test,
 }
 foreach name, kind : worker_tests
   test('workers-' + name,
