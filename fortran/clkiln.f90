@@ -28,6 +28,7 @@ module clkiln
         enumerator :: CLKILN_IGNORE_CACHE_PATH = 16, CLKILN_IGNORE_CACHE_SIZE = 32
         enumerator :: CLKILN_IGNORE_NO_CACHE = 64, CLKILN_IGNORE_JOBS = 128
         enumerator :: CLKILN_IGNORE_TIMEOUT = 256
+        enumerator :: CLKILN_FORMAT_COLOR = 1, CLKILN_FORMAT_BRIEF = 2
     end enum
 
     type, bind(c) :: clkiln_error
@@ -160,6 +161,13 @@ module clkiln
             type(c_ptr), intent(out) :: report
         end function
 
+        integer(c_size_t) function clkiln_report_format(report, flags, text, capacity) bind(c)
+            import
+            type(c_ptr), value :: report, text
+            integer(c_int), value :: flags
+            integer(c_size_t), value :: capacity
+        end function
+
         subroutine clkiln_report_free(report) bind(c)
             import
             type(c_ptr), value :: report
@@ -204,6 +212,19 @@ module clkiln
     private :: text_at, text_in
 
 contains
+
+    ! All that clkiln_report_format writes with no flags, as a Fortran string.
+    function clkiln_report_text(report) result(text)
+        type(c_ptr), intent(in) :: report
+        character(:), allocatable :: text
+        character(kind=c_char), allocatable, target :: bytes(:)
+        integer(c_size_t) :: length
+
+        length = clkiln_report_format(report, 0, c_null_ptr, 0_c_size_t)
+        allocate (bytes(length + 1))
+        length = clkiln_report_format(report, 0, c_loc(bytes), length + 1)
+        text = text_in(bytes)
+    end function
 
     function text_at(pointer) result(text)
         type(c_ptr), intent(in) :: pointer

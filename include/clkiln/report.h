@@ -12,6 +12,9 @@ typedef enum clkiln_severity {
     CLKILN_SEVERITY_NOTE
 } clkiln_severity;
 
+/* Returns "error", "warning" or "note". The text is static. */
+CLKILN_API const char *clkiln_severity_name(clkiln_severity severity);
+
 typedef struct clkiln_diagnostic {
     const char *file; /* the user's own path, a name such as "<defines>", or "" */
     int line;         /* from 1; 0 when the compiler gave none */
@@ -69,6 +72,26 @@ typedef struct clkiln_report {
 
 /* Takes NULL. Not for a report that a batch lends. */
 CLKILN_API void clkiln_report_free(clkiln_report *report);
+
+typedef enum clkiln_format_flag {
+    /* Add a terminal's ANSI colour sequences. */
+    CLKILN_FORMAT_COLOR = 1 << 0,
+    /* Show only the diagnostics, for a caller that prints the program's name itself. The error
+     * message and the rest of the log are added if no diagnostic explains a failure. */
+    CLKILN_FORMAT_BRIEF = 1 << 1
+} clkiln_format_flag;
+
+/* Writes a report as text for people, as the library's log and the command line show it: the name
+ * and error message of a failed build, then the compiler's log, with the source line and a caret
+ * under each diagnostic. The text is UTF-8, its control characters are escaped, and each line ends
+ * with a newline. It is empty if there is nothing to say.
+ *
+ * The caller owns `text`. As snprintf() does, this stores at most `capacity` bytes, of which the
+ * last is a NUL, and returns the length of the whole text without its NUL. To learn that length,
+ * pass NULL and 0. `flags` holds clkiln_format_flag values; other bits are ignored. `report` may be
+ * the NULL that a build gives when memory runs out. Thread-safe. */
+CLKILN_API size_t clkiln_report_format(const clkiln_report *report, unsigned flags, char *text,
+                                       size_t capacity);
 
 /* A function that takes `clkiln_report **` sets it, on failure too, to a report that the caller
  * frees, or to NULL when there is no memory for one. Pass NULL to do without. */

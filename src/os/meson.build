@@ -1,4 +1,6 @@
 library_sources += files(
+  'character.c',
+  'linux/character.c',
   'linux/exit.c',
   'linux/folder.c',
 )

@@ -2,6 +2,7 @@ library_sources += files(
   'background.c',
   'batch.c',
   'dump.c',
+  'format.c',
   'handle.c',
   'history.c',
   'job.c',

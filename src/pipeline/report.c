@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "pipeline/dump.h"
+#include "pipeline/format.h"
 #include "source/log.h"
 
 static const char *or_empty(const char *text)
@@ -9,19 +10,13 @@ static const char *or_empty(const char *text)
     return text ? text : "";
 }
 
-static const clkiln_diagnostic *first_of(const clkiln_report *report, clkiln_severity severity)
-{
-    for (size_t i = 0; i < report->diagnostic_count; i++)
-        if (report->diagnostics[i].severity == severity)
-            return &report->diagnostics[i];
-    return NULL;
-}
-
 /* A caller that shows only the message should still learn the cause. */
-static void add_cause(clkiln_error *error, const clkiln_diagnostic *cause)
+static void add_cause(clkiln_report *report, const clkiln_diagnostic *cause)
 {
+    clkiln_error *error = &report->error;
     if (cause && cause->line)
-        kiln_error_append(error, "; first at %s:%d: %s", cause->file, cause->line, cause->message);
+        kiln_error_append(error, "; first at %s:%d: %s", kiln_diagnostic_file(report, cause),
+                          cause->line, cause->message);
     else if (cause)
         kiln_error_append(error, "; %s", cause->message);
 }
@@ -34,13 +29,13 @@ static void report_log(kiln_job *job)
     report->log = log.text;
     report->diagnostics = log.diagnostics.items;
     report->diagnostic_count = log.diagnostics.count;
-    const clkiln_diagnostic *warning = first_of(report, CLKILN_SEVERITY_WARNING);
+    const clkiln_diagnostic *warning = kiln_first_diagnostic(report, CLKILN_SEVERITY_WARNING);
     if (report->error.status == CLKILN_ERROR_COMPILE) {
-        add_cause(&report->error, first_of(report, CLKILN_SEVERITY_ERROR));
+        add_cause(report, kiln_first_diagnostic(report, CLKILN_SEVERITY_ERROR));
     } else if (kiln_job_ok(job) && warning && (job->recipe.flags & CLKILN_WARNINGS_AS_ERRORS)) {
         kiln_fail(&report->error, CLKILN_ERROR_COMPILE,
                   "there are warnings, which count as errors");
-        add_cause(&report->error, warning);
+        add_cause(report, warning);
     }
 }
 
@@ -152,17 +147,18 @@ static void tell(kiln_job *job)
     const kiln_environment *environment = &job->kiln->environment;
     kiln_logger *logger = &job->kiln->logger;
     const bool has_failed = !kiln_job_ok(job) && report->error.status != CLKILN_ERROR_CANCELLED;
-    if (has_failed)
-        kiln_log(logger, CLKILN_LOG_ERROR, "%s: %s\n%s%s", report->name, report->error.message,
-                 report->log, report->source);
+    const bool was_shown = has_failed && (logger->callback || logger->file);
+    if (was_shown)
+        kiln_log(logger, CLKILN_LOG_ERROR, "%s%s", kiln_report_text(&job->scratch, report),
+                 report->source);
     if (job->kind == KILN_JOB_INSPECT)
         return;
     if (environment->verbose)
         tell_details(job);
-    const bool was_shown = has_failed && (logger->callback || logger->file);
     if (!was_shown && (environment->dump_log || (environment->verbose && *report->log)))
         kiln_log(logger, CLKILN_LOG_INFO, "%s: build log:%s%s", report->name,
-                 *report->log ? "\n" : " (empty)", report->log);
+                 *report->log ? "\n" : " (empty)",
+                 *report->log ? kiln_report_text(&job->scratch, report) : "");
 }
 
 void kiln_job_release_program(kiln_job *job)

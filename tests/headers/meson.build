@@ -7,8 +7,11 @@ foreach mode : ['c11', 'c++17', 'opencl.hpp']
   test('headers-' + mode, check_headers, args: [mode] + header_args, kwargs: unit_test)
 endforeach
 
-test('fortran-layout', find_program('check-fortran'), args: meson.project_source_root(),
-     kwargs: unit_test)
+fortran_args = [meson.project_source_root(), libraries.get_shared_lib()]
+if get_option('b_sanitize') != 'none'
+  fortran_args += '-fsanitize=' + get_option('b_sanitize')
+endif
+test('fortran-layout', find_program('check-fortran'), args: fortran_args, kwargs: unit_test)
 
 foreach built : [libraries] + (mpi.found() ? [mpi_libraries] : [])
   test(

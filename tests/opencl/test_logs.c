@@ -133,6 +133,71 @@ CASE(the_source_is_shown_when_asked)
     assert_contains(log.text, "#define SHOWN 7");
 }
 
+static const char *formatted(outcome built, unsigned flags)
+{
+    const size_t size = clkiln_report_format(built.report, flags, NULL, 0) + 1;
+    char *text = keep(malloc(size));
+    assert_int_equal(clkiln_report_format(built.report, flags, text, size), size - 1);
+    return text;
+}
+
+#define DIAGNOSTIC                                                                                 \
+    "stencil:2:9: error: no good\n"                                                                \
+    "    2 | #pragma fake error no good\n"                                                         \
+    "      |         ^\n"
+
+CASE(the_log_has_the_requests_name_the_source_line_and_a_caret_on_every_model)
+{
+    static test_log log;
+    unsetenv("FAKE_ICD_CPP");
+    clkiln *kiln = OPEN(.log = collect_log, .log_user = &log);
+    for (cl_device_id *id = all_devices(); *id; id++) {
+        use_device(open_device(*id));
+        log.text[0] = '\0';
+        outcome built = TRY(kiln, .name = "stencil", .source = "\n#pragma fake error no good\n");
+        assert_contains(log.text, format("stencil: %s\n", built.report->error.message));
+        assert_contains(log.text, "\n" DIAGNOSTIC);
+        assert_lacks(log.text, "<string>");
+        assert_int_equal(count_occurrences(log.text, "^"), 1);
+        assert_string_equal(log.text, formatted(built, 0));
+        assert_string_equal(formatted(built, CLKILN_FORMAT_BRIEF), DIAGNOSTIC);
+    }
+}
+
+CASE(formatting_keeps_the_other_lines_of_the_log_in_their_place)
+{
+    clkiln_report report =
+        *TRY(PLAIN, .name = "stencil", .source = "\n#pragma fake error no good\n").report;
+    report.log = format("before\n%safter \033[2J\xff\n", report.log);
+    const outcome built = {.report = &report};
+    assert_contains(formatted(built, 0), "\nbefore\n" DIAGNOSTIC "after \\x1b[2J\\xff\n");
+    assert_contains(formatted(built, CLKILN_FORMAT_COLOR), "\033[1;31merror:\033[0m no good");
+}
+
+CASE(a_dumped_log_has_carets_too)
+{
+    static test_log log;
+    setenv("CLKILN_DUMP_LOG", "1", 1);
+    BUILD(OPEN(.log = collect_log, .log_user = &log), .name = "stencil",
+          .source = "#pragma fake warning careful\n" ANY_KERNEL);
+    assert_contains(log.text, "stencil:1:9: warning: careful\n    1 | #pragma fake warning");
+}
+
+CASE(formatting_stays_within_the_buffer)
+{
+    outcome built = TRY(PLAIN, .source = "#pragma fake error no good\n");
+    const char *whole = formatted(built, 0);
+    for (size_t capacity = 1; capacity < strlen(whole) + 3; capacity++) {
+        char *text = keep(calloc(capacity + 1, 1));
+        text[capacity] = '!';
+        assert_int_equal(clkiln_report_format(built.report, 0, text, capacity), strlen(whole));
+        assert_string_equal(text, format("%.*s", (int)capacity - 1, whole));
+        assert_int_equal(text[capacity], '!');
+    }
+    assert_string_equal(formatted(BUILD(PLAIN, .source = ANY_KERNEL), 0), "");
+    assert_contains(formatted((outcome){0}, 0), "out of memory");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +211,10 @@ int main(void)
         FAKE_TEST(a_log_in_no_known_format_is_kept),
         FAKE_TEST(a_failure_with_no_log_names_the_drivers_error),
         FAKE_TEST(the_source_is_shown_when_asked),
+        FAKE_TEST(the_log_has_the_requests_name_the_source_line_and_a_caret_on_every_model),
+        FAKE_TEST(formatting_keeps_the_other_lines_of_the_log_in_their_place),
+        FAKE_TEST(a_dumped_log_has_carets_too),
+        FAKE_TEST(formatting_stays_within_the_buffer),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
