@@ -52,21 +52,17 @@ library_kind = 'both_libraries'
 if meson.is_subproject()
   library_kind = get_option('default_library') == 'static' ? 'static_library' : 'shared_library'
 endif
-version_script = meson.current_source_dir() / 'exports.map'
 library_settings = {'target_type': library_kind}
 if library_kind != 'static_library'
-  library_settings += {
-    'install': true,
-    'link_args': '-Wl,--version-script=' + version_script,
-    'link_depends': version_script,
-    'version': meson.project_version(),
-  }
+  library_settings += {'install': true, 'version': meson.project_version()}
 endif
 
 libraries = build_target(
   'clkiln',
   objects: internal_library.extract_all_objects(recursive: false),
   dependencies: [opencl, threads],
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_depends: 'exports.map',
   kwargs: library_settings,
 )
 clkiln_dep = declare_dependency(

@@ -22,6 +22,8 @@ mpi_libraries = build_target(
   gnu_symbol_visibility: 'hidden',
   include_directories: private_include,
   install_rpath: '$ORIGIN',
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_depends: 'exports.map',
   kwargs: library_settings,
 )
 clkiln_mpi_dep = declare_dependency(
