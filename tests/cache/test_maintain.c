@@ -104,7 +104,7 @@ static void what_cannot_be_done_is_an_error(void **state)
 {
     (void)state;
     run(numbered(1));
-    check_refusal((clkiln_cache_action)4, CLKILN_ERROR_INPUT, "no clkiln_cache_action");
+    check_refusal((clkiln_cache_action)4, CLKILN_ERROR_INPUT, "not a clkiln_cache_action");
     faults.unlink_error = EROFS;
     check_refusal(CLKILN_CACHE_CLEAR, CLKILN_ERROR_CACHE, strerror(EROFS));
     faults = (fault_plan){.is_another_user = true};
