@@ -11,6 +11,12 @@
  */
 static const size_t no_search = SIZE_MAX;
 
+/* OpenCL drivers are Clang, and NVRTC has other rules for #include_next. */
+static bool is_clang(const kiln_snapshot *snapshot)
+{
+    return !snapshot->headers_in_memory;
+}
+
 const char *kiln_spelled_name(kiln_arena *arena, const char *spelling)
 {
     const size_t size = strlen(spelling);
@@ -44,12 +50,17 @@ static kiln_node *add_node(kiln_snapshot *snapshot, kiln_file *file, size_t next
 static kiln_node *node_for(kiln_snapshot *snapshot, kiln_file *file, size_t next_dir)
 {
     const bool looks_beside = file->content->scan.names_files && file->directory;
-    const bool looks_onward = file->content->scan.names_next_files;
-    const uintptr_t numbers[] = {
-        (uintptr_t)file->content, looks_onward ? next_dir : 0,
+    const bool looks_onward =
+        file->content->scan.names_next_files || (looks_beside && snapshot->inherits_next_dir);
+    uintptr_t numbers[] = {
+        (uintptr_t)file->content, 0,
         looks_beside ? (uintptr_t)kiln_directory_identity(&snapshot->reader, file->directory) : 0};
     const kiln_bytes identity = {(const char *)numbers, sizeof numbers};
     kiln_node *node = kiln_map_get(&snapshot->nodes_by_identity, identity);
+    if (node && looks_onward && node->next_dir != next_dir) {
+        numbers[1] = next_dir + 2; /* never 0, which is the first visit's */
+        node = kiln_map_get(&snapshot->nodes_by_identity, identity);
+    }
     if (!node && (node = add_node(snapshot, file, next_dir)))
         kiln_map_set(snapshot->reader.arena, &snapshot->nodes_by_identity,
                      kiln_copy_bytes(snapshot->reader.arena, identity), node);
@@ -85,7 +96,7 @@ static bool *mark_repeats(kiln_snapshot *snapshot)
     return repeats;
 }
 
-/* A preprocessor drops a directory that is on its path twice. Only #include_next can tell. */
+/* Clang drops a directory that is on its path twice. Only #include_next can tell. */
 static bool is_repeated(kiln_snapshot *snapshot, size_t dir)
 {
     if (!snapshot->repeated_dirs)
@@ -120,6 +131,26 @@ static bool is_supplied_in(kiln_snapshot *snapshot, const char *directory, const
     return false;
 }
 
+static void follow_again(kiln_snapshot *snapshot)
+{
+    snapshot->followed_nodes = 0;
+    snapshot->macro_sites.count = 0;
+}
+
+/* In a file found beside its includer, NVRTC starts #include_next at the first directory, and Clang
+ * where the includer's would start. Visits that have shared a node may then need one each. */
+static size_t next_dir_beside(kiln_snapshot *snapshot, const kiln_node *includer,
+                              const kiln_file *file)
+{
+    if (!is_clang(snapshot))
+        return 0;
+    if (file->content->scan.names_next_files && !snapshot->inherits_next_dir) {
+        snapshot->inherits_next_dir = true;
+        follow_again(snapshot);
+    }
+    return includer->next_dir;
+}
+
 static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const char *name,
                          bool is_quoted, size_t *next_dir)
 {
@@ -127,16 +158,18 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
     const bool is_next = site->directive->is_next && site->node->next_dir != no_search;
     *next_dir = no_search;
     if (*name == '/')
-        return kiln_read_named(&snapshot->reader, name);
+        return is_next && is_clang(snapshot) ? NULL : kiln_read_named(&snapshot->reader, name);
     kiln_file *file = kiln_read_built_in(&snapshot->reader, name);
     if (file || includer->is_built_in)
         return file;
     *next_dir = is_next ? site->node->next_dir : 0;
     if (is_quoted && !is_next && includer->directory)
         file = read_in(snapshot, includer->directory, name);
+    if (file && !file->content->problem)
+        *next_dir = next_dir_beside(snapshot, site->node, file);
     for (; !file && *next_dir < snapshot->search_path.count; ++*next_dir) {
         const char *directory = snapshot->search_path.items[*next_dir];
-        if (!(is_next && is_repeated(snapshot, *next_dir)) &&
+        if (!(is_next && is_clang(snapshot) && is_repeated(snapshot, *next_dir)) &&
             !is_supplied_in(snapshot, directory, name))
             file = read_in(snapshot, directory, name);
     }
@@ -198,6 +231,16 @@ static bool could_name_a_file(const char *name)
            strlen(name) < PATH_MAX;
 }
 
+/* A table serves every compiler, so it gets each file that an #include_next could mean. */
+static void add_every_next_file(kiln_snapshot *snapshot, const char *name)
+{
+    for (size_t dir = 0; dir < snapshot->search_path.count; dir++) {
+        kiln_file *file = read_in(snapshot, snapshot->search_path.items[dir], name);
+        if (file && !file->content->problem)
+            node_for(snapshot, file, dir + 1);
+    }
+}
+
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling)
 {
@@ -227,6 +270,8 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
     } else if ((result.node = node_for(snapshot, file, next_dir))) {
         result.outcome = KILN_FOUND;
     }
+    if (snapshot->is_for_table && site->directive->is_next)
+        add_every_next_file(snapshot, name);
     return result;
 }
 
@@ -277,8 +322,7 @@ bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *ea
                                  const kiln_defines *late)
 {
     snapshot->admits_missing = true;
-    snapshot->followed_nodes = 0;
-    snapshot->macro_sites.count = 0;
+    follow_again(snapshot);
     return kiln_includes_follow(snapshot) && kiln_snapshot_expand(snapshot, early, late);
 }
 

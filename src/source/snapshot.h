@@ -95,6 +95,7 @@ typedef struct kiln_snapshot {
     kiln_map nodes_by_identity;
     size_t followed_nodes;
     bool *repeated_dirs;
+    bool inherits_next_dir; /* some #include_next starts where that of its includer would */
     bool uses_import;
     KILN_LIST(kiln_site *) macro_sites;
     KILN_LIST(kiln_site *) queued_sites;

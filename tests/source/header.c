@@ -22,6 +22,8 @@ static const char *random_name(test_random *random)
 
 static const char *random_spelling(test_random *random)
 {
+    if (one_in(random, 8))
+        return "<" SEARCHED_NAME ">";
     const char *name = random_name(random);
     return one_in(random, 4) ? format("<%s>", name) : format("\"%s\"", name);
 }
@@ -78,7 +80,7 @@ static void add_decoy(FILE *out, test_random *random)
           out);
 }
 
-static void add_statement(FILE *out, tree *owner)
+static void add_statement(FILE *out, tree *owner, file_role role)
 {
     test_random *random = &owner->random;
     const bool is_conditional = one_in(random, 4);
@@ -86,7 +88,9 @@ static void add_statement(FILE *out, tree *owner)
         add_directive(out, random, "if", PICK(random, "FLAG", "!FLAG", "0"));
     const size_t kind = random_below(random, 12);
     if (kind < 5)
-        add_include(out, random, kind == 0 ? "_next" : "", random_spelling(random));
+        add_include(out, random,
+                    role != ANY_HEADER && kind < (role == MAIN_FILE ? 1U : 4U) ? "_next" : "",
+                    random_spelling(random));
     else if (kind < 7)
         add_macro_include(out, random);
     else if (kind < 9)
@@ -134,8 +138,9 @@ static const char *as_saved(test_random *random, const char *text)
     return keep(saved);
 }
 
-const char *random_header(tree *owner, bool is_main)
+const char *random_header(tree *owner, file_role role)
 {
+    const bool is_main = role == MAIN_FILE;
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
@@ -146,7 +151,7 @@ const char *random_header(tree *owner, bool is_main)
               out);
     const char *closing = is_main ? "" : open_guard(out, owner);
     for (size_t left = (is_main ? 6 : 1) + random_below(&owner->random, 4); left > 0; left--)
-        add_statement(out, owner);
+        add_statement(out, owner, role);
     fputs(closing, out);
     fclose(out);
     return as_saved(&owner->random, keep(text));

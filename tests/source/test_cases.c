@@ -121,6 +121,42 @@ static const char *meaning_of_raw(const char *value)
                              CLKILN_REQUEST(.source = "V", .defines = &define, .define_count = 1));
 }
 
+/* These meanings are Clang's. GCC would start again at the first directory. */
+static void a_header_beside_its_includer_goes_on_where_that_would(void **state)
+{
+    (void)state;
+    write_file("k/i/a.h", "i\n");
+    write_file("k/j/a.h", "#include_next <a.h>\n");
+    write_file("k/j/b.h", "#include \"a.h\"\n");
+    write_file("k/j/c.h", "#define B \"b.h\"\n#include B\n");
+    write_file("k/l/a.h", "l\n");
+    const clkiln_request *request =
+        CLKILN_REQUEST(.root = "k", .file = "k.cl", .options = "-Ii -Ij -Il");
+    write_file("k/k.cl", "#include <c.h>\n#include \"j/c.h\"\n#include <c.h>\n");
+    assert_string_equal(meaning_to_clkiln(&on, request), "lil");
+    assert_true(was_pinned(&on));
+    write_file("k/j/b.h",
+               format("#if !__has_include_next(\"%s\")\nno\n#endif\n", scratch_path("k/i/a.h")));
+    write_file("k/k.cl", "#include <b.h>\n");
+    assert_string_equal(meaning_to_clkiln(&on, request), "no");
+}
+
+static void a_table_has_the_next_file_of_every_compiler(void **state)
+{
+    (void)state;
+    write_file("k/k.cl", "#include <b.h>\n");
+    write_file("k/j/b.h", "#include \"a.h\"\n");
+    write_file("k/j/a.h", "#include_next <a.h>\n");
+    write_file("k/i/a.h", "for NVRTC\n");
+    write_file("k/l/a.h", "for Clang\n");
+    clkiln_report *listing = NULL;
+    const clkiln_request *request =
+        CLKILN_REQUEST(.root = "k", .file = "k.cl", .options = "-Ii -Ij -Il");
+    assert_int_equal(clkiln_inspect(on.kiln, NULL, request, &listing), CLKILN_OK);
+    assert_int_equal(listing->file_count, 5);
+    clkiln_report_free(listing);
+}
+
 static void raw_values_that_would_leak_are_refused(void **state)
 {
     (void)state;
@@ -154,6 +190,8 @@ int main(void)
         CASE(a_table_keeps_the_way_out_of_a_link),
         CASE(links_in_a_table_may_form_a_chain_but_no_ring),
         CASE(no_table_is_promised_for_a_folder_with_two_names),
+        CASE(a_header_beside_its_includer_goes_on_where_that_would),
+        CASE(a_table_has_the_next_file_of_every_compiler),
         CASE(raw_values_that_would_leak_are_refused),
     };
     use_fake_driver();

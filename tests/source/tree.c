@@ -72,7 +72,13 @@ static void choose_options(tree *owner)
 
 static void write_main(tree *owner)
 {
-    save(owner, format(TREE_ROOT "/%s", owner->main), random_header(owner, true));
+    save(owner, format(TREE_ROOT "/%s", owner->main), random_header(owner, MAIN_FILE));
+}
+
+static void write_searched_header(tree *owner, const char *folder)
+{
+    save(owner, format(TREE_ROOT "/%s/" SEARCHED_NAME, folder),
+         random_header(owner, SEARCHED_HEADER));
 }
 
 void plant_tree(tree *planted, uint64_t seed)
@@ -81,10 +87,11 @@ void plant_tree(tree *planted, uint64_t seed)
     remove_tree(TREE_ROOT);
     for (size_t f = 0; f < COUNT(folders); f++) {
         make_directory(format(TREE_ROOT "/%s", folders[f]));
+        write_searched_header(planted, folders[f]);
         for (size_t n = 0; n < COUNT(names); n++)
             if (f < 3 || random_below(&planted->random, 2))
                 save(planted, format(TREE_ROOT "/%s/%s", folders[f], names[n]),
-                     random_header(planted, false));
+                     random_header(planted, ANY_HEADER));
     }
     for (int i = 0; i < 4; i++)
         replace_with_twin(planted, random_place(planted));
@@ -97,7 +104,7 @@ void plant_tree(tree *planted, uint64_t seed)
 void change_tree(tree *changed)
 {
     const char *path = random_place(changed);
-    const size_t kind = random_below(&changed->random, 10);
+    const size_t kind = random_below(&changed->random, 11);
     if (kind == 0)
         unlink(path);
     else if (kind == 1)
@@ -110,6 +117,8 @@ void change_tree(tree *changed)
         replace_with_twin(changed, path);
     else if (kind < 8 && file_exists(path))
         edit_keeping_size_and_date(path);
+    else if (kind == 10)
+        write_searched_header(changed, pick_from(&changed->random, folders, COUNT(folders)));
     else
-        save(changed, path, random_header(changed, false));
+        save(changed, path, random_header(changed, ANY_HEADER));
 }

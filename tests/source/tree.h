@@ -16,8 +16,13 @@ typedef struct tree {
 void plant_tree(tree *planted, uint64_t seed);
 void change_tree(tree *changed);
 
+/* GCC and Clang disagree on #include_next in a header that was found beside its includer. So only
+ * one header uses it, which is always named in angle brackets. tests/oracle has the other cases. */
+#define SEARCHED_NAME "n.h"
+typedef enum file_role { MAIN_FILE, SEARCHED_HEADER, ANY_HEADER } file_role;
+
 /* The text of a new file. Its markers, such as "mark_7", end up in the preprocessor's output. */
-const char *random_header(tree *owner, bool is_main);
+const char *random_header(tree *owner, file_role role);
 const char *pick_from(test_random *random, const char *const *choices, size_t count);
 #define PICK(random, ...)                                                                          \
     pick_from((random), (const char *const[]){__VA_ARGS__},                                        \
