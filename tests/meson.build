@@ -65,3 +65,4 @@ exact_arena_dep = declare_dependency(
 subdir('fuzz')
 subdir('source')
 subdir('faults')
+subdir('oracle')

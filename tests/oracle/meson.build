@@ -1,0 +1,32 @@
+# The public API and the shared library only, so that these also run against another release.
+oracle_needs = [clkiln_dep, support_dep, cc.find_library('m')]
+oracle_dep = declare_dependency(
+  dependencies: oracle_needs,
+  link_with: static_library(
+    'oracle',
+    'defines.c',
+    'disagreement.c',
+    'nvrtc.c',
+    'opencl.c',
+    'program.c',
+    'promises.c',
+    'request.c',
+    'rounds.c',
+    'routes.c',
+    'scene.c',
+    c_args: strict_warnings,
+    dependencies: oracle_needs,
+  ),
+)
+
+foreach name : ['opencl', 'nvrtc']
+  test('oracle-' + name,
+       executable('test-oracle-' + name, 'test_@0@.c'.format(name), dependencies: oracle_dep),
+       kwargs: driver_test)
+endforeach
+
+if is_variable('ranks_dep')
+  program = executable('test-oracle-mpi', 'test_mpi.c',
+                       dependencies: [oracle_dep, ranks_dep, clkiln_mpi_dep])
+  test('oracle-mpi', mpirun, args: ['-np', '2', program], kwargs: mpi_test)
+endif

@@ -1,0 +1,70 @@
+/* On OpenCL, the outcome is what the kernel computes. */
+#include "oracle/compiler.h"
+#include "oracle/program.h"
+
+static test_device device;
+
+const char *run_program(cl_program program)
+{
+    if (!program)
+        return DOES_NOT_COMPILE;
+    static cl_long seen[MOST_OBSERVATIONS];
+    run_kernel_into(device, program, "observe", seen, sizeof seen);
+    assert_int_equal(clReleaseProgram(program), CL_SUCCESS);
+    assert_true(seen[0] != 0);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    for (const cl_long *each = seen; *each; each++)
+        fprintf(out, "observed %lld\n", (long long)*each);
+    assert_int_equal(fclose(out), 0);
+    return keep(text);
+}
+
+static const char *log_of(cl_program program)
+{
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = keep(calloc(size + 1, 1));
+    clGetProgramBuildInfo(program, device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return log;
+}
+
+static const char *build_bare(const bare_input *input, const char **log)
+{
+    const char *options = "";
+    for (size_t i = 0; i < input->option_count; i++)
+        options = format("%s%s%s", options, i ? " " : "", input->options[i]);
+    const char *source = input->source;
+    cl_int code = CL_SUCCESS;
+    cl_program program = clCreateProgramWithSource(device.context, 1, &source, NULL, &code);
+    assert_int_equal(code, CL_SUCCESS);
+    code = clBuildProgram(program, 1, &device.id, options, NULL, NULL);
+    *log = log_of(program);
+    if (code == CL_SUCCESS)
+        return run_program(program);
+    assert_int_equal(code, CL_BUILD_PROGRAM_FAILURE);
+    clReleaseProgram(program);
+    return DOES_NOT_COMPILE;
+}
+
+static const char *build(clkiln *kiln, const clkiln_request *request, clkiln_report **report)
+{
+    return run_program(clkiln_build(kiln, device.context, device.id, request, report));
+}
+
+static const char *take(clkiln_batch *batch, size_t index)
+{
+    return run_program(clkiln_batch_take_program(batch, index));
+}
+
+compiler open_opencl(test_device opened)
+{
+    device = opened;
+    return (compiler){.keeps_single_quotes = !platform_is(device, "NVIDIA"),
+                      .searches_working_directory = true,
+                      .target = clkiln_opencl_target(device.context, device.id),
+                      .build_bare = build_bare,
+                      .build = build,
+                      .take = take};
+}
