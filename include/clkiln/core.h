@@ -1,8 +1,12 @@
 /* The handle, its options, errors and logging. Include <clkiln/clkiln.h> or <clkiln/cuda.h>.
  *
- * Unless a function says otherwise, what you pass need only outlive the call, and every
- * `clkiln_error *` may be NULL. The library has no global state. It never exits, aborts, installs
- * a signal handler or prints unasked. */
+ * Unless a function says otherwise, its arguments need only stay valid during the call, and every
+ * `clkiln_error *` may be NULL. The library never exits, aborts or installs a signal handler, and
+ * prints nothing unless it is asked to. Its only global state is an exit handler: exit() waits for
+ * a compile that is running on a batch's thread, and cancels the rest.
+ *
+ * These headers name environment variables without their prefix: VERBOSE means CLKILN_VERBOSE, or
+ * the same name with the application's `env_prefix`. */
 #ifndef CLKILN_CORE_H
 #define CLKILN_CORE_H
 
@@ -20,7 +24,7 @@
 #define CLKILN_SIZED_AS(type)
 #endif
 
-/* The library's version, such as "0.1.0". Static text. */
+/* Returns the library's version, such as "0.1.0". The text is static. */
 CLKILN_API const char *clkiln_version(void);
 
 #define CLKILN_STATUS_LIST(X)                                                                      \
@@ -45,11 +49,11 @@ typedef enum clkiln_status {
 #undef CLKILN_STATUS_MEMBER
 } clkiln_status;
 
-/* "CLKILN_ERROR_COMPILE" and "the source does not compile". Static text. */
+/* These return static text, such as "CLKILN_ERROR_COMPILE" and "the source does not compile". */
 CLKILN_API const char *clkiln_status_name(clkiln_status status);
 CLKILN_API const char *clkiln_status_text(clkiln_status status);
 
-/* Filled by a call that fails; left alone by one that succeeds. */
+/* A call that fails fills this in. A call that succeeds leaves it unchanged. */
 typedef struct clkiln_error {
     clkiln_status status;
     int driver_code;       /* the driver's own code, or 0 */
@@ -58,17 +62,22 @@ typedef struct clkiln_error {
 } clkiln_error;
 
 typedef enum clkiln_log_level {
-    CLKILN_LOG_ERROR,   /* a build failed: the message, then the compiler's log */
-    CLKILN_LOG_WARNING, /* cache or worker trouble that the build survived */
-    CLKILN_LOG_INFO     /* what VERBOSE, DEBUG and the DUMP variables ask to see */
+    /* Opening a handle or a build failed. For a build, clkiln_report_format() made the text. */
+    CLKILN_LOG_ERROR,
+    /* The build goes on despite a problem: trouble with the cache or a worker process, a quoted
+     * digit in a -D option, a long wait for another process's lock, or a program that the variable
+     * WARM asks for and that cannot be stored. */
+    CLKILN_LOG_WARNING,
+    /* Output that the variables VERBOSE, DEBUG, DUMP_LOG and DUMP_INTERM_FILES ask for. */
+    CLKILN_LOG_INFO
 } clkiln_log_level;
 
-/* Gets finished text with no last newline. It may be called from any thread, but by one at a time
- * for a handle, and must not call back into that handle. */
+/* Receives one whole message, without a final newline. The text is valid only during the call. Any
+ * thread may call it, but only one at a time for each handle. It must not use that handle. */
 typedef void clkiln_log_fn(void *user, clkiln_log_level level, const char *text);
 
 typedef enum clkiln_define_kind {
-    CLKILN_DEFINE_FLAG,    /* 1 */
+    CLKILN_DEFINE_FLAG,    /* the value 1 */
     CLKILN_DEFINE_INTEGER, /* `integer` */
     CLKILN_DEFINE_FLOAT,   /* `real`, rounded to float; exact in any locale */
     CLKILN_DEFINE_DOUBLE,  /* `real`; exact in any locale */
@@ -77,7 +86,8 @@ typedef enum clkiln_define_kind {
     CLKILN_DEFINE_REMOVE   /* undoes an earlier define, like -U */
 } clkiln_define_kind;
 
-/* One macro. `name` may take parameters: "SQUARE(x)". The functions below borrow their text. */
+/* One macro. `name` may have parameters, as in "SQUARE(x)". The functions below do not copy the
+ * strings that you pass. */
 typedef struct clkiln_define {
     const char *name;
     clkiln_define_kind kind;
@@ -94,15 +104,18 @@ CLKILN_API clkiln_define clkiln_define_raw(const char *name, const char *text);
 CLKILN_API clkiln_define clkiln_define_string(const char *name, const char *text);
 CLKILN_API clkiln_define clkiln_define_remove(const char *name);
 
-/* A file in memory. A table of them lies over the kernel root; `clkiln embed` writes one.
- * An empty entry named "folder/.." says that this ".." does not lead back, as after a link. */
+/* A source file in memory. It takes the place of the file of that name in the kernel root, which is
+ * the directory that holds the kernels. `clkiln embed` writes a table of these. An empty entry
+ * named "folder/.." says that this path is not the folder's parent, as when the folder is a
+ * link. */
 typedef struct clkiln_file {
     const char *name;    /* relative to the root: "common/math.h" */
-    const char *text;    /* with `same_as`, NULL also takes that file's text and folder */
-    size_t length;       /* 0: `text` ends with a NUL */
-    const char *same_as; /* names the entry that this one is a link to, or NULL */
+    const char *text;    /* may be NULL with `same_as`, to use that file's text and folder */
+    size_t length;       /* 0 means that `text` ends with a NUL */
+    const char *same_as; /* the name of the entry that this one links to, or NULL */
 } clkiln_file;
 
+/* Adds the defines and compiler options that kernels written for that project expect. */
 typedef enum clkiln_conventions {
     CLKILN_CONVENTIONS_NONE,
     CLKILN_CONVENTIONS_GROMACS,
@@ -123,26 +136,30 @@ typedef enum clkiln_ignore {
     CLKILN_IGNORE_TIMEOUT = 1 << 8
 } clkiln_ignore;
 
-/* For `jobs`: start no worker process. */
+/* A value for `jobs`: start no worker process, and compile in this one. */
 #define CLKILN_NO_WORKERS (-1)
 
-/* Zero means the default for every member but `size`. The environment wins over all of them. */
+/* Zero selects the default for every member except `size`. An environment variable overrides the
+ * member that it corresponds to, unless it is in `ignored_variables`. */
 typedef struct clkiln_options {
-    size_t size CLKILN_SIZED_AS(clkiln_options); /* its sizeof, which lets the struct grow */
+    size_t size CLKILN_SIZED_AS(clkiln_options); /* sizeof the struct, so that it can grow */
 
-    const char *env_prefix; /* the application's own, such as "GMX_OCL_", beside "CLKILN_" */
+    const char *env_prefix; /* a prefix such as "GMX_OCL_" that is read before "CLKILN_" */
     clkiln_conventions conventions;
 
-    /* The kernel root is the first of: the FILE_PATH variable; `root`; `source_tree`, when the
-     * executable lies under `build_tree`; share/<app>/opencl under the prefix of the loaded shared
-     * library whose file name starts with `library`, or else of the executable. */
+    /* The kernel root is the first of these that applies:
+     *   1. the variable FILE_PATH;
+     *   2. `root`;
+     *   3. `source_tree`, if the executable is inside `build_tree`;
+     *   4. share/<app>/opencl under the installation prefix. That is the prefix of the loaded
+     *      shared library whose file name starts with `library`, or else of the executable. */
     const char *root;
     const char *source_tree;
     const char *build_tree;
     const char *app;
     const char *library;
 
-    /* For every build of this handle; see clkiln_request. */
+    /* These apply to every build with this handle. clkiln_request describes them. */
     const clkiln_define *defines;
     size_t define_count;
     const char *const *include_dirs;
@@ -152,8 +169,8 @@ typedef struct clkiln_options {
     const clkiln_file *files;
     size_t file_count;
 
-    /* Messages go to `log`, else to `log_file`. Both must outlive the handle. With neither, only
-     * what the environment asks to see is written, to stderr. */
+    /* Messages go to `log` if it is set, and otherwise to `log_file`. These must outlive the
+     * handle. If neither is set, only the output that a variable asks for is written, to stderr. */
     clkiln_log_fn *log;
     void *log_user;
     FILE *log_file;
@@ -163,8 +180,8 @@ typedef struct clkiln_options {
     uint64_t cache_size;    /* bytes; default 1 GiB */
     bool no_cache;
 
-    int jobs;           /* compiles at once in a batch; default: what CPUs and memory allow */
-    double timeout;     /* seconds for one compile; default: no limit */
+    int jobs;           /* parallel compiles in a batch; default: what CPUs and memory allow */
+    double timeout;     /* see clkiln_request.timeout; default: no limit */
     const char *worker; /* the worker executable; default: the one beside the library */
 
     /* clkiln_ignore values. The handle does not read these variables, under any prefix. Use this
@@ -172,13 +189,14 @@ typedef struct clkiln_options {
     uint64_t ignored_variables;
 } clkiln_options;
 
-/* In C: clkiln_open(CLKILN_OPTIONS(.app = "heat"), NULL). In C++: clkiln_options options{}; */
+/* In C, write clkiln_open(CLKILN_OPTIONS(.app = "heat"), NULL). This macro does not work in C++;
+ * declare clkiln_options options{} there. */
 #define CLKILN_OPTIONS(...) (&(const clkiln_options){.size = sizeof(clkiln_options), __VA_ARGS__})
 
 /* A handle is thread-safe. It reads the environment once, when it opens. */
 typedef struct clkiln clkiln;
 
-/* `options` may be NULL. Returns NULL on failure, which is logged too. */
+/* `options` may be NULL. On failure, this logs the cause and returns NULL. */
 CLKILN_API clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error);
 
 /* Returns the kernel root of a request whose `root` is `requested`, which may be NULL. The result
@@ -186,8 +204,11 @@ CLKILN_API clkiln *clkiln_open(const clkiln_options *options, clkiln_error *erro
  * if `kiln` is NULL. The directory may not exist. */
 CLKILN_API const char *clkiln_kernel_root(const clkiln *kiln, const char *requested);
 
-/* Stops background work. Close the handle's batches first; programs and reports outlive it.
- * Takes NULL. */
+/* Stops background work and frees the handle. Close its batches first. Programs and reports stay
+ * valid. `kiln` may be NULL. In a forked child, closing an inherited handle does nothing.
+ *
+ * On PoCL with the variable WARM set, this stores the code of the kernels that were launched, and
+ * so takes a while. If the handle is never closed, exit() does that instead. */
 CLKILN_API void clkiln_close(clkiln *kiln);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a program is built for, and what clkiln knows of it. */
+/* The device that a program is built for, and what clkiln knows about it. */
 #ifndef CLKILN_DEVICE_H
 #define CLKILN_DEVICE_H
 
@@ -7,15 +7,16 @@
 typedef enum clkiln_backend { CLKILN_BACKEND_OPENCL, CLKILN_BACKEND_CUDA } clkiln_backend;
 
 /* A device in the caller's context. Make one with clkiln_opencl_target() or clkiln_cuda_target().
- * It owns nothing: the context must live until the builds that name it have finished. */
+ * It holds no reference, so the context must stay valid until the builds that use it have
+ * finished. */
 typedef struct clkiln_target {
     clkiln_backend backend;
     void *context;    /* cl_context or CUcontext */
     void *device;     /* cl_device_id */
-    const char *arch; /* CUDA with no GPU: "sm_90" */
+    const char *arch; /* for CUDA with no GPU, an architecture such as "sm_90" */
 } clkiln_target;
 
-/* Who made the hardware. */
+/* The maker of the hardware. */
 typedef enum clkiln_vendor {
     CLKILN_VENDOR_UNKNOWN,
     CLKILN_VENDOR_AMD,
@@ -26,7 +27,8 @@ typedef enum clkiln_vendor {
     CLKILN_VENDOR_APPLE
 } clkiln_vendor;
 
-/* Whose compiler and driver run it: PoCL on an AMD CPU is vendor AMD, implementation PoCL. */
+/* The driver and its compiler. For PoCL on an AMD CPU, the vendor is AMD and the implementation is
+ * PoCL. */
 typedef enum clkiln_implementation {
     CLKILN_IMPLEMENTATION_UNKNOWN,
     CLKILN_IMPLEMENTATION_AMD,
@@ -49,12 +51,12 @@ typedef enum clkiln_device_type {
     CLKILN_DEVICE_ACCELERATOR
 } clkiln_device_type;
 
-/* "NVIDIA", "PoCL", "GPU". Static text. */
+/* These return static text, such as "NVIDIA", "PoCL" and "GPU". */
 CLKILN_API const char *clkiln_vendor_name(clkiln_vendor vendor);
 CLKILN_API const char *clkiln_implementation_name(clkiln_implementation implementation);
 CLKILN_API const char *clkiln_device_type_name(clkiln_device_type type);
 
-/* Later releases may add members at the end. No text is NULL. */
+/* A device's properties. None of the strings is NULL. Later releases may add members at the end. */
 typedef struct clkiln_facts {
     clkiln_backend backend;
     clkiln_vendor vendor;
@@ -64,27 +66,28 @@ typedef struct clkiln_facts {
     const char *platform;
     const char *driver_version;
     const char *extensions;
-    int c_version;          /* the highest OpenCL C, such as 120; 0 for CUDA */
+    int c_version;          /* the highest OpenCL C version, such as 120; 0 for CUDA */
     int compute_capability; /* NVIDIA: 90 for 9.0; otherwise 0 */
-    int warp_size;          /* 0 unless known without a probe: see clkiln_report.warp_size */
+    int warp_size;          /* 0 if it must be measured; see clkiln_report.warp_size */
     bool has_half;
     bool has_double;
     bool has_intel_subgroups;
 } clkiln_facts;
 
-/* The facts belong to the handle. An OpenCL target needs no context here. NULL on failure. */
+/* The result belongs to the handle. An OpenCL target's context may be NULL here. Returns NULL on
+ * failure. */
 CLKILN_API const clkiln_facts *clkiln_device_facts(clkiln *kiln, clkiln_target target,
                                                    clkiln_error *error);
 
 typedef enum clkiln_switch { CLKILN_AUTO, CLKILN_ON, CLKILN_OFF } clkiln_switch;
 
-/* Replaces facts, and the choices that the vendor table makes from them, for one request. Zero
- * keeps what was detected; for "unknown" or "other", pass CLKILN_GENERIC. */
+/* Replaces a device's properties, and the code choices that clkiln derives from them, for one
+ * request. Zero keeps the detected value. To set "unknown" or "other", pass CLKILN_GENERIC. */
 typedef struct clkiln_overrides {
-    size_t size CLKILN_SIZED_AS(clkiln_overrides); /* its sizeof */
+    size_t size CLKILN_SIZED_AS(clkiln_overrides); /* sizeof the struct, so that it can grow */
 
     int vendor;         /* a clkiln_vendor */
-    int implementation; /* a clkiln_implementation; it decides the vendor-only flags */
+    int implementation; /* a clkiln_implementation; it selects the vendor-specific options */
     int type;           /* a clkiln_device_type */
     int c_version;
     int compute_capability;

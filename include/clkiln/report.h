@@ -1,4 +1,4 @@
-/* What happened in a build. */
+/* A report says what happened in a build. */
 #ifndef CLKILN_REPORT_H
 #define CLKILN_REPORT_H
 
@@ -16,7 +16,7 @@ typedef enum clkiln_severity {
 CLKILN_API const char *clkiln_severity_name(clkiln_severity severity);
 
 typedef struct clkiln_diagnostic {
-    const char *file; /* the user's own path, a name such as "<defines>", or "" */
+    const char *file; /* the file's path, a name such as "<defines>", or "" */
     int line;         /* from 1; 0 when the compiler gave none */
     int column;       /* in bytes, from 1; 0 when the compiler gave none */
     clkiln_severity severity;
@@ -30,47 +30,47 @@ typedef struct clkiln_macro {
 } clkiln_macro;
 
 typedef struct clkiln_source_file {
-    clkiln_file file; /* as an in-memory table would hold it, under its root-relative name */
+    clkiln_file file; /* its text, and its name relative to the kernel root */
     const char *path; /* where it was read; "" for a file from memory or a "folder/.." entry */
 } clkiln_source_file;
 
 typedef struct clkiln_kernel {
     const char *name;   /* as the source or the request spells it */
-    const char *symbol; /* as the driver knows it; differs for C++ */
+    const char *symbol; /* as the driver knows it, which is mangled for C++ */
 } clkiln_kernel;
 
-/* Read-only, so any thread may read it. No text is NULL. Text from a compiler may hold any byte.
- * Later releases may add members at the end. */
+/* A report never changes, so any thread may read it. None of its strings is NULL. Text from a
+ * compiler may contain any byte. Later releases may add members at the end. */
 typedef struct clkiln_report {
     const char *name;
     clkiln_error error; /* error.status is CLKILN_OK on success */
     clkiln_origin origin;
-    const char *reason;  /* why the cache did not serve it; "" on a hit */
-    const char *key;     /* 32 hex digits; "" if the build failed before it had one */
-    double milliseconds; /* not counting its wait in a batch's queue */
+    const char *reason;  /* why it was not loaded from the cache; "" on a hit */
+    const char *key;     /* the cache key as 32 hex digits, or "" after an early failure */
+    double milliseconds; /* the build's time, without its wait in a batch's queue */
 
-    const char *log; /* the compiler's, at the user's own files and lines; kept on a hit too */
+    const char *log; /* the build log, with your own paths and lines; also on a cache hit */
     const clkiln_diagnostic *diagnostics;
     size_t diagnostic_count;
     const clkiln_kernel *kernels;
     size_t kernel_count;
 
-    const clkiln_macro *defines; /* those in force where the source begins, by name */
+    const clkiln_macro *defines; /* those in effect where the source begins, sorted by name */
     size_t define_count;
-    const char *options; /* as the driver got them */
-    int warp_size;       /* 0 if the program never names it and only a probe could tell */
-    const char *root;    /* "" if there is none */
-    const clkiln_source_file *files; /* all that the program could include, itself too */
+    const char *options; /* the options that the driver got */
+    int warp_size;       /* 0 if it would have to be measured and the source never uses it */
+    const char *root;    /* the kernel root, or "" if there is none */
+    const clkiln_source_file *files; /* the source and every file that it could include */
     size_t file_count;
     const char *source; /* with CLKILN_SHOW_SOURCE; otherwise "" */
 
-    const char *const *overrides; /* variables in force: "GMX_OCL_NOOPT=1" */
+    const char *const *overrides; /* variables in effect, such as "GMX_OCL_NOOPT=1" */
     size_t override_count;
-    const char *const *notes; /* what was left out for this device, and the like */
+    const char *const *notes; /* remarks, such as an option left out for this device */
     size_t note_count;
 } clkiln_report;
 
-/* Takes NULL. Not for a report that a batch lends. */
+/* `report` may be NULL. Do not free a report that belongs to a batch. */
 CLKILN_API void clkiln_report_free(clkiln_report *report);
 
 typedef enum clkiln_format_flag {
@@ -93,16 +93,18 @@ typedef enum clkiln_format_flag {
 CLKILN_API size_t clkiln_report_format(const clkiln_report *report, unsigned flags, char *text,
                                        size_t capacity);
 
-/* A function that takes `clkiln_report **` sets it, on failure too, to a report that the caller
- * frees, or to NULL when there is no memory for one. Pass NULL to do without. */
+/* A function that takes `clkiln_report **` always sets it, even if the build fails. The caller
+ * frees that report. It is NULL only if there was no memory for it. If you want no report, pass
+ * NULL. */
 
-/* Builds into the cache, so that later runs start at once. Makes no program. Thread-safe. */
+/* Builds a program into the cache, so that later runs need not compile it. It does not return the
+ * program. Thread-safe. */
 CLKILN_API clkiln_status clkiln_warm(clkiln *kiln, clkiln_target target,
                                      const clkiln_request *request, clkiln_report **report);
 
-/* Reports the defines, options, files and key that a build would have, and compiles nothing but
- * the warp probe. With a NULL target it needs no device, and reports only files, with a note for
- * each #include that leads to none. Thread-safe. */
+/* Reports the defines, options, files and key that a build would have, without building. It may
+ * compile a small kernel to measure the warp size. With a NULL target it needs no device and
+ * reports only the files, with a note for each #include whose file is missing. Thread-safe. */
 CLKILN_API clkiln_status clkiln_inspect(clkiln *kiln, const clkiln_target *target,
                                         const clkiln_request *request, clkiln_report **report);
 
