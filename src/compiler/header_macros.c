@@ -72,8 +72,8 @@ typedef struct header {
 
 static header header_of(const clkiln_facts *device, const kiln_compiler_setup *setup)
 {
-    if (kiln_implementations[device->implementation].header_is_precompiled)
-        return (header){"", "", false};
+    if (kiln_implementations[device->implementation].defines_beat_header)
+        return (header){opencl_tests, "", false};
     if (device->backend == CLKILN_BACKEND_OPENCL)
         return (header){opencl_tests, opencl_defines, false};
     return setup->unit_flags & KILN_UNIT_OPENCL_AS_CUDA

@@ -39,7 +39,7 @@ typedef struct kiln_implementation {
     bool has_fast_binary;  /* warming can do better than the driver's binary */
     bool own_cache_drops_log;
     bool own_cache_sees_includes; /* so it is safe for files that clkiln does not know */
-    bool header_is_precompiled;   /* so a -D comes after it */
+    bool defines_beat_header;     /* -DM_PI=3 replaces the built-in value */
     bool opens_serially;          /* processes queue for a context */
     bool builds_in_parallel;      /* two threads may build at once */
 } kiln_implementation;

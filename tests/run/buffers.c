@@ -130,8 +130,12 @@ static void devices_open_by_index_or_choice(void **state)
     clkiln_queue_close(last);
     assert_refused(status_of(clkiln_queue_open_at(run.kiln, run.backend, count, &run.error)),
                    CLKILN_ERROR_NO_DEVICE, format("no device %zu", count));
-    assert_refused(status_of(clkiln_queue_open(run.kiln, run.backend, "abacus", &run.error)),
+    /* The variable, which chooses the tests' device, would replace the choice. */
+    unsetenv("CLKILN_DEVICE");
+    clkiln *kiln = clkiln_open(NULL, NULL);
+    assert_refused(status_of(clkiln_queue_open(kiln, run.backend, "abacus", &run.error)),
                    CLKILN_ERROR_NO_DEVICE, "abacus");
+    clkiln_close(kiln);
 }
 
 static void null_from_a_failed_call_is_an_error(void **state)

@@ -42,7 +42,10 @@ CASE(a_live_include_fails_as_on_the_driver)
     };
     write_tree();
     for (size_t i = 0; i < COUNT(rows); i++) {
-        assert_int_equal(value_to_driver(current_device(), rows[i][1], rows[i][0]), DOES_NOT_BUILD);
+        /* NVIDIA's driver passes over such a place, and silently takes another header. */
+        if (!platform_is(current_device(), "NVIDIA"))
+            assert_int_equal(value_to_driver(current_device(), rows[i][1], rows[i][0]),
+                             DOES_NOT_BUILD);
         assert_refused(TRY(PLAIN, .source = rows[i][1], .options = rows[i][0]),
                        CLKILN_ERROR_COMPILE, rows[i][2]);
     }

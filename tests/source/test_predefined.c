@@ -43,8 +43,9 @@ CASE(a_define_switches_the_drivers_header)
 CASE(the_header_keeps_its_constants)
 {
     const char *source = KERNEL("FLT_DIG * 1000 + (int)(M_PI_F * 100)");
-    /* Oclgrind's header is compiled before it sees any -D. */
-    const bool defines_win = platform_is(current_device(), "Oclgrind");
+    /* On these two, a -D replaces what the header defines. */
+    const bool defines_win =
+        platform_is(current_device(), "Oclgrind") || platform_is(current_device(), "NVIDIA");
     assert_as_on_driver(source, "-DFLT_DIG=2 -DM_PI_F=3", defines_win ? 2300 : 6314);
     if (defines_win)
         return;
