@@ -21,7 +21,7 @@ static const char header_and_routine[] = "#ifndef PRECISION\n"
                                          "kernel void axpy(global const real *x, global real *y)\n"
                                          "{ if (get_global_id(0) == 0) *y += ALPHA * *x; }\n";
 
-/* Whether `output` defines the macro as `condition`, "NAME" or "NAME == VALUE", asks. */
+/* Whether `condition`, which is "NAME" or "NAME == VALUE", holds for the defines in `output`. */
 static bool is_defined(const char *output, const char *condition)
 {
     char name[64] = "";
@@ -32,8 +32,8 @@ static bool is_defined(const char *output, const char *condition)
     return strstr(output, line) != NULL;
 }
 
-/* Stands for the application's preprocessor: it decides each #if from the text alone. The caller
- * frees the result. */
+/* A stand-in for the application's preprocessor, which evaluates each #if from the text alone.
+ * The caller frees the result. */
 static char *preprocess(char *text)
 {
     char *output = calloc(strlen(text) + 2, 1);

@@ -2,7 +2,7 @@
 #include <clkiln/cuda.h>
 #include <clkiln/run.h>
 
-/* As <cuda.h> has them; this way the example needs no toolkit. */
+/* These declarations match <cuda.h>, so that the example builds without the toolkit. */
 typedef clkiln_cuda_context CUcontext;
 typedef clkiln_cuda_module CUmodule;
 typedef clkiln_cuda_function CUfunction;

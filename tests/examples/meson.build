@@ -60,3 +60,4 @@ foreach name : [
 endforeach
 test('manual-excerpts', find_program('check-excerpts'),
      args: [meson.project_source_root(), quotable], kwargs: unit_test)
+test('manual-links', find_program('check-links'), args: meson.project_source_root(), kwargs: unit_test)

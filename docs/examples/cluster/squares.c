@@ -36,7 +36,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
-    /* Like ranks get the same failure, so one of them is enough to print it. */
+    /* Ranks with identical devices get the same failure, so only one prints it. */
     clkiln *kiln = clkiln_open(CLKILN_OPTIONS(.log_file = rank == 0 ? stderr : NULL), NULL);
     cl_device_id device = clkiln_select_device(kiln, NULL, NULL);
     require(device, "find a device");

@@ -42,7 +42,7 @@ static bool simulate(clkiln_queue *queue, clkiln_program *program, float result[
     return clkiln_buffer_read(position, 0, size, result, error) == CLKILN_OK;
 }
 
-/* Some drivers finish compiling at the first launch, so start-up counts until that is done. */
+/* Some drivers finish compiling at the first launch, so the start-up time includes it. */
 static bool run(clkiln_queue *queue, const clkiln_request *request)
 {
     const double start = milliseconds();

@@ -1,7 +1,7 @@
 /* Bodies of equal mass under gravity. Positions and velocities hold x, y and z for each. */
 #include "gravity.h"
 
-/* A group is two warps of this device, and shares that many bodies at a time. */
+/* A work-group is two warps, and keeps one body for each work-item in local memory. */
 #define TILE (2 * CLKILN_WARP_SIZE)
 
 kernel __attribute__((reqd_work_group_size(TILE, 1, 1)))
