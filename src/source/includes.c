@@ -304,6 +304,36 @@ bool kiln_includes_follow(kiln_snapshot *snapshot)
     return kiln_reader_ok(&snapshot->reader);
 }
 
+static bool is_shadowed(kiln_snapshot *snapshot, const kiln_site *site,
+                        const kiln_resolution *found)
+{
+    const char *name = kiln_spelled_name(snapshot->reader.arena, found->spelling);
+    const char *beside = site->node->file->directory;
+    const char *folder = snapshot->parts[KILN_PART_MAIN]->file->directory;
+    if (!folder || (site->directive->is_next && site->node->next_dir != no_search) ||
+        (*found->spelling == '"' && beside && read_in(snapshot, beside, name)))
+        return false;
+    const kiln_file *file = read_in(snapshot, folder, name);
+    return file && !(found->node && found->node->file->content == file->content);
+}
+
+void kiln_includes_find_shadowed(kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const kiln_node *node = snapshot->nodes.items[i];
+        for (size_t s = 0; s < node->file->content->scan.directives.count; s++)
+            for (size_t r = 0; r < node->sites[s].resolutions.count; r++) {
+                const kiln_resolution *found = &node->sites[s].resolutions.items[r];
+                if (!node->file->is_built_in && is_shadowed(snapshot, &node->sites[s], found))
+                    snapshot->shadowed_include = kiln_format(
+                        snapshot->reader.arena,
+                        "this build is uncacheable and uses __INCLUDE_LEVEL__, so %s in %s would "
+                        "find the file beside the main file; rename that one",
+                        found->spelling, node->file->name);
+            }
+    }
+}
+
 bool kiln_snapshot_has_missing(const kiln_snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->nodes.count; i++) {
@@ -334,6 +364,7 @@ bool kiln_snapshot_needs_staging(const kiln_snapshot *snapshot)
             for (size_t r = 0; r < node->sites[s].resolutions.count; r++) {
                 const kiln_resolution *resolution = &node->sites[s].resolutions.items[r];
                 if (kiln_needs_forwarder(&node->sites[s], resolution) ||
+                    node->sites[s].leads_to_copies ||
                     (resolution->outcome == KILN_FOUND &&
                      node->sites[s].directive->kind == KILN_DIRECTIVE_INCLUDE))
                     return true;

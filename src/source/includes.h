@@ -13,6 +13,10 @@ bool kiln_includes_follow(kiln_snapshot *snapshot);
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling);
 
+/* An uncacheable build that counts include levels has the main file's folder first on its search
+ * path. Sets `shadowed_include` if that would lead a known include to another file. */
+void kiln_includes_find_shadowed(kiln_snapshot *snapshot);
+
 /* The name between the quotes or angle brackets. */
 const char *kiln_spelled_name(kiln_arena *arena, const char *spelling);
 

@@ -62,6 +62,7 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
                                              site->directive->operand_end, site, &spellings);
     site->resolutions.count = 0;
     site->is_forwarded = true;
+    site->leads_to_copies = false;
     for (size_t i = 0; is_known && i < spellings.count; i++) {
         const kiln_resolution found =
             kiln_includes_resolve(snapshot, site, spellings.items[i].text);
@@ -184,6 +185,17 @@ static unsigned find_uses(const kiln_snapshot *snapshot, const kiln_defines *ear
     return kiln_predefined_uses(arena, &texts, snapshot->reader.is_cpp);
 }
 
+/* The spelling becomes part of the copy's path, and must not lead to another's. */
+static bool can_copy(const kiln_site *site)
+{
+    for (size_t i = 0; i < site->resolutions.count; i++) {
+        const char *spelling = site->resolutions.items[i].spelling;
+        if (strstr(spelling, "/..") || strpbrk(spelling, "\\>"))
+            return false;
+    }
+    return site->directive->kind == KILN_DIRECTIVE_INCLUDE;
+}
+
 /* A forwarding file would count as a level. */
 static void do_without_forwarders(kiln_snapshot *snapshot)
 {
@@ -191,7 +203,13 @@ static void do_without_forwarders(kiln_snapshot *snapshot)
         kiln_site *site = snapshot->macro_sites.items[i];
         for (size_t r = 0; r < site->resolutions.count; r++)
             site->is_forwarded &= !kiln_needs_forwarder(site, &site->resolutions.items[r]);
-        if (!site->is_forwarded && site->resolutions.count > 1)
+        if (site->is_forwarded || site->resolutions.count < 2)
+            continue;
+        site->leads_to_copies = true;
+        for (size_t r = 0; r < site->resolutions.count; r++)
+            if (site->resolutions.items[r].node)
+                site->resolutions.items[r].node->file->content->has_several_nodes = true;
+        if (!can_copy(site))
             kiln_snapshot_mark_uncacheable(
                 snapshot,
                 "__INCLUDE_LEVEL__ is used, and %s includes a macro that could "
@@ -232,8 +250,10 @@ bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
     }
     snapshot->queued_sites.count = 0;
     snapshot->uses = snapshot->is_for_table ? 0 : find_uses(snapshot, early, late);
-    if (snapshot->uses & KILN_USES_INCLUDE_LEVEL)
+    if (snapshot->uses & KILN_USES_INCLUDE_LEVEL) {
         do_without_forwarders(snapshot);
+        kiln_includes_find_shadowed(snapshot);
+    }
     if (snapshot->uses & KILN_USES_TIMESTAMP)
         keep_dates_of_files(snapshot);
     check_forwarders(snapshot);

@@ -68,15 +68,22 @@ size_t kiln_lines_above(const kiln_node *node)
     return is_guarded(node) ? 2 : 1;
 }
 
+static bool is_for_compiler(const kiln_snapshot *snapshot, const kiln_resolution *resolution)
+{
+    return resolution->outcome == KILN_LEFT_TO_COMPILER &&
+           (!resolution->is_missing || snapshot->admits_missing);
+}
+
 static bool is_rewritten(const renderer *state, const kiln_site *site)
 {
     if (site->directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
         return is_guarded(site->node);
     if (kiln_tests_only_missing_files(site))
         return !state->snapshot->admits_missing;
+    if (site->leads_to_copies)
+        return true;
     return !site->is_forwarded && site->resolutions.count &&
-           (site->resolutions.items[0].outcome != KILN_LEFT_TO_COMPILER ||
-            (site->resolutions.items[0].is_missing && !state->snapshot->admits_missing));
+           !is_for_compiler(state->snapshot, &site->resolutions.items[0]);
 }
 
 static const char *answer_to_file_test(const kiln_resolution *resolution)
@@ -88,17 +95,27 @@ static const char *answer_to_file_test(const kiln_resolution *resolution)
                                                                                        : "(0)";
 }
 
+static const char *copy_prefix(const renderer *state, const kiln_site *site)
+{
+    return kiln_format(state->arena, "%zu-%td", site->node->index, site - site->node->sites);
+}
+
 static void add_rewritten(const renderer *state, kiln_text *text, const kiln_site *site)
 {
     const kiln_directive *directive = site->directive;
-    if (directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
+    size_t lines = count_lines(directive->start, directive->end);
+    if (site->leads_to_copies) {
+        kiln_text_format(text, "include CLKILN_COPY(%s, %.*s)", copy_prefix(state, site),
+                         (int)(directive->operand_end - directive->operand), directive->operand);
+        lines -= count_lines(directive->operand, directive->operand_end);
+    } else if (directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
         kiln_text_format(text, "define CLKILN_ONCE_%zu",
                          site->node->file->content->first_node->index);
     else if (directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
         kiln_text_add(text, answer_to_file_test(&site->resolutions.items[0]));
     else
         add_include(state, text, &site->resolutions.items[0], directive->is_import);
-    for (size_t lines = count_lines(directive->start, directive->end); lines > 0; lines--)
+    for (; lines > 0; lines--)
         kiln_text_add(text, " \\\n");
 }
 
@@ -155,21 +172,7 @@ static void add_forwarders(const renderer *state, const kiln_site *site, size_t 
     }
 }
 
-static void add_forwarders_of(const renderer *state, const kiln_node *node, kiln_map *written)
-{
-    const char *counted = node->file->content->text.data;
-    size_t line = 1;
-    for (size_t i = 0; i < site_count(node); i++) {
-        const kiln_site *site = &node->sites[i];
-        if (!site->is_forwarded)
-            continue;
-        line += count_lines(counted, site->directive->start);
-        counted = site->directive->start;
-        add_forwarders(state, site, line, written);
-    }
-}
-
-static void add_staged_node(const renderer *state, const kiln_node *node)
+static kiln_text staged_text(const renderer *state, const kiln_node *node)
 {
     kiln_text text = {.arena = state->arena};
     if (is_guarded(node))
@@ -178,6 +181,69 @@ static void add_staged_node(const renderer *state, const kiln_node *node)
     add_line_directive(&text, 1, node->file->name);
     add_body(state, &text, node);
     kiln_text_add(&text, is_guarded(node) ? "\n#endif\n" : "");
+    return text;
+}
+
+/* The macro puts a spelling, quotes and all, into a path. The # operator keeps the user's macros
+ * out of the staging directory's name, but NVRTC would end the path at the first escaped quote. */
+static void define_path_of_copy(renderer *state)
+{
+    kiln_text_add(&state->source,
+                  "#define CLKILN_QUOTE(path) #path\n#define CLKILN_COPY(CLKILN_AT, CLKILN_NAME) ");
+    if (state->snapshot->headers_in_memory)
+        kiln_text_add(&state->source, "<clkiln-CLKILN_AT-CLKILN_NAME>\n");
+    else
+        kiln_text_format(&state->source, "CLKILN_QUOTE(%s/clkiln-CLKILN_AT-CLKILN_NAME)\n",
+                         state->out->unit.stage);
+}
+
+static void add_copies(const renderer *state, const kiln_site *site, size_t line)
+{
+    const kiln_snapshot *snapshot = state->snapshot;
+    for (size_t i = 0; i < site->resolutions.count; i++) {
+        const kiln_resolution *resolution = &site->resolutions.items[i];
+        kiln_text text = {.arena = state->arena};
+        if (resolution->outcome == KILN_FOUND) {
+            text = staged_text(state, resolution->node);
+        } else {
+            add_line_directive(&text, line, site->node->file->name);
+            kiln_text_add(&text, "#");
+            if (is_for_compiler(snapshot, resolution))
+                kiln_text_format(&text, "include %s", resolution->spelling);
+            else
+                add_include(state, &text, resolution, false);
+            kiln_text_add(&text, "\n");
+        }
+        const char *name = kiln_spelled_name(state->arena, resolution->spelling);
+        add_file(
+            state,
+            kiln_format(state->arena,
+                        snapshot->headers_in_memory ? "clkiln-%s-\"%s\"" : "clkiln-%s-\\\"%s\\\"",
+                        copy_prefix(state, site), name),
+            &text);
+    }
+}
+
+static void add_forwarders_of(const renderer *state, const kiln_node *node, kiln_map *written)
+{
+    const char *counted = node->file->content->text.data;
+    size_t line = 1;
+    for (size_t i = 0; i < site_count(node); i++) {
+        const kiln_site *site = &node->sites[i];
+        if (!site->is_forwarded && !site->leads_to_copies)
+            continue;
+        line += count_lines(counted, site->directive->start);
+        counted = site->directive->start;
+        if (site->leads_to_copies)
+            add_copies(state, site, line);
+        else
+            add_forwarders(state, site, line, written);
+    }
+}
+
+static void add_staged_node(const renderer *state, const kiln_node *node)
+{
+    const kiln_text text = staged_text(state, node);
     add_file(state,
              state->snapshot->headers_in_memory ? staged_path(state, node)
                                                 : state->staged_names[node->index],
@@ -305,6 +371,13 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
 
     /* A comment would not do: PoCL keys its own cache on the preprocessed text. */
     kiln_text_format(&state.source, "typedef int clkiln_key_%s;\n", token.text);
+    if (state.staged_names && snapshot->uses & KILN_USES_INCLUDE_LEVEL)
+        define_path_of_copy(&state);
+    if (snapshot->uncacheable && snapshot->shadowed_include) {
+        kiln_text_add(&state.source, "#error ");
+        kiln_text_quote(&state.source, snapshot->shadowed_include, true);
+        kiln_text_add(&state.source, "\n");
+    }
     add_part(&state, KILN_PART_PROLOGUE, NULL);
     add_defines(&state, early);
     add_part(&state, KILN_PART_PREAMBLE, NULL);

@@ -99,7 +99,8 @@ const char *kiln_render_search_path(kiln_rendering *out, const kiln_snapshot *sn
     for (size_t i = 0; i < snapshot->search_path.count; i++)
         add_directory(&state, snapshot->search_path.items[i], has_tables);
     /* A pasted file may include its own __FILE__, which starts from there. */
-    if ((!main->directory || counts_levels) && !*snapshot->reader.root.path)
+    const bool names_itself = counts_levels && strstr(main->content->text.data, "__FILE__");
+    if ((!main->directory || names_itself) && !*snapshot->reader.root.path)
         add_directory(&state, "", has_tables);
     return can_include
                ? kiln_path_join(arena, on_disk(&state, main->directory), kiln_path_base(main->path))

@@ -54,6 +54,7 @@ typedef struct kiln_site {
     /* It stays as written, with a forwarding file for each spelling. Otherwise it has at most one
      * resolution, and is rewritten to that. */
     bool is_forwarded;
+    bool leads_to_copies; /* it has several after all, and its macro picks a copy of one */
     bool is_queued;
 } kiln_site;
 
@@ -87,6 +88,7 @@ typedef struct kiln_snapshot {
     unsigned uses;           /* the KILN_USES_ bits, once it is expanded */
 
     const char *working_directory;
+    const char *shadowed_include; /* why an uncacheable build of it must fail, or NULL */
 
     /* See missing.h. */
     kiln_strings missing_macro_includes;

@@ -91,7 +91,9 @@ static unsigned random_features(generator *from)
     for (unsigned each = 1; each <= ABSOLUTE_PATHS; each *= 2)
         features |= ONE_IN(from, 2) ? each : 0;
     features |= ONE_IN(from, 5) ? MISTAKES : 0;
-    return features | (ONE_IN(from, 10) ? UNKNOWABLE_INCLUDES : 0);
+    /* With both, clkiln refuses most trees; see "Predefined macros" in docs/sources.md. */
+    return ONE_IN(from, 10) ? (features & ~(unsigned)INCLUDE_LEVEL) | UNKNOWABLE_INCLUDES
+                            : features;
 }
 
 static step make_step(scene now, generator *files, const char *round, size_t edits)

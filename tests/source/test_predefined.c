@@ -134,6 +134,21 @@ CASE(levels_are_those_of_the_users_files)
     assert_int_equal(value_of(BUILD(PLAIN, .file = "sub/self.cl")), 3);
 }
 
+CASE(levels_cost_neither_the_cache_nor_the_search_order)
+{
+    write_file("src/k.cl",
+               "#if 0\n#define H \"absent.h\"\n#endif\n#define H \"o.h\"\n"
+               "#include H\n#include \\\n H\n#include \"o.h\"\n#include <s.h>\n" LEVELS);
+    write_file("src/o.h", "#pragma once\nenum { outer = __INCLUDE_LEVEL__ };\n");
+    write_file("src/s.h", "#error\n");
+    write_file("inc/s.h", "enum { inner = __INCLUDE_LEVEL__ + 1 };\n");
+    assert_refused(TRY(PLAIN, .file = "src/k.cl", .options = "-Iinc -DHAS=__has_include"),
+                   CLKILN_ERROR_COMPILE, "<s.h> in src/k.cl");
+    outcome built = BUILD(PLAIN, .file = "src/k.cl", .options = "-Iinc -Dtmp=1");
+    assert_lacks(built.report->reason, "unpinned");
+    assert_int_equal(value_of(built), 112);
+}
+
 CASE(the_base_file_and_the_counter_show_nothing_of_clkiln)
 {
     write_file("base.h", "constant char base[] = __BASE_FILE__;\n");
@@ -157,6 +172,7 @@ int main(void)
         REAL_TEST(only_a_use_of_the_clock_costs_the_entry),
         REAL_TEST(a_timestamp_is_that_of_its_file),
         REAL_TEST(levels_are_those_of_the_users_files),
+        REAL_TEST(levels_cost_neither_the_cache_nor_the_search_order),
         REAL_TEST(the_base_file_and_the_counter_show_nothing_of_clkiln),
     };
     use_real_driver();
