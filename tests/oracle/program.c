@@ -44,7 +44,8 @@ static const char *random_name(generator *from, size_t header)
     return format("%s%s", PICK(from, ways), header_name(header));
 }
 
-/* A macro that could be one of several bracketed names unpins the build, so that is kept rare. */
+/* A macro that could be one of several bracketed names makes the build uncacheable, so that is kept
+ * rare. */
 const char *random_macro_spelling(generator *from, size_t header)
 {
     if (from->features & UNKNOWABLE_INCLUDES)

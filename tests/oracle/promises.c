@@ -63,21 +63,22 @@ bare_input bare_input_for(const compiler *with, const scene *now)
 }
 
 /* 3 and 6 */
-const char *bare_outcome(const compiler *with, const scene *now, bool is_unpinned, const char **log)
+const char *bare_outcome(const compiler *with, const scene *now, bool is_uncacheable,
+                         const char **log)
 {
     const bare_input input = bare_input_for(with, now);
     const char *empty = scratch_path("empty/empty");
     make_directory(empty);
     enter_scene(now);
     assert_int_equal(
-        chdir(is_unpinned && with->searches_working_directory ? now->directory : empty), 0);
+        chdir(is_uncacheable && with->searches_working_directory ? now->directory : empty), 0);
     const char *outcome = with->build_bare(&input, log);
     assert_int_equal(chdir(now->directory), 0);
     return outcome;
 }
 
 /* 6 */
-bool reads_files_at_request(bool is_unpinned)
+bool reads_files_at_request(bool is_uncacheable)
 {
-    return !is_unpinned;
+    return !is_uncacheable;
 }

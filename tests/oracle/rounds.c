@@ -12,7 +12,7 @@ enum { USUAL_ROUNDS = 3, USUAL_SEED = 211, ROUNDS_THAT_EVEN_OUT = 15 };
 static const plan *planned;
 static unsigned features_left_out;
 static struct {
-    size_t scenes, programs, unpinned;
+    size_t scenes, programs, uncacheable;
     size_t hits[MOST_ROUTES];
 } tally;
 
@@ -22,7 +22,7 @@ typedef struct step {
     const char *title;
     const char *expected; /* the bare compiler's outcome, once a route has needed it */
     const char *bare_log;
-    bool is_unpinned;
+    bool is_uncacheable;
     size_t disagreements;
 } step;
 
@@ -31,11 +31,11 @@ static result follow(const route *way, const step *at)
     enter_scene(&at->now);
     const trial given = {
         .with = &planned->with,
-        .meanwhile = reads_files_at_request(at->is_unpinned) ? &at->meanwhile : &at->now,
+        .meanwhile = reads_files_at_request(at->is_uncacheable) ? &at->meanwhile : &at->now,
         .kiln = open_handle_for(&planned->with, &at->now, way->cache),
         .request = request_for(&at->now),
         .cache = cache_path(way->cache),
-        .is_unpinned = at->is_unpinned,
+        .is_uncacheable = at->is_uncacheable,
     };
     const result got = way->follow(&given);
     clkiln_close(given.kiln);
@@ -47,26 +47,26 @@ static bool compiles(const step *at)
     return strcmp(at->expected, DOES_NOT_COMPILE) != 0;
 }
 
-/* Only a build tells whether the scene is unpinned, so a first route builds before it changes
+/* Only a build tells whether the scene is uncacheable, so a first route builds before it changes
  * the scene. */
-static void ask_bare_compiler(step *at, bool is_unpinned)
+static void ask_bare_compiler(step *at, bool is_uncacheable)
 {
-    at->is_unpinned = is_unpinned;
-    at->expected = bare_outcome(&planned->with, &at->now, is_unpinned, &at->bare_log);
+    at->is_uncacheable = is_uncacheable;
+    at->expected = bare_outcome(&planned->with, &at->now, is_uncacheable, &at->bare_log);
     tally.scenes++;
     tally.programs += compiles(at);
-    tally.unpinned += is_unpinned;
+    tally.uncacheable += is_uncacheable;
 }
 
 static void check_route(const route *way, step *at)
 {
     result got = follow(way, at);
     if (!at->expected)
-        ask_bare_compiler(at, got.is_unpinned);
+        ask_bare_compiler(at, got.is_uncacheable);
     assert_true(way - planned->routes < MOST_ROUTES);
     tally.hits[way - planned->routes] += got.is_hit;
     const bool agrees = strcmp(got.outcome, at->expected) == 0;
-    if (agrees && (got.is_hit || way->hits != MUST_HIT || !compiles(at) || at->is_unpinned))
+    if (agrees && (got.is_hit || way->hits != MUST_HIT || !compiles(at) || at->is_uncacheable))
         return;
     fprintf(stderr, "\n%s: %s %s\n", at->title, way->name,
             agrees ? "was compiled again" : "differs from the bare compiler");
@@ -131,8 +131,8 @@ static void run_round(void **state)
 static void the_rounds_had_programs_and_hits(void **state)
 {
     (void)state;
-    print_message("%zu scenes: %zu compile, %zu are unpinned\n", tally.scenes, tally.programs,
-                  tally.unpinned);
+    print_message("%zu scenes: %zu compile, %zu are uncacheable\n", tally.scenes, tally.programs,
+                  tally.uncacheable);
     assert_true(tally.programs * 2 >= tally.scenes);
     for (const route *way = planned->routes; way->name; way++) {
         if (way->hits == MAY_HIT)

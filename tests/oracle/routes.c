@@ -14,7 +14,7 @@ result result_of(const char *outcome, const clkiln_report *report)
                     .remarks =
                         format("%s\n%s\n%s", report->reason, report->error.message, report->log),
                     .is_hit = report->origin == CLKILN_ORIGIN_CACHE,
-                    .is_unpinned = strncmp(report->reason, "unpinned", strlen("unpinned")) == 0};
+                    .is_uncacheable = strncmp(report->reason, "unpinned", strlen("unpinned")) == 0};
 }
 
 /* `entry` gets the path at which the program is stored, or NULL if it never will be. */
@@ -26,7 +26,7 @@ static result build(const trial *given, unsigned flags, const char **entry)
     const char *outcome = given->with->build(given->kiln, &request, &report);
     const result got = result_of(outcome, report);
     if (entry)
-        *entry = report->error.status == CLKILN_OK && !got.is_unpinned
+        *entry = report->error.status == CLKILN_OK && !got.is_uncacheable
                      ? format("%s/%s.clkiln", given->cache, report->key)
                      : NULL;
     clkiln_report_free(report);
@@ -97,7 +97,7 @@ static result store(const trial *given)
 
 static result warm(const trial *given)
 {
-    return build(given, given->is_unpinned ? 0 : CLKILN_WARM, NULL);
+    return build(given, given->is_uncacheable ? 0 : CLKILN_WARM, NULL);
 }
 
 const route local_routes[] = {

@@ -11,21 +11,21 @@ typedef struct trial {
     const scene *meanwhile; /* for a route to enter while clkiln is still at work */
     clkiln *kiln;           /* new, and closed afterwards */
     clkiln_request request;
-    const char *cache; /* the handle's directory */
-    bool is_unpinned;  /* false for a scene's first route, which finds that out */
+    const char *cache;   /* the handle's directory */
+    bool is_uncacheable; /* false for a scene's first route, which finds that out */
 } trial;
 
 typedef struct result {
     const char *outcome;
     const char *remarks; /* the report's message and log */
     bool is_hit;
-    bool is_unpinned;
+    bool is_uncacheable;
 } result;
 
 typedef enum hit_rule {
     MAY_HIT,
     HITS_AT_TIMES, /* at least once in a whole run */
-    MUST_HIT       /* if the program compiles and is not unpinned */
+    MUST_HIT       /* if the program compiles and is cacheable */
 } hit_rule;
 
 /* The scenes of a round. Compiles are slow, so a route is not followed in all of them. */
