@@ -1,6 +1,9 @@
 private_include = include_directories('.')
 
-library_args = strict_warnings + [
+# Outside src/os/ the C library declares only what C11 has. For glibc, _REENTRANT asks for POSIX.
+plain_c_args = ['-U_GNU_SOURCE', '-U_REENTRANT', '-Werror=implicit-function-declaration']
+
+library_args = strict_warnings + plain_c_args + [
   '-DKILN_VERSION="@0@"'.format(meson.project_version()),
   '-DKILN_WORKER_INSTALLED="@0@"'.format(get_option('prefix') / worker_dir),
   '-DKILN_WORKER_FROM_LIBDIR="@0@"'.format(relative['lib to worker']),
@@ -39,6 +42,7 @@ internal_library = static_library(
   dependencies: [opencl, threads, xxhash],
   gnu_symbol_visibility: 'hidden',
   include_directories: [public_include, private_include],
+  objects: os_library.extract_all_objects(recursive: true),
   pic: true,
 )
 clkiln_internal_dep = declare_dependency(
@@ -59,7 +63,7 @@ endif
 
 libraries = build_target(
   'clkiln',
-  objects: internal_library.extract_all_objects(recursive: false),
+  objects: internal_library.extract_all_objects(recursive: true),
   dependencies: [opencl, threads],
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
@@ -79,11 +83,11 @@ meson.override_dependency('clkiln', clkiln_dep)
 worker = executable(
   'clkiln-worker',
   'executor/worker_main.c',
-  'executor/serve.c',
   c_args: library_args,
   dependencies: clkiln_internal_dep,
   install: true,
   install_dir: worker_dir,
+  link_with: supervisor_library,
 )
 
 subdir('cli')

@@ -1,7 +1,8 @@
 /* The functions of <clkiln/batch.h>. */
 #include "api/batch.h"
 
-#include "base/system.h"
+#include "os/clock.h"
+#include "os/process.h"
 #include "pipeline/batch.h"
 #include "pipeline/report.h"
 
@@ -24,8 +25,8 @@ clkiln_batch *clkiln_batch_open(clkiln *kiln, clkiln_progress_fn *progress, void
     batch->user = user;
     batch->most_threads = (size_t)kiln->pool.size;
     kiln_shared_texts_init(&batch->texts);
-    pthread_mutex_init(&batch->progress_lock, NULL);
-    pthread_mutex_init(&batch->lock, NULL);
+    kiln_mutex_init(&batch->progress_lock);
+    kiln_mutex_init(&batch->lock);
     kiln_condition_init(&batch->work_arrived);
     kiln_condition_init(&batch->job_finished);
     return batch;
@@ -39,7 +40,7 @@ static bool is_usable(const clkiln_batch *batch)
 
 static size_t add_job(clkiln_batch *batch, kiln_job *job)
 {
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     const size_t index = batch->slots.count;
     batch_slot *item = kiln_alloc(&batch->arena, sizeof *item);
     const bool ok = item && kiln_batch_staff(batch, job, index + 1 - batch->finished) &&
@@ -48,7 +49,7 @@ static size_t add_job(clkiln_batch *batch, kiln_job *job)
         *item = (batch_slot){.job = job, .index = index, .added_at = kiln_now()};
         kiln_batch_enqueue(batch, item, false);
     }
-    pthread_mutex_unlock(&batch->lock);
+    kiln_mutex_unlock(&batch->lock);
     return ok ? index : CLKILN_NO_INDEX;
 }
 
@@ -75,11 +76,11 @@ static kiln_job *wait_for(clkiln_batch *batch, size_t index)
 {
     if (!is_usable(batch))
         return NULL;
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     const batch_slot *item = index < batch->slots.count ? batch->slots.items[index] : NULL;
     while (item && !item->is_finished)
-        pthread_cond_wait(&batch->job_finished, &batch->lock);
-    pthread_mutex_unlock(&batch->lock);
+        kiln_condition_wait(&batch->job_finished, &batch->lock);
+    kiln_mutex_unlock(&batch->lock);
     return item ? item->job : NULL;
 }
 
@@ -94,10 +95,10 @@ void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend)
     kiln_job *job = wait_for(batch, index);
     if (!job || !job->device || job->device->facts.backend != backend)
         return NULL;
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     void *program = job->program;
     job->program = NULL;
-    pthread_mutex_unlock(&batch->lock);
+    kiln_mutex_unlock(&batch->lock);
     return program;
 }
 
@@ -106,15 +107,15 @@ clkiln_status clkiln_batch_wait_all(clkiln_batch *batch)
     if (!is_usable(batch))
         return CLKILN_ERROR_INPUT;
     clkiln_status status = CLKILN_OK;
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     while (batch->announced < batch->slots.count)
-        pthread_cond_wait(&batch->job_finished, &batch->lock);
+        kiln_condition_wait(&batch->job_finished, &batch->lock);
     for (size_t i = 0; i < batch->slots.count && status == CLKILN_OK; i++)
         status = batch->slots.items[i]->job->report.error.status;
     /* A program that could not even be added has not been built either. */
     if (status == CLKILN_OK && atomic_load(&batch->has_lost_programs))
         status = CLKILN_ERROR_MEMORY;
-    pthread_mutex_unlock(&batch->lock);
+    kiln_mutex_unlock(&batch->lock);
     return status;
 }
 
@@ -130,18 +131,18 @@ void clkiln_batch_close(clkiln_batch *batch)
         return;
     clkiln_batch_cancel(batch);
     clkiln_batch_wait_all(batch);
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     batch->is_closing = true;
-    pthread_cond_broadcast(&batch->work_arrived);
-    pthread_mutex_unlock(&batch->lock);
+    kiln_condition_broadcast(&batch->work_arrived);
+    kiln_mutex_unlock(&batch->lock);
     for (size_t i = 0; i < batch->threads.count; i++)
-        pthread_join(batch->threads.items[i], NULL);
+        kiln_thread_join(batch->threads.items[i]);
     for (size_t i = 0; i < batch->slots.count; i++)
         kiln_job_hand_over(batch->slots.items[i]->job, NULL, NULL);
-    pthread_cond_destroy(&batch->job_finished);
-    pthread_cond_destroy(&batch->work_arrived);
-    pthread_mutex_destroy(&batch->lock);
-    pthread_mutex_destroy(&batch->progress_lock);
+    kiln_condition_destroy(&batch->job_finished);
+    kiln_condition_destroy(&batch->work_arrived);
+    kiln_mutex_destroy(&batch->lock);
+    kiln_mutex_destroy(&batch->progress_lock);
     kiln_shared_texts_close(&batch->texts);
     kiln_arena_free(&batch->arena);
     free(batch);

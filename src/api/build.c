@@ -1,7 +1,7 @@
 /* Building one program on the caller's thread. */
 #include "api/build.h"
 
-#include "base/system.h"
+#include "os/clock.h"
 #include "pipeline/local.h"
 #include "pipeline/report.h"
 

@@ -7,8 +7,6 @@
 #include "runtime/cuda/image.h"
 #include "runtime/cuda/state.h"
 
-#include <errno.h>
-
 clkiln_target clkiln_cuda_target(clkiln_cuda_context context)
 {
     return (clkiln_target){.backend = CLKILN_BACKEND_CUDA, .context = context};
@@ -46,7 +44,9 @@ static bool read_image(const char *path, kiln_arena *arena, kiln_bytes *image, c
     if (!path)
         return kiln_fail(error, CLKILN_ERROR_INPUT, "the module's path is NULL");
     if (!kiln_read_file(arena, path, limit, image))
-        return kiln_fail_errno(error, errno == ENOENT ? CLKILN_ERROR_NOT_FOUND : CLKILN_ERROR_INPUT,
+        return kiln_fail_errno(error,
+                               kiln_last_cause() == KILN_CAUSE_MISSING ? CLKILN_ERROR_NOT_FOUND
+                                                                       : CLKILN_ERROR_INPUT,
                                "cannot read %s", path);
     return kiln_image_check(image, path, error);
 }

@@ -2,6 +2,8 @@
 #include "pipeline/handle.h"
 
 #include "base/files.h"
+#include "cache/maintain.h"
+#include "os/process.h"
 #include "runtime/runtimes.h"
 
 #include <stdlib.h>
@@ -66,8 +68,8 @@ clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
     kiln->process = kiln_process_id();
     kiln->logger =
         (kiln_logger){.callback = ours.log, .user = ours.log_user, .file = ours.log_file};
-    pthread_mutex_init(&kiln->logger.lock, NULL);
-    pthread_mutex_init(&kiln->lock, NULL);
+    kiln_mutex_init(&kiln->logger.lock);
+    kiln_mutex_init(&kiln->lock);
     kiln_cache_init(&kiln->cache, &kiln->logger);
     kiln_background_init(&kiln->background, &kiln->cache, &kiln->pool);
     clkiln_error trouble;
@@ -101,8 +103,8 @@ void clkiln_close(clkiln *kiln)
         if (kiln->drivers[i])
             kiln_runtime_for((clkiln_backend)i, NULL)->stop(kiln->drivers[i]);
     kiln_cache_close(&kiln->cache);
-    pthread_mutex_destroy(&kiln->lock);
-    pthread_mutex_destroy(&kiln->logger.lock);
+    kiln_mutex_destroy(&kiln->lock);
+    kiln_mutex_destroy(&kiln->logger.lock);
     kiln_arena_free(&kiln->arena);
     free(kiln);
 }

@@ -74,11 +74,10 @@ void *kiln_alloc(kiln_arena *arena, size_t size)
 
 void *kiln_new(kiln_arena *arena, size_t count, size_t size)
 {
-    size_t total = 0;
-    if (__builtin_mul_overflow(count, size, &total))
+    if (size && count > SIZE_MAX / size)
         return give_up(arena);
-    void *memory = kiln_alloc(arena, total);
-    return memory ? memset(memory, 0, total) : NULL;
+    void *memory = kiln_alloc(arena, count * size);
+    return memory ? memset(memory, 0, count * size) : NULL;
 }
 
 void *kiln_resize(kiln_arena *arena, void *memory, size_t old_size, size_t new_size)

@@ -35,7 +35,7 @@ void *kiln_resize(kiln_arena *arena, void *memory, size_t old_size, size_t new_s
 /* Yields whether the item was added. */
 #define KILN_PUSH(arena, list, ...)                                                                \
     (kiln_make_room((arena), &(list)->items, (list)->count, &(list)->capacity,                     \
-                    sizeof(__typeof__(*(list)->items))) &&                                         \
+                    sizeof *(list)->items) &&                                                      \
      ((list)->items[(list)->count] = (__VA_ARGS__), (list)->count++, true))
 
 bool kiln_make_room(kiln_arena *arena, void *items, size_t count, size_t *capacity, size_t size);

@@ -1,8 +1,9 @@
 #include "base/driver_variables.h"
 
+#include "os/environment.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const struct {
     const char *prefix;
@@ -62,7 +63,7 @@ static kiln_strings sorted(kiln_strings list)
 kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers)
 {
     kiln_strings found = {0};
-    for (char *const *entry = environ; readers && entry && *entry; entry++)
+    for (const char *const *entry = kiln_all_variables(); readers && *entry; entry++)
         if (kiln_readers_of(*entry) & readers)
             kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
     return sorted(found);
@@ -98,7 +99,7 @@ kiln_strings kiln_neo_variables(kiln_arena *arena)
     const bool reads_debug_keys = getenv("NEOReadDebugKeys") || getenv("NEO_NEOReadDebugKeys") ||
                                   getenv("NEO_OCL_NEOReadDebugKeys");
     kiln_strings found = {0};
-    for (char *const *entry = environ; entry && *entry; entry++)
+    for (const char *const *entry = kiln_all_variables(); *entry; entry++)
         if (is_read_by_neo(*entry, reads_debug_keys))
             kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
     return sorted(found);

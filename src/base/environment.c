@@ -1,13 +1,14 @@
 #include "base/environment.h"
 
 #include "base/driver_variables.h"
+#include "base/files.h"
+#include "os/environment.h"
+#include "os/text.h"
 
-#include <locale.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 enum { MOST_JOBS = 4096 };
 
@@ -21,7 +22,7 @@ typedef struct reader {
 
 static const char *foreign(kiln_arena *arena, const char *variable)
 {
-    const char *value = secure_getenv(variable);
+    const char *value = kiln_get_variable(variable);
     return value && *value ? kiln_copy(arena, value) : NULL;
 }
 
@@ -38,7 +39,7 @@ static kiln_setting look_up(const reader *in, const char *name, bool may_be_empt
     const char *const prefixes[] = {in->prefix, "CLKILN_"};
     for (size_t i = in->prefix ? 0 : 1; i < KILN_COUNT(prefixes); i++) {
         const char *variable = kiln_format(in->arena, "%s%s", prefixes[i], name);
-        const char *value = secure_getenv(variable);
+        const char *value = kiln_get_variable(variable);
         if (value && (*value || may_be_empty))
             return (kiln_setting){kiln_copy(in->arena, value), variable};
     }
@@ -78,7 +79,7 @@ static bool read_switch(const reader *in, const char *name)
         return false;
     const char *value = trimmed(in, setting.value);
     for (size_t i = 0; i < KILN_COUNT(off); i++)
-        if (strcasecmp(value, off[i]) == 0)
+        if (kiln_equal_ignoring_case(value, off[i]))
             return false;
     list_override(in, setting);
     return true;
@@ -88,12 +89,12 @@ static bool read_switch(const reader *in, const char *name)
 static const char *parse_number(const reader *in, kiln_setting setting, double *number)
 {
     const char *text = trimmed(in, setting.value);
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    void *previous = kiln_plain_locale_enter();
+    if (!previous)
         return NULL;
     char *rest = NULL;
-    *number = strtod_l(text, &rest, plain);
-    freelocale(plain);
+    *number = strtod(text, &rest);
+    kiln_plain_locale_leave(previous);
     return rest != text && isfinite(*number) && *number >= 0 ? rest : NULL;
 }
 
@@ -111,10 +112,13 @@ static double unit_size(const char *unit)
     unit += strspn(unit, " ");
     double size = 1;
     for (int i = 0; letters[i]; i++)
-        if (strncasecmp(unit, &letters[i], 1) == 0)
+        if (toupper((unsigned char)*unit) == letters[i])
             size = (double)(UINT64_C(1) << (10 * (i + 1)));
     unit += size > 1;
-    return !*unit || !strcasecmp(unit, "B") || (size > 1 && !strcasecmp(unit, "iB")) ? size : 0;
+    return !*unit || kiln_equal_ignoring_case(unit, "B") ||
+                   (size > 1 && kiln_equal_ignoring_case(unit, "iB"))
+               ? size
+               : 0;
 }
 
 static bool read_cache_size(const reader *in)
@@ -160,7 +164,7 @@ static bool is_under_launcher(void)
         "MV2_COMM_WORLD_SIZE",  "SLURM_PROCID",  "SLURM_STEP_ID", "PALS_RANKID",
         "ALPS_APP_PE",          "FLUX_TASK_RANK"};
     for (size_t i = 0; i < KILN_COUNT(marks); i++)
-        if (secure_getenv(marks[i]))
+        if (kiln_get_variable(marks[i]))
             return true;
     return false;
 }
@@ -194,11 +198,12 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
         return kiln_fail(error, CLKILN_ERROR_INPUT,
                          "clkiln_options.ignored_variables has an unknown bit");
     const char *cuda_home = foreign(arena, "CUDA_HOME");
+    const char *route = NULL;
+    const char *home = kiln_user_cache_home(&route);
     *environment = (kiln_environment){
         .timeout = -1,
-        .home = foreign(arena, "HOME"),
-        .xdg_cache_home = foreign(arena, "XDG_CACHE_HOME"),
-        .temporary_dir = foreign(arena, "TMPDIR"),
+        .cache_home = home ? kiln_copy(arena, kiln_path_join(arena, home, route)) : NULL,
+        .temporary_dir = foreign(arena, kiln_temporary_variable),
         .cuda_home = cuda_home ? cuda_home : foreign(arena, "CUDA_PATH"),
         .under_launcher = is_under_launcher(),
         .driver_variables = kiln_common_variables(arena, KILN_READ_BY_ANY),

@@ -37,8 +37,7 @@ typedef struct kiln_environment {
     kiln_strings overrides; /* "NAME=value" for each of the above that is in force */
 
     /* Other people's variables; NULL when unset or empty. */
-    const char *home;
-    const char *xdg_cache_home;
+    const char *cache_home; /* where this user's caches lie */
     const char *temporary_dir;
     const char *cuda_home;         /* CUDA_HOME, else CUDA_PATH */
     bool under_launcher;           /* of MPI or Slurm */

@@ -50,11 +50,10 @@ bool kiln_fail(clkiln_error *error, clkiln_status status, const char *format, ..
 bool kiln_fail_errno(clkiln_error *error, clkiln_status status, const char *format, ...)
 {
     const int cause = errno;
-    char text[128];
     va_list arguments;
     va_start(arguments, format);
-    record(error, cause == ENOMEM ? CLKILN_ERROR_MEMORY : status,
-           strerror_r(cause, text, sizeof text), format, arguments);
+    record(error, kiln_last_cause() == KILN_CAUSE_NO_MEMORY ? CLKILN_ERROR_MEMORY : status,
+           kiln_describe_cause().text, format, arguments);
     va_end(arguments);
     errno = cause;
     return false;

@@ -3,15 +3,19 @@
 #ifndef KILN_ERROR_H
 #define KILN_ERROR_H
 
+#include "os/attributes.h"
+#include "os/cause.h"
+
 #include <clkiln/core.h>
 
-#define KILN_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define KILN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define KILN_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define KILN_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 bool kiln_fail(clkiln_error *error, clkiln_status status, const char *format, ...)
     KILN_PRINTF(3, 4);
 
-/* Adds ": " and the text for `errno`. */
+/* Adds ": " and the text for the last cause, which it keeps. */
 bool kiln_fail_errno(clkiln_error *error, clkiln_status status, const char *format, ...)
     KILN_PRINTF(3, 4);
 

@@ -9,13 +9,4 @@
  * former to the end. Dates would differ between like nodes. */
 bool kiln_put_fingerprint(kiln_text *out, const char *path);
 
-/* The run path of a loaded library, or with NULL of the executable; LD_LIBRARY_PATH; and the
- * system's directories. */
-kiln_strings kiln_search_path_of(kiln_arena *arena, const char *library);
-
-/* The files that the loaded library `caller` could get from dlopen() for each of `names`, which
- * ends with NULL. The list is the same before and after it has loaded them. */
-kiln_strings kiln_library_candidates(kiln_arena *arena, const char *caller,
-                                     const char *const *names);
-
 #endif

@@ -1,5 +1,7 @@
 #include "base/hash.h"
 
+#include "os/machine.h"
+
 #include <string.h>
 
 /* Inlined: the streaming state may then live on the stack, and users link one library fewer. */
@@ -30,6 +32,12 @@ kiln_hash kiln_hash_parts(const kiln_bytes *parts, size_t count)
     for (size_t i = 0; i < count; i++)
         XXH3_128bits_update(&state, parts[i].data, parts[i].size);
     return canonical(XXH3_128bits_digest(&state));
+}
+
+kiln_hash kiln_unique_hash(void)
+{
+    const kiln_seed seed = kiln_unique_seed();
+    return kiln_hash_of((kiln_bytes){(const char *)&seed, sizeof seed});
 }
 
 kiln_bytes kiln_hash_bytes(const kiln_hash *hash)

@@ -16,6 +16,8 @@ typedef struct kiln_hex {
 kiln_hash kiln_hash_of(kiln_bytes bytes);
 /* The hash of `parts` laid end to end. */
 kiln_hash kiln_hash_parts(const kiln_bytes *parts, size_t count);
+/* Differs on each call, in each process and on each machine. */
+kiln_hash kiln_unique_hash(void);
 /* Borrows `hash`, as for the key of a map. */
 kiln_bytes kiln_hash_bytes(const kiln_hash *hash);
 bool kiln_hash_equal(kiln_hash a, kiln_hash b);

@@ -5,7 +5,7 @@
 /* A compiler's log may quote any byte of the source, and the stream may be a terminal. */
 static void write_as_text(FILE *stream, const char *text)
 {
-    flockfile(stream);
+    kiln_stream_lock(stream);
     fputs("clkiln: ", stream);
     for (const char *run = text; *run;) {
         size_t size = 0;
@@ -18,7 +18,7 @@ static void write_as_text(FILE *stream, const char *text)
     }
     fputc('\n', stream);
     fflush(stream);
-    funlockfile(stream);
+    kiln_stream_unlock(stream);
 }
 
 KILN_PRINTF(3, 0)
@@ -37,12 +37,12 @@ static void log_message(kiln_logger *logger, clkiln_log_level level, const char 
         text.data[--text.size] = '\0';
     const char *message = arena.failed ? "out of memory" : kiln_text_bytes(&text).data;
 
-    pthread_mutex_lock(&logger->lock);
+    kiln_mutex_lock(&logger->lock);
     if (logger->callback)
         logger->callback(logger->user, level, message);
     else
         write_as_text(stream, message);
-    pthread_mutex_unlock(&logger->lock);
+    kiln_mutex_unlock(&logger->lock);
     kiln_arena_free(&arena);
 }
 
@@ -58,12 +58,12 @@ static bool is_new_cause(kiln_logger *logger, const char *cause)
 {
     const size_t hash = kiln_hash_index(kiln_bytes_of(cause));
     bool is_new = true;
-    pthread_mutex_lock(&logger->lock);
+    kiln_mutex_lock(&logger->lock);
     for (size_t i = 0; i < logger->cause_count && i < KILN_COUNT(logger->causes); i++)
         is_new &= logger->causes[i] != hash;
     if (is_new)
         logger->causes[logger->cause_count++ % KILN_COUNT(logger->causes)] = hash;
-    pthread_mutex_unlock(&logger->lock);
+    kiln_mutex_unlock(&logger->lock);
     return is_new;
 }
 

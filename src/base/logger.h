@@ -3,16 +3,16 @@
 #define KILN_LOGGER_H
 
 #include "base/error.h"
+#include "os/thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct kiln_logger {
     clkiln_log_fn *callback;
     void *user;
     FILE *file;
-    pthread_mutex_t lock; /* guards the destination, and the rest */
-    size_t causes[32];    /* the hashes of the latest that were warned of */
+    kiln_mutex lock;   /* guards the destination, and the rest */
+    size_t causes[32]; /* the hashes of the latest that were warned of */
     size_t cause_count;
 } kiln_logger;
 

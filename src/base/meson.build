@@ -1,6 +1,5 @@
 library_sources += files(
   'arena.c',
-  'capacity.c',
   'driver_variables.c',
   'environment.c',
   'error.c',
@@ -10,9 +9,6 @@ library_sources += files(
   'logger.c',
   'map.c',
   'paths.c',
-  'scratch.c',
-  'symbols.c',
-  'system.c',
   'text.c',
   'wire.c',
 )

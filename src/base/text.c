@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 kiln_bytes kiln_bytes_of(const char *text)
@@ -35,6 +36,14 @@ const char *kiln_format(kiln_arena *arena, const char *format, ...)
     kiln_text_vformat(&text, format, arguments);
     va_end(arguments);
     return kiln_text_bytes(&text).data;
+}
+
+const char *kiln_take(kiln_arena *arena, char *text)
+{
+    arena->failed |= !text && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
+    const char *copy = text ? kiln_copy(arena, text) : NULL;
+    free(text);
+    return copy;
 }
 
 bool kiln_starts_with(const char *text, const char *prefix)
@@ -91,6 +100,12 @@ const char *kiln_strings_join(kiln_arena *arena, const kiln_strings *list, const
         kiln_text_add(&text, list->items[i]);
     }
     return kiln_text_bytes(&text).data;
+}
+
+void kiln_collect(void *collector, const char *name)
+{
+    kiln_collector *to = collector;
+    kiln_strings_add(to->arena, &to->list, kiln_copy(to->arena, name));
 }
 
 /* Whether `more` bytes and a NUL now fit. */

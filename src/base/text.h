@@ -3,14 +3,9 @@
 #define KILN_TEXT_H
 
 #include "base/arena.h"
+#include "os/bytes.h"
 
 #include <stdarg.h>
-
-/* Borrowed bytes. Those that clkiln makes are followed by a NUL. */
-typedef struct kiln_bytes {
-    const char *data;
-    size_t size;
-} kiln_bytes;
 
 /* NULL counts as "". */
 kiln_bytes kiln_bytes_of(const char *text);
@@ -20,6 +15,8 @@ bool kiln_bytes_equal(kiln_bytes bytes, const char *text);
 const char *kiln_copy(kiln_arena *arena, const char *text);
 kiln_bytes kiln_copy_bytes(kiln_arena *arena, kiln_bytes bytes);
 const char *kiln_format(kiln_arena *arena, const char *format, ...) KILN_PRINTF(2, 3);
+/* Moves a result of src/os into the arena. NULL stays NULL. */
+const char *kiln_take(kiln_arena *arena, char *text);
 
 bool kiln_starts_with(const char *text, const char *prefix);
 bool kiln_ends_with(const char *text, const char *suffix);
@@ -34,6 +31,14 @@ void kiln_strings_add_all(kiln_arena *arena, kiln_strings *list, const kiln_stri
 bool kiln_strings_equal(const kiln_strings *first, const kiln_strings *second);
 bool kiln_strings_have(const kiln_strings *list, const char *text);
 const char *kiln_strings_join(kiln_arena *arena, const kiln_strings *list, const char *separator);
+
+/* kiln_collect() is a kiln_name_fn that copies each name to the list of a collector. */
+typedef struct kiln_collector {
+    kiln_arena *arena;
+    kiln_strings list;
+} kiln_collector;
+
+void kiln_collect(void *collector, const char *name);
 
 /* Start one as {.arena = arena}. */
 typedef struct kiln_text {

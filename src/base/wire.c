@@ -1,12 +1,13 @@
 #include "base/wire.h"
 
-#include <endian.h>
 #include <string.h>
 
 void kiln_put_number(kiln_text *out, uint64_t number)
 {
-    const uint64_t ordered = htole64(number);
-    kiln_text_append(out, &ordered, sizeof ordered);
+    unsigned char bytes[sizeof number];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (unsigned char)(number >> 8 * i);
+    kiln_text_append(out, bytes, sizeof bytes);
 }
 
 void kiln_put_real(kiln_text *out, double real)
@@ -68,11 +69,11 @@ static const char *take(kiln_reader *in, uint64_t size)
 
 uint64_t kiln_get_number(kiln_reader *in)
 {
-    uint64_t ordered = 0;
-    const char *start = take(in, sizeof ordered);
-    if (start)
-        memcpy(&ordered, start, sizeof ordered);
-    return le64toh(ordered);
+    uint64_t number = 0;
+    const unsigned char *bytes = (const unsigned char *)take(in, sizeof number);
+    for (size_t i = 0; bytes && i < sizeof number; i++)
+        number |= (uint64_t)bytes[i] << 8 * i;
+    return number;
 }
 
 int kiln_get_below(kiln_reader *in, int limit)

@@ -17,8 +17,8 @@ typedef struct kiln_cache {
     kiln_logger *logger;
     atomic_bool has_swept;
     kiln_memory_cache memory;
-    pthread_mutex_t history_mutex; /* held while a history record is read and written again */
-    pthread_mutex_t mutex;         /* guards the rest */
+    kiln_mutex history_mutex; /* held while a history record is read and written again */
+    kiln_mutex mutex;         /* guards the rest */
     struct kiln_lock *held_locks;
     kiln_arena reserved_arena;
     kiln_map reserved; /* the keys that this handle has warmed */
@@ -37,17 +37,11 @@ size_t kiln_cache_own_place(const kiln_cache *cache);
 kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_id id,
                                   kiln_arena *arena, kiln_bytes *payload);
 
-/* Trouble is said once, and returned too. */
-bool kiln_cache_store(kiln_cache *cache, kiln_record_id id, kiln_bytes payload,
-                      clkiln_error *error);
 void kiln_cache_remove(kiln_cache *cache, kiln_record_id id);
 
-/* The handle's own directory, if it is safe to use. Without `create`, a missing one is ENOENT.
- * Returns a descriptor, or -1. */
-int kiln_cache_open(kiln_cache *cache, bool create, clkiln_error *error);
-
-/* Makes what other hosts have stored in the handle's own directory visible on this one. */
-void kiln_cache_refresh(const kiln_cache *cache);
+/* Opens the handle's own directory, if it is safe to use. If not, the cause is set; without
+ * `create`, it may be that the directory is missing. */
+kiln_directory kiln_cache_open(const kiln_cache *cache, bool create, clkiln_error *error);
 
 /* Whether the handle's own directory is safe, and can be written. */
 bool kiln_cache_is_usable(kiln_cache *cache, clkiln_error *error);
@@ -55,16 +49,9 @@ bool kiln_cache_is_usable(kiln_cache *cache, clkiln_error *error);
 /* The same, with a warning if it is not. */
 bool kiln_cache_check(kiln_cache *cache);
 
-/* For warming: keeps this handle from trimming the record away. Fails if the cap cannot hold it
- * along with those reserved before. */
-bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload,
-                        clkiln_error *error);
-
-/* Counts a new record towards the cap, and trims the others once that is passed. */
-void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uint64_t size);
-/* Removes what killed runs left in the work directory. */
-void kiln_cache_sweep(const kiln_cache *cache);
-bool kiln_cache_maintain(kiln_cache *cache, clkiln_cache_action action, clkiln_cache_stats *stats,
-                         clkiln_error *error);
+/* Records that the last cause keeps the handle's own directory from being written. */
+bool kiln_cache_fail_to_write(const kiln_cache *cache, clkiln_error *error);
+/* Warns, once, that the handle goes on without its own directory. */
+void kiln_cache_warn(kiln_cache *cache, const clkiln_error *error);
 
 #endif

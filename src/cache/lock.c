@@ -1,13 +1,28 @@
 #include "cache/lock.h"
 
-#include "base/system.h"
+#include "os/clock.h"
+
+#include <string.h>
 
 /* A process that holds a lock for longer may be stopped or stuck, so the others go on without. */
 static const double longest_wait = 120;
 
+static const char *const suffixes[] = {
+    [KILN_LOCK_COMPILE] = ".lock", [KILN_LOCK_FETCH] = "-fetch.lock"};
+
+bool kiln_is_lock_name(const char *name)
+{
+    kiln_hash key;
+    if (!kiln_hash_parse(name, &key))
+        return false;
+    const char *suffix = name + 2 * sizeof key;
+    return strcmp(suffix, suffixes[KILN_LOCK_COMPILE]) == 0 ||
+           strcmp(suffix, suffixes[KILN_LOCK_FETCH]) == 0;
+}
+
 static bool lock_among_threads(kiln_lock *lock, kiln_cache *cache)
 {
-    pthread_mutex_lock(&cache->mutex);
+    kiln_mutex_lock(&cache->mutex);
     const kiln_lock *other = cache->held_locks;
     while (other && !(other->purpose == lock->purpose && kiln_hash_equal(other->key, lock->key)))
         other = other->next;
@@ -16,7 +31,7 @@ static bool lock_among_threads(kiln_lock *lock, kiln_cache *cache)
         lock->next = cache->held_locks;
         cache->held_locks = lock;
     }
-    pthread_mutex_unlock(&cache->mutex);
+    kiln_mutex_unlock(&cache->mutex);
     return !other;
 }
 
@@ -24,13 +39,15 @@ static bool lock_among_processes(kiln_lock *lock, kiln_cache *cache)
 {
     if (lock->has_waited_for_process && kiln_now() - lock->refused_at > longest_wait)
         return true;
-    const int directory = kiln_cache_open(cache, true, NULL);
-    if (!kiln_lock_file_try(&lock->file, directory, lock->key, lock->purpose)) {
+    char name[sizeof lock->file.name];
+    snprintf(name, sizeof name, KILN_WORK_DIRECTORY "/%s%s", kiln_hash_hex(lock->key).text,
+             suffixes[lock->purpose]);
+    if (!kiln_lock_file_try(&lock->file, kiln_cache_open(cache, true, NULL), name)) {
         lock->has_waited_for_process = true;
         kiln_lock_release(lock, cache);
         return false;
     }
-    kiln_cache_refresh(cache);
+    kiln_directory_refresh(cache->directory);
     /* If the holder left no entry, the next would leave none either, and all would queue. */
     if (lock->has_waited_for_process)
         kiln_lock_file_release(&lock->file);
@@ -55,13 +72,13 @@ void kiln_lock_release(kiln_lock *lock, kiln_cache *cache)
     if (!lock->is_held)
         return;
     kiln_lock_file_release(&lock->file);
-    pthread_mutex_lock(&cache->mutex);
+    kiln_mutex_lock(&cache->mutex);
     kiln_lock **link = &cache->held_locks;
     while (*link != lock)
         link = &(*link)->next;
     *link = lock->next;
     lock->is_held = false;
-    pthread_mutex_unlock(&cache->mutex);
+    kiln_mutex_unlock(&cache->mutex);
 }
 
 /* A small share of the wait so far: little is lost, and a crowd does not flood a file server. */

@@ -3,7 +3,10 @@
 #define KILN_LOCK_H
 
 #include "cache/cache.h"
-#include "cache/lock_file.h"
+#include "os/lock_file.h"
+
+/* A build never waits for a background fetch, so each has a lock of its own. */
+typedef enum kiln_lock_purpose { KILN_LOCK_COMPILE, KILN_LOCK_FETCH } kiln_lock_purpose;
 
 /* One party's attempts to lock one key. It starts as all zeros. */
 typedef struct kiln_lock {
@@ -24,5 +27,7 @@ bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_
 void kiln_lock_release(kiln_lock *lock, kiln_cache *cache);
 /* The seconds to wait before the next try. */
 double kiln_lock_delay(const kiln_lock *lock);
+
+bool kiln_is_lock_name(const char *name);
 
 #endif

@@ -1,16 +1,12 @@
-/* Keeps the cache within its cap, and carries out `clkiln cache`. */
-#include "cache/cache.h"
+#include "cache/maintain.h"
 
 #include "base/files.h"
-#include "base/scratch.h"
-#include "cache/lock_file.h"
+#include "cache/lock.h"
+#include "os/scratch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The ledger is a file with one byte for each unit stored. Appending needs no lock, and its size
  * tells whether to trim without a look at the entries. It errs on the high side until then. */
@@ -25,11 +21,6 @@ static uint64_t space_for(uint64_t size, uint64_t allocated)
     return allocated > rounded ? allocated : rounded;
 }
 
-static uint64_t space_of(const struct stat *status)
-{
-    return space_for((uint64_t)status->st_size, (uint64_t)status->st_blocks * 512);
-}
-
 typedef struct member {
     kiln_record_id id;
     uint64_t size;
@@ -38,28 +29,30 @@ typedef struct member {
 
 typedef struct survey {
     kiln_arena arena;
-    int directory;
+    kiln_directory directory;
     KILN_LIST(member) members;
     clkiln_cache_stats stats;
     int removal_failure; /* an errno */
 } survey;
 
-static void add_member(void *user, int directory, const char *name)
+static void add_member(void *user, const char *name)
 {
     survey *all = user;
     kiln_record_id id;
-    struct stat status;
-    if (!kiln_record_parse_name(name, &id) ||
-        fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
+    kiln_file_status status;
+    if (!kiln_record_parse_name(name, &id) || !kiln_stat_member(&all->directory, name, &status) ||
+        status.kind == KILN_DIRECTORY)
         return;
-    (void)KILN_PUSH(&all->arena, &all->members, (member){id, space_of(&status), status.st_mtim});
+    const uint64_t space = space_for(status.size, status.size_on_disk);
+    (void)KILN_PUSH(&all->arena, &all->members, (member){id, space, status.modified});
     all->stats.programs += id.kind == KILN_RECORD_PROGRAM;
-    all->stats.bytes += space_of(&status);
+    all->stats.bytes += space;
 }
 
 static void remove_member(survey *all, const member *item)
 {
-    if (unlinkat(all->directory, kiln_record_name_of(item->id).text, 0) != 0 && errno != ENOENT) {
+    if (!kiln_remove_member(&all->directory, kiln_record_name_of(item->id).text) &&
+        kiln_last_cause() != KILN_CAUSE_MISSING) {
         all->removal_failure = errno;
         return;
     }
@@ -83,7 +76,7 @@ bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload
 {
     const uint64_t space = space_for(kiln_record_size(payload), 0);
     const kiln_bytes key = kiln_hash_bytes(&id.key);
-    pthread_mutex_lock(&cache->mutex);
+    kiln_mutex_lock(&cache->mutex);
     const bool is_new = !kiln_map_get(&cache->reserved, key);
     /* A lone record gets the verdict of storing it. */
     const size_t others = cache->reserved.count;
@@ -93,7 +86,7 @@ bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload
                      kiln_copy_bytes(&cache->reserved_arena, key), cache);
         cache->reserved_bytes += space <= cache->size_cap ? space : 0;
     }
-    pthread_mutex_unlock(&cache->mutex);
+    kiln_mutex_unlock(&cache->mutex);
     return fits || kiln_fail(error, CLKILN_ERROR_CACHE,
                              "the cache's cap of %" PRIu64 " bytes is taken up by what was warmed "
                              "before it (raise CLKILN_CACHE_SIZE)",
@@ -104,10 +97,10 @@ bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload
  * clocks differ. */
 static bool is_spared(kiln_cache *cache, kiln_record_id id, const kiln_record_id *newest)
 {
-    pthread_mutex_lock(&cache->mutex);
+    kiln_mutex_lock(&cache->mutex);
     const bool is_reserved =
         id.kind == KILN_RECORD_PROGRAM && kiln_map_get(&cache->reserved, kiln_hash_bytes(&id.key));
-    pthread_mutex_unlock(&cache->mutex);
+    kiln_mutex_unlock(&cache->mutex);
     return is_reserved || (id.kind == newest->kind && kiln_hash_equal(id.key, newest->key));
 }
 
@@ -129,7 +122,7 @@ static void verify(survey *all)
         kiln_arena arena = {0};
         kiln_bytes payload;
         const member *item = &all->members.items[i];
-        if (kiln_record_read(all->directory, item->id, false, &arena, &payload) ==
+        if (kiln_record_read(&all->directory, item->id, false, &arena, &payload) ==
             KILN_RECORD_DAMAGED) {
             all->stats.damaged++;
             remove_member(all, item);
@@ -144,7 +137,7 @@ static uint64_t units(uint64_t bytes)
     return (bytes + LEDGER_UNIT - 1) / LEDGER_UNIT;
 }
 
-static bool append_units(int ledger, uint64_t count)
+static bool append_units(kiln_descriptor ledger, uint64_t count)
 {
     static const char zeros[4096];
     for (uint64_t step = 0; count > 0; count -= step) {
@@ -156,26 +149,26 @@ static bool append_units(int ledger, uint64_t count)
 }
 
 /* Emptied before the survey, so that what others store meanwhile is counted twice, not never. */
-static bool take_survey(survey *all, int ledger)
+static bool take_survey(survey *all, kiln_descriptor ledger)
 {
-    return (ledger < 0 || ftruncate(ledger, 0) == 0) &&
-           kiln_visit_directory(all->directory, ".", add_member, all) && !all->arena.failed;
+    return (!ledger || kiln_empty_file(ledger)) &&
+           kiln_directory_list(&all->directory, add_member, all) && !all->arena.failed;
 }
 
-void kiln_cache_account(kiln_cache *cache, int directory, kiln_record_id id, uint64_t size)
+void kiln_cache_account(kiln_cache *cache, const kiln_directory *directory, kiln_record_id id,
+                        uint64_t size)
 {
-    const int ledger =
-        kiln_open(directory, ledger_name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, 0600);
-    struct stat status;
-    const bool is_there = fstatat(directory, kiln_record_name_of(id).text, &status, 0) == 0;
-    size = is_there ? space_of(&status) : space_for(size, 0);
+    const kiln_descriptor ledger = kiln_open_member_to_append(directory, ledger_name);
+    kiln_file_status status;
+    const bool is_there = kiln_stat_member(directory, kiln_record_name_of(id).text, &status);
+    size = is_there ? space_for(status.size, status.size_on_disk) : space_for(size, 0);
     /* An empty ledger is new, and knows nothing of what is there already. */
     const bool is_known =
-        ledger >= 0 && lseek(ledger, 0, SEEK_END) > 0 && append_units(ledger, units(size));
-    if (!is_known || (uint64_t)lseek(ledger, 0, SEEK_END) > cache->size_cap / LEDGER_UNIT) {
+        ledger && kiln_appended_size(ledger) > 0 && append_units(ledger, units(size));
+    if (!is_known || (uint64_t)kiln_appended_size(ledger) > cache->size_cap / LEDGER_UNIT) {
         /* Trimming to below the cap leaves room for many stores before the next survey. */
         const uint64_t low_mark = cache->size_cap - cache->size_cap / 10;
-        survey all = {.directory = directory};
+        survey all = {.directory = *directory};
         if (take_survey(&all, ledger)) {
             if (is_known || all.stats.bytes > cache->size_cap)
                 trim(cache, &all, low_mark, &id);
@@ -192,14 +185,14 @@ void kiln_cache_sweep(const kiln_cache *cache)
     const char *work = kiln_path_join(&arena, cache->directory, KILN_WORK_DIRECTORY);
     if (!arena.failed) {
         kiln_scratch_sweep(work, KILN_PARTIAL_PREFIX);
-        kiln_lock_file_sweep(work);
+        kiln_lock_file_sweep(work, kiln_is_lock_name);
     }
     kiln_arena_free(&arena);
 }
 
 static bool act(kiln_cache *cache, clkiln_cache_action action, survey *all, clkiln_error *error)
 {
-    if (!take_survey(all, -1))
+    if (!take_survey(all, 0))
         return kiln_arena_ok(&all->arena, error) &&
                kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot list the cache %s",
                                cache->directory);
@@ -211,13 +204,13 @@ static bool act(kiln_cache *cache, clkiln_cache_action action, survey *all, clki
         trim(cache, all, action == CLKILN_CACHE_TRIM ? cache->size_cap : 0, NULL);
     kiln_cache_sweep(cache);
     /* The next store counts afresh. */
-    unlinkat(all->directory, ledger_name, 0);
+    kiln_remove_member(&all->directory, ledger_name);
     if (action == CLKILN_CACHE_CLEAR) {
-        unlinkat(all->directory, KILN_WORK_DIRECTORY, AT_REMOVEDIR);
-        pthread_mutex_lock(&cache->mutex);
+        kiln_remove_subdirectory(&all->directory, KILN_WORK_DIRECTORY);
+        kiln_mutex_lock(&cache->mutex);
         cache->reserved = (kiln_map){0};
         cache->reserved_bytes = 0;
-        pthread_mutex_unlock(&cache->mutex);
+        kiln_mutex_unlock(&cache->mutex);
     }
     errno = all->removal_failure;
     return kiln_arena_ok(&all->arena, error) &&
@@ -230,10 +223,11 @@ bool kiln_cache_maintain(kiln_cache *cache, clkiln_cache_action action, clkiln_c
 {
     survey all = {.directory = kiln_cache_open(cache, false, error),
                   .stats = {.directory = cache->directory, .size_cap = cache->size_cap}};
-    const bool ok =
-        all.directory >= 0 ? act(cache, action, &all, error) : errno == ENOENT && *cache->directory;
+    const bool ok = all.directory.descriptor
+                        ? act(cache, action, &all, error)
+                        : kiln_last_cause() == KILN_CAUSE_MISSING && *cache->directory;
     *stats = all.stats;
-    kiln_close(all.directory);
+    kiln_directory_close(&all.directory);
     kiln_arena_free(&all.arena);
     return ok;
 }

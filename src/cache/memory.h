@@ -4,11 +4,10 @@
 
 #include "base/map.h"
 #include "cache/record.h"
-
-#include <pthread.h>
+#include "os/thread.h"
 
 typedef struct kiln_memory_cache {
-    pthread_mutex_t mutex;
+    kiln_mutex mutex;
     kiln_arena arena;
     kiln_map payloads; /* by key */
     size_t bytes;

@@ -3,10 +3,7 @@
 #include "base/files.h"
 #include "task/key.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const size_t largest_record = (size_t)1 << 31;
 
@@ -62,22 +59,21 @@ static bool is_whole(kiln_record_id id, kiln_bytes file, kiln_bytes *payload)
     return memcmp(file.data, &expected, sizeof expected) == 0;
 }
 
-kiln_record_state kiln_record_read(int directory, kiln_record_id id, bool mark_used,
-                                   kiln_arena *arena, kiln_bytes *payload)
+kiln_record_state kiln_record_read(const kiln_directory *directory, kiln_record_id id,
+                                   bool mark_used, kiln_arena *arena, kiln_bytes *payload)
 {
-    const int file =
-        kiln_open(directory, kiln_record_name_of(id).text, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
-    if (file < 0)
+    const kiln_descriptor file = kiln_open_member(directory, kiln_record_name_of(id).text);
+    if (!file)
         return KILN_RECORD_ABSENT;
-    struct stat status;
+    kiln_file_status status;
     kiln_text text = {.arena = arena};
     /* It is executable code, so one that others could have written does not count. */
-    const bool ok = fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
-                    !(status.st_mode & (S_IWGRP | S_IWOTH)) &&
-                    kiln_read_all(file, (size_t)status.st_size, largest_record, &text) &&
+    const bool ok = kiln_stat_file(file, &status) && status.kind == KILN_REGULAR_FILE &&
+                    !status.others_may_write &&
+                    kiln_read_all(file, status.size, largest_record, &text) &&
                     is_whole(id, kiln_text_bytes(&text), payload);
     if (ok && mark_used)
-        futimens(file, NULL);
+        kiln_touch(file);
     kiln_close(file);
     return ok ? KILN_RECORD_WHOLE : arena->failed ? KILN_RECORD_ABSENT : KILN_RECORD_DAMAGED;
 }
@@ -87,12 +83,13 @@ size_t kiln_record_size(kiln_bytes payload)
     return sizeof(header) + payload.size;
 }
 
-bool kiln_record_write(int file, kiln_record_id id, kiln_bytes payload)
+bool kiln_record_write(const kiln_directory *directory, kiln_record_id id, kiln_bytes payload)
 {
-    errno = EFBIG;
     if (kiln_record_size(payload) > largest_record)
-        return false;
+        return kiln_set_cause(KILN_CAUSE_TOO_LARGE);
     const header made = header_for(id, payload);
-    return kiln_write_all(file, (kiln_bytes){(const char *)&made, sizeof made}) &&
-           kiln_write_all(file, payload);
+    const kiln_bytes parts[] = {{(const char *)&made, sizeof made}, payload};
+    return kiln_replace_member(directory, kiln_record_name_of(id).text,
+                               KILN_WORK_DIRECTORY "/" KILN_PARTIAL_PREFIX, parts,
+                               KILN_COUNT(parts));
 }

@@ -8,6 +8,7 @@
 #define KILN_RECORD_H
 
 #include "base/hash.h"
+#include "os/directory.h"
 
 /* Locks and half-written files live in this subdirectory, which stays small enough to sweep. */
 #define KILN_WORK_DIRECTORY "clkiln-work"
@@ -40,13 +41,14 @@ typedef enum kiln_record_state {
     KILN_RECORD_WHOLE
 } kiln_record_state;
 
-/* With `mark_used`, a whole record becomes the most recently used. For an absent one, errno has
- * the cause. */
-kiln_record_state kiln_record_read(int directory, kiln_record_id id, bool mark_used,
-                                   kiln_arena *arena, kiln_bytes *payload);
+/* With `mark_used`, a whole record becomes the most recently used. For an absent one, the cause
+ * is set. */
+kiln_record_state kiln_record_read(const kiln_directory *directory, kiln_record_id id,
+                                   bool mark_used, kiln_arena *arena, kiln_bytes *payload);
 
-/* On failure errno has the cause. */
-bool kiln_record_write(int file, kiln_record_id id, kiln_bytes payload);
+/* Replaces the record at once, by way of the work directory. There is no fsync: what a power cut
+ * tears fails its checksum. On failure it sets the cause. */
+bool kiln_record_write(const kiln_directory *directory, kiln_record_id id, kiln_bytes payload);
 size_t kiln_record_size(kiln_bytes payload);
 
 #endif

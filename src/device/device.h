@@ -3,10 +3,10 @@
 #define KILN_DEVICE_H
 
 #include "base/text.h"
+#include "os/thread.h"
 
 #include <clkiln/device.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* Read-only once described, but for the last members. */
@@ -30,8 +30,8 @@ typedef struct kiln_device {
     void *extra;         /* the runtime's and the compiler's own */
 
     atomic_bool refuses_workers;
-    pthread_mutex_t timing_lock; /* guards the next, and is held through the work that decides it */
-    bool has_lost_driver_cache;  /* work that the driver should have remembered was slow */
+    kiln_mutex timing_lock;     /* guards the next, and is held through the work that decides it */
+    bool has_lost_driver_cache; /* work that the driver should have remembered was slow */
     struct kiln_device *next;
 } kiln_device;
 

@@ -1,20 +1,22 @@
 #include "device/select.h"
 
+#include "os/text.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool is_type_name(const char *text)
 {
-    return !strcasecmp(text, "cpu") || !strcasecmp(text, "gpu") || !strcasecmp(text, "accelerator");
+    return kiln_equal_ignoring_case(text, "cpu") || kiln_equal_ignoring_case(text, "gpu") ||
+           kiln_equal_ignoring_case(text, "accelerator");
 }
 
 static bool matches(const kiln_candidate *candidate, const char *choice, bool by_other_name)
 {
     if (is_type_name(choice))
-        return strcasecmp(choice, clkiln_device_type_name(candidate->type)) == 0;
+        return kiln_equal_ignoring_case(choice, clkiln_device_type_name(candidate->type));
     const char *name = by_other_name ? candidate->also_named : candidate->name;
-    return name && strcasestr(name, choice);
+    return name && kiln_find_ignoring_case(name, choice);
 }
 
 static size_t find(const kiln_candidate *candidates, size_t count, const char *choice)

@@ -2,6 +2,7 @@
 
 #include "base/driver_variables.h"
 #include "base/error.h"
+#include "os/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -128,7 +129,7 @@ bool kiln_is_neo(const clkiln_facts *facts)
 static bool names_any(const char *text, const char *const *spellings)
 {
     for (; *spellings; spellings++)
-        for (const char *at = text; (at = strcasestr(at, *spellings)); at++)
+        for (const char *at = text; (at = kiln_find_ignoring_case(at, *spellings)); at++)
             if ((at == text || !isalpha((unsigned char)at[-1])) &&
                 !isalpha((unsigned char)at[strlen(*spellings)]))
                 return true;

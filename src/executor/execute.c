@@ -1,6 +1,6 @@
 #include "executor/execute.h"
 
-#include "base/system.h"
+#include "os/clock.h"
 #include "source/options.h"
 
 bool kiln_execute(const kiln_device *device, void *context, const kiln_task *task,

@@ -1,15 +1,13 @@
 #include "executor/find_worker.h"
 
 #include "base/files.h"
-#include "base/system.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/library.h"
+#include "os/process.h"
 
 static const char *worker_in(kiln_arena *arena, const char *directory)
 {
-    const char *path = kiln_path_join(arena, directory, "clkiln-worker");
-    return !arena->failed && access(path, X_OK) == 0 ? path : NULL;
+    const char *path = kiln_path_join(arena, directory, kiln_worker_file_name);
+    return !arena->failed && kiln_is_executable(path) ? path : NULL;
 }
 
 /* A route may lead into a directory that anyone can write, as from /tmp/run/app to /tmp/libexec.
@@ -18,13 +16,7 @@ static const char *worker_near(kiln_arena *arena, const char *file, const char *
 {
     const char *path =
         worker_in(arena, kiln_path_join(arena, kiln_path_directory(arena, file), route));
-    struct stat worker;
-    struct stat neighbour;
-    if (!path || lstat(path, &worker) != 0)
-        return NULL;
-    const bool trusted = worker.st_uid == 0 || worker.st_uid == geteuid() ||
-                         (lstat(file, &neighbour) == 0 && worker.st_uid == neighbour.st_uid);
-    return trusted ? path : NULL;
+    return path && kiln_has_trusted_owner(path, file) ? path : NULL;
 }
 
 /* Beside it in a build tree or a bundle; from the installed library; from an installed program that
@@ -47,11 +39,14 @@ static const char *find_in_own_prefix(kiln_arena *arena, const char *own_path)
 /* A static program outside clkiln's prefix has that prefix in its run path. */
 static const char *find_by_run_path(kiln_arena *arena)
 {
-    const kiln_strings directories = kiln_loader_directories(arena);
+    kiln_collector directories = {.arena = arena};
+    if (!kiln_list_own_search_path(kiln_collect, &directories))
+        arena->failed = true;
     const char *path = NULL;
-    for (size_t i = 0; !path && i < directories.count; i++) {
-        const char *library = kiln_path_join(arena, directories.items[i], "libclkiln.so");
-        if (*library == '/' && access(library, F_OK) == 0)
+    for (size_t i = 0; !path && i < directories.list.count; i++) {
+        const char *library =
+            kiln_path_join(arena, directories.list.items[i], kiln_library_file_name);
+        if (kiln_path_is_absolute(library) && kiln_exists(library))
             path = worker_near(arena, library, KILN_WORKER_FROM_LIBDIR);
     }
     return path;

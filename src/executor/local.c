@@ -18,7 +18,7 @@ static bool stage(const kiln_local_executor *local, kiln_stage *place, kiln_task
         return false;
     if (place->is_kept)
         kiln_log(pool->logger, CLKILN_LOG_INFO, "%s: the staged files stay in %s", local->name,
-                 place->path);
+                 place->directory.path);
     return true;
 }
 

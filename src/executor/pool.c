@@ -1,8 +1,8 @@
 #include "executor/pool.h"
 
 #include "base/files.h"
-#include "base/system.h"
 #include "executor/find_worker.h"
+#include "os/library.h"
 
 void kiln_pool_init(kiln_pool *pool, kiln_arena *arena, const clkiln_options *options,
                     const kiln_environment *environment, kiln_logger *logger)
@@ -12,7 +12,7 @@ void kiln_pool_init(kiln_pool *pool, kiln_arena *arena, const clkiln_options *op
     pool->is_enabled = jobs > 0 || (jobs == 0 && !environment->under_launcher);
     pool->size = pool->is_enabled ? jobs : 1;
     pool->executable = options->worker ? kiln_path_absolute(arena, options->worker) : NULL;
-    pool->own_path = kiln_own_path(arena);
+    pool->own_path = kiln_take(arena, kiln_own_path());
     pool->environment = environment;
     pool->logger = logger;
 }

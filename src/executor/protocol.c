@@ -1,9 +1,6 @@
 #include "executor/protocol.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <string.h>
-#include <sys/socket.h>
 
 static const uint64_t largest_message = UINT64_C(1) << 31;
 
@@ -47,48 +44,26 @@ bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *me
     return !in.failed && !in.rest.size && !arena->failed;
 }
 
-/* Sends `out` or, when that is NULL, receives into `in`. */
-static bool transfer(int socket, const char *out, char *in, size_t size, kiln_interrupt interrupt)
-{
-    enum { WAIT_MILLISECONDS = 20 };
-    for (size_t done = 0; done < size;) {
-        const ssize_t moved =
-            out ? send(socket, out + done, size - done, MSG_NOSIGNAL | MSG_DONTWAIT)
-                : recv(socket, in + done, size - done, MSG_DONTWAIT);
-        if (moved > 0) {
-            done += (size_t)moved;
-            continue;
-        }
-        if (moved == 0 || (errno != EAGAIN && errno != EINTR) ||
-            (interrupt.should_stop && interrupt.should_stop(interrupt.user)))
-            return false;
-        poll(&(struct pollfd){.fd = socket, .events = out ? POLLOUT : POLLIN}, 1,
-             interrupt.should_stop ? WAIT_MILLISECONDS : -1);
-    }
-    return true;
-}
-
-bool kiln_message_send(int socket, const kiln_message *message, kiln_interrupt interrupt,
-                       kiln_arena *arena)
+bool kiln_message_send(kiln_descriptor channel, const kiln_message *message,
+                       kiln_interrupt interrupt, kiln_arena *arena)
 {
     kiln_arena scratch = {0};
     const kiln_bytes encoded = kiln_message_encode(&scratch, message);
     const uint64_t size = encoded.size;
-    const bool ok = !scratch.failed &&
-                    transfer(socket, (const char *)&size, NULL, sizeof size, interrupt) &&
-                    transfer(socket, encoded.data, NULL, encoded.size, interrupt);
+    const bool ok = !scratch.failed && kiln_channel_send(channel, &size, sizeof size, interrupt) &&
+                    kiln_channel_send(channel, encoded.data, encoded.size, interrupt);
     arena->failed |= scratch.failed;
     kiln_arena_free(&scratch);
     return ok;
 }
 
-bool kiln_message_receive(int socket, kiln_message *message, kiln_interrupt interrupt,
+bool kiln_message_receive(kiln_descriptor channel, kiln_message *message, kiln_interrupt interrupt,
                           kiln_arena *arena)
 {
     uint64_t size = 0;
-    if (!transfer(socket, NULL, (char *)&size, sizeof size, interrupt) || size > largest_message)
+    if (!kiln_channel_receive(channel, &size, sizeof size, interrupt) || size > largest_message)
         return false;
     char *encoded = kiln_alloc(arena, size);
-    return encoded && transfer(socket, NULL, encoded, size, interrupt) &&
+    return encoded && kiln_channel_receive(channel, encoded, size, interrupt) &&
            kiln_message_decode(arena, (kiln_bytes){encoded, size}, message);
 }

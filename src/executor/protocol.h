@@ -1,4 +1,4 @@
-/* What a host and a worker say to each other. On the socket, each message follows its length.
+/* What a host and a worker say to each other. Each message follows its length.
  *
  *   host: OPEN   worker: RESULT, with an error if it cannot open the device
  *   host: TASK   worker: RESULT   (repeated)
@@ -7,13 +7,13 @@
 #ifndef KILN_PROTOCOL_H
 #define KILN_PROTOCOL_H
 
+#include "os/process.h"
 #include "task/task.h"
 
 #include <clkiln/device.h>
 
 /* Both ends must be the same release. */
 #define KILN_PROTOCOL "clkiln " KILN_VERSION " protocol 2"
-enum { KILN_WORKER_SOCKET = 3 };
 
 typedef enum kiln_message_kind {
     KILN_MESSAGE_OPEN,
@@ -39,16 +39,10 @@ kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message);
 /* The message points into `encoded`. */
 bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *message);
 
-/* `should_stop` is called between short waits on the socket. With NULL, a wait has no end. */
-typedef struct kiln_interrupt {
-    bool (*should_stop)(void *user);
-    void *user;
-} kiln_interrupt;
-
 /* These fail when the other end is gone or makes no sense, on an interrupt, or without memory. */
-bool kiln_message_send(int socket, const kiln_message *message, kiln_interrupt interrupt,
-                       kiln_arena *arena);
-bool kiln_message_receive(int socket, kiln_message *message, kiln_interrupt interrupt,
+bool kiln_message_send(kiln_descriptor channel, const kiln_message *message,
+                       kiln_interrupt interrupt, kiln_arena *arena);
+bool kiln_message_receive(kiln_descriptor channel, kiln_message *message, kiln_interrupt interrupt,
                           kiln_arena *arena);
 
 #endif

@@ -1,76 +1,29 @@
 #include "executor/worker.h"
 
-#include "base/files.h"
-#include "base/system.h"
 #include "executor/protocol.h"
+#include "os/clock.h"
 #include "os/exit.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* A driver that takes longer than this to open is stuck. */
 static const double longest_start = 60;
 
-/* It gets the socket and nothing else of the host's: no descriptor, signal setting or terminal. */
-static int plan_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes, int socket)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                             POSIX_SPAWN_SETPGROUP);
-    int failure = posix_spawn_file_actions_adddup2(files, socket, KILN_WORKER_SOCKET);
-    for (int standard = 0; standard < KILN_WORKER_SOCKET && !failure; standard++)
-        failure = posix_spawn_file_actions_addopen(files, standard, "/dev/null", O_RDWR, 0);
-    return failure ? failure
-                   : posix_spawn_file_actions_addclosefrom_np(files, KILN_WORKER_SOCKET + 1);
-}
-
 static bool spawn(kiln_worker *worker, const char *executable, clkiln_error *error)
 {
-    int ends[2];
-    if (!kiln_socket_pair(ends))
+    const kiln_start start = kiln_process_start(&worker->process, executable);
+    if (start == KILN_NO_CHANNEL)
         return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a socket");
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&files);
-    posix_spawnattr_init(&attributes);
-    char *const arguments[] = {(char *)executable, NULL};
-    int failure = plan_spawn(&files, &attributes, ends[1]);
-    if (!failure)
-        failure =
-            posix_spawn(&worker->process, executable, &files, &attributes, arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    kiln_close(ends[1]);
-    worker->socket = ends[0];
-    if (failure)
-        kiln_close(ends[0]);
-    const bool is_unusable = failure == ENOENT || failure == EACCES || failure == ENOEXEC;
-    errno = failure;
-    return !failure ||
+    const kiln_cause cause = kiln_last_cause();
+    const bool is_unusable = cause == KILN_CAUSE_MISSING || cause == KILN_CAUSE_DENIED ||
+                             cause == KILN_CAUSE_NOT_A_PROGRAM;
+    return start == KILN_STARTED ||
            kiln_fail_errno(error, is_unusable ? CLKILN_ERROR_NOT_FOUND : CLKILN_ERROR_SYSTEM,
                            "cannot run %s", executable);
 }
 
-/* No signal is sent: the host may have reaped the process already, and its number may be another's.
- * The supervisor sees the socket close, and ends the compiler. */
 void kiln_worker_stop(kiln_worker *worker)
 {
-    if (!worker->device)
-        return;
-    shutdown(worker->socket, SHUT_RDWR);
-    kiln_close(worker->socket);
-    while (waitpid(worker->process, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    if (worker->device)
+        kiln_process_stop(&worker->process);
     worker->device = NULL;
 }
 
@@ -109,8 +62,8 @@ static bool exchange(kiln_worker *worker, kiln_message *message, double timeout,
     const bool is_opening = message->kind == KILN_MESSAGE_OPEN;
     waiting state = {worker, timeout, kiln_now(), error, false};
     const kiln_interrupt interrupt = {should_stop, &state};
-    if (kiln_message_send(worker->socket, message, interrupt, arena) &&
-        kiln_message_receive(worker->socket, message, interrupt, arena) &&
+    if (kiln_message_send(worker->process.channel, message, interrupt, arena) &&
+        kiln_message_receive(worker->process.channel, message, interrupt, arena) &&
         message->kind >= KILN_MESSAGE_RESULT) {
         if (message->error.status == CLKILN_OK)
             return true;
@@ -133,7 +86,7 @@ bool kiln_worker_can_serve(const kiln_worker *worker, const kiln_device *device)
 {
     return worker->device && worker->device->runtime == device->runtime &&
            kiln_strings_equal(&worker->device->identity, &device->identity) &&
-           poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, 0) == 0;
+           kiln_channel_is_quiet(worker->process.channel);
 }
 
 bool kiln_worker_start(kiln_worker *worker, const char *executable, const kiln_device *device,

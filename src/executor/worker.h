@@ -2,18 +2,17 @@
 #ifndef KILN_WORKER_H
 #define KILN_WORKER_H
 
+#include "os/process.h"
 #include "runtime/runtime.h"
 
 #include <stdatomic.h>
-#include <sys/types.h>
 
 /* Set the first two members and zero the rest. The process starts when it is first needed. */
 typedef struct kiln_worker {
     const atomic_bool *is_cancelled; /* or NULL */
     bool is_idle;                    /* it runs only when nothing else wants the CPU */
     const kiln_device *device;       /* NULL when it is not running */
-    pid_t process;
-    int socket;
+    kiln_process process;
 } kiln_worker;
 
 /* Whether it is running, with `device` or a like one open. */

@@ -33,7 +33,7 @@ static bool has_same_base(kiln_job *job, const kiln_folders *roots)
 {
     const kiln_root *root = &job->recipe.origin.root;
     const char *named = root->is_override ? NULL : job->recipe.named_root;
-    const bool is_relative = named && *named && *named != '/';
+    const bool is_relative = named && *named && !kiln_path_is_absolute(named);
     if (is_relative || !*root->path)
         return (is_relative || !roots->has_root) &&
                kiln_hash_equal(identify(kiln_path_absolute(&job->scratch, "")),
@@ -46,7 +46,7 @@ static bool has_same_base(kiln_job *job, const kiln_folders *roots)
 static bool is_on_other_hosts_disk(const char *path, const kiln_folders *roots)
 {
     kiln_folder_identity identity;
-    return *path == '/' && kiln_identify_folder(path, &identity) && *identity.host &&
+    return kiln_path_is_absolute(path) && kiln_identify_folder(path, &identity) && *identity.host &&
            strcmp(identity.host, roots->host) != 0;
 }
 
@@ -64,7 +64,8 @@ static bool has_own_file(const kiln_source_files *files, const kiln_folders *roo
 {
     for (size_t i = 0; i < files->count; i++) {
         const clkiln_source_file *item = &files->items[i];
-        if (*item->path && (*item->file.name != '/' || is_on_other_hosts_disk(item->path, roots)))
+        if (*item->path &&
+            (!kiln_path_is_absolute(item->file.name) || is_on_other_hosts_disk(item->path, roots)))
             return true;
     }
     return false;

@@ -17,13 +17,14 @@ mpi_sources = files('mpi.c')
 mpi_libraries = build_target(
   'clkiln-mpi',
   mpi_sources,
-  c_args: strict_warnings,
+  c_args: strict_warnings + plain_c_args,
   dependencies: [clkiln_dep, mpi],
   gnu_symbol_visibility: 'hidden',
   include_directories: private_include,
   install_rpath: '$ORIGIN',
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
+  objects: clock_objects,
   kwargs: library_settings,
 )
 clkiln_mpi_dep = declare_dependency(

@@ -2,8 +2,7 @@
 #include <clkiln/mpi.h>
 
 #include "mpi/transport.h"
-
-#include <time.h>
+#include "os/clock.h"
 
 typedef struct mpi_transport {
     kiln_transport base;
@@ -45,12 +44,12 @@ static bool check(kiln_transport *transport, const char *call, int code)
 static void await(kiln_transport *transport, MPI_Request *request)
 {
     const double spin_seconds = 0.01;
-    const struct timespec nap = {.tv_nsec = 500 * 1000};
+    const double nap_seconds = 0.0005;
     const double start = MPI_Wtime();
     int is_done = 0;
     while (CALL(transport, MPI_Test, request, &is_done, MPI_STATUS_IGNORE) && !is_done)
         if (MPI_Wtime() - start > spin_seconds)
-            nanosleep(&nap, NULL);
+            kiln_sleep(nap_seconds);
 }
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes. */

@@ -3,9 +3,9 @@
  * never waits for another process while it holds one. */
 #include "mpi/root.h"
 
-#include "base/system.h"
 #include "mpi/outcome.h"
 #include "mpi/request.h"
+#include "os/clock.h"
 
 #include <string.h>
 

@@ -25,7 +25,4 @@ void kiln_exit_hook_add(kiln_exit_hook *hook);
 /* `hook` need not have been added. If it is running, this waits for it. */
 void kiln_exit_hook_remove(kiln_exit_hook *hook);
 
-/* A child that the application forks has another, and none of the library's threads. */
-long kiln_process_id(void);
-
 #endif

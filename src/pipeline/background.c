@@ -1,7 +1,8 @@
 #include "pipeline/background.h"
 
-#include "base/system.h"
 #include "executor/local.h"
+#include "os/clock.h"
+#include "os/process.h"
 #include "pipeline/machine.h"
 
 #include <stdlib.h>
@@ -66,21 +67,20 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
 static kiln_fetch *wait_for_fetch(kiln_background *background)
 {
     kiln_fetch *fetch = NULL;
-    pthread_mutex_lock(&background->lock);
+    kiln_mutex_lock(&background->lock);
     while (!fetch && !atomic_load(&background->is_closing)) {
         const double left = background->quiet_since + quiet_seconds - kiln_now();
         if (!background->queue || background->running_builds) {
-            pthread_cond_wait(&background->changed, &background->lock);
+            kiln_condition_wait(&background->changed, &background->lock);
         } else if (left > 0) {
-            const struct timespec deadline = kiln_deadline(left);
-            pthread_cond_timedwait(&background->changed, &background->lock, &deadline);
+            kiln_condition_wait_for(&background->changed, &background->lock, left);
         } else {
             fetch = background->queue;
             background->queue = fetch->next;
             background->queued_bytes -= sizeof *fetch + fetch->size;
         }
     }
-    pthread_mutex_unlock(&background->lock);
+    kiln_mutex_unlock(&background->lock);
     return fetch;
 }
 
@@ -100,10 +100,10 @@ static void *run_thread(void *argument)
 
 static void run_final_fetches(kiln_background *background, kiln_placement placement)
 {
-    pthread_mutex_lock(&background->lock);
+    kiln_mutex_lock(&background->lock);
     kiln_fetch *fetch = background->final_fetches;
     background->final_fetches = NULL;
-    pthread_mutex_unlock(&background->lock);
+    kiln_mutex_unlock(&background->lock);
     kiln_worker worker = {0};
     for (kiln_fetch *next = NULL; fetch; fetch = next) {
         next = fetch->next;
@@ -122,18 +122,18 @@ void kiln_background_init(kiln_background *background, kiln_cache *cache, kiln_p
 {
     background->cache = cache;
     background->pool = pool;
-    pthread_mutex_init(&background->lock, NULL);
+    kiln_mutex_init(&background->lock);
     kiln_condition_init(&background->changed);
 }
 
 void kiln_background_close(kiln_background *background)
 {
-    pthread_mutex_lock(&background->lock);
+    kiln_mutex_lock(&background->lock);
     atomic_store(&background->is_closing, true);
-    pthread_cond_signal(&background->changed);
-    pthread_mutex_unlock(&background->lock);
+    kiln_condition_signal(&background->changed);
+    kiln_mutex_unlock(&background->lock);
     if (background->thread_process)
-        pthread_join(background->thread, NULL);
+        kiln_thread_join(background->thread);
     if (background->exit_hook.run)
         kiln_exit_hook_remove(&background->exit_hook);
     run_final_fetches(background, KILN_IN_WORKER_IF_POSSIBLE);
@@ -142,24 +142,24 @@ void kiln_background_close(kiln_background *background)
         free(fetch);
     }
     kiln_arena_free(&background->arena);
-    pthread_cond_destroy(&background->changed);
-    pthread_mutex_destroy(&background->lock);
+    kiln_condition_destroy(&background->changed);
+    kiln_mutex_destroy(&background->lock);
 }
 
 void kiln_background_pause(kiln_background *background)
 {
-    pthread_mutex_lock(&background->lock);
+    kiln_mutex_lock(&background->lock);
     background->running_builds++;
-    pthread_mutex_unlock(&background->lock);
+    kiln_mutex_unlock(&background->lock);
 }
 
 void kiln_background_resume(kiln_background *background)
 {
-    pthread_mutex_lock(&background->lock);
+    kiln_mutex_lock(&background->lock);
     background->running_builds--;
     background->quiet_since = kiln_now();
-    pthread_cond_signal(&background->changed);
-    pthread_mutex_unlock(&background->lock);
+    kiln_condition_signal(&background->changed);
+    kiln_mutex_unlock(&background->lock);
 }
 
 static bool is_first_with_key(kiln_background *background, kiln_hash key)
@@ -182,7 +182,7 @@ static bool has_room_and_thread(kiln_background *background, size_t bytes)
 static bool enqueue(kiln_background *background, kiln_fetch *fetch, kiln_hash key)
 {
     const size_t bytes = fetch->is_final ? 0 : sizeof *fetch + fetch->size;
-    pthread_mutex_lock(&background->lock);
+    kiln_mutex_lock(&background->lock);
     const bool is_taken = (fetch->is_final || has_room_and_thread(background, bytes)) &&
                           is_first_with_key(background, key);
     const bool needs_hook = is_taken && fetch->is_final && !background->exit_hook.run;
@@ -194,7 +194,7 @@ static bool enqueue(kiln_background *background, kiln_fetch *fetch, kiln_hash ke
     }
     if (needs_hook)
         background->exit_hook = (kiln_exit_hook){.run = run_at_exit, .user = background};
-    pthread_mutex_unlock(&background->lock);
+    kiln_mutex_unlock(&background->lock);
     if (needs_hook)
         kiln_exit_hook_add(&background->exit_hook);
     return is_taken;

@@ -17,9 +17,9 @@ typedef struct kiln_background {
     kiln_pool *pool;
     atomic_bool is_closing;
     kiln_exit_hook exit_hook;
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t changed;
-    pthread_t thread;
+    kiln_mutex lock; /* guards the rest */
+    kiln_condition changed;
+    kiln_thread thread;
     long thread_process; /* 0 until the thread starts */
     size_t running_builds;
     double quiet_since;

@@ -1,12 +1,10 @@
 /* Which of a batch's threads takes which job, and when it starts or stops its worker. */
 #include "pipeline/batch.h"
 
-#include "base/capacity.h"
-#include "base/system.h"
+#include "os/clock.h"
+#include "os/machine.h"
 #include "pipeline/local.h"
 #include "pipeline/report.h"
-
-#include <errno.h>
 
 /* An idle worker holds a context, which on a GPU is hundreds of megabytes. */
 static const double longest_idle_seconds = 1;
@@ -20,9 +18,9 @@ void kiln_batch_enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker)
     line->last = item;
     /* Not every thread can take one for workers. */
     if (for_worker)
-        pthread_cond_broadcast(&batch->work_arrived);
+        kiln_condition_broadcast(&batch->work_arrived);
     else
-        pthread_cond_signal(&batch->work_arrived);
+        kiln_condition_signal(&batch->work_arrived);
 }
 
 static batch_slot *dequeue(batch_queue *line)
@@ -39,23 +37,22 @@ static void start_worker(clkiln_batch *batch, kiln_worker *worker)
 {
     kiln_device *device = batch->for_workers.first->job->device;
     batch->starting_workers++;
-    pthread_mutex_unlock(&batch->lock);
+    kiln_mutex_unlock(&batch->lock);
     if (!atomic_load(&batch->is_cancelled))
         kiln_pool_start_worker(&batch->kiln->pool, device, worker);
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     batch->starting_workers--;
-    pthread_cond_broadcast(&batch->work_arrived);
+    kiln_condition_broadcast(&batch->work_arrived);
 }
 
 static void wait_for_work(clkiln_batch *batch, kiln_worker *worker)
 {
-    const struct timespec deadline = kiln_deadline(longest_idle_seconds);
     if (!worker->device) {
-        pthread_cond_wait(&batch->work_arrived, &batch->lock);
-    } else if (pthread_cond_timedwait(&batch->work_arrived, &batch->lock, &deadline) == ETIMEDOUT) {
-        pthread_mutex_unlock(&batch->lock);
+        kiln_condition_wait(&batch->work_arrived, &batch->lock);
+    } else if (!kiln_condition_wait_for(&batch->work_arrived, &batch->lock, longest_idle_seconds)) {
+        kiln_mutex_unlock(&batch->lock);
         kiln_worker_stop(worker);
-        pthread_mutex_lock(&batch->lock);
+        kiln_mutex_lock(&batch->lock);
     }
 }
 
@@ -69,7 +66,7 @@ static bool may_start_worker(const clkiln_batch *batch)
 /* Returns NULL when the batch closes. */
 static batch_slot *take_next(clkiln_batch *batch, kiln_worker *worker)
 {
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     batch_slot *item = NULL;
     while (!item && !batch->is_closing) {
         if (batch->for_workers.first && worker->device) {
@@ -82,26 +79,26 @@ static batch_slot *take_next(clkiln_batch *batch, kiln_worker *worker)
             wait_for_work(batch, worker);
         }
     }
-    pthread_mutex_unlock(&batch->lock);
+    kiln_mutex_unlock(&batch->lock);
     return item;
 }
 
 static void announce(clkiln_batch *batch, batch_slot *item)
 {
-    pthread_mutex_lock(&batch->progress_lock);
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->progress_lock);
+    kiln_mutex_lock(&batch->lock);
     item->is_finished = true;
     const clkiln_progress progress = {item->index, ++batch->finished, batch->slots.count,
                                       &item->job->report};
-    pthread_cond_broadcast(&batch->job_finished);
-    pthread_mutex_unlock(&batch->lock);
+    kiln_condition_broadcast(&batch->job_finished);
+    kiln_mutex_unlock(&batch->lock);
     if (batch->progress)
         batch->progress(batch->user, &progress);
-    pthread_mutex_lock(&batch->lock);
+    kiln_mutex_lock(&batch->lock);
     batch->announced++;
-    pthread_cond_broadcast(&batch->job_finished);
-    pthread_mutex_unlock(&batch->lock);
-    pthread_mutex_unlock(&batch->progress_lock);
+    kiln_condition_broadcast(&batch->job_finished);
+    kiln_mutex_unlock(&batch->lock);
+    kiln_mutex_unlock(&batch->progress_lock);
 }
 
 /* Waiting behind other programs is no part of this one's time. */
@@ -143,9 +140,9 @@ static void *run_thread(void *argument)
             continue;
         }
         item->not_before = kiln_now() + kiln_lock_delay(&item->job->machine.lock);
-        pthread_mutex_lock(&batch->lock);
+        kiln_mutex_lock(&batch->lock);
         kiln_batch_enqueue(batch, item, wait == KILN_WAITS_FOR_WORKER);
-        pthread_mutex_unlock(&batch->lock);
+        kiln_mutex_unlock(&batch->lock);
     }
     kiln_worker_stop(&worker);
     return NULL;
@@ -168,7 +165,7 @@ static bool wants_thread(clkiln_batch *batch, const kiln_job *job, size_t unfini
 bool kiln_batch_staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
 {
     if (wants_thread(batch, job, unfinished) &&
-        KILN_PUSH(&batch->arena, &batch->threads, (pthread_t){0}) &&
+        KILN_PUSH(&batch->arena, &batch->threads, (kiln_thread){0}) &&
         !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
         batch->threads.count--;
     return batch->threads.count > 0;

@@ -29,11 +29,11 @@ struct clkiln_batch {
     kiln_shared_texts texts;
     atomic_bool is_cancelled;
     atomic_bool has_lost_programs;
-    pthread_mutex_t progress_lock; /* taken before `lock` */
+    kiln_mutex progress_lock; /* taken before `lock` */
 
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t work_arrived;
-    pthread_cond_t job_finished;
+    kiln_mutex lock; /* guards the rest */
+    kiln_condition work_arrived;
+    kiln_condition job_finished;
     kiln_arena arena;
     KILN_LIST(batch_slot *) slots;
     batch_queue for_anyone;
@@ -41,7 +41,7 @@ struct clkiln_batch {
     int starting_workers;
     size_t finished;
     size_t announced; /* their progress calls have returned */
-    KILN_LIST(pthread_t) threads;
+    KILN_LIST(kiln_thread) threads;
     size_t most_threads; /* 0 until a second thread is wanted */
     bool is_closing;
 };

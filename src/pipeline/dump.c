@@ -4,7 +4,6 @@
 #include "source/lexer.h"
 #include "source/stage.h"
 
-#include <errno.h>
 #include <string.h>
 
 /* The program's name made safe for a file, and enough of the key to tell variants apart. */
@@ -21,7 +20,7 @@ static const char *stem_for(kiln_job *job)
 static bool write_part(kiln_job *job, const char *stem, const char *suffix, kiln_bytes bytes)
 {
     const char *path = kiln_format(&job->scratch, "%s.%s", stem, suffix);
-    errno = ENOMEM;
+    kiln_set_cause(KILN_CAUSE_NO_MEMORY);
     return !job->scratch.failed && kiln_write_file(path, bytes);
 }
 
@@ -32,7 +31,7 @@ static bool write_source(kiln_job *job, const char *stem, kiln_unit *unit)
     if (job->recipe.origin.headers_in_memory)
         return write_part(job, stem, "cu", kiln_bytes_of(kiln_unit_listing(&job->scratch, unit)));
     const char *folder = kiln_format(&job->scratch, "%s.files", stem);
-    errno = ENOMEM;
+    kiln_set_cause(KILN_CAUSE_NO_MEMORY);
     return !job->scratch.failed &&
            kiln_stage_into(folder, &kiln_job_task(job)->unit, &job->scratch, unit) &&
            write_part(job, stem, "cl", unit->source);

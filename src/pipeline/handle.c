@@ -16,11 +16,11 @@ void *kiln_handle_driver(clkiln *kiln, clkiln_backend backend, clkiln_error *err
         kiln_check_handle(kiln, error) ? kiln_runtime_for(backend, error) : NULL;
     if (!runtime)
         return NULL;
-    pthread_mutex_lock(&kiln->lock);
+    kiln_mutex_lock(&kiln->lock);
     if (!kiln->drivers[backend])
         kiln->drivers[backend] = runtime->start(&kiln->environment, error);
     void *driver = kiln->drivers[backend];
-    pthread_mutex_unlock(&kiln->lock);
+    kiln_mutex_unlock(&kiln->lock);
     return driver;
 }
 
@@ -51,8 +51,8 @@ kiln_device *kiln_handle_device(clkiln *kiln, clkiln_target *target, clkiln_erro
     const kiln_runtime *runtime = driver ? kiln_runtime_for(target->backend, error) : NULL;
     if (!runtime || !runtime->bind(driver, target, error))
         return NULL;
-    pthread_mutex_lock(&kiln->lock);
+    kiln_mutex_lock(&kiln->lock);
     kiln_device *device = find_or_add_device(kiln, runtime, *target, error);
-    pthread_mutex_unlock(&kiln->lock);
+    kiln_mutex_unlock(&kiln->lock);
     return device;
 }

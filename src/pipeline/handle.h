@@ -26,7 +26,7 @@ struct clkiln {
     kiln_pool pool;
     kiln_background background;
 
-    pthread_mutex_t lock; /* guards the two below */
+    kiln_mutex lock; /* guards the two below */
     void *drivers[CLKILN_BACKEND_CUDA + 1];
     kiln_device *devices;
 };

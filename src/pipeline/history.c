@@ -1,5 +1,6 @@
 #include "pipeline/history.h"
 
+#include "cache/store.h"
 #include "task/key.h"
 
 #include <string.h>
@@ -58,7 +59,7 @@ static bool write_history(kiln_job *job)
     history before = {0};
     kiln_text keys = {.arena = &job->scratch};
     kiln_text payload = {.arena = &job->scratch};
-    pthread_mutex_lock(&cache->history_mutex);
+    kiln_mutex_lock(&cache->history_mutex);
     read_history(job, kiln_cache_own_place(cache), &before);
     if (!has_key(&before, job->key))
         kiln_put_hash(&keys, job->key);
@@ -71,7 +72,7 @@ static bool write_history(kiln_job *job)
     const kiln_record_id id = history_of(job);
     const bool ok =
         !job->scratch.failed && kiln_cache_store(cache, id, kiln_text_bytes(&payload), NULL);
-    pthread_mutex_unlock(&cache->history_mutex);
+    kiln_mutex_unlock(&cache->history_mutex);
     return ok;
 }
 

@@ -1,6 +1,6 @@
 #include "pipeline/job.h"
 
-#include "base/system.h"
+#include "os/clock.h"
 #include "pipeline/history.h"
 #include "source/log.h"
 #include "source/missing.h"

@@ -1,6 +1,6 @@
 #include "pipeline/local.h"
 
-#include "base/system.h"
+#include "os/clock.h"
 #include "pipeline/history.h"
 
 /* A load that the driver's own cache serves takes a few milliseconds. */
@@ -11,17 +11,17 @@ static const double slow_load_seconds = 0.05;
  * until one is slow. If this returns a start time other than 0, end_timed_work() must follow. */
 static double begin_timed_work(kiln_device *device)
 {
-    pthread_mutex_lock(&device->timing_lock);
+    kiln_mutex_lock(&device->timing_lock);
     if (!device->has_lost_driver_cache)
         return kiln_now();
-    pthread_mutex_unlock(&device->timing_lock);
+    kiln_mutex_unlock(&device->timing_lock);
     return 0;
 }
 
 static void end_timed_work(kiln_device *device, double start, double slow_seconds)
 {
     device->has_lost_driver_cache = kiln_now() - start > slow_seconds;
-    pthread_mutex_unlock(&device->timing_lock);
+    kiln_mutex_unlock(&device->timing_lock);
 }
 
 kiln_local_executor kiln_job_executor(kiln_job *job, const kiln_task *task, kiln_worker *worker)

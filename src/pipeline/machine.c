@@ -1,5 +1,8 @@
 #include "pipeline/machine.h"
 
+#include "cache/maintain.h"
+#include "cache/store.h"
+
 /* Shorter waits are the ordinary price of compiling once. */
 static const double announced_wait_seconds = 5;
 

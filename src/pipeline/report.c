@@ -1,6 +1,6 @@
 #include "pipeline/report.h"
 
-#include "base/system.h"
+#include "os/clock.h"
 #include "pipeline/dump.h"
 #include "pipeline/format.h"
 #include "source/log.h"

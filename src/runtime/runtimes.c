@@ -13,7 +13,7 @@ bool kiln_device_open(kiln_device *device, const kiln_runtime *runtime, void *dr
                       clkiln_error *error)
 {
     *device = (kiln_device){.runtime = runtime, .driver = driver, .native = target.device};
-    pthread_mutex_init(&device->timing_lock, NULL);
+    kiln_mutex_init(&device->timing_lock);
     device->arch = kiln_copy(&device->arena, target.arch);
     if (runtime->describe(device, environment, error) && kiln_arena_ok(&device->arena, error))
         return true;
@@ -24,6 +24,6 @@ bool kiln_device_open(kiln_device *device, const kiln_runtime *runtime, void *dr
 void kiln_device_close(kiln_device *device)
 {
     device->runtime->forget(device);
-    pthread_mutex_destroy(&device->timing_lock);
+    kiln_mutex_destroy(&device->timing_lock);
     kiln_arena_free(&device->arena);
 }

@@ -1,7 +1,7 @@
 #include "source/decode.h"
 
-#include <errno.h>
-#include <iconv.h>
+#include "os/text.h"
+
 #include <string.h>
 
 static bool starts_with_mark(const kiln_text *text, const char *mark, size_t size)
@@ -9,33 +9,29 @@ static bool starts_with_mark(const kiln_text *text, const char *mark, size_t siz
     return text->size >= size && memcmp(text->data, mark, size) == 0;
 }
 
-static const char *wide_encoding(const kiln_text *text)
+static bool convert(kiln_text *text, kiln_encoding encoding)
 {
-    if (starts_with_mark(text, "\xff\xfe\0\0", 4) || starts_with_mark(text, "\0\0\xfe\xff", 4))
-        return "UTF-32";
-    return starts_with_mark(text, "\xff\xfe", 2) || starts_with_mark(text, "\xfe\xff", 2) ? "UTF-16"
-                                                                                          : NULL;
+    const kiln_bytes wide = kiln_text_bytes(text);
+    size_t size = wide.size / 2 * 3;
+    *text = (kiln_text){.arena = text->arena};
+    kiln_text_reserve(text, size);
+    if (!text->data)
+        return false;
+    const bool ok = kiln_convert_to_utf8(encoding, wide, text->data, &size);
+    text->arena->failed |= !ok && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
+    text->data[size] = '\0';
+    text->size = size;
+    return ok;
 }
 
-static bool convert(kiln_text *text, const char *encoding)
+/* Converts a text that starts with the mark of UTF-16 or UTF-32. */
+static bool make_narrow(kiln_text *text)
 {
-    kiln_text utf8 = {.arena = text->arena};
-    size_t room = text->size / 2 * 3;
-    kiln_text_reserve(&utf8, room);
-    iconv_t converter = utf8.data ? iconv_open("UTF-8", encoding) : (iconv_t)-1;
-    if (converter == (iconv_t)-1) {
-        text->arena->failed |= errno == ENOMEM;
-        return false;
-    }
-    char *in = text->data;
-    char *out = utf8.data;
-    size_t left = text->size;
-    const bool ok = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    *out = '\0';
-    utf8.size = (size_t)(out - utf8.data);
-    *text = utf8;
-    return ok;
+    if (starts_with_mark(text, "\xff\xfe\0\0", 4) || starts_with_mark(text, "\0\0\xfe\xff", 4))
+        return convert(text, KILN_UTF32);
+    if (starts_with_mark(text, "\xff\xfe", 2) || starts_with_mark(text, "\xfe\xff", 2))
+        return convert(text, KILN_UTF16);
+    return true;
 }
 
 static void unify_line_ends(kiln_text *text)
@@ -59,8 +55,7 @@ const char *kiln_decode(kiln_text *text)
 {
     if (!text->size)
         return NULL;
-    const char *encoding = wide_encoding(text);
-    if (encoding && !convert(text, encoding))
+    if (!make_narrow(text))
         return "it starts like UTF-16 or UTF-32 but is not valid; save it as UTF-8";
     size_t marks = 0;
     while (text->size - marks >= 3 && memcmp(text->data + marks, "\xef\xbb\xbf", 3) == 0)

@@ -1,12 +1,12 @@
 #include "source/defines.h"
 
 #include "base/map.h"
+#include "os/text.h"
 #include "source/decode.h"
 #include "source/lexer.h"
 
 #include <float.h>
 #include <inttypes.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,13 +93,11 @@ static const char *real_text(kiln_arena *arena, double value, bool is_float)
                                         : "-1",
                            suffix, suffix);
     char digits[DBL_MAX_10_EXP + 8] = "";
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    arena->failed |= !plain;
-    if (plain) {
-        const locale_t before = uselocale(plain);
+    void *previous = kiln_plain_locale_enter();
+    arena->failed |= !previous;
+    if (previous) {
         print_exactly(digits, sizeof digits, value, is_float);
-        uselocale(before);
-        freelocale(plain);
+        kiln_plain_locale_leave(previous);
     }
     return kiln_format(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
 }

@@ -1,11 +1,9 @@
 #include "source/includes.h"
 
 #include "base/files.h"
+#include "os/text.h"
 
-#include <fnmatch.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* The `next_dir` of a file whose #include_next is a plain #include, as it was found by no search.
  */
@@ -113,7 +111,7 @@ static kiln_file *read_in(kiln_snapshot *snapshot, const char *directory, const 
 static bool is_covered(const kiln_supplied_headers *supplied, const char *name)
 {
     for (size_t i = 0; i < supplied->covered.count; i++)
-        if (fnmatch(supplied->covered.items[i], name, FNM_EXTMATCH) == 0)
+        if (kiln_matches_pattern(supplied->covered.items[i], name))
             return true;
     return false;
 }
@@ -157,7 +155,7 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
     const kiln_file *includer = site->node->file;
     const bool is_next = site->directive->is_next && site->node->next_dir != no_search;
     *next_dir = no_search;
-    if (*name == '/')
+    if (kiln_path_is_absolute(name))
         return is_next && is_clang(snapshot) ? NULL : kiln_read_named(&snapshot->reader, name);
     kiln_file *file = kiln_read_built_in(&snapshot->reader, name);
     if (file || includer->is_built_in)
@@ -214,7 +212,7 @@ static const char *stray_place(const kiln_snapshot *snapshot, const char *name)
 static const char *why_compiler_must_not_look(const kiln_snapshot *snapshot, const char *name)
 {
     kiln_arena *arena = snapshot->reader.arena;
-    if (*name == '/' || kiln_path_climbs(name))
+    if (kiln_path_is_absolute(name) || kiln_path_climbs(name))
         return kiln_format(arena, "'%s' file not found", name);
     const char *place = stray_place(snapshot, name);
     return place ? kiln_format(arena,
@@ -227,8 +225,8 @@ static const char *why_compiler_must_not_look(const kiln_snapshot *snapshot, con
 static bool could_name_a_file(const char *name)
 {
     const char *last = kiln_path_base(name);
-    return *last && strcmp(last, ".") != 0 && strcmp(last, "..") != 0 && strlen(last) <= NAME_MAX &&
-           strlen(name) < PATH_MAX;
+    return *last && strcmp(last, ".") != 0 && strcmp(last, "..") != 0 &&
+           strlen(last) <= KILN_LONGEST_FILE_NAME && strlen(name) <= KILN_LONGEST_PATH;
 }
 
 /* A table serves every compiler, so it gets each file that an #include_next could mean. */

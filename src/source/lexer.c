@@ -48,7 +48,7 @@ static const char *splice_before(const char *limit, const char *newline)
 const char *kiln_line_start(const char *limit, const char *at)
 {
     for (;;) {
-        const char *newline = memrchr(limit, '\n', (size_t)(at - limit));
+        const char *newline = kiln_find_last(limit, at, '\n');
         if (!newline)
             return limit;
         at = splice_before(limit, newline);
@@ -59,9 +59,9 @@ const char *kiln_line_start(const char *limit, const char *at)
 
 static const char *end_of_line_comment(const char *at)
 {
-    const char *newline = strchrnul(at, '\n');
+    const char *newline = kiln_find_or_end(at, '\n');
     while (*newline && splice_before(at, newline))
-        newline = strchrnul(newline + 1, '\n');
+        newline = kiln_find_or_end(newline + 1, '\n');
     return newline;
 }
 

@@ -1,3 +1,4 @@
+#include "os/path.h"
 #include "source/log.h"
 
 #include <limits.h>
@@ -56,7 +57,7 @@ static bool take_location(const parser *state, const char *start, location *plac
 {
     bool found = false;
     start += *start == '"';
-    for (const char *at = start; *at && at - start < PATH_MAX; at++) {
+    for (const char *at = start; *at && at - start <= KILN_LONGEST_PATH; at++) {
         location candidate = {.name = {start, (size_t)(at - start)}};
         candidate.end = at > start ? take_position(at, &candidate) : NULL;
         const bool is_known = candidate.end && kiln_map_get(&state->files, candidate.name);
@@ -100,14 +101,14 @@ static const char *source_line(parser *state, known_file *known, int line)
     if (!known->lines.count)
         for (const char *at = known->file->content->text.data; *at; at += *at != '\0') {
             kiln_strings_add(state->arena, &known->lines, at);
-            at = strchrnul(at, '\n');
+            at = kiln_find_or_end(at, '\n');
         }
     if (line < 1 || (size_t)line > known->lines.count)
         return "";
     /* Cut short, as generated code may be one huge line with many warnings. */
     enum { LONGEST_LINE = 2000 };
     const char *start = known->lines.items[line - 1];
-    const size_t most = strnlen(start, LONGEST_LINE);
+    const size_t most = kiln_length_up_to(start, LONGEST_LINE);
     const char *end = memchr(start, '\n', most);
     return kiln_copy_bytes(state->arena, (kiln_bytes){start, end ? (size_t)(end - start) : most})
         .data;
@@ -232,7 +233,7 @@ kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_sn
     if (*log)
         index_files(&state, snapshot);
     while (*log) {
-        const char *end = strchrnul(log, '\n');
+        const char *end = kiln_find_or_end(log, '\n');
         const size_t size = (size_t)(end - log) - (end > log && end[-1] == '\r');
         const char *line = kiln_copy_bytes(arena, (kiln_bytes){log, size}).data;
         log = end + (*end != '\0');

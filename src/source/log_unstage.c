@@ -140,7 +140,7 @@ kiln_bytes kiln_log_unstage(kiln_arena *arena, const char *log, const kiln_rende
     if (!log[strspn(log, " \t\r\n")])
         return kiln_bytes_of("");
     while (*log) {
-        const char *end = strchrnul(log, '\n');
+        const char *end = kiln_find_or_end(log, '\n');
         end += *end != '\0';
         const size_t line_start = state.out.size;
         unstage_line(&state, log, end);

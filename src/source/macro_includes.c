@@ -2,6 +2,7 @@
 #include "source/includes.h"
 
 #include "base/files.h"
+#include "os/path.h"
 
 #include <string.h>
 
@@ -48,7 +49,7 @@ static bool can_forward(const kiln_site *site, const kiln_resolution *resolution
         return false;
     if (resolution->outcome == KILN_LEFT_TO_COMPILER)
         return true;
-    return resolution->spelling[0] == '"' && resolution->spelling[1] != '/' &&
+    return resolution->spelling[0] == '"' && !kiln_path_is_absolute(resolution->spelling + 1) &&
            (site->directive->kind == KILN_DIRECTIVE_INCLUDE ||
             (resolution->outcome != KILN_ABSENT && resolution->outcome != KILN_UNANSWERABLE));
 }

@@ -172,7 +172,7 @@ static bool add_value(kiln_arena *arena, kiln_option_lists *lists, list_kind kin
             arena, kind == INCLUDE_DIR ? &lists->include_dirs : &lists->forced_includes, value);
         return true;
     }
-    const char *equals = strchrnul(value, '=');
+    const char *equals = kiln_find_or_end(value, '=');
     const char *name = kiln_copy_bytes(arena, (kiln_bytes){value, (size_t)(equals - value)}).data;
     const clkiln_define define = kind == UNDEFINE ? clkiln_define_remove(value)
                                  : *equals        ? clkiln_define_raw(name, equals + 1)

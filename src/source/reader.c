@@ -4,10 +4,7 @@
 #include "source/builtin.h"
 #include "source/decode.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Stands in `by_name` for a name that leads to no file. */
 static const char absent = 0;
@@ -64,16 +61,16 @@ static kiln_content *copy_content(kiln_file_reader *reader, const char *name, ki
 /* Trouble of this process is an error. Trouble with the file may lie in a dead branch. */
 static kiln_content *unreachable_content(kiln_file_reader *reader, const char *path)
 {
-    if (errno == EFBIG) {
+    const kiln_cause cause = kiln_last_cause();
+    if (cause == KILN_CAUSE_TOO_LARGE) {
         refuse_size(reader, path);
         return NULL;
     }
-    if (errno != EACCES && errno != EPERM && errno != ELOOP && errno != ENAMETOOLONG) {
+    if (cause != KILN_CAUSE_DENIED && cause != KILN_CAUSE_REFUSED && cause != KILN_CAUSE_BAD_PATH) {
         kiln_fail_errno(reader->error, CLKILN_ERROR_SYSTEM, "cannot read %s", path);
         return NULL;
     }
-    char cause[128];
-    const char *problem = kiln_copy(reader->arena, strerror_r(errno, cause, sizeof cause));
+    const char *problem = kiln_copy(reader->arena, kiln_describe_cause().text);
     kiln_content *content = make_content(reader, &(kiln_text){0}, problem);
     if (content)
         content->is_unreachable = true;
@@ -81,16 +78,16 @@ static kiln_content *unreachable_content(kiln_file_reader *reader, const char *p
 }
 
 static kiln_content *read_content(kiln_file_reader *reader, const char *path,
-                                  const struct stat *status)
+                                  const kiln_file_status *status)
 {
     kiln_arena scratch = {0};
     kiln_text text = begin_text(reader, &scratch);
     /* Opening a device or a pipe could block, or do something. */
-    if (!S_ISREG(status->st_mode))
+    if (status->kind != KILN_REGULAR_FILE)
         return make_content(reader, &text, "it is no regular file");
-    const int file = kiln_open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
-    const bool ok = file >= 0 && kiln_read_all(file, (size_t)status->st_size,
-                                               KILN_MOST_BYTES - reader->bytes, &text);
+    const kiln_descriptor file = kiln_open_to_read(path);
+    const bool ok =
+        file && kiln_read_all(file, status->size, KILN_MOST_BYTES - reader->bytes, &text);
     kiln_close(file);
     kiln_content *content =
         ok ? make_content(reader, &text, NULL) : unreachable_content(reader, path);
@@ -115,7 +112,7 @@ static kiln_file *make_file(kiln_file_reader *reader, const char *name, const ch
 
 static bool may_be_on_disk(const kiln_file_reader *reader, const char *name)
 {
-    return !reader->ignores_disk && (!reader->ignores_base || *name == '/');
+    return !reader->ignores_disk && (!reader->ignores_base || kiln_path_is_absolute(name));
 }
 
 static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
@@ -123,15 +120,14 @@ static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
     if (!may_be_on_disk(reader, name))
         return NULL;
     const char *path = kiln_path_join(reader->arena, reader->base, name);
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return kiln_means_absent(errno)
+    kiln_file_status status;
+    if (!kiln_stat_path(path, &status))
+        return kiln_cause_is_absence()
                    ? NULL
                    : make_file(reader, name, path, NULL, unreachable_content(reader, path));
-    if (S_ISDIR(status.st_mode))
+    if (status.kind == KILN_DIRECTORY)
         return NULL;
-    const uint64_t numbers[] = {status.st_dev, status.st_ino};
-    const kiln_bytes identity = {(const char *)numbers, sizeof numbers};
+    const kiln_bytes identity = {(const char *)status.identity, sizeof status.identity};
     kiln_content *content = kiln_map_get(&reader->by_identity, identity);
     if (!content && (content = read_content(reader, path, &status)))
         remember(reader, identity, content);
@@ -206,7 +202,7 @@ kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
                  file ? file : (void *)&absent);
     if (file)
         (void)KILN_PUSH(reader->arena, &reader->files, file);
-    if (!has_tables(reader) && *name != '/')
+    if (!has_tables(reader) && !kiln_path_is_absolute(name))
         note_detours(reader, name);
     return file;
 }
@@ -244,11 +240,10 @@ const void *kiln_directory_identity(kiln_file_reader *reader, const char *direct
     if (known)
         return known;
     known = (void *)name;
-    struct stat status;
+    kiln_file_status status;
     if (may_be_on_disk(reader, name) &&
-        stat(kiln_path_join(reader->arena, reader->base, name), &status) == 0) {
-        const uint64_t numbers[] = {status.st_dev, status.st_ino};
-        const kiln_bytes identity = {(const char *)numbers, sizeof numbers};
+        kiln_stat_path(kiln_path_join(reader->arena, reader->base, name), &status)) {
+        const kiln_bytes identity = {(const char *)status.identity, sizeof status.identity};
         void *first = kiln_map_get(&reader->by_identity, identity);
         if (first)
             known = first;

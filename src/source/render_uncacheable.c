@@ -19,7 +19,7 @@ typedef struct exposer {
 static void add_file(exposer *state, const char *folder, const char *name, kiln_bytes text)
 {
     const bool is_staged = !state->snapshot->headers_in_memory;
-    if ((is_staged && (*name == '/' || kiln_path_climbs(name))) ||
+    if ((is_staged && (kiln_path_is_absolute(name) || kiln_path_climbs(name))) ||
         kiln_map_get(&state->names, kiln_bytes_of(name)))
         return;
     kiln_map_set(state->arena, &state->names, kiln_bytes_of(name), state);
@@ -75,10 +75,10 @@ static void add_directory(const exposer *state, const char *directory, bool has_
 {
     const kiln_file_reader *reader = &state->snapshot->reader;
     const bool may_be_in_memory =
-        has_tables && *directory != '/' && !state->snapshot->headers_in_memory;
+        has_tables && !kiln_path_is_absolute(directory) && !state->snapshot->headers_in_memory;
     if (may_be_in_memory && !reader->root.is_override)
         add_option(state, in_memory(state, directory));
-    if (!reader->ignores_base || *directory == '/')
+    if (!reader->ignores_base || kiln_path_is_absolute(directory))
         add_option(state, on_disk(state, directory));
     if (may_be_in_memory && reader->root.is_override)
         add_option(state, in_memory(state, directory));

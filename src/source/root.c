@@ -1,14 +1,7 @@
 #include "source/root.h"
 
 #include "base/files.h"
-#include "base/system.h"
-
-#include <errno.h>
-
-bool kiln_means_absent(int cause)
-{
-    return cause == ENOENT || cause == ENOTDIR;
-}
+#include "os/library.h"
 
 static bool is_set(const char *text)
 {
@@ -23,7 +16,7 @@ static kiln_root named_root(kiln_arena *arena, const char *path, const char *ori
 /* A place that cannot be looked at is taken, so that builds fail and say why. */
 static bool try_place(kiln_arena *arena, kiln_root *root, const char *path, const char *origin)
 {
-    if (!kiln_is_directory(path) && kiln_means_absent(errno)) {
+    if (!kiln_is_directory(path) && kiln_cause_is_absence()) {
         kiln_strings_add(arena, &root->skipped, path);
         return false;
     }
@@ -36,7 +29,7 @@ static bool try_source_tree(kiln_arena *arena, kiln_root *root, const clkiln_opt
 {
     if (!is_set(options->source_tree) || !is_set(options->build_tree))
         return false;
-    const char *executable = kiln_executable_path(arena);
+    const char *executable = kiln_take(arena, kiln_executable_path());
     const char *build_tree = kiln_path_real(arena, options->build_tree);
     build_tree = build_tree ? build_tree : kiln_path_absolute(arena, options->build_tree);
     return executable && kiln_path_under(executable, build_tree) &&
@@ -47,8 +40,9 @@ static bool try_source_tree(kiln_arena *arena, kiln_root *root, const clkiln_opt
 /* The prefix is above bin/ or lib/, or one higher for lib/<triplet>/ and libexec/<app>/. */
 static void try_prefix(kiln_arena *arena, kiln_root *root, const clkiln_options *options)
 {
-    const char *file = is_set(options->library) ? kiln_library_path(arena, options->library) : NULL;
-    file = file ? file : kiln_executable_path(arena);
+    const char *file =
+        is_set(options->library) ? kiln_take(arena, kiln_library_path(options->library)) : NULL;
+    file = file ? file : kiln_take(arena, kiln_executable_path());
     if (!file)
         return;
     const char *share = kiln_format(arena, "share/%s/opencl", options->app);
@@ -92,5 +86,5 @@ bool kiln_root_check(const kiln_root *root, clkiln_error *error)
     return !*root->path || kiln_is_directory(root->path) ||
            kiln_fail_errno(error, CLKILN_ERROR_NOT_FOUND, "the kernel root %s, named by %s, %s",
                            root->path, root->origin,
-                           kiln_means_absent(errno) ? "is no directory" : "cannot be reached");
+                           kiln_cause_is_absence() ? "is no directory" : "cannot be reached");
 }

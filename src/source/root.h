@@ -21,7 +21,4 @@ kiln_root kiln_root_for_request(kiln_arena *arena, const kiln_root *handle_root,
 /* Checked at each build and not on opening, as an MPI rank may never need to see the root. */
 bool kiln_root_check(const kiln_root *root, clkiln_error *error);
 
-/* Whether a look-up that failed with this errno shows that nothing is there. */
-bool kiln_means_absent(int cause);
-
 #endif

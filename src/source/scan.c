@@ -137,9 +137,9 @@ static void scan_pragma(scanner *in, kiln_token keyword)
 /* Clang reads a #warning as plain text in a live branch, and as tokens in a dead one. */
 static void check_warning(scanner *in, const char *at)
 {
-    const size_t size = strcspn(at, "\n");
-    const char *opening = memmem(at, size, "/*", 2);
-    if (opening && !memmem(opening, size - (size_t)(opening - at), "*/", 2))
+    const char *end = kiln_find_or_end(at, '\n');
+    const char *opening = kiln_find_text(at, end, "/*");
+    if (opening && !kiln_find_text(opening, end, "*/"))
         in->found.uncacheable = "opens a comment in a #warning";
 }
 
@@ -185,7 +185,7 @@ static const char *next_suspect(const char *at, const char *end, bool is_cpp)
             flags[i] = is_suspect(at + i, quote);
         memcpy(words, flags, sizeof words);
         if (words[0] | words[1])
-            return at + ((unsigned char *)rawmemchr(flags, 1) - flags);
+            return at + ((unsigned char *)memchr(flags, 1, BLOCK) - flags);
     }
     while (at < end && !is_suspect(at, quote))
         at++;

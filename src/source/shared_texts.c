@@ -10,12 +10,12 @@ typedef struct shared_text {
 
 void kiln_shared_texts_init(kiln_shared_texts *texts)
 {
-    pthread_mutex_init(&texts->mutex, NULL);
+    kiln_mutex_init(&texts->mutex);
 }
 
 void kiln_shared_texts_close(kiln_shared_texts *texts)
 {
-    pthread_mutex_destroy(&texts->mutex);
+    kiln_mutex_destroy(&texts->mutex);
     kiln_arena_free(&texts->arena);
 }
 
@@ -23,7 +23,7 @@ bool kiln_share_text(kiln_shared_texts *texts, kiln_bytes *text, kiln_hash hash,
                      kiln_scan *scan)
 {
     kiln_arena *arena = &texts->arena;
-    pthread_mutex_lock(&texts->mutex);
+    kiln_mutex_lock(&texts->mutex);
     shared_text *shared = kiln_map_get(&texts->by_hash, kiln_hash_bytes(&hash));
     if (!shared && (shared = kiln_alloc(arena, sizeof *shared))) {
         *shared = (shared_text){.hash = hash, .text = kiln_copy_bytes(arena, *text)};
@@ -37,6 +37,6 @@ bool kiln_share_text(kiln_shared_texts *texts, kiln_bytes *text, kiln_hash hash,
     *text = ok ? shared->text : kiln_bytes_of("");
     if (ok && scan)
         *scan = shared->scans[is_cpp];
-    pthread_mutex_unlock(&texts->mutex);
+    kiln_mutex_unlock(&texts->mutex);
     return ok;
 }

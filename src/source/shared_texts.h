@@ -4,12 +4,11 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "os/thread.h"
 #include "source/scan.h"
 
-#include <pthread.h>
-
 typedef struct kiln_shared_texts {
-    pthread_mutex_t mutex;
+    kiln_mutex mutex;
     kiln_arena arena;
     kiln_map by_hash;
 } kiln_shared_texts;

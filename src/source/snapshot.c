@@ -53,12 +53,12 @@ static bool fail_to_find(kiln_file_reader *reader, const char *file)
     kiln_text places = {.arena = reader->arena};
     if (reader->tables[0]->count || reader->tables[1]->count)
         kiln_text_add(&places, "\n  the files in memory");
-    for (size_t i = 0; *file != '/' && i < reader->root.skipped.count; i++)
+    for (size_t i = 0; !kiln_path_is_absolute(file) && i < reader->root.skipped.count; i++)
         kiln_text_format(&places, "\n  %s (no such directory)", reader->root.skipped.items[i]);
     kiln_text_format(&places, "\n  %s", path);
-    if (*file != '/' && *reader->root.path)
+    if (!kiln_path_is_absolute(file) && *reader->root.path)
         kiln_text_format(&places, " (in the root from %s)", reader->root.origin);
-    else if (*file != '/')
+    else if (!kiln_path_is_absolute(file))
         kiln_text_add(&places, " (in the working directory)\n"
                                "Set CLKILN_FILE_PATH to the directory that holds the kernels.");
     return kiln_arena_ok(reader->arena, reader->error) &&

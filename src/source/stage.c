@@ -1,13 +1,10 @@
 #include "source/stage.h"
 
 #include "base/files.h"
-#include "base/scratch.h"
+#include "os/environment.h"
 #include "source/lexer.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char stage_prefix[] = "clkiln-stage-";
 static const char kept_prefix[] = "clkiln-debug-";
@@ -21,7 +18,6 @@ bool kiln_is_stage_character(char c)
  * quoting in an option is passed over. */
 static kiln_strings parents(kiln_arena *arena, const kiln_environment *environment)
 {
-    static const char *const usual[] = {"/tmp", "/dev/shm", "/var/tmp"};
     kiln_strings list = {0};
     if (environment->temporary_dir) {
         const char *path = kiln_path_absolute(arena, environment->temporary_dir);
@@ -31,9 +27,9 @@ static kiln_strings parents(kiln_arena *arena, const kiln_environment *environme
         if (!*at)
             kiln_strings_add(arena, &list, path);
     }
-    for (size_t i = 0; i < KILN_COUNT(usual); i++)
-        if (!kiln_strings_have(&list, usual[i]))
-            kiln_strings_add(arena, &list, usual[i]);
+    for (const char *const *usual = kiln_usual_temporary_directories; *usual; usual++)
+        if (!kiln_strings_have(&list, *usual))
+            kiln_strings_add(arena, &list, *usual);
     return list;
 }
 
@@ -43,7 +39,7 @@ static kiln_bytes relocate(kiln_arena *arena, kiln_bytes text, const char *from,
     const char *end = text.data + text.size;
     const char *at = text.data;
     kiln_text moved = {.arena = arena};
-    for (const char *found = NULL; (found = memmem(at, (size_t)(end - at), from, from_size));
+    for (const char *found = NULL; (found = kiln_find_text(at, end, from));
          at = found + from_size) {
         kiln_text_append(&moved, at, (size_t)(found - at));
         kiln_text_add(&moved, to);
@@ -59,9 +55,9 @@ static bool write_member(const char *directory, const char *placeholder, const k
     kiln_arena scratch = {0};
     const char *path = kiln_path_join(&scratch, directory, file->name);
     const kiln_bytes text = relocate(&scratch, file->text, placeholder, directory);
-    errno = ENOMEM;
+    kiln_set_cause(KILN_CAUSE_NO_MEMORY);
     const bool ok = !scratch.failed &&
-                    (*file->link ? symlink(file->link, path) == 0 : kiln_write_file(path, text));
+                    (*file->link ? kiln_make_link(path, file->link) : kiln_write_file(path, text));
     kiln_arena_free(&scratch);
     return ok;
 }
@@ -75,13 +71,13 @@ bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *a
     *staged = (kiln_unit){.source = relocate(arena, unit->source, unit->stage, directory),
                           .instances = unit->instances,
                           .flags = unit->flags,
-                          .stage = directory,
+                          .stage = kiln_copy(arena, directory),
                           .directory = unit->directory};
     for (size_t i = 0; i < unit->options.count; i++)
         kiln_strings_add(
             arena, &staged->options,
             relocate(arena, kiln_bytes_of(unit->options.items[i]), unit->stage, directory).data);
-    errno = ENOMEM;
+    kiln_set_cause(KILN_CAUSE_NO_MEMORY);
     return !arena->failed;
 }
 
@@ -93,37 +89,28 @@ bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_enviro
     if (!unit->files.count)
         return true;
     const kiln_strings places = parents(arena, environment);
+    const char *prefix = environment->debug ? kept_prefix : stage_prefix;
     for (size_t i = 0; i < places.count && !arena->failed; i++) {
         /* The path is in the key of the driver's own cache, so it should be the same each time. */
-        const char *path = NULL;
-        stage->descriptor = kiln_scratch_create(arena, places.items[i],
-                                                environment->debug ? kept_prefix : stage_prefix,
-                                                unit->stage, true, &path);
-        stage->path = stage->descriptor >= 0 ? path : NULL;
-        stage->is_kept = false;
-        if (stage->path && kiln_stage_into(path, unit, arena, staged)) {
+        if (kiln_scratch_open(&stage->directory, places.items[i], prefix, unit->stage,
+                              KILN_DIRECTORY) &&
+            kiln_stage_into(stage->directory.path, unit, arena, staged)) {
             stage->is_kept = environment->debug;
             return true;
         }
-        const int cause = errno;
+        arena->failed |= !stage->directory.path && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
         kiln_stage_close(stage);
-        errno = cause;
     }
     return kiln_arena_ok(arena, error) &&
            kiln_fail_errno(error, CLKILN_ERROR_SYSTEM,
-                           "cannot stage the included files in any of %s (set TMPDIR to a writable "
+                           "cannot stage the included files in any of %s (set %s to a writable "
                            "directory)",
-                           kiln_strings_join(arena, &places, ", "));
+                           kiln_strings_join(arena, &places, ", "), kiln_temporary_variable);
 }
 
 void kiln_stage_close(kiln_stage *stage)
 {
-    if (!stage->path)
-        return;
-    if (!stage->is_kept)
-        kiln_remove_tree(AT_FDCWD, stage->path);
-    kiln_close(stage->descriptor);
-    stage->path = NULL;
+    kiln_scratch_close(&stage->directory, stage->is_kept);
 }
 
 void kiln_stage_sweep(const kiln_environment *environment)

@@ -3,11 +3,11 @@
 #define KILN_STAGE_H
 
 #include "base/environment.h"
+#include "os/scratch.h"
 #include "source/unit.h"
 
 typedef struct kiln_stage {
-    const char *path; /* NULL when nothing is staged */
-    int descriptor;   /* shows other runs that it is in use */
+    kiln_scratch directory; /* not open when nothing is staged */
     bool is_kept;
 } kiln_stage;
 
@@ -17,7 +17,7 @@ bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_enviro
                      kiln_arena *arena, kiln_unit *staged, clkiln_error *error);
 void kiln_stage_close(kiln_stage *stage);
 
-/* The same into a directory of the caller's, which stays. On failure errno has the cause. */
+/* The same into a directory of the caller's, which stays. On failure it sets the cause. */
 bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *arena,
                      kiln_unit *staged);
 

@@ -35,7 +35,7 @@ enum {
  * so the device's identity covers only some of their headers. */
 typedef struct kiln_supplied_headers {
     kiln_strings dirs;
-    kiln_strings covered; /* patterns for fnmatch(), with FNM_EXTMATCH */
+    kiln_strings covered; /* patterns for kiln_matches_pattern() */
 } kiln_supplied_headers;
 
 void kiln_put_unit(kiln_text *out, const kiln_unit *unit);

@@ -1,7 +1,5 @@
 #include "task/key.h"
 
-#include "base/system.h"
-
 #include <string.h>
 
 typedef enum ingredient_kind {

@@ -81,9 +81,11 @@ static void a_true_checksum_over_nonsense_is_damaged(void **state)
     const char *key = run(numbered(1)).key;
     kiln_record_id id = {.kind = KILN_RECORD_PROGRAM};
     assert_true(kiln_hash_parse(key, &id.key));
-    const int file = open(entry_path(key), O_WRONLY | O_TRUNC | O_CLOEXEC);
-    assert_true(kiln_record_write(file, id, kiln_bytes_of("this is not a product")));
-    close(file);
+    kiln_directory directory;
+    assert_int_equal(kiln_directory_open(&directory, cache_directory(), true),
+                     KILN_DIRECTORY_OPENED);
+    assert_true(kiln_record_write(&directory, id, kiln_bytes_of("this is not a product")));
+    kiln_directory_close(&directory);
     assert_compiled(run(numbered(1)), "its entry was damaged");
     assert_hit(run(numbered(1)));
 }

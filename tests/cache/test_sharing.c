@@ -4,6 +4,7 @@
 
 #include "cache/lock.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -2,6 +2,7 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
+#include "cache/store.h"
 #include "pipeline/handle.h"
 
 #include <fcntl.h>

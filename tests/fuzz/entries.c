@@ -13,46 +13,45 @@
 
 static const kiln_record_id entry = {KILN_RECORD_PROGRAM, {{1, 2, 3}}};
 static char folder[] = "/tmp/clkiln-fuzz-XXXXXX";
-static int directory = -1;
-static int file = -1;
+static kiln_directory directory;
 
 static void remove_folder(void)
 {
-    kiln_remove_tree(AT_FDCWD, folder);
+    kiln_remove_tree(folder);
 }
 
-static void empty_the_file(void)
+static int open_the_file(int flags)
 {
-    if (file < 0) {
-        REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0);
-        directory = open(folder, O_RDONLY | O_DIRECTORY);
-        file = openat(directory, kiln_record_name_of(entry).text, O_RDWR | O_CREAT, 0600);
-    }
-    REQUIRE(ftruncate(file, 0) == 0 && lseek(file, 0, SEEK_SET) == 0);
+    if (!directory.descriptor)
+        REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0 &&
+                kiln_directory_open(&directory, folder, true) == KILN_DIRECTORY_OPENED &&
+                kiln_make_subdirectory(&directory, KILN_WORK_DIRECTORY));
+    return openat((int)directory.descriptor, kiln_record_name_of(entry).text, O_RDWR | flags, 0600);
 }
 
 static bool reads_as(kiln_arena *arena, kiln_record_state state, kiln_bytes *payload)
 {
-    return kiln_record_read(directory, entry, false, arena, payload) == state;
+    return kiln_record_read(&directory, entry, false, arena, payload) == state;
 }
 
 static void check_record(kiln_arena *arena, kiln_bytes input)
 {
     kiln_bytes payload;
-    empty_the_file();
-    REQUIRE(kiln_write_all(file, input));
+    int file = open_the_file(O_CREAT | O_TRUNC);
+    REQUIRE(kiln_write_all(file, input) && close(file) == 0);
     /* The fuzzer watches comparisons, and so does find the checksum. */
     if (!reads_as(arena, KILN_RECORD_DAMAGED, &payload))
         REQUIRE(reads_as(arena, KILN_RECORD_WHOLE, &payload) &&
                 kiln_record_size(payload) == input.size);
-    REQUIRE(lseek(file, 0, SEEK_SET) == 0 && kiln_record_write(file, entry, input));
+    REQUIRE(kiln_record_write(&directory, entry, input));
     REQUIRE(reads_as(arena, KILN_RECORD_WHOLE, &payload) && same_bytes(payload, input));
 
     const size_t bit = kiln_hash_index(input) % (kiln_record_size(input) * 8);
     unsigned char byte = 0;
+    file = open_the_file(0);
     REQUIRE(pread(file, &byte, 1, (off_t)(bit / 8)) == 1);
     byte ^= (unsigned char)(1U << bit % 8);
-    REQUIRE(pwrite(file, &byte, 1, (off_t)(bit / 8)) == 1);
+    REQUIRE(pwrite(file, &byte, 1, (off_t)(bit / 8)) == 1 && close(file) == 0);
     REQUIRE(reads_as(arena, KILN_RECORD_DAMAGED, &payload));
 }
 

@@ -25,9 +25,9 @@ static size_t fetches_of(const char *part)
 
 static bool is_all_taken_up(clkiln *kiln)
 {
-    pthread_mutex_lock(&kiln->background.lock);
+    kiln_mutex_lock(&kiln->background.lock);
     const bool is_empty = !kiln->background.queue;
-    pthread_mutex_unlock(&kiln->background.lock);
+    kiln_mutex_unlock(&kiln->background.lock);
     return is_empty;
 }
 

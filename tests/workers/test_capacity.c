@@ -2,7 +2,7 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
-#include "base/capacity.h"
+#include "os/machine.h"
 
 #include <unistd.h>
 

@@ -13,7 +13,7 @@ static clkiln_buffer *add_buffer(clkiln_queue *queue, size_t size, clkiln_error 
         return NULL;
     }
     *buffer = (clkiln_buffer){.queue = queue, .size = size, .owns_native = true};
-    LIST_INSERT_HEAD(&queue->buffers, buffer, link);
+    kiln_link_add(&queue->buffers, &buffer->link);
     return buffer;
 }
 
@@ -205,6 +205,6 @@ void clkiln_buffer_free(clkiln_buffer *buffer)
     queue->runner->wait(queue, NULL);
     if (buffer->owns_native && buffer->native)
         queue->runner->memory->release_buffer(buffer);
-    LIST_REMOVE(buffer, link);
+    kiln_link_remove(&buffer->link);
     free(buffer);
 }

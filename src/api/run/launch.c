@@ -2,7 +2,6 @@
 #include "api/run/runner.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 clkiln_arg clkiln_arg_value(const void *data, size_t size)
 {
@@ -141,7 +140,7 @@ static bool check_dimension(const clkiln_function *function, const clkiln_grid *
         return kiln_fail(error, CLKILN_ERROR_LIMIT,
                          "%s: group_size[%u] is %zu, but the device allows %zu", function->name, d,
                          grid->group_size[d], limits->group_size[d]);
-    const size_t most = MIN(limits->groups[d], limits->items / grid->group_size[d]);
+    const size_t most = KILN_MIN(limits->groups[d], limits->items / grid->group_size[d]);
     return grid->groups[d] <= most ||
            kiln_fail(error, CLKILN_ERROR_LIMIT,
                      "%s: %zu groups in dimension %u, but the device allows %zu; split the launch",
@@ -193,16 +192,16 @@ size_t clkiln_function_group_size(const clkiln_function *function)
     if (function->required_size[0] > 0)
         return function->required_size[0];
     const size_t allowed =
-        MIN(function->assured_group, function->program->queue->limits.group_size[0]);
-    const size_t size = MAX(MIN(allowed, (size_t)KILN_USUAL_GROUP_SIZE), 1);
-    const size_t multiple = MAX(function->group_multiple, 1);
+        KILN_MIN(function->assured_group, function->program->queue->limits.group_size[0]);
+    const size_t size = KILN_MAX(KILN_MIN(allowed, (size_t)KILN_USUAL_GROUP_SIZE), 1);
+    const size_t multiple = KILN_MAX(function->group_multiple, 1);
     return size < multiple ? size : size - size % multiple;
 }
 
 clkiln_status clkiln_launch_points(clkiln_function *function, size_t points, const clkiln_arg *args,
                                    size_t arg_count, clkiln_error *error)
 {
-    const size_t size = MAX(clkiln_function_group_size(function), 1);
+    const size_t size = KILN_MAX(clkiln_function_group_size(function), 1);
     const clkiln_grid grid = {.groups = {points / size + (points % size != 0)},
                               .group_size = {size}};
     return clkiln_launch(function, &grid, args, arg_count, error);

@@ -27,7 +27,7 @@ static clkiln_program *add_program(clkiln_queue *queue, void *native, clkiln_err
         return NULL;
     }
     *program = (clkiln_program){.queue = queue, .native = native};
-    LIST_INSERT_HEAD(&queue->programs, program, link);
+    kiln_link_add(&queue->programs, &program->link);
     return program;
 }
 
@@ -104,7 +104,8 @@ static clkiln_function *add_function(clkiln_program *program, const char *name, 
         kiln_map_set(arena, &program->functions_by_name, kiln_bytes_of(found.name), function);
         if (kiln_arena_ok(arena, error)) {
             *function = found;
-            SLIST_INSERT_HEAD(&program->functions, function, link);
+            function->next = program->functions;
+            program->functions = function;
             return function;
         }
     }
@@ -129,12 +130,11 @@ void clkiln_program_free(clkiln_program *program)
         return;
     const clkiln_queue *queue = program->queue;
     queue->runner->wait(queue, NULL);
-    for (clkiln_function *function = SLIST_FIRST(&program->functions); function;
-         function = SLIST_NEXT(function, link))
+    for (clkiln_function *function = program->functions; function; function = function->next)
         queue->runner->kernels->release_function(function);
     if (program->owns_native)
         queue->runner->kernels->release_program(queue, program->native);
-    LIST_REMOVE(program, link);
+    kiln_link_remove(&program->link);
     kiln_arena_free(&program->arena);
     free(program);
 }

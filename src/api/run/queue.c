@@ -103,10 +103,10 @@ void clkiln_queue_close(clkiln_queue *queue)
 {
     if (!queue)
         return;
-    while (!LIST_EMPTY(&queue->programs))
-        clkiln_program_free(LIST_FIRST(&queue->programs));
-    while (!LIST_EMPTY(&queue->buffers))
-        clkiln_buffer_free(LIST_FIRST(&queue->buffers));
+    while (queue->programs)
+        clkiln_program_free((clkiln_program *)queue->programs);
+    while (queue->buffers)
+        clkiln_buffer_free((clkiln_buffer *)queue->buffers);
     queue->runner->wait(queue, NULL);
     queue->runner->close(queue);
     free(queue);

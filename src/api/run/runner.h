@@ -6,8 +6,6 @@
 
 #include <clkiln/run.h>
 
-#include <sys/queue.h>
-
 typedef struct kiln_runner kiln_runner;
 
 enum {
@@ -15,6 +13,27 @@ enum {
     /* Fills a compute unit of any GPU, yet spreads a small problem over several. */
     KILN_USUAL_GROUP_SIZE = 256
 };
+
+/* The first member of what a queue owns, so that the queue can free whatever is left. */
+typedef struct kiln_link {
+    struct kiln_link *next;
+    struct kiln_link **back; /* what points to this */
+} kiln_link;
+
+static inline void kiln_link_add(kiln_link **list, kiln_link *link)
+{
+    *link = (kiln_link){*list, list};
+    if (*list)
+        (*list)->back = &link->next;
+    *list = link;
+}
+
+static inline void kiln_link_remove(const kiln_link *link)
+{
+    *link->back = link->next;
+    if (link->next)
+        link->next->back = link->back;
+}
 
 typedef struct kiln_limits {
     size_t group_size[KILN_DIMENSIONS];
@@ -34,19 +53,19 @@ struct clkiln_queue {
     const struct kiln_cuda *cuda;
     int cuda_device;
     size_t cuda_warp_size;
-    LIST_HEAD(, clkiln_program) programs;
-    LIST_HEAD(, clkiln_buffer) buffers;
+    kiln_link *programs;
+    kiln_link *buffers;
 };
 
 struct clkiln_program {
+    kiln_link link;
     clkiln_queue *queue;
     void *native;
     bool owns_native;
     kiln_arena arena;
     const clkiln_report *report; /* a copy of its name and kernels alone; NULL if wrapped */
     kiln_map functions_by_name;
-    SLIST_HEAD(, clkiln_function) functions;
-    LIST_ENTRY(clkiln_program) link;
+    clkiln_function *functions;
 };
 
 /* As much as the driver tells. */
@@ -67,16 +86,16 @@ struct clkiln_function {
     size_t assured_group;                  /* one up to this size is sure to run */
     size_t group_multiple;
     size_t static_local_size;
-    SLIST_ENTRY(clkiln_function) link;
+    clkiln_function *next;
 };
 
 struct clkiln_buffer {
+    kiln_link link;
     clkiln_queue *queue;
     void *native;
     void *host; /* set if pinned */
     size_t size;
     bool owns_native;
-    LIST_ENTRY(clkiln_buffer) link;
 };
 
 /* One end of a copy: `host`, or else `offset` bytes into `device`. */

@@ -4,6 +4,7 @@
 #include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/headers.h"
 #include "compiler/nvrtc/names.h"
+#include "os/path.h"
 #include "translate/syntax.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ static void gather_headers(compilation *job)
     for (size_t i = 0; i < job->unit->files.count; i++) {
         const kiln_unit_file *file = &job->unit->files.items[i];
         const char *name = file->name;
-        if (name[0] != '/') {
+        if (!kiln_path_is_absolute(name)) {
             name = kiln_format(&job->scratch, NOWHERE "%zu/header", i);
             add_header(job, file->name, kiln_format(&job->scratch, "#include \"%s\"\n", name));
         }

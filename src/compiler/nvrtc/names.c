@@ -12,7 +12,7 @@ static kiln_bytes read_identifier(const char **cursor)
         return (kiln_bytes){0};
     char *text;
     const size_t size = strtoul(start, &text, 10);
-    if (strnlen(text, size) < size)
+    if (kiln_length_up_to(text, size) < size)
         return (kiln_bytes){0};
     *cursor = text + size;
     return (kiln_bytes){text, size};

@@ -1,6 +1,6 @@
 #include "compiler/nvrtc/nvrtc.h"
 
-#include "base/symbols.h"
+#include "os/library.h"
 
 #define SYMBOL(type, name, parameters) {#name, offsetof(kiln_nvrtc, name), false},
 static const kiln_symbol symbols[] = {KILN_NVRTC_CALLS(SYMBOL)};

@@ -3,12 +3,12 @@
 void kiln_nvrtc_state_init(kiln_nvrtc_state *state, const char *cuda_home)
 {
     *state = (kiln_nvrtc_state){.cuda_home = cuda_home};
-    pthread_mutex_init(&state->lock, NULL);
+    kiln_mutex_init(&state->lock);
 }
 
 void kiln_nvrtc_state_close(kiln_nvrtc_state *state)
 {
-    pthread_mutex_destroy(&state->lock);
+    kiln_mutex_destroy(&state->lock);
     kiln_arena_free(&state->toolkit_arena);
     kiln_arena_free(&state->nvrtc_arena);
 }
@@ -27,9 +27,9 @@ static bool find_toolkit(kiln_nvrtc_state *state, const char *library, clkiln_er
 const kiln_toolkit *kiln_nvrtc_state_toolkit(kiln_nvrtc_state *state, const char *library,
                                              clkiln_error *error)
 {
-    pthread_mutex_lock(&state->lock);
+    kiln_mutex_lock(&state->lock);
     const bool is_found = state->toolkit.library || find_toolkit(state, library, error);
-    pthread_mutex_unlock(&state->lock);
+    kiln_mutex_unlock(&state->lock);
     return is_found ? &state->toolkit : NULL;
 }
 
@@ -38,10 +38,10 @@ const kiln_nvrtc *kiln_nvrtc_state_library(kiln_nvrtc_state *state, clkiln_error
     const kiln_toolkit *toolkit = kiln_nvrtc_state_toolkit(state, NULL, error);
     if (!toolkit)
         return NULL;
-    pthread_mutex_lock(&state->lock);
+    kiln_mutex_lock(&state->lock);
     const bool is_open =
         state->has_nvrtc || kiln_nvrtc_open(&state->nvrtc, toolkit, &state->nvrtc_arena, error);
     state->has_nvrtc = is_open;
-    pthread_mutex_unlock(&state->lock);
+    kiln_mutex_unlock(&state->lock);
     return is_open ? &state->nvrtc : NULL;
 }

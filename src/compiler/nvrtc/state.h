@@ -4,11 +4,10 @@
 #define KILN_NVRTC_STATE_H
 
 #include "compiler/nvrtc/nvrtc.h"
-
-#include <pthread.h>
+#include "os/thread.h"
 
 typedef struct kiln_nvrtc_state {
-    pthread_mutex_t lock;
+    kiln_mutex lock;
     const char *cuda_home;
     kiln_arena toolkit_arena;
     kiln_toolkit toolkit;

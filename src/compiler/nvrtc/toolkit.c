@@ -2,33 +2,28 @@
 
 #include "base/files.h"
 #include "base/fingerprint.h"
-#include "base/system.h"
 #include "base/wire.h"
+#include "os/library.h"
+#include "os/vendor_files.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* The name without a version comes last: a toolkit's stub for linking goes by it too. */
-static const char *const nvrtc_names[] = {"libnvrtc.so.14", "libnvrtc.so.13", "libnvrtc.so.12",
-                                          "libnvrtc.so.11.2", "libnvrtc.so"};
 
 static void add_toolkit(kiln_arena *arena, kiln_strings *places, const char *home)
 {
-    kiln_strings_add(arena, places, kiln_path_join(arena, home, "lib64"));
-    kiln_strings_add(arena, places, kiln_path_join(arena, home, "lib"));
+    for (const char *const *name = kiln_cuda_library_directories; *name; name++)
+        kiln_strings_add(arena, places, kiln_path_join(arena, home, *name));
 }
 
 kiln_strings kiln_toolkit_places(kiln_arena *arena, const char *cuda_home)
 {
-    kiln_strings places = {0};
+    kiln_collector places = {.arena = arena};
     if (cuda_home)
-        add_toolkit(arena, &places, cuda_home);
-    const kiln_strings searched = kiln_search_path_of(arena, NULL);
-    kiln_strings_add_all(arena, &places, &searched);
-    add_toolkit(arena, &places, "/usr/local/cuda");
-    return places;
+        add_toolkit(arena, &places.list, cuda_home);
+    if (!kiln_list_search_path(kiln_collect, &places))
+        arena->failed = true;
+    add_toolkit(arena, &places.list, kiln_usual_cuda_home);
+    return places.list;
 }
 
 const char *kiln_nvrtc_in(kiln_arena *arena, const kiln_strings *places)
@@ -36,9 +31,9 @@ const char *kiln_nvrtc_in(kiln_arena *arena, const kiln_strings *places)
     for (size_t place = 0; place < places->count; place++) {
         if (strcmp(kiln_path_base(places->items[place]), "stubs") == 0)
             continue;
-        for (size_t name = 0; name < KILN_COUNT(nvrtc_names); name++) {
-            const char *path = kiln_path_join(arena, places->items[place], nvrtc_names[name]);
-            if (access(path, R_OK) == 0)
+        for (const char *const *name = kiln_nvrtc_names; *name; name++) {
+            const char *path = kiln_path_join(arena, places->items[place], *name);
+            if (kiln_is_readable(path))
                 return kiln_path_real(arena, path);
         }
     }
@@ -48,9 +43,9 @@ const char *kiln_nvrtc_in(kiln_arena *arena, const kiln_strings *places)
 /* The loader tells what its cache lists only by loading it. */
 static const char *ask_loader(kiln_arena *arena)
 {
-    for (size_t name = 0; name < KILN_COUNT(nvrtc_names); name++)
-        if (dlopen(nvrtc_names[name], RTLD_LAZY | RTLD_LOCAL))
-            return kiln_library_path(arena, nvrtc_names[name]);
+    for (const char *const *name = kiln_nvrtc_names; *name; name++)
+        if (!kiln_load_symbols(*name, NULL, 0, NULL))
+            return kiln_take(arena, kiln_library_path(*name));
     return NULL;
 }
 
@@ -69,22 +64,19 @@ const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_err
     return kiln_arena_ok(arena, error) ? library : NULL;
 }
 
-/* NVRTC asks the loader for "libnvrtc-builtins.so.<major>.<minor>", so a copy that the process
- * has loaded already wins over the one beside it. */
+/* NVRTC asks the loader for them by name, so a copy that the process has loaded already wins over
+ * the one beside it. */
 static kiln_strings find_builtins(kiln_arena *arena, const char *library)
 {
-    enum { MINOR_VERSIONS = 10 };
     const char *directory = kiln_path_directory(arena, library);
-    const char *version = strstr(kiln_path_base(library), ".so.");
-    const int major_size = version ? (int)strcspn(version + 4, ".") : 0;
+    kiln_collector names = {.arena = arena};
+    kiln_list_nvrtc_builtins_names(kiln_path_base(library), kiln_collect, &names);
     kiln_strings found = {0};
-    for (int minor = 0; version && minor < MINOR_VERSIONS; minor++) {
-        const char *name =
-            kiln_format(arena, "libnvrtc-builtins.so.%.*s.%d", major_size, version + 4, minor);
-        const char *beside = kiln_path_join(arena, directory, name);
-        if (access(beside, R_OK) != 0)
+    for (size_t i = 0; i < names.list.count; i++) {
+        const char *beside = kiln_path_join(arena, directory, names.list.items[i]);
+        if (!kiln_is_readable(beside))
             continue;
-        const char *loaded = kiln_library_path(arena, name);
+        const char *loaded = kiln_take(arena, kiln_library_path(names.list.items[i]));
         kiln_strings_add(arena, &found, loaded ? loaded : beside);
     }
     return found;
@@ -93,7 +85,7 @@ static kiln_strings find_builtins(kiln_arena *arena, const char *library)
 static void add_if_it_holds(kiln_arena *arena, kiln_strings *list, const char *directory,
                             const char *file)
 {
-    if (access(kiln_path_join(arena, directory, file), R_OK) == 0)
+    if (kiln_is_readable(kiln_path_join(arena, directory, file)))
         kiln_strings_add(arena, list, kiln_path_tidy(arena, directory, false));
 }
 
@@ -119,7 +111,6 @@ static kiln_strings find_include_dirs(kiln_arena *arena, const char *library)
 
 kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena)
 {
-    /* None has "+(...)", for which fnmatch() takes stack with each repeat. */
     static const char *const patterns[] = {
         "@(cooperative_groups|crt|cub|cuda|nv|thrust)/*",
         "@(cooperative_groups|cuComplex|cuda|mma).h",

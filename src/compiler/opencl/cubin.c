@@ -1,7 +1,8 @@
 #include "compiler/opencl/cubin.h"
 
-#include "base/symbols.h"
 #include "compiler/opencl/opencl.h"
+#include "os/library.h"
+#include "os/vendor_files.h"
 
 #include <string.h>
 
@@ -56,8 +57,8 @@ static kiln_bytes assemble(kiln_bytes ptx, int capability, kiln_arena *arena)
                                    "--reserve-null-pointer", "-pic=false"};
     assembler api;
     void *job = NULL;
-    if (kiln_load_symbols("libnvidia-ptxjitcompiler.so.1", assembler_symbols,
-                          KILN_COUNT(assembler_symbols), &api) ||
+    if (kiln_load_symbols(kiln_ptx_compiler_name, assembler_symbols, KILN_COUNT(assembler_symbols),
+                          &api) ||
         arena->failed || api.create(&job, ptx.size, ptx.data) != 0)
         return (kiln_bytes){0};
     size_t size = 0;

@@ -73,8 +73,11 @@ bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strin
     char *names = code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
     if (names)
         code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
-    while (names)
-        add_kernel(arena, kernels, strsep(&names, ";"));
+    for (char *next = NULL; names; names = next) {
+        if ((next = strchr(names, ';')))
+            *next++ = '\0';
+        add_kernel(arena, kernels, names);
+    }
     return kiln_cl_check(code, "clGetProgramInfo", error);
 }
 

@@ -8,10 +8,10 @@ cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *
     const bool is_serial = !kiln_implementations[device->facts.implementation].builds_in_parallel;
     cl_device_id id = device->native;
     if (is_serial)
-        pthread_mutex_lock(device->driver);
+        kiln_mutex_lock(device->driver);
     const cl_int code = kiln_cl->clBuildProgram(program, 1, &id, options, NULL, NULL);
     if (is_serial)
-        pthread_mutex_unlock(device->driver);
+        kiln_mutex_unlock(device->driver);
     return code;
 }
 

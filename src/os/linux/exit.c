@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* glibc's entry for the destructors of thread-local objects. */
@@ -14,11 +15,6 @@ static kiln_exit_hook *hooks;
 static atomic_int threads_in_drivers;
 static atomic_bool is_exiting;
 static _Thread_local bool is_in_driver;
-
-long kiln_process_id(void)
-{
-    return getpid();
-}
 
 static void prepare_to_exit(void)
 {
@@ -60,7 +56,7 @@ void kiln_exit_guard_install(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     static _Thread_local bool is_installed;
     pthread_once(&once, install_once);
-    if (!is_installed && gettid() == getpid())
+    if (!is_installed && syscall(SYS_gettid) == getpid())
         __cxa_thread_atexit_impl(prepare_to_exit_main_thread, NULL, &__dso_handle);
     is_installed = true;
 }

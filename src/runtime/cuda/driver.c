@@ -1,6 +1,7 @@
 #include "runtime/cuda/driver.h"
 
-#include "base/symbols.h"
+#include "os/library.h"
+#include "os/vendor_files.h"
 
 #include <string.h>
 
@@ -18,7 +19,8 @@ static const char *result_name(const kiln_cuda *cuda, int result)
 
 bool kiln_cuda_open(kiln_cuda *cuda, clkiln_error *error)
 {
-    const char *complaint = kiln_load_symbols("libcuda.so.1", symbols, KILN_COUNT(symbols), cuda);
+    const char *complaint =
+        kiln_load_symbols(kiln_cuda_driver_name, symbols, KILN_COUNT(symbols), cuda);
     if (complaint)
         return kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
                          "no NVIDIA driver for CUDA 11.4 or later (%s); install one, or name an "

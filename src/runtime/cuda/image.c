@@ -1,7 +1,25 @@
 #include "runtime/cuda/image.h"
 
-#include <elf.h>
 #include <string.h>
+
+/* The layout and constants of 64-bit ELF, which not every system has a header for. */
+typedef struct elf_header {
+    unsigned char magic[4], word_class, other_identity[11];
+    uint16_t type, machine;
+    uint32_t version;
+    uint64_t entry, segments_offset, sections_offset;
+    uint32_t flags;
+    uint16_t size, segment_size, segment_count, section_size, section_count, names_section;
+} elf_header;
+
+typedef struct elf_section {
+    uint32_t name, type;
+    uint64_t flags, address, offset, size;
+    uint32_t link, info;
+    uint64_t alignment, entry_size;
+} elf_section;
+
+enum { ELF_CLASS_64 = 2, ELF_CUDA = 190, ELF_NO_BITS = 8, ELF_FIRST_VENDOR_TYPE = 0x70000000 };
 
 static bool holds(kiln_bytes image, uint64_t offset, uint64_t size)
 {
@@ -23,27 +41,28 @@ static bool begins_with(kiln_bytes image, const char *magic)
 
 static bool is_cubin(kiln_bytes image)
 {
-    Elf64_Half machine;
-    return begins_with(image, ELFMAG) &&
-           read_at(image, offsetof(Elf64_Ehdr, e_machine), &machine, sizeof machine) &&
-           machine == EM_CUDA && image.data[EI_CLASS] == ELFCLASS64;
+    uint16_t machine;
+    return begins_with(image, "\177ELF") &&
+           read_at(image, offsetof(elf_header, machine), &machine, sizeof machine) &&
+           machine == ELF_CUDA && image.data[offsetof(elf_header, word_class)] == ELF_CLASS_64;
 }
 
 static bool is_whole_cubin(kiln_bytes image)
 {
-    Elf64_Ehdr header;
-    if (!read_at(image, 0, &header, sizeof header) || header.e_shentsize != sizeof(Elf64_Shdr) ||
-        !holds(image, header.e_phoff, (uint64_t)header.e_phnum * header.e_phentsize) ||
-        !holds(image, header.e_shoff, sizeof(Elf64_Shdr)) ||
-        (header.e_shnum > 0 && header.e_shstrndx >= header.e_shnum))
+    elf_header header;
+    if (!read_at(image, 0, &header, sizeof header) || header.section_size != sizeof(elf_section) ||
+        !holds(image, header.segments_offset,
+               (uint64_t)header.segment_count * header.segment_size) ||
+        !holds(image, header.sections_offset, sizeof(elf_section)) ||
+        (header.section_count > 0 && header.names_section >= header.section_count))
         return false;
-    for (size_t i = 0; i < header.e_shnum; i++) {
-        Elf64_Shdr section;
-        if (!read_at(image, header.e_shoff + i * sizeof section, &section, sizeof section))
+    for (size_t i = 0; i < header.section_count; i++) {
+        elf_section section;
+        if (!read_at(image, header.sections_offset + i * sizeof section, &section, sizeof section))
             return false;
         /* Some of NVIDIA's own section types take no room in the file either. */
-        if (section.sh_type != SHT_NOBITS && section.sh_type < SHT_LOPROC &&
-            !holds(image, section.sh_offset, section.sh_size))
+        if (section.type != ELF_NO_BITS && section.type < ELF_FIRST_VENDOR_TYPE &&
+            !holds(image, section.offset, section.size))
             return false;
     }
     return true;

@@ -12,7 +12,7 @@
 enum { WARP_SIZE = 32, FIRST_WITH_HALF = 53 };
 
 struct kiln_cuda_state {
-    pthread_mutex_t lock; /* guards the driver; NVRTC has its own, so hits never wait for it */
+    kiln_mutex lock; /* guards the driver; NVRTC has its own, so hits never wait for it */
     kiln_cuda driver;
     bool has_driver;
     kiln_nvrtc_state nvrtc;
@@ -25,7 +25,7 @@ static void *start(const kiln_environment *environment, clkiln_error *error)
         kiln_fail_memory(error);
         return NULL;
     }
-    pthread_mutex_init(&state->lock, NULL);
+    kiln_mutex_init(&state->lock);
     kiln_nvrtc_state_init(&state->nvrtc, environment->cuda_home);
     return state;
 }
@@ -33,17 +33,17 @@ static void *start(const kiln_environment *environment, clkiln_error *error)
 static void stop(void *driver)
 {
     kiln_cuda_state *state = driver;
-    pthread_mutex_destroy(&state->lock);
+    kiln_mutex_destroy(&state->lock);
     kiln_nvrtc_state_close(&state->nvrtc);
     free(state);
 }
 
 const kiln_cuda *kiln_cuda_state_driver(kiln_cuda_state *state, clkiln_error *error)
 {
-    pthread_mutex_lock(&state->lock);
+    kiln_mutex_lock(&state->lock);
     const bool is_open = state->has_driver || kiln_cuda_open(&state->driver, error);
     state->has_driver = is_open;
-    pthread_mutex_unlock(&state->lock);
+    kiln_mutex_unlock(&state->lock);
     return is_open ? &state->driver : NULL;
 }
 

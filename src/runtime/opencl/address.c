@@ -3,10 +3,9 @@
  * an application may set the loader's variables and then unset them. */
 #include "runtime/opencl/describe.h"
 
-#include "base/files.h"
+#include "os/environment.h"
+#include "os/library.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name)
@@ -21,10 +20,8 @@ const char *kiln_cl_driver_library(kiln_arena *arena, cl_platform_id platform)
     if (!strstr(platform_text(arena, platform, CL_PLATFORM_EXTENSIONS), "cl_khr_icd"))
         return NULL;
     const cl_icd_dispatch *table = *(const cl_icd_dispatch *const *)platform;
-    Dl_info found;
-    if (!table || !dladdr(__extension__(void *) table->clBuildProgram, &found) || !found.dli_fname)
-        return NULL;
-    return kiln_path_real(arena, found.dli_fname);
+    return table ? kiln_take(arena, kiln_library_holding((void (*)(void))table->clBuildProgram))
+                 : NULL;
 }
 
 static const char *library_or_empty(kiln_arena *arena, cl_platform_id platform)
@@ -71,11 +68,12 @@ void kiln_cl_find_address(kiln_device *device, cl_platform_id platform)
  * the loader's own settings can name. */
 static void load_only(const char *library)
 {
-    void *loaded = *library ? dlopen(library, RTLD_LAZY | RTLD_LOCAL) : NULL;
-    if (!loaded || !dlsym(loaded, "clGetExtensionFunctionAddress"))
+    static const kiln_symbol entry = {"clGetExtensionFunctionAddress", 0, false};
+    void (*function)(void) = NULL;
+    if (!*library || kiln_load_symbols(library, &entry, 1, &function))
         return;
-    setenv("OCL_ICD_FILENAMES", library, 1);
-    setenv("OCL_ICD_VENDORS", library, 1);
+    kiln_set_variable("OCL_ICD_FILENAMES", library);
+    kiln_set_variable("OCL_ICD_VENDORS", library);
 }
 
 bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error)

@@ -2,9 +2,9 @@
 #include "runtime/opencl/describe.h"
 
 #include "base/driver_variables.h"
-#include "base/system.h"
 #include "device/variables.h"
 #include "device/vendors.h"
+#include "os/machine.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -174,7 +174,7 @@ static void identify(kiln_device *device, const char *device_version, const char
      * runs on the CPU too. */
     if (facts->type == CLKILN_DEVICE_CPU ||
         (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type != CLKILN_DEVICE_GPU))
-        identify_by(device, "the CPU's features", kiln_cpu_features(arena));
+        identify_by(device, "the CPU's features", kiln_copy(arena, kiln_cpu_features().text));
     identify_by_variables(device, &environment->driver_variables);
     if (kiln_is_neo(facts))
         identify_by_variables(device, &environment->neo_variables);

@@ -9,9 +9,9 @@
 static void *start(const kiln_environment *environment, clkiln_error *error)
 {
     (void)environment;
-    pthread_mutex_t *lock = malloc(sizeof(pthread_mutex_t));
+    kiln_mutex *lock = malloc(sizeof(kiln_mutex));
     if (lock)
-        pthread_mutex_init(lock, NULL);
+        kiln_mutex_init(lock);
     else
         kiln_fail_memory(error);
     return lock;
@@ -19,7 +19,7 @@ static void *start(const kiln_environment *environment, clkiln_error *error)
 
 static void stop(void *driver)
 {
-    pthread_mutex_destroy(driver);
+    kiln_mutex_destroy(driver);
     free(driver);
 }
 

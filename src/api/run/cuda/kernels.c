@@ -2,7 +2,6 @@
 #include "api/run/cuda/calls.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 /* What cl/clkiln/opencl_as_cuda.h and this file agree on. A `local` pointer is passed as an offset
  * into dynamic shared memory, and a kernel's required group size lies in a variable beside it. */
@@ -113,7 +112,7 @@ static size_t lay_out_arguments(const kiln_launch *launch, void **pointers, uint
         if (arg->kind == CLKILN_ARG_BUFFER)
             addresses[i] = address_of(clkiln_buffer_native(arg->data));
         if (arg->kind == CLKILN_ARG_LOCAL) {
-            addresses[i] = roundup(shared_size, (size_t)LOCAL_ALIGNMENT);
+            addresses[i] = (shared_size + LOCAL_ALIGNMENT - 1) / LOCAL_ALIGNMENT * LOCAL_ALIGNMENT;
             shared_size = addresses[i] + arg->size;
         }
     }

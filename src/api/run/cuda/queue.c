@@ -4,8 +4,6 @@
 #include "device/select.h"
 #include "pipeline/handle.h"
 
-#include <sys/param.h>
-
 static size_t count_devices(clkiln *kiln, clkiln_error *error)
 {
     const kiln_cuda *cuda = kiln_cuda_of(kiln, error);
@@ -64,7 +62,7 @@ static bool read_limit(const clkiln_queue *queue, int attribute, size_t *limit, 
     int value = 0;
     const bool is_read = KILN_CUDA_CALL(queue->cuda, error, cuDeviceGetAttribute, &value, attribute,
                                         queue->cuda_device);
-    *limit = MAX(*limit, (size_t)value);
+    *limit = KILN_MAX(*limit, (size_t)value);
     return is_read;
 }
 

@@ -1,4 +1,4 @@
-#include "base/symbols.h"
+#include "os/library.h"
 
 #include <dlfcn.h>
 #include <string.h>

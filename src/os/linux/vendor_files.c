@@ -1,0 +1,47 @@
+#include "os/vendor_files.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char kiln_cuda_driver_name[] = "libcuda.so.1";
+const char kiln_ptx_compiler_name[] = "libnvidia-ptxjitcompiler.so.1";
+/* The name without a version comes last: a toolkit's stub for linking goes by it too. */
+const char *const kiln_nvrtc_names[] = {"libnvrtc.so.14",   "libnvrtc.so.13", "libnvrtc.so.12",
+                                        "libnvrtc.so.11.2", "libnvrtc.so",    NULL};
+const char kiln_usual_cuda_home[] = "/usr/local/cuda";
+const char *const kiln_cuda_library_directories[] = {"lib64", "lib", NULL};
+
+/* NVRTC asks the loader for "libnvrtc-builtins.so.<major>.<minor>". */
+void kiln_list_nvrtc_builtins_names(const char *nvrtc_name, kiln_name_fn *visit, void *user)
+{
+    enum { MINOR_VERSIONS = 10 };
+    const char *suffix = strstr(nvrtc_name, ".so.");
+    for (int minor = 0; suffix && minor < MINOR_VERSIONS; minor++) {
+        const char *version = suffix + strlen(".so.");
+        char name[KILN_LONGEST_FILE_NAME + 1];
+        snprintf(name, sizeof name, "libnvrtc-builtins.so.%.*s.%d", (int)strcspn(version, "."),
+                 version, minor);
+        visit(user, name);
+    }
+}
+
+/* Patch releases of ROCm share one version, and Intel's compiler is a package of its own. */
+static const struct {
+    const char *driver; /* the start of its file's name */
+    const char *libraries[16];
+} compilers[] = {
+    {"libamdocl", {"libamd_comgr.so.2", "libamd_comgr.so.3", "libamd_comgr.so.4"}},
+    {"libigdrcl",
+     {"libigc.so.1", "libigc.so.2", "libigc.so.3", "libigdfcl.so.1", "libigdfcl.so.2",
+      "libigdfcl.so.3", "libopencl-clang.so.14", "libopencl-clang.so.15", "libopencl-clang.so.16",
+      "libopencl-clang.so.17", "libopencl-clang2.so.15", "libopencl-clang2.so.16",
+      "libopencl-clang2.so.17"}},
+};
+
+const char *const *kiln_compiler_libraries_of(const char *driver_name)
+{
+    for (size_t i = 0; i < sizeof compilers / sizeof *compilers; i++)
+        if (strncmp(driver_name, compilers[i].driver, strlen(compilers[i].driver)) == 0)
+            return compilers[i].libraries;
+    return NULL;
+}
