@@ -3,7 +3,7 @@
 #ifndef KILN_HISTORY_H
 #define KILN_HISTORY_H
 
-#include "pipeline/job.h"
+#include "pipeline/job_data.h"
 
 /* Call it after each compile that succeeds. */
 void kiln_history_record(kiln_job *job, const kiln_artifact *artifact);

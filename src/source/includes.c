@@ -129,7 +129,7 @@ static bool is_supplied_in(kiln_snapshot *snapshot, const char *directory, const
     return false;
 }
 
-static void follow_again(kiln_snapshot *snapshot)
+void kiln_includes_start_over(kiln_snapshot *snapshot)
 {
     snapshot->followed_nodes = 0;
     snapshot->macro_sites.count = 0;
@@ -144,7 +144,7 @@ static size_t next_dir_beside(kiln_snapshot *snapshot, const kiln_node *includer
         return 0;
     if (file->content->scan.names_next_files && !snapshot->inherits_next_dir) {
         snapshot->inherits_next_dir = true;
-        follow_again(snapshot);
+        kiln_includes_start_over(snapshot);
     }
     return includer->next_dir;
 }
@@ -344,14 +344,9 @@ bool kiln_snapshot_has_missing(const kiln_snapshot *snapshot)
     return false;
 }
 
-/* The reader remembers every look-up, so following the includes again reads no file. It only
- * notices what has come to lie in the working directory, which the compiler must still not find. */
-bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *early,
-                                 const kiln_defines *late)
+bool kiln_needs_forwarder(const kiln_site *site, const kiln_resolution *resolution)
 {
-    snapshot->admits_missing = true;
-    follow_again(snapshot);
-    return kiln_includes_follow(snapshot) && kiln_snapshot_expand(snapshot, early, late);
+    return site->is_forwarded && resolution->outcome != KILN_LEFT_TO_COMPILER;
 }
 
 bool kiln_snapshot_needs_staging(const kiln_snapshot *snapshot)

@@ -9,6 +9,8 @@ kiln_node *kiln_includes_start_at(kiln_snapshot *snapshot, kiln_file *file);
 
 /* Resolves the literal includes of every new node, and queues its macro includes. */
 bool kiln_includes_follow(kiln_snapshot *snapshot);
+/* Makes every node count as new again. */
+void kiln_includes_start_over(kiln_snapshot *snapshot);
 
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling);

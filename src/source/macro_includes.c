@@ -36,11 +36,6 @@ static void harvest_definitions(kiln_snapshot *snapshot)
     }
 }
 
-bool kiln_needs_forwarder(const kiln_site *site, const kiln_resolution *resolution)
-{
-    return site->is_forwarded && resolution->outcome != KILN_LEFT_TO_COMPILER;
-}
-
 /* A forwarding file works only where the compiler looks beside the includer. It cannot say "no
  * such file" to __has_include, nor make it fail. */
 static bool can_forward(const kiln_site *site, const kiln_resolution *resolution)
@@ -260,4 +255,14 @@ bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
     check_forwarders(snapshot);
     check_once_only(snapshot);
     return kiln_reader_ok(&snapshot->reader);
+}
+
+/* The reader remembers every look-up, so following the includes again reads no file. It only
+ * notices what has come to lie in the working directory, which the compiler must still not find. */
+bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *early,
+                                 const kiln_defines *late)
+{
+    snapshot->admits_missing = true;
+    kiln_includes_start_over(snapshot);
+    return kiln_includes_follow(snapshot) && kiln_snapshot_expand(snapshot, early, late);
 }

@@ -20,5 +20,6 @@ library_sources += files(
   'snapshot.c',
   'stage.c',
   'table.c',
+  'take.c',
   'unit.c',
 )

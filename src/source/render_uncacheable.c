@@ -1,5 +1,5 @@
 /* Where a program's files cannot be known, the compiler has to find them itself. */
-#include "source/render.h"
+#include "source/rendering.h"
 
 #include "base/files.h"
 #include "source/builtin.h"

@@ -7,6 +7,9 @@ foreach mode : ['c11', 'c++17', 'opencl.hpp']
   test('headers-' + mode, check_headers, args: [mode] + header_args, kwargs: unit_test)
 endforeach
 
+test('structure', find_program('check-structure'),
+     args: [meson.project_source_root() / 'src', internal_library], kwargs: unit_test)
+
 fortran_args = [meson.project_source_root(), libraries.get_shared_lib()]
 if get_option('b_sanitize') != 'none'
   fortran_args += '-fsanitize=' + get_option('b_sanitize')

@@ -51,8 +51,8 @@ clkiln_program *clkiln_program_build(clkiln_queue *queue, const clkiln_request *
                                      clkiln_report **report)
 {
     clkiln_report *made = NULL;
-    void *native =
-        kiln_build_program(queue ? queue->kiln : NULL, clkiln_queue_target(queue), request, &made);
+    const clkiln_target target = queue ? queue->target : (clkiln_target){0};
+    void *native = kiln_build_program(queue ? queue->kiln : NULL, target, request, &made);
     clkiln_program *program = NULL;
     if (native && queue)
         program = add_built(queue, native, made, made ? &made->error : NULL);

@@ -1,7 +1,7 @@
 /* How a worker finds the very device that its host has. The worker's loader may list other drivers
  * than the host's did: the CUDA toolkit's cuts OCL_ICD_FILENAMES at its first colon, in place, and
  * an application may set the loader's variables and then unset them. */
-#include "runtime/opencl/describe.h"
+#include "runtime/opencl/calls.h"
 
 #include "os/environment.h"
 #include "os/library.h"

@@ -1,5 +1,5 @@
 /* Identifies a driver's compiler, where its version strings do not. */
-#include "runtime/opencl/describe.h"
+#include "runtime/opencl/calls.h"
 
 #include "base/files.h"
 #include "base/fingerprint.h"

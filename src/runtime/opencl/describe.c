@@ -1,5 +1,5 @@
 /* A device's facts, and its identity in cache keys. */
-#include "runtime/opencl/describe.h"
+#include "runtime/opencl/calls.h"
 
 #include "base/driver_variables.h"
 #include "device/variables.h"

@@ -1,6 +1,6 @@
 #include "runtime/runtime.h"
 
-#include "runtime/opencl/describe.h"
+#include "runtime/opencl/calls.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* What the files of the OpenCL runtime share. */
-#ifndef KILN_OPENCL_DESCRIBE_H
-#define KILN_OPENCL_DESCRIBE_H
+#ifndef KILN_RUNTIME_OPENCL_CALLS_H
+#define KILN_RUNTIME_OPENCL_CALLS_H
 
 #include "compiler/opencl/opencl.h"
 
