@@ -188,13 +188,12 @@ static kiln_text staged_text(const renderer *state, const kiln_node *node)
  * out of the staging directory's name, but NVRTC would end the path at the first escaped quote. */
 static void define_path_of_copy(renderer *state)
 {
+    const char *path =
+        kiln_format(state->arena, "%s/clkiln-CLKILN_AT-CLKILN_NAME", state->out->unit.stage);
     kiln_text_add(&state->source,
                   "#define CLKILN_QUOTE(path) #path\n#define CLKILN_COPY(CLKILN_AT, CLKILN_NAME) ");
-    if (state->snapshot->headers_in_memory)
-        kiln_text_add(&state->source, "<clkiln-CLKILN_AT-CLKILN_NAME>\n");
-    else
-        kiln_text_format(&state->source, "CLKILN_QUOTE(%s/clkiln-CLKILN_AT-CLKILN_NAME)\n",
-                         state->out->unit.stage);
+    kiln_text_format(&state->source,
+                     state->snapshot->headers_in_memory ? "<%s>\n" : "CLKILN_QUOTE(%s)\n", path);
 }
 
 static void add_copies(const renderer *state, const kiln_site *site, size_t line)
@@ -215,12 +214,13 @@ static void add_copies(const renderer *state, const kiln_site *site, size_t line
             kiln_text_add(&text, "\n");
         }
         const char *name = kiln_spelled_name(state->arena, resolution->spelling);
-        add_file(
-            state,
-            kiln_format(state->arena,
-                        snapshot->headers_in_memory ? "clkiln-%s-\"%s\"" : "clkiln-%s-\\\"%s\\\"",
-                        copy_prefix(state, site), name),
-            &text);
+        const char *prefix = copy_prefix(state, site);
+        add_file(state,
+                 snapshot->headers_in_memory
+                     ? kiln_format(state->arena, "%s/clkiln-%s-\"%s\"", state->out->unit.stage,
+                                   prefix, name)
+                     : kiln_format(state->arena, "clkiln-%s-\\\"%s\\\"", prefix, name),
+                 &text);
     }
 }
 
