@@ -7,8 +7,7 @@
  * Both functions are collective: every rank of the intracommunicator `comm` calls one of them, in
  * the same order as its other collective calls. Each rank may have its own device and request.
  * Rank 0 reads the sources and uses the cache for all ranks, so it needs a handle even if it has no
- * device.
- * Ranks with the same request and kind of device all succeed or all fail.
+ * device. Ranks with the same request and kind of device all succeed or all fail.
  *
  * The functions communicate on a duplicate of `comm`, with its error handler, and call MPI only on
  * the calling thread. They are as thread-safe as a collective call on `comm` is. */

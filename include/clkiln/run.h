@@ -10,9 +10,8 @@
  *
  * A queue owns its programs and buffers, and frees those that are left when it closes. Only one
  * thread at a time may use a queue or anything that it owns. Work runs in the order of the calls.
- * No call changes the
- * thread's current CUDA context. A function that returns a pointer returns NULL on failure, and
- * passing that NULL to another function gives an error, not a crash. */
+ * No call changes the thread's current CUDA context. A function that returns a pointer returns NULL
+ * on failure, and passing that NULL to another function gives an error, not a crash. */
 #ifndef CLKILN_RUN_H
 #define CLKILN_RUN_H
 

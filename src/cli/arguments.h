@@ -1,16 +1,27 @@
-/* The command line, parsed. */
+/* The parsed command line. */
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
 #include "settings.h"
 
-typedef enum command {
-    COMMAND_NONE = 0,
+/* Each is a bit, so that an option can list the commands that take it. */
+typedef enum command_id {
     COMMAND_INFO = 1 << 0,
     COMMAND_BUILD = 1 << 1,
     COMMAND_WARM = 1 << 2,
     COMMAND_CACHE = 1 << 3,
     COMMAND_EMBED = 1 << 4
+} command_id;
+
+typedef struct arguments arguments;
+
+typedef struct command {
+    const char *name;
+    command_id id;
+    exit_status (*run)(const arguments *args);
+    uint64_t ignored_variables; /* clkiln_ignore values */
+    const char *operands;       /* this and the summary are for the help */
+    const char *summary;
 } command;
 
 typedef enum output_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_GITHUB, FORMAT_JUNIT } output_format;
@@ -20,9 +31,9 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
-typedef struct arguments {
-    command command;
-    text_list operands; /* files, or the action of `cache` */
+struct arguments {
+    const command *command; /* NULL if none was named */
+    text_list operands;     /* files, or the action of `cache` */
     bool help;
     bool version;
     output_format format;
@@ -35,16 +46,15 @@ typedef struct arguments {
     clkiln_backend backend;
     const char *device;
     const char *arch;
-    clkiln_options handle; /* all but the conventions and the log */
-    bool names_timeout;
+    clkiln_options handle; /* without the conventions and the log */
 
     const char *output;
     const char *symbol;
     const char *header;
     const char *depfile;
-} arguments;
+};
 
-/* After a mistake it reads on, so that `format` says how to report it. */
+/* After a mistake it reads on, so that `format` says how to report the mistake. */
 bool arguments_parse(arguments *into, int argc, char **argv, clkiln_error *error);
 
 #endif

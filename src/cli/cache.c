@@ -25,15 +25,14 @@ static const char *size_text(uint64_t bytes)
 
 static void print_stats(const clkiln_cache_stats *stats, int action)
 {
-    fputs("directory  ", stdout);
-    write_escaped(stdout, stats->directory, ESCAPE_LINE);
-    printf("\nprograms   %" PRIu64 "\n", stats->programs);
+    printf("directory  %s\n", escaped(stats->directory, ESCAPE_LINE));
+    printf("programs   %" PRIu64 "\n", stats->programs);
     printf("size       %s of %s\n", size_text(stats->bytes), size_text(stats->size_cap));
     if (action == CLKILN_CACHE_VERIFY)
         printf("damaged    %" PRIu64 "\n", stats->damaged);
     if (action != CLKILN_CACHE_STATS)
         printf("removed    %" PRIu64 " program%s, %s\n", stats->removed_programs,
-               stats->removed_programs == 1 ? "" : "s", size_text(stats->removed_bytes));
+               plural(stats->removed_programs), size_text(stats->removed_bytes));
 }
 
 static json_t *describe_stats(const clkiln_cache_stats *stats)
@@ -48,7 +47,7 @@ static json_t *describe_stats(const clkiln_cache_stats *stats)
 static bool read_action(const arguments *args, int *action, clkiln_error *error)
 {
     if (args->operands.count != 1)
-        return refuse(error, "`clkiln cache` takes one of stats, verify, trim and clear");
+        return refuse(error, "`clkiln cache` needs one action: stats, verify, trim or clear");
     return read_word(action_words, args->operands.items[0], "cache", action, error);
 }
 

@@ -5,7 +5,7 @@
 #include "arguments.h"
 
 exit_status run_info(const arguments *args);
-/* For `warm` too. */
+/* This runs `warm` too. */
 exit_status run_build(const arguments *args);
 exit_status run_cache(const arguments *args);
 exit_status run_embed(const arguments *args);

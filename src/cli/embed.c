@@ -2,20 +2,21 @@
 #include "embed.h"
 
 #include "commands.h"
+#include "escape.h"
 #include "plan.h"
 #include "results.h"
-#include "session.h"
 #include "terminal.h"
 
 #include <ctype.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct gathering {
-    void *by_name; /* a tsearch() tree of clkiln_source_file */
-    file_table table;
-    json_t *said; /* the notes shown so far, as keys */
+    const plan *plan;
+    clkiln_source_file *files;
+    size_t count;
+    json_t *indices; /* the index of each file, by its name */
+    json_t *printed; /* the set of notes shown so far */
 } gathering;
 
 static int compare_names(const void *one, const void *other)
@@ -26,19 +27,8 @@ static int compare_names(const void *one, const void *other)
 
 static clkiln_source_file *find_file(const gathering *g, const char *name)
 {
-    clkiln_source_file **found =
-        tfind(&(clkiln_source_file){.file.name = name}, &g->by_name, compare_names);
-    return found ? *found : NULL;
-}
-
-static const char *copy_text(const char *text, size_t size)
-{
-    return text ? memcpy(allocate(size + 1, 1), text, size) : NULL;
-}
-
-static const char *copy_name(const char *name)
-{
-    return name ? own(strdup(name)) : NULL;
+    const json_t *index = json_object_get(g->indices, name);
+    return index ? &g->files[json_integer_value(index)] : NULL;
 }
 
 static bool same_text(const clkiln_file *one, const clkiln_file *other)
@@ -47,8 +37,8 @@ static bool same_text(const clkiln_file *one, const clkiln_file *other)
            (one->length == other->length && memcmp(one->text, other->text, one->length) == 0);
 }
 
-/* Follows links to the entry that stands for them all, or only as far as one with its own text, and
- * so its own folder. */
+/* Follows links to the last entry. With `stop_at_text`, it stops at the first entry that has its
+ * own text, and so its own folder. */
 static clkiln_source_file *follow(const gathering *g, const char *name, bool stop_at_text)
 {
     clkiln_source_file *file = find_file(g, name);
@@ -57,7 +47,7 @@ static clkiln_source_file *follow(const gathering *g, const char *name, bool sto
     return file;
 }
 
-/* Programs may meet the names of one file in any order, so links are joined in a second pass. */
+/* Programs may reach the names of one file in any order, so links are joined in a second pass. */
 static void join_link(const gathering *g, const clkiln_file *link)
 {
     clkiln_source_file *one = follow(g, link->name, false);
@@ -73,20 +63,22 @@ static bool add_file(gathering *g, const clkiln_source_file *found, clkiln_error
         return same_text(&known->file, &found->file) ||
                refuse(error, "%s and %s would both be embedded as %s; use one root, or two tables",
                       known->path, found->path, found->file.name);
-    clkiln_source_file *copy = allocate(1, sizeof *copy);
-    copy->path = copy_name(found->path);
-    copy->file =
-        (clkiln_file){copy_name(found->file.name), copy_text(found->file.text, found->file.length),
-                      found->file.length, found->file.text ? NULL : copy_name(found->file.same_as)};
-    g->table.count++;
-    return tsearch(copy, &g->by_name, compare_names) || refuse(error, "out of memory");
+    const clkiln_file *file = &found->file;
+    json_object_set_new_nocheck(g->indices, file->name, json_integer((json_int_t)g->count));
+    g->files = grow_list(g->files, g->count, sizeof *g->files);
+    g->files[g->count++] = (clkiln_source_file){
+        {format_text("%s", file->name), file->text ? copy_bytes(file->text, file->length) : NULL,
+         file->length, !file->text && file->same_as ? format_text("%s", file->same_as) : NULL},
+        format_text("%s", found->path)};
+    return true;
 }
 
-/* Such an include may sit in a dead branch, or the application may supply its file. */
+/* A missing include is only a warning: it may be in an #if branch that is never taken, or the
+ * application may supply its file. */
 static void show_gaps(const gathering *g, const clkiln_report *report)
 {
     for (size_t i = 0; i < report->note_count; i++)
-        if (first_time(g->said, report->notes[i]))
+        if (first_time(g->printed, report->notes[i]))
             print_message(
                 "warning: ",
                 format_text("%s; if the table needs that file, give -I or -D", report->notes[i]));
@@ -94,10 +86,6 @@ static void show_gaps(const gathering *g, const clkiln_report *report)
 
 static bool add_files(gathering *g, const clkiln_report *report, clkiln_error *error)
 {
-    if (report->error.status != CLKILN_OK) {
-        *error = report->error;
-        return false;
-    }
     if (*report->reason)
         return refuse(error, "cannot know every file that %s includes: %s", report->name,
                       report->reason);
@@ -111,33 +99,35 @@ static bool add_files(gathering *g, const clkiln_report *report, clkiln_error *e
     return true;
 }
 
-static bool gather(gathering *g, const plan *programs, clkiln_conventions conventions,
-                   clkiln_error *error)
+static bool gather(void *user, clkiln *kiln, clkiln_conventions conventions, clkiln_error *error)
 {
-    clkiln *kiln = open_handle(programs->args, conventions, error);
-    bool gathered = kiln != NULL;
-    for (size_t i = 0; gathered && i < programs->count; i++) {
-        if (programs->programs[i].settings.conventions != conventions)
+    gathering *g = user;
+    bool gathered = true;
+    for (size_t i = 0; gathered && i < g->plan->count; i++) {
+        if (g->plan->programs[i].settings.conventions != conventions)
             continue;
-        const clkiln_request request = plan_request(programs, i, kiln);
+        const clkiln_request request = plan_request(g->plan, i, kiln);
         clkiln_report *report = NULL;
         clkiln_inspect(kiln, NULL, &request, &report);
-        gathered = report ? add_files(g, report, error) : refuse(error, "out of memory");
+        gathered = check_report(report, error) && add_files(g, report, error);
+        if (report)
+            suggest_root(error, report, &request, kiln);
         clkiln_report_free(report);
     }
-    clkiln_close(kiln);
     return gathered;
 }
 
-static void list_in_order(const void *node, VISIT visit, void *user)
+static void fill_table(file_table *table, const gathering *g)
 {
-    if (visit != postorder && visit != leaf)
-        return;
-    gathering *g = user;
-    clkiln_source_file file = **(clkiln_source_file *const *)node;
-    if (file.file.same_as)
-        file.file.same_as = follow(g, file.file.same_as, !file.file.text)->file.name;
-    g->table.files[g->table.count++] = file;
+    table->count = g->count;
+    table->files = allocate(g->count, sizeof *table->files);
+    for (size_t i = 0; i < g->count; i++) {
+        table->files[i] = g->files[i];
+        clkiln_file *file = &table->files[i].file;
+        if (file->same_as)
+            file->same_as = follow(g, file->same_as, !file->text)->file.name;
+    }
+    qsort(table->files, table->count, sizeof *table->files, compare_names);
 }
 
 static bool save_table(const arguments *args, const file_table *table, clkiln_error *error)
@@ -152,53 +142,45 @@ static bool save_table(const arguments *args, const file_table *table, clkiln_er
 
     output_file outputs[3];
     size_t count = 0;
-    capture text;
+    buffer depfile = {0}, header = {0}, source = {0};
     if (args->depfile) {
-        write_depfile(capture_open(&text), args->output, inputs, input_count, error);
-        outputs[count++] = (output_file){args->depfile, own(capture_close(&text))};
+        append_depfile(&depfile, args->output, inputs, input_count, error);
+        outputs[count++] = (output_file){args->depfile, buffer_keep(&depfile)};
     }
     if (args->header) {
-        write_table_header(capture_open(&text), table);
-        outputs[count++] = (output_file){args->header, own(capture_close(&text))};
+        append_table_header(&header, table);
+        outputs[count++] = (output_file){args->header, buffer_keep(&header)};
     }
-    write_table_source(capture_open(&text), table); /* last, since a build tool goes by its date */
-    outputs[count++] = (output_file){args->output, own(capture_close(&text))};
+    append_table_source(&source, table); /* It comes last, because build tools check its date. */
+    outputs[count++] = (output_file){args->output, buffer_keep(&source)};
     return error->status == CLKILN_OK && save_files(outputs, count, inputs, input_count, error);
 }
 
 static bool check_names(const arguments *args, const char *symbol, clkiln_error *error)
 {
     if (!args->output)
-        return refuse(error, "no output file; give -o OUT.c");
+        return refuse(error, "no output file was named; give -o OUT.c");
     for (const char *at = symbol; *at; at++)
         if (*at != '_' && !(at == symbol ? isalpha : isalnum)((unsigned char)*at))
-            return refuse(error, "--name: \"%s\" is no C name; use letters, digits and _", symbol);
+            return refuse(error, "--name: \"%s\" is not a C identifier; use letters, digits and _",
+                          symbol);
     return true;
-}
-
-static void keep_node(void *file)
-{
-    (void)file;
 }
 
 exit_status run_embed(const arguments *args)
 {
     clkiln_error error = {0};
-    gathering g = {.table.symbol = args->symbol ? args->symbol : "embedded_kernels",
-                   .said = json_object()};
     plan programs;
-    bool going = plan_make(&programs, args, &error) && check_names(args, g.table.symbol, &error);
-    for (clkiln_conventions each = 0; going && each <= CLKILN_CONVENTIONS_CLBLAST; each++)
-        if (plan_uses(&programs, each))
-            going = gather(&g, &programs, each, &error);
-    if (going) {
-        g.table.files = allocate(g.table.count, sizeof *g.table.files);
-        g.table.count = 0;
-        twalk_r(g.by_name, list_in_order, &g);
-        going = save_table(args, &g.table, &error);
+    gathering g = {.plan = &programs, .indices = json_object(), .printed = json_object()};
+    file_table table = {.symbol = args->symbol ? args->symbol : "embedded_kernels"};
+    bool ok = plan_make(&programs, args, &error) && check_names(args, table.symbol, &error) &&
+              plan_for_each_handle(&programs, gather, &g, &error);
+    if (ok) {
+        fill_table(&table, &g);
+        ok = save_table(args, &table, &error);
     }
-    json_decref(g.said);
-    tdestroy(g.by_name, keep_node);
+    json_decref(g.printed);
+    json_decref(g.indices);
     plan_free(&programs);
-    return going ? EXIT_DONE : report_failure(args, &error);
+    return ok ? EXIT_DONE : report_failure(args, &error);
 }

@@ -12,19 +12,19 @@ typedef struct file_table {
     size_t count;
 } file_table;
 
-void write_table_source(FILE *out, const file_table *table);
-void write_table_header(FILE *out, const file_table *table);
-/* Fails for a name that Make's syntax cannot hold. */
-bool write_depfile(FILE *out, const char *target, const char *const *inputs, size_t count,
-                   clkiln_error *error);
+void append_table_source(buffer *out, const file_table *table);
+void append_table_header(buffer *out, const file_table *table);
+/* Fails if a name cannot be written in Make's syntax. */
+bool append_depfile(buffer *out, const char *target, const char *const *inputs, size_t count,
+                    clkiln_error *error);
 
 typedef struct output_file {
     const char *path; /* "-" is standard output */
     const char *text;
 } output_file;
 
-/* Replaces each file in one step, and none unless all could be written. Refuses to replace one of
- * the `inputs`. */
+/* Replaces each file in one step, and replaces none unless all could be written. It is an error if
+ * one of them is among the `inputs`. */
 bool save_files(const output_file *files, size_t count, const char *const *inputs,
                 size_t input_count, clkiln_error *error);
 

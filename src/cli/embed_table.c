@@ -1,5 +1,5 @@
 /* The C that `clkiln embed` writes. Projects commit it, so every later release must compile and
- * read it: it gives the four members of clkiln_file by position. */
+ * read it. It gives the four members of clkiln_file by position. */
 #include "embed.h"
 
 #include <ctype.h>
@@ -9,120 +9,121 @@ enum { PIECE_BYTES = 200 };
 
 static const char notice[] = "/* Written by `clkiln embed`. Do not edit. */\n";
 
-/* ASCII only, with no trigraph. An octal escape has three digits, so a digit may follow it. */
-static void write_literal(FILE *out, const char *text, size_t size)
+/* Writes ASCII only, and no trigraph. An octal escape has three digits, so a digit may follow it.
+ */
+static void append_literal(buffer *out, const char *text, size_t size)
 {
-    fputc('"', out);
+    append_text(out, "\"");
     for (size_t i = 0; i < size; i++) {
         const unsigned char byte = (unsigned char)text[i];
         if (byte == '\n')
-            fputs("\\n", out);
+            append_text(out, "\\n");
         else if (byte == '"' || byte == '\\' || (byte == '?' && i && text[i - 1] == '?'))
-            fprintf(out, "\\%c", byte);
+            append_format(out, "\\%c", byte);
         else if (byte < ' ' || byte > '~')
-            fprintf(out, "\\%03o", byte);
+            append_format(out, "\\%03o", byte);
         else
-            fputc(byte, out);
+            append_bytes(out, text + i, 1);
     }
-    fputc('"', out);
+    append_text(out, "\"");
 }
 
-static void write_optional(FILE *out, const char *text)
+static void append_optional(buffer *out, const char *text)
 {
     if (text)
-        write_literal(out, text, strlen(text));
+        append_literal(out, text, strlen(text));
     else
-        fputs("NULL", out);
+        append_text(out, "NULL");
 }
 
-/* A literal for each line, or for each piece of a long one. */
-static void write_contents(FILE *out, const clkiln_file *file)
+/* Writes one literal for each line, or for each piece of a long one. */
+static void append_contents(buffer *out, const clkiln_file *file)
 {
     if (!file->text || !file->length) {
-        write_optional(out, file->text);
+        append_optional(out, file->text);
         return;
     }
     for (size_t at = 0, size = 0; at < file->length; at += size) {
         size = file->length - at < PIECE_BYTES ? file->length - at : PIECE_BYTES;
         const char *line_end = memchr(file->text + at, '\n', size);
         size = line_end ? (size_t)(line_end + 1 - (file->text + at)) : size;
-        fputs(at ? "\n     " : "", out);
-        write_literal(out, file->text + at, size);
+        append_text(out, at ? "\n     " : "");
+        append_literal(out, file->text + at, size);
     }
 }
 
-static void write_declarations(FILE *out, const char *symbol)
+static void append_declarations(buffer *out, const char *symbol)
 {
-    fprintf(out,
-            "#include <clkiln/core.h>\n\n"
-            "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
-            "extern const clkiln_file %s[];\n"
-            "extern const size_t %s_count;\n"
-            "#ifdef __cplusplus\n}\n#endif\n",
-            symbol, symbol);
+    append_format(out,
+                  "#include <clkiln/core.h>\n\n"
+                  "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
+                  "extern const clkiln_file %s[];\n"
+                  "extern const size_t %s_count;\n"
+                  "#ifdef __cplusplus\n}\n#endif\n",
+                  symbol, symbol);
 }
 
-void write_table_source(FILE *out, const file_table *table)
+void append_table_source(buffer *out, const file_table *table)
 {
-    fputs(notice, out);
-    write_declarations(out, table->symbol);
-    fputs("\n#pragma GCC diagnostic push\n"
-          "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n",
-          out);
-    fprintf(out, "const clkiln_file %s[] = {\n", table->symbol);
+    append_text(out, notice);
+    append_declarations(out, table->symbol);
+    append_text(out, "\n#pragma GCC diagnostic push\n"
+                     "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n");
+    append_format(out, "const clkiln_file %s[] = {\n", table->symbol);
     for (size_t i = 0; i < table->count; i++) {
         const clkiln_file *file = &table->files[i].file;
-        fputs("    {", out);
-        write_optional(out, file->name);
-        fputs(",\n     ", out);
-        write_contents(out, file);
-        fprintf(out, ",\n     %zu, ", file->length);
-        write_optional(out, file->same_as);
-        fputs("},\n", out);
+        append_text(out, "    {");
+        append_optional(out, file->name);
+        append_text(out, ",\n     ");
+        append_contents(out, file);
+        append_format(out, ",\n     %zu, ", file->length);
+        append_optional(out, file->same_as);
+        append_text(out, "},\n");
     }
-    fprintf(out, "};\n#pragma GCC diagnostic pop\nconst size_t %s_count = %zu;\n", table->symbol,
-            table->count);
+    append_format(out, "};\n#pragma GCC diagnostic pop\nconst size_t %s_count = %zu;\n",
+                  table->symbol, table->count);
 }
 
-void write_table_header(FILE *out, const file_table *table)
+void append_table_header(buffer *out, const file_table *table)
 {
-    fprintf(out, "%s#ifndef CLKILN_TABLE_%s\n#define CLKILN_TABLE_%s\n\n", notice, table->symbol,
-            table->symbol);
-    write_declarations(out, table->symbol);
-    fputs("\n#endif\n", out);
+    append_format(out, "%s#ifndef CLKILN_TABLE_%s\n#define CLKILN_TABLE_%s\n\n", notice,
+                  table->symbol, table->symbol);
+    append_declarations(out, table->symbol);
+    append_text(out, "\n#endif\n");
 }
 
-/* As GCC does: backslashes are doubled only where a blank follows them. */
-static void write_make_name(FILE *out, const char *name)
+/* As in GCC, backslashes are doubled only where a blank follows them. */
+static void append_make_name(buffer *out, const char *name)
 {
     for (const char *at = name; *at; at++) {
         const bool escapes_blank = *at == '\\' && isblank((unsigned char)at[strspn(at, "\\")]);
         if (escapes_blank || strchr(" \t#:", *at))
-            fputc('\\', out);
+            append_text(out, "\\");
         else if (*at == '$')
-            fputc('$', out);
-        fputc(*at, out);
+            append_text(out, "$");
+        append_bytes(out, at, 1);
     }
 }
 
-/* Each input gets an empty rule too, so that Make goes on when a header has been removed. */
-bool write_depfile(FILE *out, const char *target, const char *const *inputs, size_t count,
-                   clkiln_error *error)
+/* Each input gets an empty rule too, so that Make still works after a header has been removed. */
+bool append_depfile(buffer *out, const char *target, const char *const *inputs, size_t count,
+                    clkiln_error *error)
 {
     for (size_t i = 0; i <= count; i++)
         if (strpbrk(i < count ? inputs[i] : target, "\r\n"))
-            return refuse(error, "a depfile cannot name \"%s\", which holds a line end; rename it",
-                          i < count ? inputs[i] : target);
-    write_make_name(out, target);
-    fputc(':', out);
+            return refuse(
+                error, "a depfile cannot name \"%s\", because it contains a line break; rename it",
+                i < count ? inputs[i] : target);
+    append_make_name(out, target);
+    append_text(out, ":");
     for (size_t i = 0; i < count; i++) {
-        fputs(" \\\n  ", out);
-        write_make_name(out, inputs[i]);
+        append_text(out, " \\\n  ");
+        append_make_name(out, inputs[i]);
     }
-    fputc('\n', out);
+    append_text(out, "\n");
     for (size_t i = 0; i < count; i++) {
-        write_make_name(out, inputs[i]);
-        fputs(":\n", out);
+        append_make_name(out, inputs[i]);
+        append_text(out, ":\n");
     }
     return true;
 }

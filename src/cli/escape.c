@@ -1,43 +1,10 @@
 #include "escape.h"
 
-#include "pool.h"
+#include "os/character.h"
 
-#include <locale.h>
-#include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
-enum { NOT_UTF8 = -1, LAST_CODE_POINT = 0x10ffff };
-
-typedef struct character {
-    long code;
-    size_t size;
-} character;
-
-void escape_start(void)
-{
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
-}
-
-static character decode(const char *text, size_t size)
-{
-    if ((unsigned char)*text < 0x80)
-        return (character){*text, 1};
-    wchar_t code = 0;
-    mbstate_t state = {0};
-    const size_t used = mbrtowc(&code, text, size, &state);
-    const bool valid = used <= size && code <= LAST_CODE_POINT;
-    return valid ? (character){code, used} : (character){NOT_UTF8, 1};
-}
-
-/* Besides control codes: line separators, marks that reorder text, and what XML forbids. */
-static bool is_shown_as_code(long code)
-{
-    return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
-}
-
-/* What stands for a character that means something there, or NULL. */
+/* Returns the replacement for a character that is special in that kind of output, or NULL. */
 static const char *replacement(long code, escaping how)
 {
     static const struct {
@@ -56,35 +23,25 @@ static const char *replacement(long code, escaping how)
     return NULL;
 }
 
-static int write_character(FILE *out, const char *bytes, character next, escaping how)
+void append_escaped(buffer *to, const char *text, escaping how)
 {
-    const char *text = replacement(next.code, how);
-    if (text)
-        return fprintf(out, "%s", text);
-    if (is_shown_as_code(next.code))
-        return next.size == 1 ? fprintf(out, "\\x%02x", (unsigned char)*bytes)
-                              : fprintf(out, "\\u%04lx", next.code);
-    fwrite(bytes, 1, next.size, out);
-    return abs(wcwidth((wchar_t)next.code)); /* -1, for a character newer than libc, counts as 1 */
-}
-
-size_t write_escaped_bytes(FILE *out, const char *text, size_t size, escaping how)
-{
-    size_t columns = 0;
-    for (size_t at = 0; at < size;) {
-        if (how == ESCAPE_LINES && size - at > 1 && memcmp(text + at, "\r\n", 2) == 0)
-            at++;
-        const character next = decode(text + at, size - at);
-        const int width = write_character(out, text + at, next, how);
-        columns += width > 0 ? (size_t)width : 0;
-        at += next.size;
+    for (const char *end = text + strlen(text); text < end;) {
+        text += how == ESCAPE_LINES && strncmp(text, "\r\n", 2) == 0;
+        const kiln_character next = kiln_character_read(text, (size_t)(end - text));
+        const char *special = replacement(next.code, how);
+        if (special || *next.escape)
+            append_text(to, special ? special : next.escape);
+        else
+            append_bytes(to, text, next.size);
+        text += next.size;
     }
-    return columns;
 }
 
-size_t write_escaped(FILE *out, const char *text, escaping how)
+const char *escaped(const char *text, escaping how)
 {
-    return write_escaped_bytes(out, text, strlen(text), how);
+    buffer result = {0};
+    append_escaped(&result, text, how);
+    return buffer_keep(&result);
 }
 
 json_t *json_text(const char *text)
@@ -92,19 +49,16 @@ json_t *json_text(const char *text)
     json_t *string = json_string(text);
     if (string)
         return string;
-    capture mended;
-    FILE *out = capture_open(&mended);
+    buffer repaired = {0};
     for (const char *end = text + strlen(text); text < end;) {
-        const character next = decode(text, (size_t)(end - text));
-        if (next.code == NOT_UTF8)
-            fputs("\xef\xbf\xbd", out);
+        const kiln_character next = kiln_character_read(text, (size_t)(end - text));
+        if (next.code == KILN_NOT_UTF8)
+            append_text(&repaired, "\xef\xbf\xbd");
         else
-            fwrite(text, 1, next.size, out);
+            append_bytes(&repaired, text, next.size);
         text += next.size;
     }
-    string = json_string(capture_close(&mended));
-    free(mended.text);
-    return string;
+    return json_string(buffer_keep(&repaired));
 }
 
 json_t *json_texts(const char *const *texts, size_t count)
@@ -119,4 +73,10 @@ const char *text_of(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+bool first_time(json_t *seen, const char *text)
+{
+    return !json_object_get(seen, text) &&
+           json_object_set_new_nocheck(seen, text, json_null()) == 0;
 }

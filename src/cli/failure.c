@@ -19,7 +19,7 @@ exit_status exit_status_of(clkiln_status status)
     }
 }
 
-bool refuse(clkiln_error *error, const char *format, ...)
+bool fail(clkiln_error *error, clkiln_status status, const char *format, ...)
 {
     if (error->status != CLKILN_OK)
         return false;
@@ -27,6 +27,15 @@ bool refuse(clkiln_error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    error->status = CLKILN_ERROR_INPUT;
+    error->status = status;
     return false;
+}
+
+bool check_report(const clkiln_report *report, clkiln_error *error)
+{
+    if (!report)
+        return fail(error, CLKILN_ERROR_MEMORY, "out of memory");
+    if (report->error.status != CLKILN_OK)
+        *error = report->error;
+    return report->error.status == CLKILN_OK;
 }

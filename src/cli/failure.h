@@ -1,12 +1,12 @@
-/* Failures of the command line's own, and the exit status for any failure. */
+/* The command line's own failures, and the exit status for any failure. */
 #ifndef CLI_FAILURE_H
 #define CLI_FAILURE_H
 
-#include "pool.h"
+#include "memory.h"
 
-#include <clkiln/core.h>
+#include <clkiln/report.h>
 
-/* When several apply, the highest counts. */
+/* If several apply, the highest is returned. */
 typedef enum exit_status {
     EXIT_DONE = 0,
     EXIT_FAILED = 1,
@@ -16,7 +16,12 @@ typedef enum exit_status {
 
 exit_status exit_status_of(clkiln_status status);
 
-/* Records bad input, unless `error` already holds a failure. Returns false. */
-bool refuse(clkiln_error *error, const char *format, ...) PRINTF(2, 3);
+/* Records a failure, unless `error` already has one. Returns false. */
+bool fail(clkiln_error *error, clkiln_status status, const char *format, ...) KILN_PRINTF(3, 4);
+/* The same, for bad input. */
+#define refuse(error, ...) fail((error), CLKILN_ERROR_INPUT, __VA_ARGS__)
+
+/* Returns whether the build succeeded, and otherwise copies its error. `report` may be NULL. */
+bool check_report(const clkiln_report *report, clkiln_error *error);
 
 #endif

@@ -1,89 +1,87 @@
 /* Results for GitHub Actions: the text for people, and a workflow command for each diagnostic. */
 #include "escape.h"
+#include "paths.h"
 #include "results.h"
-#include "terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The runner obeys a line that starts with "::" after any white space, or that holds "##[". */
-static void print_inert(const char *text)
+/* The runner executes a line that starts with "::" after any white space, or that contains "##[".
+ * This prints text so that no line does either. */
+static void print_inert(FILE *out, const char *text)
 {
     for (const char *at = text; *at; at++) {
         if (at == text || at[-1] == '\n')
-            fputs("| ", stdout);
+            fputs("| ", out);
         if (*at == '[' && at - text >= 2 && strncmp(at - 2, "##", 2) == 0)
-            fputs("\\x5b", stdout);
+            fputs("\\x5b", out);
         else
-            putchar(*at);
+            fputc(*at, out);
     }
 }
 
 /* GitHub places an annotation by its path in the repository. */
-static void write_repository_path(FILE *out, const char *file)
+static const char *repository_path(const char *file)
 {
     const char *workspace = getenv("GITHUB_WORKSPACE");
-    char *top = realpath(workspace && *workspace ? workspace : ".", NULL);
-    char *real = realpath(file, NULL);
-    const size_t length = top ? strlen(top) : 0;
-    const bool inside = top && real && strncmp(real, top, length) == 0 && real[length] == '/';
-    write_escaped(out, inside ? real + length + 1 : file, ESCAPE_GITHUB_PROPERTY);
-    free(real);
-    free(top);
+    const char *top = real_directory(workspace && *workspace ? workspace : ".");
+    const char *real = real_path(file);
+    return top && real && strncmp(real, top, strlen(top)) == 0 ? real + strlen(top) : file;
 }
 
-/* Up to its title, which is left out so that programs with the same diagnostic share one. */
-static const char *command_start(const clkiln_diagnostic *found, bool warnings_fail)
+/* Returns a command up to its title. Programs with the same diagnostic differ only in the title. */
+static const char *command_start(const clkiln_diagnostic *found, bool is_error)
 {
-    capture start;
-    FILE *out = capture_open(&start);
-    const bool is_error = found->severity == CLKILN_SEVERITY_ERROR || warnings_fail;
-    fputs(is_error ? "::error " : "::warning ", out);
+    buffer start = {0};
+    append_text(&start, is_error ? "::error " : "::warning ");
     if (*found->file && *found->file != '<') {
-        fputs("file=", out);
-        write_repository_path(out, found->file);
+        append_format(&start, "file=%s,",
+                      escaped(repository_path(found->file), ESCAPE_GITHUB_PROPERTY));
         if (found->line > 0)
-            fprintf(out, ",line=%d", found->line);
+            append_format(&start, "line=%d,", found->line);
         if (found->line > 0 && found->column > 0)
-            fprintf(out, ",col=%d", found->column);
-        fputc(',', out);
+            append_format(&start, "col=%d,", found->column);
     }
-    return own(capture_close(&start));
+    return buffer_keep(&start);
 }
 
-static void print_command(const char *start, const char *title, const char *message)
+static void print_command(FILE *out, const char *start, const char *title, const char *message)
 {
-    printf("%stitle=", start);
-    write_escaped(stdout, title, ESCAPE_GITHUB_PROPERTY);
-    fputs("::", stdout);
-    write_escaped(stdout, message, ESCAPE_GITHUB_MESSAGE);
-    putchar('\n');
+    fprintf(out, "%stitle=%s::%s\n", start, escaped(title, ESCAPE_GITHUB_PROPERTY),
+            escaped(message, ESCAPE_GITHUB_MESSAGE));
 }
 
-void print_github_error(const char *title, const char *message)
+void print_github_error(const char *message)
 {
-    print_command("::error ", title, message);
+    print_command(stdout, "::error ", "clkiln", message);
 }
 
-/* Notes get no annotation, since GitHub shows only ten of a kind for a step. */
-void print_github_program(results *all, const clkiln_report *report)
+/* Returns whether one of the annotations gives the reason that the source was rejected. Notes get
+ * no annotation, because GitHub shows only ten of each kind for a step. */
+static bool print_annotations(FILE *out, results *all, const clkiln_report *report)
 {
-    capture text;
-    write_text_program(capture_open(&text), palette_for(stdout), all, report);
-    print_inert(capture_close(&text));
-    free(text.text);
-
     const bool warnings_fail = all->args->settings.request.flags & CLKILN_WARNINGS_AS_ERRORS;
+    bool gives_reason = false;
     for (size_t i = 0; i < report->diagnostic_count; i++) {
         const clkiln_diagnostic *found = &report->diagnostics[i];
         if (found->severity == CLKILN_SEVERITY_NOTE)
             continue;
-        const char *start = command_start(found, warnings_fail);
-        if (first_time(all->said, format_text("%s%s", start, found->message)))
-            print_command(start, report->name, found->message);
+        const bool is_error = found->severity == CLKILN_SEVERITY_ERROR;
+        const char *start = command_start(found, is_error || warnings_fail);
+        if (first_time(all->printed, format_text("%s%s", start, found->message)))
+            print_command(out, start, report->name, found->message);
+        gives_reason |= is_error || !report->error.driver_code;
     }
-    if (report->error.status != CLKILN_OK && !diagnostics_explain(report) &&
-        !failed_by_warnings(report))
-        print_github_error(report->name, format_text("%s%s%s", report->error.message,
-                                                     *report->log ? "\n" : "", report->log));
+    return gives_reason && report->error.status == CLKILN_ERROR_COMPILE;
+}
+
+void print_github_program(FILE *out, results *all, const clkiln_report *report)
+{
+    buffer text = {0};
+    append_text_program(&text, palette_for(out), all, report);
+    print_inert(out, buffer_keep(&text));
+    if (!print_annotations(out, all, report) && report->error.status != CLKILN_OK)
+        print_command(
+            out, "::error ", report->name,
+            format_text("%s%s%s", report->error.message, *report->log ? "\n" : "", report->log));
 }

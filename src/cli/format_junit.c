@@ -1,4 +1,4 @@
-/* Results as JUnit XML, made from the JSON ones: a test case for each program. */
+/* Results as JUnit XML, made from the JSON results. Each program is a test case. */
 #include "escape.h"
 #include "results.h"
 
@@ -6,9 +6,7 @@
 
 static void print_attribute(const char *name, const char *value)
 {
-    printf(" %s=\"", name);
-    write_escaped(stdout, value, ESCAPE_XML);
-    putchar('"');
+    printf(" %s=\"%s\"", name, escaped(value, ESCAPE_XML));
 }
 
 static void print_time(const json_t *result)
@@ -16,7 +14,8 @@ static void print_time(const json_t *result)
     printf(" time=\"%.3f\"", json_number_value(json_object_get(result, "ms")) / 1000);
 }
 
-/* The element that says what went wrong: source at fault is a failure, all else an error. */
+/* Returns the name of the element that says what went wrong, or "". Source that does not compile
+ * is a "failure", and anything else is an "error". */
 static const char *problem_of(const json_t *result)
 {
     const char *status = text_of(result, "status");
@@ -38,13 +37,9 @@ static void print_case(const json_t *result, const char *name, const char *file)
         printf("      <%s", problem);
         print_attribute("message", text_of(result, "error"));
         print_attribute("type", text_of(result, "status"));
-        putchar('>');
-        write_escaped(stdout, *log ? log : text_of(result, "error"), ESCAPE_XML);
-        printf("</%s>\n", problem);
+        printf(">%s</%s>\n", escaped(*log ? log : text_of(result, "error"), ESCAPE_XML), problem);
     } else if (*log) {
-        fputs("      <system-out>", stdout);
-        write_escaped(stdout, log, ESCAPE_XML);
-        puts("</system-out>");
+        printf("      <system-out>%s</system-out>\n", escaped(log, ESCAPE_XML));
     }
     puts("    </testcase>");
 }
@@ -57,7 +52,7 @@ static size_t count_problems(const json_t *programs, const char *kind)
     return count;
 }
 
-/* A failure of the whole run is a case of its own, so that no report passes by being empty. */
+/* A failure of the whole run is a case of its own, so that an empty report does not pass. */
 void print_junit(const json_t *run)
 {
     const json_t *programs = json_object_get(run, "programs");

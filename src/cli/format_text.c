@@ -1,161 +1,120 @@
 /* Results for people: a line for each program, its messages, and a summary. */
 #include "escape.h"
 #include "results.h"
-#include "terminal.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { TAB_WIDTH = 4, CONTEXT_BYTES = 100 };
-
-static const char *plural(size_t count)
+const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
 
-static void write_time(FILE *out, double milliseconds)
+/* `setting` is "NAME=value", and `name` leaves out the prefix. */
+static bool sets_variable(const char *setting, const char *name)
 {
-    if (milliseconds < 1000)
-        fprintf(out, "%.*f ms", milliseconds < 10, milliseconds);
-    else
-        fprintf(out, "%.2f s", milliseconds / 1000);
+    const size_t whole = strcspn(setting, "="), size = strlen(name);
+    return whole >= size && strncmp(setting + whole - size, name, size) == 0;
 }
 
-/* Writes part of a source line that starts at `column`, and returns the column after it. */
-static size_t write_source(FILE *out, const char *text, const char *end, size_t column)
+/* Someone who forgot one of these would be surprised by the result, so they are always shown. */
+static bool changes_the_program(const char *setting)
 {
-    while (text < end) {
-        const char *tab = memchr(text, '\t', (size_t)(end - text));
-        column += write_escaped_bytes(out, text, (size_t)((tab ? tab : end) - text), ESCAPE_LINE);
-        if (!tab)
-            break;
-        const size_t spaces = TAB_WIDTH - column % TAB_WIDTH;
-        fprintf(out, "%*s", (int)spaces, "");
-        column += spaces;
-        text = tab + 1;
-    }
-    return column;
+    static const char *const names[] = {
+        "FILE_PATH", "BUILD_OPTIONS", "NOOPT",     "DISABLE_FASTMATH",     "DEBUG",
+        "PLATFORM",  "DEVICE",        "FORCE_CPU", "FORCE_AMD_WAVEFRONT64"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (sets_variable(setting, names[i]))
+            return true;
+    return false;
 }
 
-/* Moves `offset` back to where its UTF-8 character starts. */
-static size_t character_start(const char *line, size_t offset)
+json_t *variables_to_show(const json_t *overrides)
 {
-    for (int i = 0; i < 3 && offset && ((unsigned char)line[offset] & 0xc0) == 0x80; i++)
-        offset--;
-    return offset;
+    bool is_verbose = false;
+    size_t i = 0;
+    json_t *each = NULL;
+    json_array_foreach(overrides, i, each) is_verbose |=
+        sets_variable(json_string_value(each), "VERBOSE");
+    json_t *shown = json_array();
+    json_array_foreach(overrides, i,
+                       each) if (is_verbose || changes_the_program(json_string_value(each)))
+        json_array_append(shown, each);
+    return shown;
 }
 
-/* A very long line is cut to what lies round the caret. */
-static void write_source_line(FILE *out, const palette *colour, const clkiln_diagnostic *found)
+static const char *time_text(double milliseconds)
 {
-    const char *line = found->source_line;
-    const size_t length = strlen(line);
-    size_t caret = found->column > 0 ? (size_t)found->column - 1 : 0;
-    caret = character_start(line, caret < length ? caret : length);
-    const size_t start = caret > CONTEXT_BYTES ? character_start(line, caret - CONTEXT_BYTES) : 0;
-    const size_t end =
-        length - caret > CONTEXT_BYTES ? character_start(line, caret + CONTEXT_BYTES) : length;
-
-    const int margin = snprintf(NULL, 0, "%5d", found->line);
-    fprintf(out, "%s%5d |%s %s", colour->dim, found->line, colour->plain, start ? "..." : "");
-    const size_t column = write_source(out, line + start, line + caret, start ? strlen("...") : 0);
-    write_source(out, line + caret, line + end, column);
-    fputs(end < length ? "...\n" : "\n", out);
-    if (found->column > 0)
-        fprintf(out, "%s%*s |%s %*s%s^%s\n", colour->dim, margin, "", colour->plain, (int)column,
-                "", colour->green, colour->plain);
+    return milliseconds < 1000 ? format_text("%.*f ms", milliseconds < 10, milliseconds)
+                               : format_text("%.2f s", milliseconds / 1000);
 }
 
-static void write_diagnostic(FILE *out, const palette *colour, const clkiln_diagnostic *found)
-{
-    const char *tint = found->severity == CLKILN_SEVERITY_ERROR     ? colour->red
-                       : found->severity == CLKILN_SEVERITY_WARNING ? colour->yellow
-                                                                    : colour->cyan;
-    if (*found->file) {
-        fputs(colour->bold, out);
-        write_escaped(out, found->file, ESCAPE_LINE);
-        if (found->line > 0)
-            fprintf(out, ":%d", found->line);
-        if (found->line > 0 && found->column > 0)
-            fprintf(out, ":%d", found->column);
-        fprintf(out, ":%s ", colour->plain);
-    }
-    fprintf(out, "%s%s:%s ", tint, severity_name(found->severity), colour->plain);
-    write_escaped(out, found->message, ESCAPE_LINE);
-    fputc('\n', out);
-    if (*found->source_line)
-        write_source_line(out, colour, found);
-}
-
-static void write_lines(FILE *out, const char *text)
-{
-    write_escaped(out, text, ESCAPE_LINES);
-    if (*text && text[strlen(text) - 1] != '\n')
-        fputc('\n', out);
-}
-
-static void write_messages(FILE *out, const palette *colour, const clkiln_report *report)
-{
-    for (size_t i = 0; i < report->diagnostic_count; i++)
-        write_diagnostic(out, colour, &report->diagnostics[i]);
-    if (report->error.status == CLKILN_OK || diagnostics_explain(report))
-        return;
-    if (report->error.status != CLKILN_ERROR_CACHE && !failed_by_warnings(report))
-        write_lines(out, report->log);
-    fprintf(out, "%serror:%s ", colour->red, colour->plain);
-    write_lines(out, report->error.message);
-}
-
-static void write_status_line(FILE *out, const palette *colour, const clkiln_report *report)
+static void append_status_line(buffer *out, const palette *colour, const clkiln_report *report)
 {
     const bool built = report->error.status == CLKILN_OK;
     const bool cached = report->origin == CLKILN_ORIGIN_CACHE;
     const char *state = !built ? "FAILED" : cached ? "cached" : "compiled";
-    fprintf(out, "%s%-8s%s  ", built ? colour->green : colour->red, state, colour->plain);
-    write_escaped(out, report->name, ESCAPE_LINE);
-    if (built) {
-        fprintf(out, "  %s%zu kernel%s, ", colour->dim, report->kernel_count,
-                plural(report->kernel_count));
-        write_time(out, report->milliseconds);
-        fputs(*report->reason ? ", " : "", out);
-        write_escaped(out, report->reason, ESCAPE_LINE);
-        fputs(colour->plain, out);
-    }
-    fputc('\n', out);
+    append_format(out, "%s%-8s%s  %s", built ? colour->green : colour->red, state, colour->plain,
+                  escaped(report->name, ESCAPE_LINE));
+    if (built)
+        append_format(out, "  %s%zu kernel%s, %s%s%s%s", colour->dim, report->kernel_count,
+                      plural(report->kernel_count), time_text(report->milliseconds),
+                      *report->reason ? ", " : "", escaped(report->reason, ESCAPE_LINE),
+                      colour->plain);
+    append_text(out, "\n");
 }
 
-static void write_new_notes(FILE *out, const palette *colour, results *all, const char *label,
-                            const char *const *notes, size_t count)
+static void append_messages(buffer *out, const palette *colour, results *all,
+                            const clkiln_report *report)
 {
-    for (size_t i = 0; i < count; i++)
-        if (first_time(all->said, notes[i])) {
-            fprintf(out, "%snote:%s %s", colour->cyan, colour->plain, label);
-            write_lines(out, notes[i]);
-        }
-}
-
-void write_text_program(FILE *out, const palette *colour, results *all, const clkiln_report *report)
-{
-    write_new_notes(out, colour, all, "in force: ", report->overrides, report->override_count);
-    write_status_line(out, colour, report);
-    capture messages;
-    write_messages(capture_open(&messages), colour, report);
-    if (*capture_close(&messages) && !first_time(all->said, messages.text))
-        fprintf(out, "%10s%s(the same messages as an earlier program)%s\n", "", colour->dim,
-                colour->plain);
+    const unsigned flags = CLKILN_FORMAT_BRIEF | (*colour->plain ? CLKILN_FORMAT_COLOR : 0);
+    const size_t size = clkiln_report_format(report, flags, NULL, 0) + 1;
+    char *messages = allocate(size, 1);
+    clkiln_report_format(report, flags, messages, size);
+    if (!*messages || first_time(all->printed, messages))
+        append_text(out, messages);
     else
-        fputs(messages.text, out);
-    free(messages.text);
-    write_new_notes(out, colour, all, "", report->notes, report->note_count);
+        append_format(out, "%10s%s(the same messages as an earlier program)%s\n", "", colour->dim,
+                      colour->plain);
 }
 
-void write_text_summary(FILE *out, const palette *colour, const results *all)
+static void append_new_note(buffer *out, const palette *colour, results *all, const char *label,
+                            const char *note)
 {
+    if (first_time(all->printed, note))
+        append_format(out, "%snote:%s %s%s\n", colour->cyan, colour->plain, label,
+                      escaped(note, ESCAPE_LINES));
+}
+
+void append_text_program(buffer *out, const palette *colour, results *all,
+                         const clkiln_report *report)
+{
+    json_t *overrides = json_texts(report->overrides, report->override_count);
+    json_t *shown = variables_to_show(overrides);
+    for (size_t i = 0; i < json_array_size(shown); i++)
+        append_new_note(out, colour, all,
+                        "in force: ", json_string_value(json_array_get(shown, i)));
+    json_decref(shown);
+    json_decref(overrides);
+    append_status_line(out, colour, report);
+    append_messages(out, colour, all, report);
+    for (size_t i = 0; i < report->note_count; i++)
+        append_new_note(out, colour, all, "", report->notes[i]);
+}
+
+void print_text_program(FILE *out, results *all, const clkiln_report *report)
+{
+    buffer text = {0};
+    append_text_program(&text, palette_for(out), all, report);
+    buffer_print(&text, out);
+}
+
+void print_text_summary(FILE *out, const results *all)
+{
+    const palette *colour = palette_for(out);
     const size_t total = all->compiled + all->cached + all->failed;
-    fprintf(out, "%s%zu program%s, %zu kernel%s, ", colour->bold, total, plural(total),
-            all->kernels, plural(all->kernels));
-    write_time(out, all->milliseconds);
-    fprintf(out, ":%s %zu compiled, %zu cached", colour->plain, all->compiled, all->cached);
+    fprintf(out, "%s%zu program%s, %zu kernel%s, %s:%s %zu compiled, %zu cached", colour->bold,
+            total, plural(total), all->kernels, plural(all->kernels), time_text(all->milliseconds),
+            colour->plain, all->compiled, all->cached);
     if (all->failed)
         fprintf(out, ", %s%zu failed%s", colour->red, all->failed, colour->plain);
     fputc('\n', out);

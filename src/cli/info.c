@@ -47,16 +47,16 @@ static bool describe_build(survey *s, json_t *device, clkiln_target target, cons
 {
     clkiln_request request = s->args->settings.request;
     request.size = sizeof request;
+    /* The library measures the warp size only for source that uses it. */
     request.source = "int warp_size = CLKILN_WARP_SIZE;\n";
     request.as_device = as_device;
     clkiln_report *report = NULL;
-    const clkiln_status status = clkiln_inspect(s->kiln, &target, &request, &report);
-    if (report && status == CLKILN_OK)
+    clkiln_inspect(s->kiln, &target, &request, &report);
+    const bool described = check_report(report, error);
+    if (described)
         describe_choices(device, report);
-    else
-        *error = report ? report->error : (clkiln_error){status, .message = "out of memory"};
     clkiln_report_free(report);
-    return status == CLKILN_OK;
+    return described;
 }
 
 static json_t *add_device(survey *s, clkiln_backend backend, json_t *index)
@@ -73,7 +73,7 @@ static void fail_device(survey *s, json_t *device, const clkiln_error *error)
     note_failure(s, error);
 }
 
-/* Once for each --as device. `index` is JSON null for a device that was chosen. */
+/* Describes it once for each --as device. `index` is JSON null if --device or --arch chose it. */
 static void describe_device(survey *s, clkiln_target target, json_t *index)
 {
     const text_list *as = &s->args->as_devices;
@@ -112,12 +112,14 @@ static void survey_backend(survey *s, clkiln_backend backend)
     }
 }
 
-static void survey_devices(survey *s, session *open)
+static void survey_devices(survey *s)
 {
     const arguments *args = s->args;
     if (args->device || args->arch) {
-        if (session_open_device(open, args, &s->first_failure))
-            describe_device(s, open->target, json_null());
+        opened_device chosen;
+        if (open_device(&chosen, s->kiln, args, &s->first_failure))
+            describe_device(s, chosen.target, json_null());
+        clkiln_queue_close(chosen.queue);
         return;
     }
     survey_backend(s, args->backend);
@@ -127,17 +129,16 @@ static void survey_devices(survey *s, session *open)
 
 static void print_row(const char *label, const char *value)
 {
-    if (!*value)
-        return;
-    printf("  %-20s", label);
-    write_escaped(stdout, value, ESCAPE_LINE);
-    putchar('\n');
+    if (*value)
+        printf("  %-20s%s\n", label, escaped(value, ESCAPE_LINE));
 }
 
-static void print_rows(const char *label, const json_t *list)
+/* Drops the reference to `list`. */
+static void print_rows(const char *label, json_t *list)
 {
     for (size_t i = 0; i < json_array_size(list); i++)
         print_row(i ? "" : label, json_string_value(json_array_get(list, i)));
+    json_decref(list);
 }
 
 static void print_heading(const json_t *device)
@@ -148,9 +149,7 @@ static void print_heading(const json_t *device)
            strcmp(text_of(device, "backend"), "cuda") == 0 ? "CUDA" : "OpenCL");
     if (json_is_integer(index))
         printf(" %lld", (long long)json_integer_value(index));
-    fputs(": ", stdout);
-    write_escaped(stdout, text_of(device, "name"), ESCAPE_LINE);
-    printf("%s\n", colour->plain);
+    printf(": %s%s\n", escaped(text_of(device, "name"), ESCAPE_LINE), colour->plain);
 }
 
 static void print_choices(json_t *device)
@@ -166,8 +165,8 @@ static void print_choices(json_t *device)
         print_row(label, format_text("%s=%s", name, json_string_value(value)));
         label = "";
     }
-    print_rows("notes", json_object_get(device, "notes"));
-    print_rows("variables in force", json_object_get(device, "overrides"));
+    print_rows("notes", json_incref(json_object_get(device, "notes")));
+    print_rows("variables in force", variables_to_show(json_object_get(device, "overrides")));
 }
 
 static void print_device(json_t *device)
@@ -195,7 +194,7 @@ static void print_device(json_t *device)
         print_choices(device);
 }
 
-/* One device that works is a success, but a mistake in the options never is. */
+/* The command succeeds if any device works, unless an option was wrong. */
 static exit_status print_survey(const survey *s)
 {
     const clkiln_error *failure = &s->first_failure;
@@ -218,15 +217,15 @@ static exit_status print_survey(const survey *s)
 exit_status run_info(const arguments *args)
 {
     survey s = {.args = args, .devices = json_array()};
-    session open = {0};
     if (args->operands.count)
-        refuse(&s.first_failure, "`clkiln info` takes no \"%s\"; choose a device with --device",
+        refuse(&s.first_failure,
+               "`clkiln info` does not take the argument \"%s\"; choose a device with --device",
                args->operands.items[0]);
     else
-        s.kiln = open.kiln = open_handle(args, args->settings.conventions, &s.first_failure);
+        s.kiln = open_handle(args, args->settings.conventions, &s.first_failure);
     if (s.kiln)
-        survey_devices(&s, &open);
-    session_close(&open);
+        survey_devices(&s);
+    clkiln_close(s.kiln);
     const exit_status status = print_survey(&s);
     json_decref(s.devices);
     return status;

@@ -1,59 +1,91 @@
-/* Reading JSON that a person wrote, with messages that say how to mend it. */
+/* Reads JSON that a person wrote, with error messages that say how to correct it. */
 #include "manifest.h"
+#include "os/cause.h"
 
-#include <errno.h>
-#include <string.h>
+#include <limits.h>
 
-static const char *remedy(const json_error_t *problem)
+/* The parser gets one byte at a time, so that we know which byte it stopped at. */
+typedef struct byte_reader {
+    FILE *file;
+    int count;
+    int last_byte;
+    bool has_nul;
+} byte_reader;
+
+static size_t read_byte(void *into, size_t capacity, void *user)
 {
-    if (json_error_code(problem) == json_error_invalid_utf8)
+    (void)capacity;
+    byte_reader *reader = user;
+    const int byte = getc(reader->file);
+    if (byte == EOF)
+        return 0;
+    *(unsigned char *)into = (unsigned char)byte;
+    reader->count += reader->count < INT_MAX;
+    reader->last_byte = byte;
+    reader->has_nul |= byte == '\0';
+    return 1;
+}
+
+static const char *remedy(const json_error_t *problem, const byte_reader *reader)
+{
+    const enum json_error_code code = json_error_code(problem);
+    const bool is_syntax =
+        code == json_error_invalid_syntax || code == json_error_end_of_input_expected;
+    const int culprit = is_syntax && problem->position == reader->count ? reader->last_byte : 0;
+    if (code == json_error_invalid_utf8)
         return "; save the manifest as UTF-8";
-    if (json_error_code(problem) == json_error_numeric_overflow)
+    if (code == json_error_numeric_overflow)
         return "; write the number as a string";
-    if (json_error_code(problem) == json_error_null_character)
+    if (code == json_error_null_character)
         return "; remove it from the string";
-    if (strstr(problem->text, "near '/'") || strstr(problem->text, "near '#'"))
+    if (culprit == '/' || culprit == '#')
         return "; JSON has no comments";
-    if (strstr(problem->text, "near '}'") || strstr(problem->text, "near ']'"))
+    if (culprit == '}' || culprit == ']')
         return "; look for a comma too many, or a missing value";
     return "";
 }
 
-/* Returns false for UTF-16 and UTF-32. The file may be a pipe, so only one byte goes back. */
+/* Returns false for UTF-16 and UTF-32. The file may be a pipe, so only one byte is put back. */
 static bool skip_byte_order_mark(FILE *file)
 {
     const int first = getc(file);
     if (first == 0xef && getc(file) == 0xbb && getc(file) == 0xbf)
         return true;
     ungetc(first, file);
-    return first != 0xff && first != 0xfe && first != 0;
+    return first != 0xff && first != 0xfe;
+}
+
+static bool refuse_unreadable(const char *path, clkiln_error *error)
+{
+    return refuse(error, "cannot read the manifest %s: %s", path, kiln_describe_cause().text);
 }
 
 static json_t *parse(FILE *file, const char *path, clkiln_error *error)
 {
-    if (!skip_byte_order_mark(file)) {
-        refuse(error, "%s is UTF-16, UTF-32 or no text; save the manifest as UTF-8", path);
-        return NULL;
-    }
-    json_error_t problem;
-    json_t *json = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &problem);
-    if (!json && ferror(file))
-        refuse(error, "cannot read the manifest %s: %s", path, strerror(errno));
-    else if (!json && problem.position == 0)
-        refuse(error, "%s is empty, or is not JSON", path);
-    else if (!json && problem.position == 2 && strstr(problem.text, "end of file"))
-        refuse(error, "%s is cut short, or is UTF-16; save the manifest as UTF-8", path);
-    else if (!json)
+    const bool may_be_utf8 = skip_byte_order_mark(file);
+    byte_reader reader = {.file = file};
+    json_error_t problem = {0};
+    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
+    json_t *json = may_be_utf8 ? json_load_callback(read_byte, &reader, flags, &problem) : NULL;
+    if (json)
+        return json;
+    if (ferror(file))
+        refuse_unreadable(path, error);
+    else if (!may_be_utf8 || reader.has_nul)
+        refuse(error, "%s is UTF-16, UTF-32 or not text; save the manifest as UTF-8", path);
+    else if (!reader.count)
+        refuse(error, "%s is empty", path);
+    else
         refuse(error, "%s:%d:%d: %s%s", path, problem.line, problem.column, problem.text,
-               remedy(&problem));
-    return json;
+               remedy(&problem, &reader));
+    return NULL;
 }
 
 json_t *load_json_file(const char *path, clkiln_error *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = fopen(path, "rb");
     if (!file) {
-        refuse(error, "cannot read the manifest %s: %s", path, strerror(errno));
+        refuse_unreadable(path, error);
         return NULL;
     }
     json_t *json = parse(file, path, error);

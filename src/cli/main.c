@@ -1,25 +1,8 @@
-/* The `clkiln` command. It uses the library's public API only. */
-#include "commands.h"
-#include "escape.h"
+/* The `clkiln` command. It uses only the library's public API, and src/os. */
 #include "options.h"
+#include "os/console.h"
 #include "results.h"
-#include "session.h"
 #include "terminal.h"
-
-#include <fcntl.h>
-#include <unistd.h>
-
-/* If a standard stream is closed, the next file or socket would take its number and get our text.
- * What stands in is read-only, so writing still fails. */
-static void occupy_standard_streams(void)
-{
-    int descriptor = 0;
-    do
-        descriptor = open("/dev/null", O_RDONLY);
-    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
-    if (descriptor >= 0)
-        close(descriptor);
-}
 
 static exit_status run(const arguments *args)
 {
@@ -31,23 +14,12 @@ static exit_status run(const arguments *args)
         printf("clkiln %s\n", clkiln_version());
         return EXIT_DONE;
     }
-    forget_overridden_variables(args);
-    switch (args->command) {
-    case COMMAND_INFO:
-        return run_info(args);
-    case COMMAND_CACHE:
-        return run_cache(args);
-    case COMMAND_EMBED:
-        return run_embed(args);
-    default:
-        return run_build(args);
-    }
+    return args->command->run(args);
 }
 
 int main(int argc, char **argv)
 {
-    occupy_standard_streams();
-    escape_start();
+    kiln_occupy_standard_streams();
     clkiln_error error = {0};
     arguments args;
     const bool parsed = arguments_parse(&args, argc, argv, &error);

@@ -1,8 +1,9 @@
 #include "manifest.h"
 
-#include <libgen.h>
+#include "os/path.h"
+#include "paths.h"
+
 #include <string.h>
-#include <unistd.h>
 
 #define SHARED_KEYS                                                                                \
     "root", "include", "defines", "options", "math", "precision", "conventions", "c_version",      \
@@ -70,12 +71,12 @@ static bool read_root(const reader *r, const json_t *value, const char *place, c
 {
     if (!read_name(r, value, place, root))
         return false;
-    if (*root && **root != '/')
+    if (*root && !kiln_path_is_absolute(*root))
         *root = format_text("%s/%s", r->directory, *root);
     return true;
 }
 
-/* A precision may be a number, as in 32, and a version too, as in 1.2. */
+/* A precision or a version may be given as a number, such as 32 or 1.2. */
 static bool read_word_setting(const reader *r, settings *layer, const char *key,
                               const json_t *value, const char *place)
 {
@@ -113,7 +114,7 @@ bool read_defines(settings *layer, json_t *object, const char *place, clkiln_err
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (object, name, value)
-        if (!read_define(&defines[layer->request.define_count++], own(strdup(name)), value))
+        if (!read_define(&defines[layer->request.define_count++], format_text("%s", name), value))
             return refuse_value(format_text("%s.%s", place, name), value,
                                 "a number, a string, true, false or null", error);
     return true;
@@ -150,11 +151,12 @@ static bool read_program_key(const reader *r, settings *layer, const char *key, 
     return strcmp(key, "matrix") == 0 || read_shared_key(r, layer, key, value, place);
 }
 
-/* With no root, a file is beside the manifest, or else in the working directory. */
+/* Without a root, a file is read from the manifest's directory. If it is only in the working
+ * directory, it is read from there. */
 static const char *default_root(const reader *r, const char *file)
 {
-    const bool only_here = *file != '/' && access(file, F_OK) == 0 &&
-                           access(format_text("%s/%s", r->directory, file), F_OK) != 0;
+    const bool only_here = !kiln_path_is_absolute(file) && !is_absent(file) &&
+                           is_absent(format_text("%s/%s", r->directory, file));
     return only_here ? NULL : r->directory;
 }
 
@@ -202,7 +204,7 @@ bool manifest_read(plan *into, const char *path, clkiln_error *error)
     if (!check_keys(manifest, top_keys, path, error))
         return false;
 
-    const reader r = {into, path, dirname(own(strdup(path))), error};
+    const reader r = {into, path, directory_of(path), error};
     settings top = {0};
     const char *key = NULL;
     json_t *value = NULL;

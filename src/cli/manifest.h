@@ -10,7 +10,7 @@ bool manifest_read(plan *into, const char *path, clkiln_error *error);
 
 /* Returns NULL on failure. */
 json_t *load_json_file(const char *path, clkiln_error *error);
-/* Says that `value` should have been `wanted`, and what it is. Returns false. */
+/* Records that `value` should have been `wanted`, and says what it is instead. Returns false. */
 bool refuse_value(const char *place, const json_t *value, const char *wanted, clkiln_error *error);
 
 /* Reads an object of macros into the defines of `layer`. */

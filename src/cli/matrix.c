@@ -1,6 +1,8 @@
 /* A matrix: one program for each combination of its axes' values. */
 #include "manifest.h"
 
+#include "escape.h"
+
 typedef struct choice {
     settings layer;
     const char *label;
@@ -11,26 +13,25 @@ typedef struct axis {
     size_t count;
 } axis;
 
-/* "FAST,TILE=16,!DEBUG" for the first `limit` defines. */
+/* Returns a label such as "FAST,TILE=16,!DEBUG" for the first `limit` defines. */
 static const char *label_of(const clkiln_request *request, size_t limit)
 {
-    capture label;
-    FILE *out = capture_open(&label);
+    buffer label = {0};
     for (size_t i = 0; i < request->define_count && i < limit; i++) {
         const clkiln_define *define = &request->defines[i];
         const bool removed = define->kind == CLKILN_DEFINE_REMOVE;
-        fprintf(out, "%s%s%s", i ? "," : "", removed ? "!" : "", define_text(define));
+        append_format(&label, "%s%s%s", i ? "," : "", removed ? "!" : "", define_text(define));
     }
-    return own(capture_close(&label));
+    return buffer_keep(&label);
 }
 
-/* Returns whether the labels differ. */
+/* Labels the values of an axis, and returns whether all the labels differ. */
 static bool label_choices(axis *values, size_t define_limit)
 {
     json_t *seen = json_object();
     for (size_t i = 0; i < values->count; i++) {
         values->choices[i].label = label_of(&values->choices[i].layer.request, define_limit);
-        json_object_set_new(seen, values->choices[i].label, json_null());
+        (void)first_time(seen, values->choices[i].label);
     }
     const bool differ = json_object_size(seen) == values->count;
     json_decref(seen);
@@ -48,7 +49,7 @@ static bool read_choice(choice *into, const char *name, json_t *value, const cha
     return read;
 }
 
-/* An object is labelled by its first member alone where that tells the values apart. */
+/* An object is labelled by its first member alone, if that tells the values apart. */
 static bool read_axis(axis *into, const char *name, const json_t *values, const char *place,
                       clkiln_error *error)
 {
@@ -84,27 +85,26 @@ static bool count_combinations(json_t *matrix, const char *place, size_t *count,
     return true;
 }
 
-/* Combination `number` of `total`; the last axis changes fastest. `layers` starts with the
+/* Adds combination `number` of `total`. The last axis changes fastest. `layers` starts with the
  * manifest's top and the program, and has room for each axis and for the name. */
 static bool add_combination(plan *into, const settings **layers, const axis *axes,
                             size_t axis_count, size_t number, size_t total, clkiln_error *error)
 {
     const clkiln_request *program = &layers[1]->request;
-    capture name;
-    FILE *out = capture_open(&name);
-    fputs(program->name ? program->name : program->file, out);
+    buffer name = {0};
+    append_text(&name, program_name(program));
     bool labelled = false;
     for (size_t i = 0; i < axis_count; i++) {
         total /= axes[i].count;
         const choice *chosen = &axes[i].choices[number / total % axes[i].count];
         layers[2 + i] = &chosen->layer;
         if (*chosen->label)
-            fprintf(out, "%c%s", labelled ? ',' : '[', chosen->label);
+            append_format(&name, "%c%s", labelled ? ',' : '[', chosen->label);
         labelled = labelled || *chosen->label;
     }
-    fputs(labelled ? "]" : "", out);
+    append_text(&name, labelled ? "]" : "");
     settings *named = allocate(1, sizeof *named);
-    named->request.name = own(capture_close(&name));
+    named->request.name = buffer_keep(&name);
     layers[2 + axis_count] = named;
     return plan_add(into, layers, axis_count + 3, error);
 }

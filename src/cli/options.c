@@ -1,5 +1,21 @@
 #include "options.h"
 
+#include "commands.h"
+
+const command command_table[] = {
+    {"info", COMMAND_INFO, run_info, 0, "",
+     "List the devices, with the defines and options that each gets"},
+    {"build", COMMAND_BUILD, run_build, 0, "[FILE...]", "Build programs and report on each"},
+    {"warm", COMMAND_WARM, run_build, 0, "[FILE...]",
+     "Build, and return only when every program is in the cache"},
+    {"cache", COMMAND_CACHE, run_cache, 0, "stats|verify|trim|clear",
+     "Count, check, shrink or empty the cache"},
+    /* These two variables are for trying out a kernel, and must not change what is shipped. */
+    {"embed", COMMAND_EMBED, run_embed, CLKILN_IGNORE_FILE_PATH | CLKILN_IGNORE_BUILD_OPTIONS,
+     "FILE... -o OUT.c", "Write kernels and their includes as a C table"},
+    {0},
+};
+
 enum {
     BUILDS = COMMAND_BUILD | COMMAND_WARM,
     READS_FILES = BUILDS | COMMAND_EMBED,
@@ -7,85 +23,69 @@ enum {
     EVERY = READS_FILES | COMMAND_INFO | COMMAND_CACHE
 };
 
-const option_entry option_table[] = {
-    {OPTION_OUTPUT, COMMAND_EMBED, "output", "OUT.c", "the C file to write; - for standard output"},
-    {OPTION_NAME, COMMAND_EMBED, "name", "SYMBOL", "the table's name (embedded_kernels)"},
-    {OPTION_HEADER, COMMAND_EMBED, "header", "OUT.h", "write a header that declares the table"},
-    {OPTION_DEPFILE, COMMAND_EMBED, "depfile", "OUT.d", "write the files read, for Make or Ninja"},
-    {OPTION_MANIFEST, READS_FILES, "manifest", "FILE", "take the programs of a JSON manifest"},
-    {OPTION_ROOT, READS_FILES, "root", "DIR", "where relative files and -I directories are"},
-    {OPTION_DEFINE, READS_FILES, "define", "NAME[=VALUE]", "define a macro"},
-    {OPTION_UNDEFINE, READS_FILES, "undefine", "NAME", "undo a define"},
-    {OPTION_INCLUDE, READS_FILES, "include-dir", "DIR", "search DIR for includes"},
-    {OPTION_OPTIONS, READS_FILES, "options", "TEXT", "compiler options, quoted as in a shell"},
-    {OPTION_MATH, OPENS_DEVICE, "math", "MODE", "strict, default or fast"},
-    {OPTION_PRECISION, OPENS_DEVICE, "precision", "KIND",
-     "half, single, double, complex-single or complex-double"},
-    {OPTION_CONVENTIONS, EVERY, "conventions", "NAME", "gromacs, clblast or none"},
-    {OPTION_C_VERSION, OPENS_DEVICE, "c-version", "VERSION", "1.1, 1.2, 2.0, 3.0 or highest"},
-    {OPTION_ROUTINE, BUILDS, "routine", "NAME", "CLBlast convention: define ROUTINE_<NAME>"},
-    {OPTION_INSTANCE, BUILDS, "instance", "NAME", "CUDA: instantiate a template kernel"},
-    {OPTION_WERROR, BUILDS, "werror", NULL, "fail a program that has a warning"},
-    {OPTION_DEVICE, OPENS_DEVICE, "device", "CHOICE", "an index, cpu, gpu or part of a name"},
-    {OPTION_AS, OPENS_DEVICE, "as", "DEVICE[,...]",
-     "take the defines of amd-gpu, nvidia-gpu, intel-gpu,\narm-gpu, qualcomm-gpu or apple-gpu"},
-    {OPTION_BACKEND, OPENS_DEVICE, "backend", "NAME", "opencl or cuda"},
-    {OPTION_ARCH, OPENS_DEVICE, "arch", "ARCH", "compile for CUDA without a GPU: sm_90"},
-    {OPTION_JOBS, BUILDS, "jobs", "N", "compile N at once; 0 starts no worker"},
-    {OPTION_TIMEOUT, BUILDS, "timeout", "SECONDS", "limit each compile; 0 is no limit"},
-    {OPTION_NO_CACHE, COMMAND_BUILD | COMMAND_INFO, "no-cache", NULL,
-     "neither read nor write the cache"},
-    {OPTION_CACHE_DIR, OPENS_DEVICE | COMMAND_CACHE, "cache-dir", "DIR", "where the cache is"},
-    {OPTION_ENV_PREFIX, EVERY, "env-prefix", "PREFIX", "read an application's variables too"},
-    {OPTION_JSON, OPENS_DEVICE | COMMAND_CACHE, "json", NULL, "print one JSON object"},
-    {OPTION_FORMAT, BUILDS, "format", "FORMAT", "text, json, github or junit"},
-    {OPTION_HELP, EVERY, "help", NULL, "show this help"},
-    {OPTION_VERSION, EVERY, "version", NULL, "show the version"},
+#define MEMBER(name) offsetof(arguments, name)
+
+const option option_table[] = {
+    {"output", 'o', COMMAND_EMBED, "OUT.c", store_string, MEMBER(output),
+     .help = "the C file to write; - for standard output"},
+    {"name", 0, COMMAND_EMBED, "SYMBOL", store_string, MEMBER(symbol),
+     .help = "the table's name (default: embedded_kernels)"},
+    {"header", 0, COMMAND_EMBED, "OUT.h", store_string, MEMBER(header),
+     .help = "write a header that declares the table"},
+    {"depfile", 0, COMMAND_EMBED, "OUT.d", store_string, MEMBER(depfile),
+     .help = "list the files that were read, for Make or Ninja"},
+    {"manifest", 0, READS_FILES, "FILE", store_list_item, MEMBER(manifests),
+     .help = "read the programs from a JSON manifest"},
+    {"root", 0, READS_FILES, "DIR", store_string, MEMBER(settings.request.root),
+     .help = "the directory that holds the kernels"},
+    {"define", 'D', READS_FILES, "NAME[=VALUE]", store_define, .help = "define a macro"},
+    {"undefine", 'U', READS_FILES, "NAME", store_undefine, .help = "undo a define"},
+    {"include-dir", 'I', READS_FILES, "DIR", store_include_dir, .help = "search DIR for includes"},
+    {"options", 0, READS_FILES, "TEXT", store_compiler_options,
+     .help = "compiler options, quoted as in a shell"},
+    {"math", 0, OPENS_DEVICE, "MODE", store_word_setting, .help = "strict, default or fast"},
+    {"precision", 0, OPENS_DEVICE, "KIND", store_word_setting,
+     .help = "half, single, double, complex-single or\ncomplex-double"},
+    {"conventions", 0, EVERY, "NAME", store_word_setting, .help = "gromacs, clblast or none"},
+    {"c-version", 0, OPENS_DEVICE, "VERSION", store_word_setting,
+     .help = "OpenCL C 1.1, 1.2, 2.0, 3.0, 3.1 or highest"},
+    {"routine", 0, BUILDS, "NAME", store_string, MEMBER(settings.request.routine),
+     .help = "CLBlast convention: define ROUTINE_<NAME>"},
+    {"instance", 0, BUILDS, "NAME", store_instance, .help = "CUDA: instantiate a template kernel"},
+    {"werror", 0, BUILDS, NULL, store_werror, .help = "fail a program that has a warning"},
+    {"device", 0, OPENS_DEVICE, "CHOICE", store_string, MEMBER(device),
+     .help = "an index, cpu, gpu or part of a name", .ignored_variables = CLKILN_IGNORE_DEVICE},
+    {"as", 0, OPENS_DEVICE, "DEVICE[,...]", store_comma_list, MEMBER(as_devices),
+     .help =
+         "use the defines of amd-gpu, nvidia-gpu, intel-gpu,\narm-gpu, qualcomm-gpu or apple-gpu"},
+    {"backend", 0, OPENS_DEVICE, "NAME", store_backend, .help = "opencl or cuda"},
+    {"arch", 0, OPENS_DEVICE, "ARCH", store_string, MEMBER(arch),
+     .help = "compile for CUDA without a GPU, such as sm_90"},
+    {"jobs", 'j', BUILDS, "N", store_jobs, .help = "compile N at once; 0 starts no worker process",
+     .ignored_variables = CLKILN_IGNORE_JOBS},
+    {"timeout", 0, BUILDS, "SECONDS", store_timeout,
+     .help = "the time limit for each compile; 0 is none",
+     .ignored_variables = CLKILN_IGNORE_TIMEOUT},
+    {"no-cache", 0, COMMAND_BUILD | COMMAND_INFO, NULL, store_true, MEMBER(handle.no_cache),
+     .help = "neither read nor write the cache", .ignored_variables = CLKILN_IGNORE_NO_CACHE},
+    {"cache-dir", 0, OPENS_DEVICE | COMMAND_CACHE, "DIR", store_string, MEMBER(handle.cache_dir),
+     .help = "the cache directory", .ignored_variables = CLKILN_IGNORE_CACHE_DIR},
+    {"env-prefix", 0, EVERY, "PREFIX", store_string, MEMBER(handle.env_prefix),
+     .help = "read an application's own variables too"},
+    {"json", 0, OPENS_DEVICE | COMMAND_CACHE, NULL, store_json, .help = "print one JSON object"},
+    {"format", 0, BUILDS, "FORMAT", store_format, .help = "text, json, github or junit"},
+    {"help", 'h', EVERY, NULL, store_true, MEMBER(help), .help = "show this help"},
+    {"version", 0, EVERY, NULL, store_true, MEMBER(version), .help = "show the version"},
     {0},
 };
-const size_t option_count = COUNT(option_table) - 1;
 
-const word command_words[] = {{"info", COMMAND_INFO},   {"build", COMMAND_BUILD},
-                              {"warm", COMMAND_WARM},   {"cache", COMMAND_CACHE},
-                              {"embed", COMMAND_EMBED}, {0}};
-
-/* In the order of command_words. */
-static const struct {
-    const char *operands;
-    const char *summary;
-} command_help[] = {
-    {"", "List the devices, with the defines and flags that each gets"},
-    {"[FILE...]", "Build programs and report on each"},
-    {"[FILE...]", "Build, and return only when every program is in the cache"},
-    {"stats|verify|trim|clear", "Count, check, shrink or empty the cache"},
-    {"FILE... -o OUT.c", "Write kernels and their includes as a C table"},
-};
-
-bool has_short_form(const option_entry *option)
-{
-    return option->id < OPTION_MANIFEST;
-}
-
-static size_t command_index(command which)
-{
-    size_t index = 0;
-    while (index + 1 < COUNT(command_help) && command_words[index].value != (int)which)
-        index++;
-    return index;
-}
-
-const char *command_name(command which)
-{
-    return command_words[command_index(which)].name;
-}
-
-static void print_option(const option_entry *option)
+static void print_option(const option *which)
 {
     enum { HELP_COLUMN = 29 };
-    const char *letter = has_short_form(option) ? format_text("-%c,", option->id) : "";
-    const char *value = option->value ? option->value : "";
-    printf("%-*s", HELP_COLUMN, format_text("  %3s --%s %s", letter, option->name, value));
-    for (const char *at = option->help; *at; at++)
+    const char *letter = which->letter ? format_text("-%c,", which->letter) : "";
+    const char *value = which->value ? which->value : "";
+    printf("%-*s", HELP_COLUMN, format_text("  %3s --%s %s", letter, which->name, value));
+    for (const char *at = which->help; *at; at++)
         printf("%c%*s", *at, *at == '\n' ? HELP_COLUMN : 0, "");
     putchar('\n');
 }
@@ -93,23 +93,22 @@ static void print_option(const option_entry *option)
 static void print_overview(void)
 {
     puts("Usage: clkiln COMMAND [OPTION...]\n\nBuilds OpenCL and CUDA kernels.\n\nCommands:");
-    for (size_t i = 0; i < COUNT(command_help); i++)
-        printf("  %-7s%s\n", command_words[i].name, command_help[i].summary);
+    for (const command *each = command_table; each->name; each++)
+        printf("  %-7s%s\n", each->name, each->summary);
     puts("\n`clkiln COMMAND --help` lists a command's options; `clkiln --version` shows the "
          "version.");
 }
 
-void print_help(command which)
+void print_help(const command *which)
 {
-    if (which == COMMAND_NONE) {
+    if (!which) {
         print_overview();
     } else {
-        const size_t index = command_index(which);
-        printf("Usage: clkiln %s [OPTION...] %s\n\n%s.\n\nOptions:\n", command_name(which),
-               command_help[index].operands, command_help[index].summary);
-        for (const option_entry *option = option_table; option->name; option++)
-            if (option->commands & which)
-                print_option(option);
+        printf("Usage: clkiln %s [OPTION...] %s\n\n%s.\n\nOptions:\n", which->name, which->operands,
+               which->summary);
+        for (const option *each = option_table; each->name; each++)
+            if (each->commands & which->id)
+                print_option(each);
     }
-    puts("\nExit status: 0 done; 1 a program failed; 2 bad usage or input; 3 no usable device.");
+    puts("\nExit status: 0 success; 1 a program failed; 2 bad usage or input; 3 no usable device.");
 }

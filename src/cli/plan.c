@@ -1,11 +1,12 @@
 #include "plan.h"
 
 #include "manifest.h"
+#include "os/path.h"
+#include "os/text.h"
+#include "paths.h"
+#include "session.h"
 
-#include <clkiln/report.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *distinct_name(plan *into, const char *wanted)
 {
@@ -19,11 +20,17 @@ static const char *distinct_name(plan *into, const char *wanted)
     return name;
 }
 
+const char *program_name(const clkiln_request *request)
+{
+    return request->name ? request->name : request->file;
+}
+
 static bool add_program(plan *into, settings program, const char *as_device, clkiln_error *error)
 {
     if (into->count == PROGRAM_LIMIT)
-        return refuse(error, "more than %d programs; build them in several runs", PROGRAM_LIMIT);
-    const char *name = program.request.name ? program.request.name : program.request.file;
+        return refuse(error, "there are more than %d programs; build them in several runs",
+                      PROGRAM_LIMIT);
+    const char *name = program_name(&program.request);
     if (into->args->as_devices.count > 1)
         name = format_text("%s as %s", name, as_device);
     program.request.name = distinct_name(into, name);
@@ -51,13 +58,13 @@ bool plan_make(plan *into, const arguments *args, clkiln_error *error)
     *into = (plan){.args = args, .name_counts = json_object(), .manifests = json_array()};
     into->programs = allocate(PROGRAM_LIMIT, sizeof *into->programs);
     if (!args->operands.count && !args->manifests.count)
-        return refuse(error, "no kernel file; name one, or give --manifest FILE");
+        return refuse(error, "no kernel file was named; name one, or give --manifest FILE");
     for (size_t i = 0; i < args->operands.count; i++) {
         const char *name = args->operands.items[i];
         const char *suffix = strrchr(name, '.');
-        if (suffix && strcasecmp(suffix, ".json") == 0)
-            return refuse(error, "%s is no kernel; for a manifest, write --manifest %s", name,
-                          name);
+        if (suffix && kiln_equal_ignoring_case(suffix, ".json"))
+            return refuse(error, "%s is not a kernel file; for a manifest, write --manifest %s",
+                          name, name);
         const settings file = {.request.file = name};
         if (!plan_add(into, &(const settings *){&file}, 1, error))
             return false;
@@ -76,7 +83,7 @@ void plan_free(plan *programs)
     json_decref(programs->manifests);
 }
 
-bool plan_uses(const plan *programs, clkiln_conventions conventions)
+static bool plan_uses(const plan *programs, clkiln_conventions conventions)
 {
     for (size_t i = 0; i < programs->count; i++)
         if (programs->programs[i].settings.conventions == conventions)
@@ -84,58 +91,17 @@ bool plan_uses(const plan *programs, clkiln_conventions conventions)
     return false;
 }
 
-/* "" if there is none, or if it is bad, which the build then reports. */
-static const char *root_in_force(clkiln *kiln, const char *named)
+bool plan_for_each_handle(const plan *programs, handle_work *work, void *user, clkiln_error *error)
 {
-    clkiln_report *report = NULL;
-    clkiln_inspect(kiln, NULL, CLKILN_REQUEST(.source = "\n", .root = named), &report);
-    const char *root = own(strdup(report ? report->root : ""));
-    clkiln_report_free(report);
-    return root;
-}
-
-/* With links resolved and a last slash; NULL if it does not exist. */
-static const char *real_directory(const char *path)
-{
-    char *real = realpath(path, NULL);
-    return real ? format_text("%s%s", (char *)own(real), real[1] ? "/" : "") : NULL;
-}
-
-/* `path` starts at the working directory. Named from the root instead, it gives the same cache key
- * and embedded name wherever the tree lies. */
-static const char *from_root(const char *path, const char *root)
-{
-    const char *top = real_directory(root);
-    const char *here = real_directory(".");
-    if (!top || !here)
-        return path;
-    while (strncmp(path, "./", 2) == 0 || strncmp(path, "../", 3) == 0) {
-        const char *above = path[1] == '.' ? real_directory(format_text("%s..", here)) : NULL;
-        here = above ? above : here;
-        path = strchr(path, '/');
-        path += strspn(path, "/");
+    bool ok = true;
+    for (clkiln_conventions each = 0; ok && each <= CLKILN_CONVENTIONS_CLBLAST; each++) {
+        if (!plan_uses(programs, each))
+            continue;
+        clkiln *kiln = open_handle(programs->args, each, error);
+        ok = kiln && work(user, kiln, each, error);
+        clkiln_close(kiln);
     }
-    const char *whole = format_text("%s%s/", here, path);
-    size_t shared = 0;
-    for (size_t i = 0; top[i] && top[i] == whole[i]; i++)
-        shared = top[i] == '/' ? i + 1 : shared;
-    const char *named = whole + shared + strspn(whole + shared, "/");
-    for (const char *at = top + shared; (at = strchr(at, '/')); at++)
-        named = format_text("../%s", named);
-    return *named ? own(strndup(named, strlen(named) - 1)) : ".";
-}
-
-/* The library takes a relative path from the root, but a shell completes it from the working
- * directory. So one that exists here is taken from here if it starts with . or .., or if the root
- * lacks it. */
-static const char *as_typed(const char *path, const char *root)
-{
-    if (!*root || *path == '/' || access(path, F_OK) != 0)
-        return path;
-    const size_t dots = strspn(path, ".");
-    const bool means_here = dots <= 2 && (path[dots] == '/' || !path[dots]);
-    const bool in_root = access(format_text("%s/%s", root, path), F_OK) == 0;
-    return in_root && !means_here ? path : from_root(path, root);
+    return ok;
 }
 
 clkiln_request plan_request(const plan *programs, size_t index, clkiln *kiln)
@@ -146,13 +112,25 @@ clkiln_request plan_request(const plan *programs, size_t index, clkiln *kiln)
     if (!program->file_was_typed && !typed_dirs)
         return request;
 
-    const char *root = root_in_force(kiln, request.root);
+    const char *root = clkiln_kernel_root(kiln, request.root);
     if (program->file_was_typed)
-        request.file = as_typed(request.file, root);
+        request.file = resolve_typed_path(request.file, root);
     const char **dirs = allocate(request.include_dir_count, sizeof *dirs);
     for (size_t i = 0; i < request.include_dir_count; i++)
-        dirs[i] =
-            i < typed_dirs ? as_typed(request.include_dirs[i], root) : request.include_dirs[i];
+        dirs[i] = i < typed_dirs ? resolve_typed_path(request.include_dirs[i], root)
+                                 : request.include_dirs[i];
     request.include_dirs = dirs;
     return request;
+}
+
+void suggest_root(clkiln_error *error, const clkiln_report *report, const clkiln_request *request,
+                  const clkiln *kiln)
+{
+    const bool root_is_fixed = strcmp(clkiln_kernel_root(kiln, "."), ".") != 0;
+    if (error->status != CLKILN_ERROR_NOT_FOUND || report->file_count || root_is_fixed ||
+        kiln_path_is_absolute(request->file))
+        return;
+    const size_t used = strlen(error->message);
+    snprintf(error->message + used, sizeof error->message - used,
+             "\nThe option --root DIR names the directory that holds the kernels.");
 }

@@ -18,20 +18,30 @@ typedef struct plan {
     planned_program *programs;
     size_t count;
     json_t *name_counts;
-    json_t *manifests; /* the programs borrow their text */
+    json_t *manifests; /* the programs point into these documents */
 } plan;
 
-/* Free it after a failure too. */
+/* Call plan_free() even if this fails. */
 bool plan_make(plan *into, const arguments *args, clkiln_error *error);
 void plan_free(plan *programs);
 
-/* Adds one program, once for each --as device, with the command line laid over `layers`. Names are
- * made distinct. */
+/* Adds one program, once for each --as device, with the command line's settings on top of `layers`.
+ * A name that is already taken gets a number. */
 bool plan_add(plan *into, const settings *const *layers, size_t layer_count, clkiln_error *error);
 
-bool plan_uses(const plan *programs, clkiln_conventions conventions);
+/* A handle has one convention. This opens a handle for each convention that the programs use, calls
+ * `work` with it and closes it. It stops at the first failure. */
+typedef bool handle_work(void *user, clkiln *kiln, clkiln_conventions conventions,
+                         clkiln_error *error);
+bool plan_for_each_handle(const plan *programs, handle_work *work, void *user, clkiln_error *error);
 
-/* A program's request, with the paths that were typed found as the shell's user means them. */
+const char *program_name(const clkiln_request *request);
+
+/* Returns a program's request. Paths from the command line are resolved as paths.h describes. */
 clkiln_request plan_request(const plan *programs, size_t index, clkiln *kiln);
+
+/* If `error` says that the request's file was not found, adds that --root may help. */
+void suggest_root(clkiln_error *error, const clkiln_report *report, const clkiln_request *request,
+                  const clkiln *kiln);
 
 #endif

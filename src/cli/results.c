@@ -1,42 +1,37 @@
 #include "results.h"
 
 #include "escape.h"
-#include "noise.h"
-#include "terminal.h"
 
-#include <string.h>
-
-bool first_time(json_t *said, const char *text)
-{
-    return !json_object_get(said, text) &&
-           json_object_set_new_nocheck(said, text, json_null()) == 0;
-}
-
-const char *severity_name(clkiln_severity severity)
-{
-    return severity == CLKILN_SEVERITY_ERROR     ? "error"
-           : severity == CLKILN_SEVERITY_WARNING ? "warning"
-                                                 : "note";
-}
-
-bool diagnostics_explain(const clkiln_report *report)
-{
-    for (size_t i = 0; i < report->diagnostic_count; i++)
-        if (report->diagnostics[i].severity == CLKILN_SEVERITY_ERROR)
-            return report->error.status == CLKILN_ERROR_COMPILE;
-    return false;
-}
-
-bool failed_by_warnings(const clkiln_report *report)
-{
-    return report->error.status == CLKILN_ERROR_COMPILE && !report->error.driver_code &&
-           report->diagnostic_count;
-}
-
-void print_json(json_t *object)
+static void print_json_object(const json_t *object)
 {
     json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     putchar('\n');
+}
+
+static void print_error(const char *message)
+{
+    print_message("", message);
+}
+
+typedef struct format_parts {
+    /* Prints a program for people as soon as it has finished. With NULL there is no such text. */
+    void (*print_program)(FILE *out, results *all, const clkiln_report *report);
+    /* Prints the error that stopped the whole run. */
+    void (*print_error)(const char *message);
+    /* Prints a document at the end, from the run's JSON. The text then goes to standard error. */
+    void (*print_document)(const json_t *run);
+} format_parts;
+
+static const format_parts formats[] = {
+    [FORMAT_TEXT] = {print_text_program, print_error, NULL},
+    [FORMAT_JSON] = {NULL, print_error, print_json_object},
+    [FORMAT_GITHUB] = {print_github_program, print_github_error, NULL},
+    [FORMAT_JUNIT] = {print_text_program, print_error, print_junit},
+};
+
+void print_json(json_t *object)
+{
+    print_json_object(object);
     json_decref(object);
 }
 
@@ -62,8 +57,8 @@ static json_t *describe_diagnostics(const clkiln_report *report)
         const clkiln_diagnostic *each = &report->diagnostics[i];
         json_array_append_new(list, json_pack("{so si si ss so}", "file", json_text(each->file),
                                               "line", each->line, "column", each->column,
-                                              "severity", severity_name(each->severity), "message",
-                                              json_text(each->message)));
+                                              "severity", clkiln_severity_name(each->severity),
+                                              "message", json_text(each->message)));
     }
     return list;
 }
@@ -97,22 +92,21 @@ static json_t *describe_program(const clkiln_request *request, const clkiln_repo
     return program;
 }
 
-/* Where the lines for people go, if anywhere. */
+/* Returns where the text for people goes, or NULL if there is none. */
 static FILE *text_stream(const arguments *args)
 {
-    return args->format == FORMAT_JSON    ? NULL
-           : args->format == FORMAT_JUNIT ? message_stream()
-                                          : stdout;
+    const format_parts *format = &formats[args->format];
+    return !format->print_program ? NULL : format->print_document ? stderr : stdout;
 }
 
 bool results_allow_progress(const arguments *args)
 {
-    return is_terminal(message_stream()) && (text_stream(args) != stdout || is_terminal(stdout));
+    return is_terminal(stderr) && (text_stream(args) != stdout || is_terminal(stdout));
 }
 
 void results_start(results *all, const arguments *args, size_t count)
 {
-    *all = (results){.args = args, .programs = json_array(), .said = json_object()};
+    *all = (results){.args = args, .programs = json_array(), .printed = json_object()};
     for (size_t i = 0; i < count; i++)
         json_array_append_new(all->programs, json_null());
 }
@@ -133,19 +127,16 @@ static void count_program(results *all, const clkiln_report *report)
 void results_add(results *all, size_t index, const clkiln_request *request,
                  const clkiln_report *report)
 {
-    const output_format format = all->args->format;
+    const format_parts *format = &formats[all->args->format];
     count_program(all, report);
-    if (format == FORMAT_JSON || format == FORMAT_JUNIT)
+    if (format->print_document)
         json_array_set_new(all->programs, index, describe_program(request, report));
 
     FILE *out = text_stream(all->args);
     if (!out)
         return;
     progress_hide();
-    if (format == FORMAT_GITHUB)
-        print_github_program(all, report);
-    else
-        write_text_program(out, palette_for(out), all, report);
+    format->print_program(out, all, report);
     fflush(out);
 }
 
@@ -164,24 +155,20 @@ static json_t *describe_run(const results *all, const clkiln_error *error)
 
 exit_status results_finish(results *all, const clkiln_error *error)
 {
-    const output_format format = all->args->format;
+    const format_parts *format = &formats[all->args->format];
     FILE *out = text_stream(all->args);
     progress_hide();
-    if (error->status != CLKILN_OK && format == FORMAT_GITHUB)
-        print_github_error("clkiln", error->message);
-    else if (error->status != CLKILN_OK)
-        print_message("", error->message);
+    if (error->status != CLKILN_OK)
+        format->print_error(error->message);
     else if (out)
-        write_text_summary(out, palette_for(out), all);
+        print_text_summary(out, all);
 
     json_t *run = describe_run(all, error);
-    if (format == FORMAT_JUNIT)
-        print_junit(run);
-    if (format == FORMAT_JSON)
-        print_json(json_incref(run));
+    if (format->print_document)
+        format->print_document(run);
     json_decref(run);
     json_decref(all->programs);
-    json_decref(all->said);
+    json_decref(all->printed);
     const exit_status status = exit_status_of(error->status);
     return status > all->status ? status : all->status;
 }

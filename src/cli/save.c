@@ -1,31 +1,29 @@
-/* Writing files so that a failure or a kill leaves the old ones whole. */
+/* Writes files so that a failure or a kill leaves the old ones intact. */
 #include "embed.h"
+#include "os/cause.h"
+#include "os/file.h"
+#include "os/output_file.h"
+#include "os/path.h"
+#include "paths.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct pending_file {
-    const char *path;      /* with links resolved, so that a link stays one */
+    const char *path;      /* with links resolved, so that a link is not replaced */
     const char *temporary; /* NULL for a pipe or a device, which is written directly */
 } pending_file;
 
-static bool refuse_errno(const char *path, clkiln_error *error)
+static bool refuse_to_write(const char *path, clkiln_error *error)
 {
-    return refuse(error, "cannot write %s: %s", path, strerror(errno));
+    return refuse(error, "cannot write %s: %s", path, kiln_describe_cause().text);
 }
 
-static const char *real_path(const char *path)
+/* Resolves the links in a path whose file may not exist yet. */
+static const char *destination_of(const char *path)
 {
-    char *real = realpath(path, NULL);
-    if (real)
-        return own(real);
-    real = realpath(dirname(own(strdup(path))), NULL);
-    const char *slash = strrchr(path, '/');
-    return real ? format_text("%s/%s", (char *)own(real), slash ? slash + 1 : path) : path;
+    const char *real = real_path(path);
+    const char *directory = real ? NULL : real_directory(directory_of(path));
+    return real ? real : directory ? format_text("%s%s", directory, kiln_path_base(path)) : path;
 }
 
 static bool write_and_close(FILE *out, const char *text)
@@ -38,22 +36,17 @@ static bool write_and_close(FILE *out, const char *text)
 
 static bool prepare(pending_file *pending, const output_file *file, clkiln_error *error)
 {
-    struct stat old;
+    kiln_file_status old;
     if (strcmp(file->path, "-") == 0)
-        return fputs(file->text, stdout) != EOF || refuse_errno("to standard output", error);
-    if (stat(file->path, &old) == 0 && !S_ISREG(old.st_mode))
-        return write_and_close(fopen(file->path, "we"), file->text) ||
-               refuse_errno(file->path, error);
+        return fputs(file->text, stdout) != EOF || refuse_to_write("to standard output", error);
+    if (kiln_stat_path(file->path, &old) && old.kind != KILN_REGULAR_FILE)
+        return write_and_close(fopen(file->path, "wb"), file->text) ||
+               refuse_to_write(file->path, error);
 
     char *temporary = format_text("%s.XXXXXX", pending->path);
-    const int descriptor = mkstemp(temporary);
-    if (descriptor < 0)
-        return refuse_errno(file->path, error);
-    pending->temporary = temporary;
-    const mode_t mask = umask(0);
-    umask(mask);
-    (void)fchmod(descriptor, 0666 & ~mask); /* Some file systems have no modes. */
-    return write_and_close(fdopen(descriptor, "w"), file->text) || refuse_errno(file->path, error);
+    FILE *out = kiln_create_unique_file(temporary);
+    pending->temporary = out ? temporary : NULL;
+    return write_and_close(out, file->text) || refuse_to_write(file->path, error);
 }
 
 static bool is_among(const pending_file *pending, size_t count, const char *path)
@@ -68,7 +61,7 @@ static bool check_distinct(const pending_file *pending, size_t count, const char
                            size_t input_count, clkiln_error *error)
 {
     for (size_t i = 0; i < input_count; i++) {
-        const char *input = real_path(inputs[i]);
+        const char *input = destination_of(inputs[i]);
         if (is_among(pending, count, input))
             return refuse(error, "%s is an input; give the output another name", input);
     }
@@ -84,15 +77,16 @@ bool save_files(const output_file *files, size_t count, const char *const *input
 {
     pending_file *pending = allocate(count, sizeof *pending);
     for (size_t i = 0; i < count; i++)
-        pending[i].path = real_path(files[i].path);
+        pending[i].path = destination_of(files[i].path);
     bool saved = check_distinct(pending, count, inputs, input_count, error);
     for (size_t i = 0; saved && i < count; i++)
         saved = prepare(&pending[i], &files[i], error);
     for (size_t i = 0; i < count; i++) {
-        if (saved && pending[i].temporary && rename(pending[i].temporary, pending[i].path) != 0)
-            saved = refuse_errno(files[i].path, error);
+        if (saved && pending[i].temporary &&
+            !kiln_rename_over(pending[i].temporary, pending[i].path))
+            saved = refuse_to_write(files[i].path, error);
         if (!saved && pending[i].temporary)
-            unlink(pending[i].temporary);
+            remove(pending[i].temporary);
     }
     return saved;
 }

@@ -1,8 +1,10 @@
 #include "settings.h"
 
+#include "escape.h"
+#include "os/text.h"
+
 #include <float.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,14 +30,15 @@ static const word conventions_words[] = {{"none", CLKILN_CONVENTIONS_NONE},
                                          {"clblast", CLKILN_CONVENTIONS_CLBLAST},
                                          {0}};
 
-static const word c_version_words[] = {
-    {"1.1", 110}, {"1.2", 120}, {"2.0", 200}, {"3.0", 300}, {"highest", CLKILN_C_HIGHEST}, {0}};
+static const word c_version_words[] = {{"1.1", 110}, {"1.2", 120}, {"2.0", 200},
+                                       {"3.0", 300}, {"3.1", 310}, {"highest", CLKILN_C_HIGHEST},
+                                       {0}};
 
 bool read_word(const word *words, const char *text, const char *place, int *value,
                clkiln_error *error)
 {
     for (const word *each = words; each->name; each++)
-        if (strcasecmp(each->name, text) == 0) {
+        if (kiln_equal_ignoring_case(each->name, text)) {
             *value = each->value;
             return true;
         }
@@ -73,34 +76,25 @@ bool set_word_setting(settings *into, const char *key, const char *text, const c
     return true;
 }
 
-/* Adds to `names` each macro that an option string may define or undefine, and some other words. */
+/* Adds to `names` each macro that an option string may define or undefine. It adds some other
+ * words too, which does no harm. */
 static void note_macro_names(json_t *names, const char *options)
 {
-    for (char *rest = own(strdup(options)); rest;) {
-        const char *piece = strsep(&rest, " \t\r\n'\"\\=(");
+    for (const char *rest = options; *rest; rest += *rest != '\0') {
+        const char *piece = copy_bytes(rest, strcspn(rest, " \t\r\n'\"\\=("));
+        rest += strlen(piece);
         const bool has_flag = strncmp(piece, "-D", 2) == 0 || strncmp(piece, "-U", 2) == 0;
-        json_object_set_new_nocheck(names, has_flag ? piece + 2 : piece, json_null());
+        (void)first_time(names, has_flag ? piece + 2 : piece);
     }
 }
 
 static bool is_among(const json_t *names, const char *macro)
 {
     return json_object_size(names) &&
-           json_object_get(names, own(strndup(macro, strcspn(macro, "("))));
+           json_object_get(names, copy_bytes(macro, strcspn(macro, "(")));
 }
 
-static void write_shell_quoted(FILE *out, const char *text)
-{
-    fputc('\'', out);
-    for (; *text; text++)
-        if (*text == '\'')
-            fputs("'\\''", out);
-        else
-            fputc(*text, out);
-    fputc('\'', out);
-}
-
-/* With no more digits than it takes to read back the same. */
+/* Uses no more digits than are needed to read the same value back. */
 static const char *real_text(double value)
 {
     const char *text = format_text("%.*g", DBL_DIG, value);
@@ -123,34 +117,35 @@ const char *define_text(const clkiln_define *define)
     }
 }
 
-static void write_as_option(FILE *out, const clkiln_define *define)
+static void append_as_option(buffer *options, const clkiln_define *define)
 {
-    fputs(define->kind == CLKILN_DEFINE_REMOVE ? " -U" : " -D", out);
-    write_shell_quoted(out, define_text(define));
+    append_text(options, define->kind == CLKILN_DEFINE_REMOVE ? " -U'" : " -D'");
+    for (const char *at = define_text(define); *at; at++)
+        append_format(options, *at == '\'' ? "'\\%c'" : "%c", *at);
+    append_text(options, "'");
 }
 
-/* The library reads a request's options after its defines, so a define that must beat an earlier
- * option is said again as an option. */
+/* The library reads a request's options after its defines, so a define that must override an
+ * earlier option is repeated as an option. */
 static const char *merge_options(const settings *const *layers, size_t count)
 {
-    capture merged;
-    FILE *out = capture_open(&merged);
+    buffer merged = {0};
     json_t *named = json_object();
     for (size_t i = 0; i < count; i++) {
         const clkiln_request *layer = &layers[i]->request;
         if (layer->options && *layer->options) {
-            fprintf(out, "%s%s", ftell(out) ? " " : "", layer->options);
+            append_format(&merged, "%s%s", merged.size ? " " : "", layer->options);
             note_macro_names(named, layer->options);
         }
         for (size_t j = 0; j < layer->define_count; j++)
             if (is_among(named, layer->defines[j].name))
-                write_as_option(out, &layer->defines[j]);
+                append_as_option(&merged, &layer->defines[j]);
     }
     json_decref(named);
-    return own(capture_close(&merged));
+    return buffer_keep(&merged);
 }
 
-/* Shares a list when the other is empty. */
+/* If one list is empty, this returns the other without copying it. */
 static const void *concatenate(const void *first, size_t first_count, const void *second,
                                size_t second_count, size_t size)
 {

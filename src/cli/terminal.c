@@ -1,35 +1,28 @@
 #include "terminal.h"
 
 #include "escape.h"
-#include "noise.h"
+#include "os/console.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-static bool progress_shows; /* guarded by the lock of the message stream */
+static const char erase_line[] = "\033[K";
+static atomic_bool has_shown_progress;
 
 bool is_terminal(FILE *stream)
 {
     const char *kind = getenv("TERM");
-    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
+    return kiln_terminal_columns(stream) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
 const palette *palette_for(FILE *stream)
 {
-    static const palette none = {"", "", "", "", "", "", ""};
-    static const palette colours = {"\033[1m",    "\033[2m",    "\033[1;31m", "\033[1;32m",
-                                    "\033[1;33m", "\033[1;36m", "\033[0m"};
+    static const palette none = {"", "", "", "", "", ""};
+    static const palette colours = {"\033[1m",    "\033[2m",    "\033[1;31m",
+                                    "\033[1;32m", "\033[1;36m", "\033[0m"};
     const char *no_colour = getenv("NO_COLOR");
     return is_terminal(stream) && !(no_colour && *no_colour) ? &colours : &none;
-}
-
-static int terminal_width(void)
-{
-    struct winsize size = {0};
-    return ioctl(fileno(message_stream()), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
-                                                                                  : 80;
 }
 
 void progress_show(const char *doing, size_t finished, size_t total, double seconds)
@@ -39,28 +32,22 @@ void progress_show(const char *doing, size_t finished, size_t total, double seco
     char line[128];
     snprintf(line, sizeof line, "%s [%-*.*s] %zu/%zu  %.1f s", doing, width,
              (int)(finished * (size_t)width / total), full, finished, total, seconds);
-    flockfile(message_stream());
-    fprintf(message_stream(), "\r\033[K%.*s\r", terminal_width() - 1,
-            line); /* A wrapped line would stay. */
-    progress_shows = true;
-    funlockfile(message_stream());
+    has_shown_progress = true;
+    /* It is cut to the terminal's width, because only one line can be erased. */
+    fprintf(stderr, "\r%s%.*s\r", erase_line, kiln_terminal_columns(stderr) - 1, line);
 }
 
 void progress_hide(void)
 {
-    flockfile(message_stream());
-    if (progress_shows)
-        fputs("\033[K", message_stream());
-    progress_shows = false;
-    funlockfile(message_stream());
+    if (has_shown_progress)
+        fputs(erase_line, stderr);
 }
 
 void print_message(const char *label, const char *text)
 {
-    flockfile(message_stream());
-    progress_hide();
-    fprintf(message_stream(), "clkiln: %s", label);
-    write_escaped(message_stream(), text, ESCAPE_LINES);
-    fputc('\n', message_stream());
-    funlockfile(message_stream());
+    buffer message = {0};
+    append_format(&message, "%sclkiln: %s", has_shown_progress ? erase_line : "", label);
+    append_escaped(&message, text, ESCAPE_LINES);
+    append_text(&message, "\n");
+    buffer_print(&message, stderr);
 }

@@ -4,9 +4,9 @@
 
 #include <clkiln/core.h>
 
-/* Escape sequences; each is "" where there is no colour. */
+/* Escape sequences. Each is "" if colour is off. */
 typedef struct palette {
-    const char *bold, *dim, *red, *green, *yellow, *cyan, *plain;
+    const char *bold, *dim, *red, *green, *cyan, *plain;
 } palette;
 
 bool is_terminal(FILE *stream);
@@ -14,7 +14,7 @@ const palette *palette_for(FILE *stream);
 
 /* Draws the progress line on standard error. */
 void progress_show(const char *doing, size_t finished, size_t total, double seconds);
-/* Erases it, if it shows. Call this before other output. */
+/* Erases the progress line. Call this before any other output. */
 void progress_hide(void);
 
 /* Writes "clkiln: <label><text>" to standard error. Thread-safe. */

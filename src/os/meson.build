@@ -56,6 +56,16 @@ supervisor_library = static_library(
   kwargs: os_settings,
 )
 
+# What only the clkiln command needs.
+command_os_library = static_library(
+  'clkiln-command-os',
+  'linux/console.c',
+  'linux/output_file.c',
+  'linux/stop_signal.c',
+  c_args: strict_warnings,
+  kwargs: os_settings,
+)
+
 # For a program that links the shared library, which does not export these functions.
 os_dep = declare_dependency(
   dependencies: threads,

@@ -276,7 +276,7 @@ size_t clkiln_report_format(const clkiln_report *report, unsigned flags, char *t
         put_brief(&out);
     else
         put_whole(&out);
-    if (out.capacity)
+    if (text && capacity)
         text[out.length < capacity ? out.length : capacity - 1] = '\0';
     return out.length;
 }

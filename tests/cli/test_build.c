@@ -192,6 +192,59 @@ static void a_file_out_of_reach_is_not_called_missing(void **state)
     assert_contains(expect(2, CLKILN("build", "loop.cl")).out, strerror(ELOOP));
 }
 
+static void a_file_out_of_reach_does_not_let_another_take_its_place(void **state)
+{
+    (void)state;
+    write_file("a.cl", KERNEL("here"));
+    write_file("k/m.json", "{\"programs\": [{\"file\": \"a.cl\"}]}");
+    assert_int_equal(symlink("a.cl", "k/a.cl"), 0);
+    assert_contains(expect(2, CLKILN("build", "--root=k", "a.cl")).out, strerror(ELOOP));
+    assert_contains(expect(2, CLKILN("build", "--manifest=k/m.json")).out, strerror(ELOOP));
+
+    write_file("k/b.cl", KERNEL("in_root"));
+    assert_int_equal(symlink("b.cl", "b.cl"), 0);
+    assert_contains(expect(2, CLKILN("build", "--root=k", "./b.cl")).out, strerror(ELOOP));
+}
+
+static void a_missing_file_points_to_root(void **state)
+{
+    (void)state;
+    assert_contains(expect(2, CLKILN("build", "a.cl")).out, "--root DIR");
+    assert_contains(text_at(CLKILN_JSON(2, "warm", "a.cl"), "programs/0/error"), "--root DIR");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c")).err, "--root DIR");
+    assert_lacks(expect(2, CLKILN("build", scratch_path("a.cl"))).out, "--root");
+    setenv("CLKILN_FILE_PATH", ".", 1);
+    assert_lacks(expect(2, CLKILN("build", "a.cl")).out, "--root");
+}
+
+static void text_lists_the_caches_variables_only_when_verbose(void **state)
+{
+    (void)state;
+    write_file("a.cl", KERNEL("a"));
+    setenv("CLKILN_CACHE_DIR", "c", 1);
+    setenv("CLKILN_JOBS", "1", 1);
+    setenv("CLKILN_NOOPT", "1", 1);
+    const char *quiet =
+        format("%s%s", CLKILN("build", "a.cl").out, CLKILN("info", "--device=0").out);
+    assert_int_equal(count_occurrences(quiet, "CLKILN_NOOPT=1"), 2);
+    assert_lacks(quiet, "CACHE_DIR");
+    assert_lacks(quiet, "JOBS");
+    assert_contains(text_at(CLKILN_JSON(0, "build", "a.cl"), "programs/0/overrides"), "CACHE_DIR");
+    assert_contains(text_at(CLKILN_JSON(0, "info"), "devices/0/overrides"), "CACHE_DIR");
+    setenv("CLKILN_VERBOSE", "1", 1);
+    assert_contains(CLKILN("build", "a.cl").out, "CLKILN_CACHE_DIR=c\n");
+    assert_contains(CLKILN("info").out, "CLKILN_CACHE_DIR=c\n");
+}
+
+static void opencl_c_3_1_reaches_the_library(void **state)
+{
+    (void)state;
+    write_file("a.cl", KERNEL("a"));
+    write_file("m.json", "{\"c_version\": 3.1, \"programs\": [{\"file\": \"a.cl\"}]}");
+    assert_contains(expect(2, CLKILN("build", "--c-version=3.1", "a.cl")).out, ", not 3.1");
+    assert_contains(expect(2, CLKILN("build", "--manifest=m.json")).out, ", not 3.1");
+}
+
 static void write_hanging_kernel(void)
 {
     write_file("a.h", "\n");
@@ -239,6 +292,14 @@ static void closed_streams_are_not_given_to_other_files(void **state)
         expect(1, RUN("sh", "-c", "\"$0\" build -j0 a.cl >&-", CLKILN_EXECUTABLE));
     assert_contains(run.err, "cannot write to standard output");
     assert_string_equal(read_file("driver-file", NULL), "");
+
+    remove("driver-file");
+    expect(0, RUN("sh", "-c", "CLKILN_VERBOSE=1 \"$0\" build -j0 a.cl 2>&-", CLKILN_EXECUTABLE));
+    assert_string_equal(read_file("driver-file", NULL), "");
+    write_file("b.cl", "#include \"missing.h\"\n");
+    expect(0, RUN("sh", "-c", "\"$0\" embed b.cl -o t.c <&- >&- 2>&-", CLKILN_EXECUTABLE));
+    assert_string_equal(read_file("t.c", NULL), CLKILN("embed", "b.cl", "-o-").out);
+    expect(2, RUN("sh", "-c", "\"$0\" embed b.cl -o /dev/stdout >&-", CLKILN_EXECUTABLE));
 }
 
 int main(void)
@@ -258,6 +319,10 @@ int main(void)
         TEST(a_programs_time_leaves_out_the_queue),
         TEST(the_warp_probe_is_isolated_too),
         TEST(a_file_out_of_reach_is_not_called_missing),
+        TEST(a_file_out_of_reach_does_not_let_another_take_its_place),
+        TEST(a_missing_file_points_to_root),
+        TEST(text_lists_the_caches_variables_only_when_verbose),
+        TEST(opencl_c_3_1_reaches_the_library),
         TEST(an_interrupt_cleans_up_and_still_prints_json),
         TEST(a_reader_that_leaves_ends_the_run_cleanly),
         TEST(closed_streams_are_not_given_to_other_files),

@@ -213,7 +213,8 @@ static void a_failure_leaves_every_file_as_it_was(void **state)
     const char *before = list_tree(".");
     assert_contains(expect(2, CLKILN("embed", "a.cl")).err, "-o OUT.c");
     assert_contains(expect(2, CLKILN("embed", "none.cl", "-ot.c")).err, "none.cl");
-    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--name=a-b")).err, "no C name");
+    assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--name=a-b")).err,
+                    "not a C identifier");
     assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--header=a.h")).err, "an input");
     assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c", "--header=./t.c")).err,
                     "two outputs");

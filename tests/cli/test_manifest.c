@@ -154,6 +154,8 @@ static void mistakes_are_named_with_their_place(void **state)
         {"{'matrix': {}}", "unknown key \"matrix\""},
         {"{'math': 'fast',\n'math': 'fast'}", "p/m.json:2:6: duplicate object key"},
         {"{ // ours\n}", "JSON has no comments"},
+        {"{} # ours", "JSON has no comments"},
+        {"{'programs': [1,]}", "a comma too many"},
         {"{'programs': [],}", "a comma too many"},
         {"{'root': 'caf\xe9'}", "save the manifest as UTF-8"},
     };

@@ -45,10 +45,17 @@ static void a_warning_is_said_once(void **state)
     (void)state;
     if (driver_is("rusticl"))
         skip(); /* it has a log only for a failed build */
-    write_file("a.cl", "#warning careful\n" KERNEL("a"));
-    const test_process run = expect(0, CLKILN("build", "a.cl"));
+    write_file("a.cl", "kernel void a(global int *out) { *out == 1; }\n");
+    test_process run = expect(0, CLKILN("build", "a.cl"));
     assert_int_equal(count_occurrences(run.out, "warning: "), 1);
     assert_string_equal(run.err, "");
+
+    write_file("b.cl", "#warning careful\n" KERNEL("b"));
+    run = expect(0, CLKILN("build", "b.cl"));
+    assert_int_equal(count_occurrences(run.out, "warning: "), 1);
+    /* PoCL preprocesses the source again in the command's process, and prints a count. */
+    if (!driver_is("PoCL") || strcmp(run.err, "1 warning generated.\n") != 0)
+        assert_string_equal(run.err, "");
 }
 
 static void the_drivers_other_messages_pass(void **state)

@@ -57,6 +57,30 @@ static void bad_usage_names_its_cause(void **state)
     assert_contains(expect(2, CLKILN("build", "a.cl", "-D")).err, "-D needs a value");
 }
 
+static void a_bare_compiler_option_points_to_options(void **state)
+{
+    (void)state;
+    const char *const bare[] = {"-cl-std=CL1.2",   "-Werror", "-cl-fast-relaxed-math", "-w", "-O3",
+                                "--use_fast_math", "-help"};
+    for (size_t i = 0; i < COUNT(bare); i++)
+        assert_refused(format("write --options=%s;", bare[i]), "build", bare[i], "a.cl");
+    assert_lacks(expect(2, CLKILN("cache", "stats", "-Werror")).err, "--options");
+}
+
+static void options_are_written_in_the_usual_ways(void **state)
+{
+    (void)state;
+    write_file("-a.cl", KERNEL("a"));
+    json_t *run = json_output(expect(0, CLKILN("--js", "-DA=1", "build", "-D", "B", "--def=C=x=y",
+                                               "--define", "D", "--options", "", "--", "-a.cl")));
+    assert_at(run, "programs/0/name", "-a.cl");
+    const char *const wanted[][2] = {{"A", "1"}, {"B", "1"}, {"C", "x=y"}, {"D", "1"}};
+    for (size_t i = 0; i < COUNT(wanted); i++)
+        assert_at(run, format("programs/0/defines/%s", wanted[i][0]), wanted[i][1]);
+    assert_refused("ambiguous option --ma", "build", "--ma=fast", "a.cl");
+    assert_refused("option --=", "build", "--=", "a.cl");
+}
+
 static void a_bad_variable_is_bad_input(void **state)
 {
     (void)state;
@@ -91,6 +115,7 @@ static void info_lists_every_device_with_its_choices(void **state)
     (void)state;
     setenv("FAKE_ICD_DEVICES", "amd-cdna,nvidia", 1);
     setenv("CLKILN_DEVICE", "1", 1);
+    setenv("CLKILN_PLATFORM", "1", 1);
     json_t *info = CLKILN_JSON(0, "info", "--backend=opencl", "--conventions=gromacs");
     assert_int_equal(json_array_size(at(info, "devices")), 2);
     assert_at(info, "devices/0/vendor", "AMD");
@@ -98,6 +123,7 @@ static void info_lists_every_device_with_its_choices(void **state)
     assert_at(info, "devices/1/defines/_NVIDIA_SOURCE_", "1");
     assert_contains(text_at(info, "devices/1/options"), "-cl-fast-relaxed-math");
 
+    unsetenv("CLKILN_PLATFORM");
     const char *text = expect(0, CLKILN("info", "--device=0", "--precision=double")).out;
     assert_contains(text, "  warp size           64\n");
     assert_contains(text, " CLKILN_PRECISION=64\n");
@@ -152,6 +178,8 @@ int main(void)
         TEST(help_lists_a_commands_own_options),
         TEST(the_manual_and_the_man_page_have_every_option),
         TEST(bad_usage_names_its_cause),
+        TEST(a_bare_compiler_option_points_to_options),
+        TEST(options_are_written_in_the_usual_ways),
         TEST(a_bad_variable_is_bad_input),
         TEST(no_device_is_status_three),
         TEST(output_that_cannot_be_written_is_a_failure),

@@ -1,0 +1,156 @@
+#include "option_values.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void list_add(text_list *list, const char *text)
+{
+    list->items = grow_list(list->items, list->count, sizeof *list->items);
+    list->items[list->count++] = text;
+}
+
+void store_true(const option_use *use)
+{
+    *(bool *)use->member = true;
+}
+
+void store_string(const option_use *use)
+{
+    *(const char **)use->member = use->value;
+}
+
+void store_list_item(const option_use *use)
+{
+    list_add(use->member, use->value);
+}
+
+void store_comma_list(const option_use *use)
+{
+    const char *rest = use->value;
+    do {
+        const char *item = copy_bytes(rest, strcspn(rest, ","));
+        if (!*item)
+            refuse(use->error, "--%s: \"%s\" has an empty name; put one comma between two names",
+                   use->name, use->value);
+        list_add(use->member, item);
+        rest += strlen(item);
+    } while (*rest++);
+}
+
+void store_word_setting(const option_use *use)
+{
+    set_word_setting(&use->into->settings, use->name, use->value, format_text("--%s", use->name),
+                     use->error);
+}
+
+static void add_define(clkiln_request *request, clkiln_define define)
+{
+    clkiln_define *all = grow_list(request->defines, request->define_count, sizeof *all);
+    all[request->define_count++] = define;
+    request->defines = all;
+}
+
+void store_define(const option_use *use)
+{
+    const size_t size = strcspn(use->value, "=");
+    const char *name = copy_bytes(use->value, size);
+    add_define(&use->into->settings.request, use->value[size]
+                                                 ? clkiln_define_raw(name, use->value + size + 1)
+                                                 : clkiln_define_flag(name));
+}
+
+void store_undefine(const option_use *use)
+{
+    add_define(&use->into->settings.request, clkiln_define_remove(use->value));
+}
+
+static void add_to_request(const char *const **items, size_t *count, const char *text)
+{
+    text_list list = {(const char **)*items, *count};
+    list_add(&list, text);
+    *items = list.items;
+    *count = list.count;
+}
+
+void store_include_dir(const option_use *use)
+{
+    clkiln_request *request = &use->into->settings.request;
+    add_to_request(&request->include_dirs, &request->include_dir_count, use->value);
+}
+
+void store_instance(const option_use *use)
+{
+    clkiln_request *request = &use->into->settings.request;
+    add_to_request(&request->instances, &request->instance_count, use->value);
+}
+
+void store_compiler_options(const option_use *use)
+{
+    const char **all = &use->into->settings.request.options;
+    *all = *all && **all ? format_text("%s %s", *all, use->value) : use->value;
+}
+
+void store_werror(const option_use *use)
+{
+    use->into->settings.request.flags |= CLKILN_WARNINGS_AS_ERRORS;
+}
+
+void store_backend(const option_use *use)
+{
+    static const word words[] = {
+        {"opencl", CLKILN_BACKEND_OPENCL}, {"cuda", CLKILN_BACKEND_CUDA}, {0}};
+    int backend = CLKILN_BACKEND_OPENCL;
+    use->into->names_backend = read_word(words, use->value, "--backend", &backend, use->error);
+    use->into->backend = (clkiln_backend)backend;
+}
+
+void store_jobs(const option_use *use)
+{
+    char *end = NULL;
+    const long jobs = strtol(use->value, &end, 10);
+    if (*end || jobs < 0 || jobs > INT_MAX)
+        refuse(use->error, "--jobs: \"%s\" is not a count; give a whole number, 0 or more",
+               use->value);
+    else
+        use->into->handle.jobs = jobs ? (int)jobs : CLKILN_NO_WORKERS;
+}
+
+void store_timeout(const option_use *use)
+{
+    char *end = NULL;
+    const double seconds = strtod(use->value, &end);
+    if (*end || !isfinite(seconds) || seconds < 0)
+        refuse(use->error, "--timeout: \"%s\" is not a time; give seconds, such as 60 or 0.5",
+               use->value);
+    use->into->handle.timeout = seconds;
+}
+
+/* --json promises one JSON object, so a conflict with --format is reported as JSON. */
+static void set_format(const option_use *use, output_format format)
+{
+    const output_format earlier = use->into->format;
+    if ((earlier == FORMAT_JSON) != (format == FORMAT_JSON) && earlier != FORMAT_TEXT) {
+        refuse(use->error, "--json and --format ask for different output; give one of them");
+        format = FORMAT_JSON;
+    }
+    use->into->format = format;
+}
+
+void store_format(const option_use *use)
+{
+    static const word words[] = {{"text", FORMAT_TEXT},
+                                 {"json", FORMAT_JSON},
+                                 {"github", FORMAT_GITHUB},
+                                 {"junit", FORMAT_JUNIT},
+                                 {0}};
+    int format = FORMAT_TEXT;
+    if (read_word(words, use->value, "--format", &format, use->error))
+        set_format(use, (output_format)format);
+}
+
+void store_json(const option_use *use)
+{
+    set_format(use, FORMAT_JSON);
+}
