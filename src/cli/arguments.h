@@ -54,7 +54,4 @@ struct arguments {
     const char *depfile;
 };
 
-/* After a mistake it reads on, so that `format` says how to report the mistake. */
-bool arguments_parse(arguments *into, int argc, char **argv, clkiln_error *error);
-
 #endif

@@ -1,9 +1,9 @@
 /* `clkiln build` and `clkiln warm`. */
 #include "commands.h"
+#include "inputs.h"
 #include "os/clock.h"
 #include "os/stop_signal.h"
 #include "os/thread.h"
-#include "plan.h"
 #include "results.h"
 #include "session.h"
 

@@ -3,7 +3,7 @@
 
 #include "commands.h"
 #include "escape.h"
-#include "plan.h"
+#include "inputs.h"
 #include "results.h"
 #include "terminal.h"
 

@@ -1,5 +1,5 @@
-/* Reads JSON that a person wrote, with error messages that say how to correct it. */
-#include "manifest.h"
+#include "json_file.h"
+
 #include "os/cause.h"
 
 #include <limits.h>
@@ -99,4 +99,36 @@ bool refuse_value(const char *place, const json_t *value, const char *wanted, cl
                         : json_is_array(value) ? (json_array_size(value) ? "a list" : "empty")
                                                : own(json_dumps(value, JSON_ENCODE_ANY));
     return refuse(error, "%s must be %s, but is %s", place, wanted, found);
+}
+
+static bool read_define(clkiln_define *define, const char *name, const json_t *value)
+{
+    if (json_is_true(value))
+        *define = clkiln_define_flag(name);
+    else if (json_is_false(value) || json_is_null(value))
+        *define = clkiln_define_remove(name);
+    else if (json_is_integer(value))
+        *define = clkiln_define_integer(name, json_integer_value(value));
+    else if (json_is_real(value))
+        *define = clkiln_define_double(name, json_real_value(value));
+    else if (json_is_string(value))
+        *define = clkiln_define_raw(name, json_string_value(value));
+    else
+        return false;
+    return true;
+}
+
+bool read_defines(settings *layer, json_t *object, const char *place, clkiln_error *error)
+{
+    if (!json_is_object(object))
+        return refuse_value(place, object, "an object such as {\"N\": 16}", error);
+    clkiln_define *defines = allocate(json_object_size(object), sizeof *defines);
+    layer->request.defines = defines;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (object, name, value)
+        if (!read_define(&defines[layer->request.define_count++], format_text("%s", name), value))
+            return refuse_value(format_text("%s.%s", place, name), value,
+                                "a number, a string, true, false or null", error);
+    return true;
 }

@@ -1,6 +1,7 @@
 /* The `clkiln` command. It uses only the library's public API, and src/os. */
 #include "options.h"
 #include "os/console.h"
+#include "parser.h"
 #include "results.h"
 #include "terminal.h"
 

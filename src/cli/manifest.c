@@ -1,5 +1,7 @@
 #include "manifest.h"
 
+#include "json_file.h"
+#include "matrix.h"
 #include "os/path.h"
 #include "paths.h"
 
@@ -86,38 +88,6 @@ static bool read_word_setting(const reader *r, settings *layer, const char *key,
     else if (!read_text(r, value, place, &text))
         return false;
     return set_word_setting(layer, key, text, place, r->error);
-}
-
-static bool read_define(clkiln_define *define, const char *name, const json_t *value)
-{
-    if (json_is_true(value))
-        *define = clkiln_define_flag(name);
-    else if (json_is_false(value) || json_is_null(value))
-        *define = clkiln_define_remove(name);
-    else if (json_is_integer(value))
-        *define = clkiln_define_integer(name, json_integer_value(value));
-    else if (json_is_real(value))
-        *define = clkiln_define_double(name, json_real_value(value));
-    else if (json_is_string(value))
-        *define = clkiln_define_raw(name, json_string_value(value));
-    else
-        return false;
-    return true;
-}
-
-bool read_defines(settings *layer, json_t *object, const char *place, clkiln_error *error)
-{
-    if (!json_is_object(object))
-        return refuse_value(place, object, "an object such as {\"N\": 16}", error);
-    clkiln_define *defines = allocate(json_object_size(object), sizeof *defines);
-    layer->request.defines = defines;
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (object, name, value)
-        if (!read_define(&defines[layer->request.define_count++], format_text("%s", name), value))
-            return refuse_value(format_text("%s.%s", place, name), value,
-                                "a number, a string, true, false or null", error);
-    return true;
 }
 
 static bool read_shared_key(const reader *r, settings *layer, const char *key, json_t *value,

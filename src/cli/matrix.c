@@ -1,7 +1,7 @@
-/* A matrix: one program for each combination of its axes' values. */
-#include "manifest.h"
+#include "matrix.h"
 
 #include "escape.h"
+#include "json_file.h"
 
 typedef struct choice {
     settings layer;

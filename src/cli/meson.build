@@ -6,7 +6,6 @@ endif
 cli = executable(
   'clkiln',
   files(
-    'arguments.c',
     'build.c',
     'cache.c',
     'embed.c',
@@ -17,6 +16,7 @@ cli = executable(
     'format_junit.c',
     'format_text.c',
     'info.c',
+    'inputs.c',
     'json_file.c',
     'main.c',
     'manifest.c',
@@ -24,6 +24,7 @@ cli = executable(
     'memory.c',
     'option_values.c',
     'options.c',
+    'parser.c',
     'paths.c',
     'plan.c',
     'results.c',

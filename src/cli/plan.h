@@ -21,8 +21,7 @@ typedef struct plan {
     json_t *manifests; /* the programs point into these documents */
 } plan;
 
-/* Call plan_free() even if this fails. */
-bool plan_make(plan *into, const arguments *args, clkiln_error *error);
+void plan_start(plan *into, const arguments *args);
 void plan_free(plan *programs);
 
 /* Adds one program, once for each --as device, with the command line's settings on top of `layers`.

@@ -1,6 +1,6 @@
 /* Options are written as for getopt_long(). That function would read a compiler option such as
  * -cl-fast-relaxed-math as twenty short ones, and could not name it in an error. */
-#include "arguments.h"
+#include "parser.h"
 
 #include "options.h"
 
