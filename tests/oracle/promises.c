@@ -63,7 +63,7 @@ bare_input bare_input_for(const compiler *with, const scene *now)
 }
 
 /* 3 and 6 */
-const char *bare_outcome(const compiler *with, const scene *now, bool is_uncacheable,
+const char *bare_outcome(const compiler *with, const scene *now, bool compiler_searches,
                          const char **log)
 {
     const bare_input input = bare_input_for(with, now);
@@ -71,7 +71,7 @@ const char *bare_outcome(const compiler *with, const scene *now, bool is_uncache
     make_directory(empty);
     enter_scene(now);
     assert_int_equal(
-        chdir(is_uncacheable && with->searches_working_directory ? now->directory : empty), 0);
+        chdir(compiler_searches && with->searches_working_directory ? now->directory : empty), 0);
     const char *outcome = with->build_bare(&input, log);
     assert_int_equal(chdir(now->directory), 0);
     return outcome;

@@ -19,7 +19,7 @@
 
 bare_input bare_input_for(const compiler *with, const scene *now);
 /* Enters the scene. */
-const char *bare_outcome(const compiler *with, const scene *now, bool is_uncacheable,
+const char *bare_outcome(const compiler *with, const scene *now, bool compiler_searches,
                          const char **log);
 /* Whether files may change between the request and its compile without changing the outcome. */
 bool reads_files_at_request(bool is_uncacheable);

@@ -49,10 +49,13 @@ static bool compiles(const step *at)
 
 /* Only a build tells whether the scene is uncacheable, so a first route builds before it changes
  * the scene. */
-static void ask_bare_compiler(step *at, bool is_uncacheable)
+static void ask_bare_compiler(step *at, const result *first)
 {
+    const bool is_uncacheable = first->is_uncacheable;
+    /* A build that is uncacheable only for a missing header still keeps to promise 3. */
+    const bool compiler_searches = is_uncacheable && !strstr(first->remarks, "that clkiln did not");
     at->is_uncacheable = is_uncacheable;
-    at->expected = bare_outcome(&planned->with, &at->now, is_uncacheable, &at->bare_log);
+    at->expected = bare_outcome(&planned->with, &at->now, compiler_searches, &at->bare_log);
     tally.scenes++;
     tally.programs += compiles(at);
     tally.uncacheable += is_uncacheable;
@@ -62,7 +65,7 @@ static void check_route(const route *way, step *at)
 {
     result got = follow(way, at);
     if (!at->expected)
-        ask_bare_compiler(at, got.is_uncacheable);
+        ask_bare_compiler(at, &got);
     assert_true(way - planned->routes < MOST_ROUTES);
     tally.hits[way - planned->routes] += got.is_hit;
     const bool agrees = strcmp(got.outcome, at->expected) == 0;
