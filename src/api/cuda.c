@@ -30,10 +30,8 @@ clkiln_cuda_module clkiln_batch_take_module(clkiln_batch *batch, size_t index)
 
 const kiln_cuda *kiln_cuda_of(clkiln *kiln, clkiln_error *error)
 {
-    if (!kiln) {
-        kiln_fail(error, CLKILN_ERROR_INPUT, "the handle is NULL; check clkiln_open()");
+    if (!kiln_check_handle(kiln, error))
         return NULL;
-    }
     kiln_cuda_state *state = kiln_handle_driver(kiln, CLKILN_BACKEND_CUDA, error);
     return state ? kiln_cuda_state_driver(state, error) : NULL;
 }

@@ -2,12 +2,19 @@
 
 #include <string.h>
 
+/* Converts either way. Compilers see that it does nothing on a little-endian machine. */
+static uint64_t little_endian(uint64_t number)
+{
+    const unsigned char *at = (const unsigned char *)&number;
+    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
+           (uint64_t)at[7] << 56;
+}
+
 void kiln_put_number(kiln_text *out, uint64_t number)
 {
-    unsigned char bytes[sizeof number];
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (unsigned char)(number >> 8 * i);
-    kiln_text_append(out, bytes, sizeof bytes);
+    const uint64_t ordered = little_endian(number);
+    kiln_text_append(out, &ordered, sizeof ordered);
 }
 
 void kiln_put_real(kiln_text *out, double real)
@@ -69,11 +76,11 @@ static const char *take(kiln_reader *in, uint64_t size)
 
 uint64_t kiln_get_number(kiln_reader *in)
 {
-    uint64_t number = 0;
-    const unsigned char *bytes = (const unsigned char *)take(in, sizeof number);
-    for (size_t i = 0; bytes && i < sizeof number; i++)
-        number |= (uint64_t)bytes[i] << 8 * i;
-    return number;
+    uint64_t ordered = 0;
+    const char *start = take(in, sizeof ordered);
+    if (start)
+        memcpy(&ordered, start, sizeof ordered);
+    return little_endian(ordered);
 }
 
 int kiln_get_below(kiln_reader *in, int limit)
