@@ -61,7 +61,7 @@ static void put_root(kiln_text *out, const kiln_job *job)
     kiln_put_string(out, root->origin);
     kiln_put_number(out, root->is_override);
     if (origin->ignores_disk)
-        kiln_put_optional(out, *root->path ? NULL : kiln_path_absolute(out->arena, ""));
+        kiln_put_optional(out, kiln_path_absolute(out->arena, ""));
     else
         kiln_put_string(out, job->recipe.named_root);
 }

@@ -38,7 +38,11 @@ static void a_compile_error_reaches_all_who_asked(void **state)
     assert_contains(report->log, format("%s:2:%d: error: no good", header, FAKE_COLUMN));
     assert_string_equal(report->diagnostics[0].source_line, "#pragma fake error no good");
     assert_int_equal(said.counts[CLKILN_LOG_ERROR], 1);
-    assert_contains(said.text, report->log);
+    char text[1024];
+    assert_in_range(clkiln_report_format(report, 0, text, sizeof text), 1, sizeof text - 1);
+    text[strlen(text) - 1] = '\0';
+    assert_contains(said.text, text);
+    assert_contains(said.text, format("%s:2:%d: error: no good", header, FAKE_COLUMN));
 }
 
 static void all_get_the_same_log_and_message(void **state)
