@@ -9,7 +9,8 @@
 typedef enum check_kind {
     OPEN_TEST = '0', /* the source itself asks the compiler */
     ANSWERED_TEST,   /* the source says "no", which is wrong if the compiler has such a header */
-    MACRO_INCLUDE    /* the source would fail without the file, if it got to that line */
+    MACRO_INCLUDE,   /* the source would fail without the file, if it got to that line */
+    ADMITTED /* the compiler may look for it, but another rank's working directory may hold one */
 } check_kind;
 
 static const char opening[] = "\n#if __has_include(";
@@ -29,12 +30,14 @@ bool kiln_tests_only_missing_files(const kiln_site *site)
 
 static void add_check(kiln_text *text, const char *spelling, check_kind kind)
 {
-    kiln_text_format(text, "%s%s%s%c\n#endif", opening, spelling, closing, kind);
+    kiln_text_format(text, "%s%s%s%c", opening, spelling, closing, kind);
+    if (kind == ADMITTED)
+        kiln_text_format(text, ": the compiling rank has %s in its working directory", spelling);
+    kiln_text_format(text, "\n#endif");
 }
 
-static void add_checks_of_test(kiln_text *text, const kiln_site *site)
+static void add_checks(kiln_text *text, const kiln_site *site, check_kind kind)
 {
-    const check_kind kind = kiln_tests_only_missing_files(site) ? ANSWERED_TEST : OPEN_TEST;
     for (size_t i = 0; i < site->resolutions.count; i++)
         if (site->resolutions.items[i].is_missing)
             add_check(text, site->resolutions.items[i].spelling, kind);
@@ -42,16 +45,21 @@ static void add_checks_of_test(kiln_text *text, const kiln_site *site)
 
 const char *kiln_missing_file_check(const kiln_snapshot *snapshot, kiln_arena *arena)
 {
-    if (snapshot->uncacheable || snapshot->admits_missing)
+    if (snapshot->uncacheable)
         return "";
     kiln_text checks = {.arena = arena};
-    for (size_t i = 0; i < snapshot->missing_macro_includes.count; i++)
+    for (size_t i = 0; !snapshot->admits_missing && i < snapshot->missing_macro_includes.count; i++)
         add_check(&checks, snapshot->missing_macro_includes.items[i], MACRO_INCLUDE);
     for (size_t i = 0; i < snapshot->nodes.count; i++) {
         const kiln_node *node = snapshot->nodes.items[i];
-        for (size_t s = 0; s < node->file->content->scan.directives.count; s++)
-            if (node->sites[s].directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
-                add_checks_of_test(&checks, &node->sites[s]);
+        for (size_t s = 0; s < node->file->content->scan.directives.count; s++) {
+            const kiln_site *site = &node->sites[s];
+            if (snapshot->admits_missing)
+                add_checks(&checks, site, ADMITTED);
+            else if (site->directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
+                add_checks(&checks, site,
+                           kiln_tests_only_missing_files(site) ? ANSWERED_TEST : OPEN_TEST);
+        }
     }
     return checks.size ? kiln_format(arena, "#ifdef __has_include%s\n#endif\n", checks.data) : "";
 }
@@ -59,6 +67,8 @@ const char *kiln_missing_file_check(const kiln_snapshot *snapshot, kiln_arena *a
 /* A file in the working directory says nothing of the compiler's own headers. */
 static bool is_needless(const kiln_unit *unit, const char *name, char kind, kiln_arena *arena)
 {
+    if (kind == ADMITTED)
+        return !kiln_is_file(name);
     if (kind == OPEN_TEST || (unit->flags & KILN_UNIT_HAS_COMPILED))
         return kind != OPEN_TEST;
     return kind == ANSWERED_TEST &&

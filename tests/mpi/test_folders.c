@@ -67,6 +67,25 @@ static void a_missing_header_is_not_taken_from_rank_0(void **state)
         lacks_program(result, CLKILN_ERROR_COMPILE);
 }
 
+/* Rank 0 reads the files, and rank 1 compiles them in a directory that rank 0 knows nothing of. */
+static void a_header_in_the_compiling_ranks_directory_is_not_taken(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_CPP", "1", 1);
+    write_source("kernels/sim.cl", "#include <stray.h>\n");
+    write_source("kernels/other.cl", "int other;\n");
+    if (rank != 0)
+        write_file("stray.h", "int stray;\n");
+    clkiln *kiln = open_handle(CLKILN_OPTIONS(.root = from_reader(scratch_path("kernels"))));
+    const built result = build_on(MPI_COMM_WORLD, kiln, fake_device("amd"),
+                                  CLKILN_REQUEST(.file = rank == 0 ? "other.cl" : "sim.cl"));
+    if (rank == 0)
+        has_program(result);
+    else
+        assert_contains(lacks_program(result, CLKILN_ERROR_COMPILE).report->log,
+                        "has <stray.h> in its working directory");
+}
+
 /* As with scratch space on each node: one path, and other files behind it. */
 static void one_path_may_be_another_folder_on_each_rank(void **state)
 {
@@ -91,6 +110,7 @@ int main(void)
         RANK_TEST(a_rank_without_a_root_prefers_its_folder_to_the_root_of_rank_0),
         RANK_TEST(each_rank_may_have_its_own_file_path),
         RANK_TEST(a_missing_header_is_not_taken_from_rank_0),
+        RANK_TEST(a_header_in_the_compiling_ranks_directory_is_not_taken),
         RANK_TEST(one_path_may_be_another_folder_on_each_rank),
     };
     use_fake_driver();
