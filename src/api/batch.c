@@ -1,5 +1,5 @@
 /* The functions of <clkiln/batch.h>. */
-#include "api/batch.h"
+#include "api/build.h"
 
 #include "os/clock.h"
 #include "os/process.h"
@@ -11,13 +11,10 @@
 clkiln_batch *clkiln_batch_open(clkiln *kiln, clkiln_progress_fn *progress, void *user,
                                 clkiln_error *error)
 {
-    if (!kiln_check_handle(kiln, error))
+    clkiln_batch *batch =
+        kiln_check_handle(kiln, error) ? kiln_calloc(1, sizeof *batch, error) : NULL;
+    if (!batch)
         return NULL;
-    clkiln_batch *batch = calloc(1, sizeof *batch);
-    if (!batch) {
-        kiln_fail_memory(error);
-        return NULL;
-    }
     kiln_exit_guard_install();
     batch->kiln = kiln;
     batch->process = kiln_process_id();

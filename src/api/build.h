@@ -1,11 +1,16 @@
-/* What the typed public functions of each API, and <clkiln/run.h>, are made of. */
+/* What the public functions for OpenCL, for CUDA and of <clkiln/run.h> share. A program is a
+ * cl_program or a CUmodule. */
 #ifndef KILN_API_BUILD_H
 #define KILN_API_BUILD_H
 
-#include <clkiln/report.h>
+#include <clkiln/batch.h>
 
-/* Builds one program on the calling thread. Returns its cl_program or CUmodule, or NULL. */
+/* Builds one program on the calling thread. Returns NULL on failure. */
 void *kiln_build_program(clkiln *kiln, clkiln_target target, const clkiln_request *request,
                          clkiln_report **report);
+
+/* Waits for a program and hands it over. Returns NULL if it failed, was taken before, or is for
+ * another back end. */
+void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend);
 
 #endif

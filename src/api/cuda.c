@@ -1,5 +1,4 @@
 /* The functions of <clkiln/cuda.h>. */
-#include "api/batch.h"
 #include "api/build.h"
 #include "base/files.h"
 #include "compiler/nvrtc/names.h"
@@ -30,8 +29,6 @@ clkiln_cuda_module clkiln_batch_take_module(clkiln_batch *batch, size_t index)
 
 const kiln_cuda *kiln_cuda_of(clkiln *kiln, clkiln_error *error)
 {
-    if (!kiln_check_handle(kiln, error))
-        return NULL;
     kiln_cuda_state *state = kiln_handle_driver(kiln, CLKILN_BACKEND_CUDA, error);
     return state ? kiln_cuda_state_driver(state, error) : NULL;
 }
@@ -65,12 +62,11 @@ clkiln_cuda_module clkiln_cuda_load(clkiln *kiln, clkiln_cuda_context context, c
 clkiln_status clkiln_cuda_unload(clkiln *kiln, clkiln_cuda_context context,
                                  clkiln_cuda_module module, clkiln_error *error)
 {
-    clkiln_error unwanted;
-    error = error ? error : &unwanted;
+    error = KILN_ERROR_OR_SCRATCH(error);
     if (!module)
         return CLKILN_OK;
     const kiln_cuda *cuda = kiln_cuda_of(kiln, error);
-    return cuda && kiln_module_unload(cuda, context, module, error) ? CLKILN_OK : error->status;
+    return kiln_status_of(cuda && kiln_module_unload(cuda, context, module, error), error);
 }
 
 /* For a module that has no report, the driver lists the symbols. */

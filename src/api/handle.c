@@ -60,11 +60,9 @@ clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
     clkiln_options ours;
     if (!kiln_adopt_struct(&ours, sizeof ours, options, "clkiln_options", error))
         return NULL;
-    clkiln *kiln = calloc(1, sizeof *kiln);
-    if (!kiln) {
-        kiln_fail_memory(error);
+    clkiln *kiln = kiln_calloc(1, sizeof *kiln, error);
+    if (!kiln)
         return NULL;
-    }
     kiln->process = kiln_process_id();
     kiln->logger =
         (kiln_logger){.callback = ours.log, .user = ours.log_user, .file = ours.log_file};
@@ -125,7 +123,7 @@ const clkiln_facts *clkiln_device_facts(clkiln *kiln, clkiln_target target, clki
 clkiln_status clkiln_cache_maintain(clkiln *kiln, clkiln_cache_action action,
                                     clkiln_cache_stats *stats, clkiln_error *error)
 {
-    clkiln_error trouble;
+    clkiln_error trouble; /* A missing directory is recorded here, although it is not a failure. */
     clkiln_cache_stats found;
     const size_t size = stats ? stats->size : sizeof found;
     const bool ok =
@@ -137,7 +135,7 @@ clkiln_status clkiln_cache_maintain(clkiln *kiln, clkiln_cache_action action,
         kiln_cache_maintain(&kiln->cache, action, &found, &trouble);
     found.size = size;
     if (ok && stats)
-        memcpy(stats, &found, size < sizeof found ? size : sizeof found);
+        memcpy(stats, &found, KILN_MIN(size, sizeof found));
     if (!ok && error)
         *error = trouble;
     return ok ? CLKILN_OK : trouble.status;

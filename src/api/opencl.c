@@ -1,7 +1,6 @@
 /* The public functions that name OpenCL's types. */
 #include "compiler/opencl/opencl.h"
 
-#include "api/batch.h"
 #include "api/build.h"
 #include "device/select.h"
 #include "pipeline/handle.h"
@@ -24,7 +23,7 @@ cl_program clkiln_batch_take_program(clkiln_batch *batch, size_t index)
     return kiln_batch_take(batch, index, CLKILN_BACKEND_OPENCL);
 }
 
-static const char *platform_name(kiln_arena *arena, cl_platform_id platform, cl_platform_info which)
+static const char *platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info which)
 {
     cl_int ignored = CL_SUCCESS;
     return kiln_cl_platform_text(arena, platform, which, &ignored);
@@ -36,7 +35,7 @@ static bool fail_for_lack_of_devices(kiln_arena *arena, const kiln_cl_platforms 
     kiln_strings names = {0};
     for (size_t i = 0; i < platforms->count; i++)
         kiln_strings_add(arena, &names,
-                         platform_name(arena, platforms->items[i], CL_PLATFORM_NAME));
+                         platform_text(arena, platforms->items[i], CL_PLATFORM_NAME));
     const char *listed = kiln_strings_join(arena, &names, ", ");
     if (!kiln_arena_ok(arena, error))
         return false;
@@ -54,11 +53,11 @@ static bool fail_for_lack_of_devices(kiln_arena *arena, const kiln_cl_platforms 
 
 static kiln_candidate describe_platform(kiln_arena *arena, cl_platform_id platform)
 {
-    const char *name = platform_name(arena, platform, CL_PLATFORM_NAME);
+    const char *name = platform_text(arena, platform, CL_PLATFORM_NAME);
     return (kiln_candidate){name,
                             kiln_format(arena, "%s %s",
-                                        platform_name(arena, platform, CL_PLATFORM_VENDOR),
-                                        platform_name(arena, platform, CL_PLATFORM_VERSION)),
+                                        platform_text(arena, platform, CL_PLATFORM_VENDOR),
+                                        platform_text(arena, platform, CL_PLATFORM_VERSION)),
                             CLKILN_DEVICE_OTHER};
 }
 
@@ -77,7 +76,7 @@ static kiln_candidate describe_device(kiln_arena *arena, cl_device_id device)
         kiln_cl_device_type(device, &ignored)};
 }
 
-/* A platform has the type of its first device. */
+/* A choice such as "gpu" matches a platform whose first device has that type. */
 static bool narrow_platforms(kiln_arena *arena, kiln_cl_platforms *platforms, kiln_setting choice,
                              clkiln_error *error)
 {
@@ -98,8 +97,8 @@ static bool narrow_platforms(kiln_arena *arena, kiln_cl_platforms *platforms, ki
     return true;
 }
 
-static bool list(kiln_arena *arena, kiln_setting platform, kiln_cl_devices *devices,
-                 clkiln_error *error)
+static bool list_devices(kiln_arena *arena, kiln_setting platform, kiln_cl_devices *devices,
+                         clkiln_error *error)
 {
     kiln_cl_platforms platforms = kiln_cl_list_platforms(arena);
     if (platform.value && platforms.count && !narrow_platforms(arena, &platforms, platform, error))
@@ -116,7 +115,7 @@ size_t clkiln_list_devices(clkiln *kiln, cl_device_id *devices, size_t capacity,
     (void)kiln;
     kiln_arena arena = {0};
     kiln_cl_devices all = {0};
-    const size_t count = list(&arena, (kiln_setting){0}, &all, error) ? all.count : 0;
+    const size_t count = list_devices(&arena, (kiln_setting){0}, &all, error) ? all.count : 0;
     for (size_t i = 0; devices && i < count && i < capacity; i++)
         devices[i] = all.items[i];
     kiln_arena_free(&arena);
@@ -127,7 +126,7 @@ static cl_device_id choose(kiln_arena *arena, const kiln_environment *environmen
                            kiln_setting choice, clkiln_error *error)
 {
     kiln_cl_devices devices = {0};
-    if (!list(arena, environment->platform, &devices, error))
+    if (!list_devices(arena, environment->platform, &devices, error))
         return NULL;
     kiln_candidate *candidates = kiln_new(arena, devices.count, sizeof *candidates);
     size_t count = 0;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A request of this size or more gets a block to itself, which realloc() can grow. Tests lower it,
- * so that each request can fail, and a sanitizer sees where it ends. */
+ * so that every allocation can be made to fail, and a sanitizer sees where each one ends. */
 #ifndef OWN_BLOCK_SIZE
 #define OWN_BLOCK_SIZE 4096
 #endif
@@ -86,7 +86,7 @@ void *kiln_resize(kiln_arena *arena, void *memory, size_t old_size, size_t new_s
         return place_block(arena, (kiln_block *)memory - 1, new_size);
     void *moved = kiln_alloc(arena, new_size);
     if (moved && old_size)
-        memcpy(moved, memory, old_size < new_size ? old_size : new_size);
+        memcpy(moved, memory, KILN_MIN(old_size, new_size));
     return moved;
 }
 

@@ -69,8 +69,8 @@ kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers)
     return sorted(found);
 }
 
-/* There are hundreds, and each release has others. All are in camel case, which hardly any other
- * variable is. Those that start with AUBDump only say what to record, and where. */
+/* NEO has hundreds of debug keys, which change with each release. All are in camel case, as hardly
+ * any other variable is. Those that start with AUBDump only say what to record, and where. */
 static bool may_be_debug_key(const char *variable)
 {
     const size_t word = strcspn(variable, "_=");

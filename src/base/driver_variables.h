@@ -17,17 +17,17 @@ enum {
     KILN_READ_BY_ANY = (1 << 9) - 1
 };
 
-/* The drivers that read "NAME=value", if it is one of the common variables; otherwise 0. Those are
- * in every OpenCL key, whatever the driver, so one more of them would orphan warmed caches. */
+/* Returns the drivers that read "NAME=value" if it is one of the common variables, or else 0. The
+ * common ones are in every OpenCL key, so adding one would make warmed caches miss. */
 unsigned kiln_readers_of(const char *variable);
 
-/* These give "NAME=value", sorted: the common variables that any of `readers` reads, and the
- * further ones of Intel's GPU driver, NEO. */
+/* These return sorted lists of "NAME=value": the common variables that any of `readers` reads, and
+ * the additional ones that Intel's GPU driver, NEO, reads. */
 kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers);
 kiln_strings kiln_neo_variables(kiln_arena *arena);
 
 const char *kiln_variable_name(kiln_arena *arena, const char *variable);
-/* NULL if `variables` has none of that name. */
+/* Returns NULL if `variables` has none with that name. */
 const char *kiln_variable_value(const kiln_strings *variables, const char *name);
 
 #endif

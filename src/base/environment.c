@@ -20,7 +20,7 @@ typedef struct reader {
     clkiln_error *error;
 } reader;
 
-static const char *foreign(kiln_arena *arena, const char *variable)
+static const char *copy_variable(kiln_arena *arena, const char *variable)
 {
     const char *value = kiln_get_variable(variable);
     return value && *value ? kiln_copy(arena, value) : NULL;
@@ -46,18 +46,17 @@ static kiln_setting look_up(const reader *in, const char *name, bool may_be_empt
     return (kiln_setting){0};
 }
 
-static void list_override(const reader *in, kiln_setting setting)
+static kiln_setting note_override(const reader *in, kiln_setting setting)
 {
-    kiln_strings_add(in->arena, &in->environment->overrides,
-                     kiln_format(in->arena, "%s=%s", setting.variable, setting.value));
+    if (setting.value)
+        kiln_strings_add(in->arena, &in->environment->overrides,
+                         kiln_format(in->arena, "%s=%s", setting.variable, setting.value));
+    return setting;
 }
 
 static kiln_setting read_text(const reader *in, const char *name)
 {
-    const kiln_setting setting = look_up(in, name, false);
-    if (setting.value)
-        list_override(in, setting);
-    return setting;
+    return note_override(in, look_up(in, name, false));
 }
 
 /* Scripts saved on Windows leave a carriage return after the value. */
@@ -81,7 +80,7 @@ static bool read_switch(const reader *in, const char *name)
     for (size_t i = 0; i < KILN_COUNT(off); i++)
         if (kiln_equal_ignoring_case(value, off[i]))
             return false;
-    list_override(in, setting);
+    note_override(in, setting);
     return true;
 }
 
@@ -105,20 +104,17 @@ static bool refuse(const reader *in, kiln_setting setting, const char *wanted)
                      setting.value, wanted);
 }
 
-/* Bytes in a unit such as "M", "MB" or "MiB"; 0 if it is none. */
+/* Returns the bytes in a unit such as "M", "MB" or "MiB", or 0 if the text is not a unit. */
 static double unit_size(const char *unit)
 {
     static const char letters[] = "KMGT";
     unit += strspn(unit, " ");
-    double size = 1;
-    for (int i = 0; letters[i]; i++)
-        if (toupper((unsigned char)*unit) == letters[i])
-            size = (double)(UINT64_C(1) << (10 * (i + 1)));
-    unit += size > 1;
-    return !*unit || kiln_equal_ignoring_case(unit, "B") ||
-                   (size > 1 && kiln_equal_ignoring_case(unit, "iB"))
-               ? size
-               : 0;
+    if (!*unit || kiln_equal_ignoring_case(unit, "B"))
+        return 1;
+    const char *letter = strchr(letters, toupper((unsigned char)*unit++));
+    const bool is_unit = letter && (!*unit || kiln_equal_ignoring_case(unit, "B") ||
+                                    kiln_equal_ignoring_case(unit, "iB"));
+    return is_unit ? (double)(UINT64_C(1) << 10 * (letter - letters + 1)) : 0;
 }
 
 static bool read_cache_size(const reader *in)
@@ -197,14 +193,14 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
     if (ignored >> KILN_COUNT(ignorable))
         return kiln_fail(error, CLKILN_ERROR_INPUT,
                          "clkiln_options.ignored_variables has an unknown bit");
-    const char *cuda_home = foreign(arena, "CUDA_HOME");
+    const char *cuda_home = copy_variable(arena, "CUDA_HOME");
     const char *route = NULL;
     const char *home = kiln_user_cache_home(&route);
     *environment = (kiln_environment){
         .timeout = -1,
         .cache_home = home ? kiln_copy(arena, kiln_path_join(arena, home, route)) : NULL,
-        .temporary_dir = foreign(arena, kiln_temporary_variable),
-        .cuda_home = cuda_home ? cuda_home : foreign(arena, "CUDA_PATH"),
+        .temporary_dir = copy_variable(arena, kiln_temporary_variable),
+        .cuda_home = cuda_home ? cuda_home : copy_variable(arena, "CUDA_PATH"),
         .under_launcher = is_under_launcher(),
         .driver_variables = kiln_common_variables(arena, KILN_READ_BY_ANY),
         .neo_variables = kiln_neo_variables(arena),

@@ -1,4 +1,4 @@
-/* The one reader of the environment. A handle calls it once, when it opens. */
+/* Reads the environment variables. A handle does that once, when it opens. */
 #ifndef KILN_ENVIRONMENT_H
 #define KILN_ENVIRONMENT_H
 
@@ -36,11 +36,11 @@ typedef struct kiln_environment {
 
     kiln_strings overrides; /* "NAME=value" for each of the above that is in force */
 
-    /* Other people's variables; NULL when unset or empty. */
-    const char *cache_home; /* where this user's caches lie */
+    /* Variables that are not clkiln's own. A string is NULL when unset or empty. */
+    const char *cache_home; /* the directory for this user's caches */
     const char *temporary_dir;
     const char *cuda_home;         /* CUDA_HOME, else CUDA_PATH */
-    bool under_launcher;           /* of MPI or Slurm */
+    bool under_launcher;           /* started by mpirun, srun or the like */
     kiln_strings driver_variables; /* see kiln_common_variables() */
     kiln_strings neo_variables;    /* see kiln_neo_variables() */
 } kiln_environment;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -23,18 +24,14 @@ const char *clkiln_status_text(clkiln_status status)
     return (size_t)status < KILN_COUNT(statuses) ? statuses[status].text : "unknown status";
 }
 
-KILN_PRINTF(4, 0)
-static void record(clkiln_error *error, clkiln_status status, const char *cause, const char *format,
-                   va_list arguments)
+KILN_PRINTF(3, 0)
+static void record(clkiln_error *error, clkiln_status status, const char *format, va_list arguments)
 {
     if (!error)
         return;
-    /* Built aside, as an argument may be the message that is being replaced. */
+    /* It is built in a copy, because an argument may be the message that is being replaced. */
     clkiln_error made = {.status = status};
     (void)vsnprintf(made.message, sizeof made.message, format, arguments);
-    const size_t used = strlen(made.message);
-    if (cause)
-        (void)snprintf(made.message + used, sizeof made.message - used, ": %s", cause);
     *error = made;
 }
 
@@ -42,20 +39,22 @@ bool kiln_fail(clkiln_error *error, clkiln_status status, const char *format, ..
 {
     va_list arguments;
     va_start(arguments, format);
-    record(error, status, NULL, format, arguments);
+    record(error, status, format, arguments);
     va_end(arguments);
     return false;
 }
 
 bool kiln_fail_errno(clkiln_error *error, clkiln_status status, const char *format, ...)
 {
-    const int cause = errno;
+    const int saved = errno;
+    const kiln_cause_text cause = kiln_describe_cause();
     va_list arguments;
     va_start(arguments, format);
-    record(error, kiln_last_cause() == KILN_CAUSE_NO_MEMORY ? CLKILN_ERROR_MEMORY : status,
-           kiln_describe_cause().text, format, arguments);
+    record(error, kiln_last_cause() == KILN_CAUSE_NO_MEMORY ? CLKILN_ERROR_MEMORY : status, format,
+           arguments);
     va_end(arguments);
-    errno = cause;
+    kiln_error_append(error, ": %s", cause.text);
+    errno = saved;
     return false;
 }
 
@@ -86,6 +85,14 @@ bool kiln_fail_memory(clkiln_error *error)
     return kiln_fail(error, CLKILN_ERROR_MEMORY, "out of memory");
 }
 
+void *kiln_calloc(size_t count, size_t size, clkiln_error *error)
+{
+    void *memory = calloc(count, size);
+    if (!memory)
+        kiln_fail_memory(error);
+    return memory;
+}
+
 bool kiln_adopt_struct(void *ours, size_t our_size, const void *theirs, const char *type,
                        clkiln_error *error)
 {
@@ -102,6 +109,6 @@ bool kiln_adopt_struct(void *ours, size_t our_size, const void *theirs, const ch
             return kiln_fail(error, CLKILN_ERROR_INPUT,
                              "%s sets a member that clkiln " KILN_VERSION " lacks; upgrade clkiln",
                              type);
-    memcpy(ours, theirs, size < our_size ? size : our_size);
+    memcpy(ours, theirs, KILN_MIN(size, our_size));
     return true;
 }

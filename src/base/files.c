@@ -1,11 +1,15 @@
 #include "base/files.h"
 
+#include "base/wire.h"
+
+#include <stdlib.h>
+
 bool kiln_read_all(kiln_descriptor file, size_t size, size_t limit, kiln_text *text)
 {
     enum { STEP = 2048 };
     if (size > limit)
         return kiln_set_cause(KILN_CAUSE_TOO_LARGE);
-    /* One byte over, so that the read that finds the end needs no more memory. */
+    /* It reserves one byte more, so that the read that finds the end needs no more memory. */
     for (kiln_text_reserve(text, size + 1); !text->arena->failed;) {
         const ptrdiff_t got =
             kiln_read_some(file, text->data + text->size, text->capacity - text->size - 1);
@@ -31,4 +35,24 @@ bool kiln_read_file(kiln_arena *arena, const char *path, size_t limit, kiln_byte
     kiln_close(file);
     *bytes = kiln_text_bytes(&text);
     return ok;
+}
+
+bool kiln_put_fingerprint(kiln_text *out, const char *path)
+{
+    enum { SAMPLE = 16 * 1024 };
+    char *samples = calloc(2, SAMPLE);
+    out->arena->failed |= !samples;
+    const kiln_descriptor file = kiln_open_to_read(path);
+    kiln_file_status status = {0};
+    const bool is_open = samples && file && kiln_stat_file(file, &status);
+    const size_t size = KILN_MIN(status.size, SAMPLE);
+    const bool is_read = is_open && kiln_read_at(file, 0, samples, size) &&
+                         kiln_read_at(file, status.size - size, samples + size, size);
+    if (is_read) {
+        kiln_put_number(out, status.size);
+        kiln_put_hash(out, kiln_hash_of((kiln_bytes){samples, 2 * size}));
+    }
+    kiln_close(file);
+    free(samples);
+    return is_read;
 }

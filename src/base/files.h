@@ -6,22 +6,28 @@
 #include "os/file.h"
 #include "os/path.h"
 
-/* `name` itself when it is absolute or `directory` is "". */
+/* Returns `name` itself when it is absolute or `directory` is "". */
 const char *kiln_path_join(kiln_arena *arena, const char *directory, const char *name);
-/* "" for a bare name. */
+/* Returns "" for a name without a directory. */
 const char *kiln_path_directory(kiln_arena *arena, const char *path);
-/* Drops ".", doubled slashes and "name/..". Unless `base` is NULL, the path is one on disk, taken
- * from there, and a ".." stays if what precedes it is a link or no directory. */
+/* Drops ".", doubled slashes and "name/..". If `base` is not NULL, the path is on disk, relative to
+ * `base`, and a ".." stays if what precedes it is a link or is not a directory. */
 const char *kiln_path_tidy(kiln_arena *arena, const char *path, const char *base);
-/* How many of its parts are "..". */
+/* Counts the parts that are "..". */
 size_t kiln_path_climbs(const char *path);
-/* Tidy and absolute, with its links kept. */
+/* Makes a path tidy and absolute, without resolving its links. */
 const char *kiln_path_absolute(kiln_arena *arena, const char *path);
-/* With links resolved; NULL if it does not exist. */
+/* Resolves the links. Returns NULL if the path does not exist. */
 const char *kiln_path_real(kiln_arena *arena, const char *path);
 
-/* Reads to the end, expecting about `size` bytes. More than `limit` is too large. */
+/* Reads to the end, expecting about `size` bytes. Fails if there are more than `limit`. */
 bool kiln_read_all(kiln_descriptor file, size_t size, size_t limit, kiln_text *text);
 bool kiln_read_file(kiln_arena *arena, const char *path, size_t limit, kiln_bytes *bytes);
+
+/* Tells versions of a library or header apart without reading all of it. It adds the file's size
+ * and a hash of its start and end, or nothing if it cannot be read. The start holds a library's
+ * build id, layout and symbol addresses, which patchelf may move to the end, and a header's
+ * version. Dates are left out, because they differ between otherwise equal nodes. */
+bool kiln_put_fingerprint(kiln_text *out, const char *path);
 
 #endif

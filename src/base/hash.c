@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Inlined: the streaming state may then live on the stack, and users link one library fewer. */
+/* xxHash is inlined, so its state can live on the stack, and users link one library fewer. */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

@@ -1,10 +1,11 @@
-/* XXH3-128. */
+/* Hashing, with XXH3-128. */
 #ifndef KILN_HASH_H
 #define KILN_HASH_H
 
 #include "base/text.h"
 
-/* In xxHash's canonical byte order, so that stored hashes mean the same on every machine. */
+/* The bytes are in xxHash's canonical order, so that stored hashes mean the same on every machine.
+ */
 typedef struct kiln_hash {
     unsigned char bytes[16];
 } kiln_hash;
@@ -14,18 +15,18 @@ typedef struct kiln_hex {
 } kiln_hex;
 
 kiln_hash kiln_hash_of(kiln_bytes bytes);
-/* The hash of `parts` laid end to end. */
+/* Hashes the concatenation of `parts`. */
 kiln_hash kiln_hash_parts(const kiln_bytes *parts, size_t count);
 /* Differs on each call, in each process and on each machine. */
 kiln_hash kiln_unique_hash(void);
-/* Borrows `hash`, as for the key of a map. */
+/* The result points into `hash`. It can be the key of a map. */
 kiln_bytes kiln_hash_bytes(const kiln_hash *hash);
 bool kiln_hash_equal(kiln_hash a, kiln_hash b);
 kiln_hex kiln_hash_hex(kiln_hash hash);
 /* Reads the 32 lower-case digits at the start of `text`. */
 bool kiln_hash_parse(const char *text, kiln_hash *hash);
 
-/* For tables in memory only. */
+/* A shorter hash for tables in memory. It must not be stored. */
 size_t kiln_hash_index(kiln_bytes bytes);
 
 #endif

@@ -10,10 +10,10 @@ typedef struct kiln_map {
     size_t capacity;
 } kiln_map;
 
-/* NULL when there is none. */
+/* Returns NULL if the key is not there. */
 void *kiln_map_get(const kiln_map *map, kiln_bytes key);
 
-/* Adds or replaces. The key is borrowed. */
+/* Adds a value, or replaces it. The key is not copied. */
 void kiln_map_set(kiln_arena *arena, kiln_map *map, kiln_bytes key, void *value);
 
 #endif

@@ -4,7 +4,6 @@ library_sources += files(
   'environment.c',
   'error.c',
   'files.c',
-  'fingerprint.c',
   'hash.c',
   'logger.c',
   'map.c',

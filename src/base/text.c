@@ -108,14 +108,11 @@ void kiln_collect(void *collector, const char *name)
     kiln_strings_add(to->arena, &to->list, kiln_copy(to->arena, name));
 }
 
-/* Whether `more` bytes and a NUL now fit. */
-static bool make_room(kiln_text *text, size_t more)
+bool kiln_text_reserve(kiln_text *text, size_t more)
 {
     if (text->capacity - text->size > more)
         return true;
-    const size_t needed = text->size + more + 1;
-    const size_t doubled = text->capacity * 2;
-    const size_t capacity = needed > doubled ? needed : doubled;
+    const size_t capacity = KILN_MAX(text->size + more + 1, text->capacity * 2);
     char *data = kiln_resize(text->arena, text->data, text->capacity, capacity);
     if (!data)
         return false;
@@ -125,14 +122,9 @@ static bool make_room(kiln_text *text, size_t more)
     return true;
 }
 
-void kiln_text_reserve(kiln_text *text, size_t more)
-{
-    (void)make_room(text, more);
-}
-
 void kiln_text_append(kiln_text *text, const void *data, size_t size)
 {
-    if (!size || !make_room(text, size))
+    if (!size || !kiln_text_reserve(text, size))
         return;
     memcpy(text->data + text->size, data, size);
     text->size += size;
@@ -154,7 +146,7 @@ void kiln_text_vformat(kiln_text *text, const char *format, va_list arguments)
         text->arena->failed = true;
     else if ((size_t)length < sizeof small)
         kiln_text_append(text, small, (size_t)length);
-    else if (make_room(text, (size_t)length))
+    else if (kiln_text_reserve(text, (size_t)length))
         text->size += (size_t)vsnprintf(text->data + text->size, (size_t)length + 1, format, again);
     va_end(again);
 }

@@ -7,15 +7,15 @@
 
 #include <stdarg.h>
 
-/* NULL counts as "". */
+/* If `text` is NULL, the result is empty. */
 kiln_bytes kiln_bytes_of(const char *text);
 bool kiln_bytes_equal(kiln_bytes bytes, const char *text);
 
-/* These never return NULL, and take it as "". */
+/* These never return NULL. A NULL `text` is copied as "". */
 const char *kiln_copy(kiln_arena *arena, const char *text);
 kiln_bytes kiln_copy_bytes(kiln_arena *arena, kiln_bytes bytes);
 const char *kiln_format(kiln_arena *arena, const char *format, ...) KILN_PRINTF(2, 3);
-/* Moves a result of src/os into the arena. NULL stays NULL. */
+/* Copies a string that src/os allocated, and frees it. Returns NULL if `text` is NULL. */
 const char *kiln_take(kiln_arena *arena, char *text);
 
 bool kiln_starts_with(const char *text, const char *prefix);
@@ -40,7 +40,7 @@ typedef struct kiln_collector {
 
 void kiln_collect(void *collector, const char *name);
 
-/* Start one as {.arena = arena}. */
+/* A string that grows. Start it as {.arena = arena}. */
 typedef struct kiln_text {
     kiln_arena *arena;
     char *data;
@@ -48,12 +48,13 @@ typedef struct kiln_text {
     size_t capacity;
 } kiln_text;
 
-void kiln_text_reserve(kiln_text *text, size_t more);
+/* Returns whether `more` bytes and a NUL now fit. */
+bool kiln_text_reserve(kiln_text *text, size_t more);
 void kiln_text_append(kiln_text *text, const void *data, size_t size);
 void kiln_text_add(kiln_text *text, const char *string);
 void kiln_text_format(kiln_text *text, const char *format, ...) KILN_PRINTF(2, 3);
 void kiln_text_vformat(kiln_text *text, const char *format, va_list arguments) KILN_PRINTF(2, 0);
-/* Never NULL; followed by a NUL. */
+/* The data is never NULL, and a NUL follows it. */
 kiln_bytes kiln_text_bytes(const kiln_text *text);
 
 #endif

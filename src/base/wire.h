@@ -1,5 +1,5 @@
-/* The one encoding of keys, cache files and messages: little-endian 64-bit numbers, and bytes as
- * their length, themselves and a NUL. */
+/* The encoding of keys, cache files and messages. A number is 64 bits, little-endian. A string is
+ * its length, then its bytes, then a NUL. */
 #ifndef KILN_WIRE_H
 #define KILN_WIRE_H
 
@@ -15,17 +15,17 @@ void kiln_put_strings(kiln_text *out, const kiln_strings *strings);
 void kiln_put_hash(kiln_text *out, kiln_hash hash);
 void kiln_put_error(kiln_text *out, const clkiln_error *error);
 
-/* Reading trusts no length. Past the first mistake `failed` stays set and values are 0 or "".
- * What is read points into the input. */
+/* Every length is checked. After the first error, `failed` stays set and values are 0 or "".
+ * Strings that are read point into the input. */
 typedef struct kiln_reader {
     kiln_bytes rest;
     bool failed;
 } kiln_reader;
 
 uint64_t kiln_get_number(kiln_reader *in);
-/* A number below `limit`, such as an enum. */
+/* Reads a number that must be below `limit`, such as an enum. */
 int kiln_get_below(kiln_reader *in, int limit);
-/* A count of things still to be read, so never more than the input could hold. */
+/* Reads how many items follow. It fails if the rest of the input could not hold that many. */
 size_t kiln_get_count(kiln_reader *in);
 double kiln_get_real(kiln_reader *in);
 kiln_bytes kiln_get_bytes(kiln_reader *in);

@@ -1,5 +1,6 @@
 /* Results for GitHub Actions: the text for people, and a workflow command for each diagnostic. */
 #include "escape.h"
+#include "os/path.h"
 #include "paths.h"
 #include "results.h"
 
@@ -26,7 +27,8 @@ static const char *repository_path(const char *file)
     const char *workspace = getenv("GITHUB_WORKSPACE");
     const char *top = real_directory(workspace && *workspace ? workspace : ".");
     const char *real = real_path(file);
-    return top && real && strncmp(real, top, strlen(top)) == 0 ? real + strlen(top) : file;
+    const char *inside = top && real ? kiln_path_under(real, top) : NULL;
+    return inside ? inside : file;
 }
 
 /* Returns a command up to its title. Programs with the same diagnostic differ only in the title. */

@@ -31,14 +31,14 @@ static bool changes_the_program(const char *setting)
 json_t *variables_to_show(const json_t *overrides)
 {
     bool is_verbose = false;
-    size_t i = 0;
-    json_t *each = NULL;
-    json_array_foreach(overrides, i, each) is_verbose |=
-        sets_variable(json_string_value(each), "VERBOSE");
+    for (size_t i = 0; i < json_array_size(overrides); i++)
+        is_verbose |= sets_variable(json_string_value(json_array_get(overrides, i)), "VERBOSE");
     json_t *shown = json_array();
-    json_array_foreach(overrides, i,
-                       each) if (is_verbose || changes_the_program(json_string_value(each)))
-        json_array_append(shown, each);
+    for (size_t i = 0; i < json_array_size(overrides); i++) {
+        json_t *each = json_array_get(overrides, i);
+        if (is_verbose || changes_the_program(json_string_value(each)))
+            json_array_append(shown, each);
+    }
     return shown;
 }
 

@@ -28,7 +28,7 @@ typedef struct kiln_cause_text {
     char text[128];
 } kiln_cause_text;
 
-/* The system's words for the last cause. It keeps errno. */
+/* Returns the system's text for the last cause, and leaves errno as it was. */
 kiln_cause_text kiln_describe_cause(void);
 
 #endif

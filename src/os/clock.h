@@ -2,7 +2,7 @@
 #ifndef KILN_OS_CLOCK_H
 #define KILN_OS_CLOCK_H
 
-/* A steady clock, which is above zero. */
+/* Reads a monotonic clock. The result is always above zero. */
 double kiln_now(void);
 void kiln_sleep(double seconds);
 

@@ -21,7 +21,7 @@ typedef enum kiln_directory_access {
 
 kiln_directory_access kiln_directory_open(kiln_directory *directory, const char *path,
                                           bool must_be_ours);
-/* Keeps the cause. `directory` need not be open. */
+/* Leaves errno as it was. `directory` need not be open. */
 void kiln_directory_close(kiln_directory *directory);
 
 bool kiln_directory_is_writable(const kiln_directory *directory);
@@ -29,12 +29,12 @@ bool kiln_directory_is_writable(const kiln_directory *directory);
 void kiln_directory_refresh(const char *path);
 bool kiln_directory_list(const kiln_directory *directory, kiln_name_fn *visit, void *user);
 
-/* `name` is relative to the directory. A link's status is its own. */
+/* `name` is relative to the directory. A link is not followed. */
 bool kiln_stat_member(const kiln_directory *directory, const char *name, kiln_file_status *status);
 kiln_descriptor kiln_open_member(const kiln_directory *directory, const char *name);
 bool kiln_remove_member(const kiln_directory *directory, const char *name);
 bool kiln_make_subdirectory(const kiln_directory *directory, const char *name);
-/* Only if it is empty. */
+/* Fails unless the subdirectory is empty. */
 bool kiln_remove_subdirectory(const kiln_directory *directory, const char *name);
 
 /* Writes `parts` to a scratch file (see os/scratch.h), whose path within the directory starts with
@@ -42,7 +42,7 @@ bool kiln_remove_subdirectory(const kiln_directory *directory, const char *name)
 bool kiln_replace_member(const kiln_directory *directory, const char *name,
                          const char *scratch_stem, const kiln_bytes *parts, size_t count);
 
-/* A private file that processes append to without a lock. It is made if it is missing. */
+/* Opens or creates a private file that processes append to without a lock. */
 kiln_descriptor kiln_open_member_to_append(const kiln_directory *directory, const char *name);
 /* Returns -1 on failure. */
 int64_t kiln_appended_size(kiln_descriptor file);

@@ -2,14 +2,14 @@
 #ifndef KILN_OS_ENVIRONMENT_H
 #define KILN_OS_ENVIRONMENT_H
 
-/* NULL if it is unset, or if this process has privileges that its user lacks. */
+/* Returns NULL if it is unset, or if this process has privileges that its user lacks. */
 const char *kiln_get_variable(const char *name);
 /* Each is "NAME=value", and NULL follows the last. */
 const char *const *kiln_all_variables(void);
-/* Not thread-safe, so the library may not call it in the host. */
+/* Not thread-safe, so the library may call it only in a worker. */
 void kiln_set_variable(const char *name, const char *value);
 
-/* This user's caches lie at `*route` below the directory that this returns. NULL if nowhere. */
+/* This user's caches are at `*route` below the returned directory. NULL means there is none. */
 const char *kiln_user_cache_home(const char **route);
 
 /* The variable that names a directory for temporary files, and the usual ones, ending with NULL. */

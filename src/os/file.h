@@ -12,7 +12,7 @@
  * the place of a standard stream, since a host that has closed those may still write to them. */
 typedef intptr_t kiln_descriptor;
 
-/* Keeps the cause. `descriptor` may be 0. */
+/* Leaves errno as it was. `descriptor` may be 0. */
 void kiln_close(kiln_descriptor descriptor);
 
 typedef enum kiln_file_kind { KILN_REGULAR_FILE, KILN_DIRECTORY, KILN_OTHER_FILE } kiln_file_kind;
@@ -31,7 +31,7 @@ bool kiln_stat_file(kiln_descriptor file, kiln_file_status *status);
 
 bool kiln_exists(const char *path);
 bool kiln_is_readable(const char *path);
-/* Anything but a directory. */
+/* Whether it exists and is not a directory. */
 bool kiln_is_file(const char *path);
 bool kiln_is_directory(const char *path);
 /* A link to a directory does not count. */
@@ -45,14 +45,14 @@ ptrdiff_t kiln_read_some(kiln_descriptor file, char *data, size_t size);
 /* Fails unless there are that many bytes. */
 bool kiln_read_at(kiln_descriptor file, uint64_t offset, char *data, size_t size);
 bool kiln_write_all(kiln_descriptor file, kiln_bytes bytes);
-/* Sets the time of its last change to now. */
+/* Sets the modification time to now. */
 void kiln_touch(kiln_descriptor file);
 
-/* These two make the directories above it too. */
+/* These two create the parent directories too. */
 bool kiln_write_file(const char *path, kiln_bytes bytes);
 bool kiln_make_private_directory(const char *path);
 bool kiln_make_link(const char *path, const char *target);
-/* Follows no link, and needs no memory. */
+/* Does not follow links, and does not allocate memory. */
 void kiln_remove_tree(const char *path);
 
 #endif

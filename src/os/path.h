@@ -15,9 +15,10 @@ extern const char kiln_path_list_separators[];
 /* The length of the "/" or the drive that `path` starts with; 0 if it is relative. */
 size_t kiln_path_root_size(const char *path);
 bool kiln_path_is_absolute(const char *path);
-/* Its last part. */
+/* Returns the last part of the path. */
 const char *kiln_path_base(const char *path);
-/* What follows `directory` in `path`, or NULL if it does not lie there. Goes by the text alone. */
+/* Returns what follows `directory` in `path`, or NULL if it is not inside. It compares only text.
+ */
 const char *kiln_path_under(const char *path, const char *directory);
 
 /* These two return a path that the caller frees, or NULL with the cause set. */

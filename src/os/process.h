@@ -5,7 +5,7 @@
 
 #include "os/file.h"
 
-/* A child that the application forks has another, and none of the library's threads. */
+/* A change of this id reveals a forked child, which has none of the library's threads. */
 long kiln_process_id(void);
 
 /* The names of clkiln's own files on this system. */
@@ -21,7 +21,7 @@ typedef struct kiln_process {
     kiln_descriptor channel;
 } kiln_process;
 
-/* It gets the channel and the environment, and nothing else of the host's: no open file, signal
+/* The worker inherits the channel and the environment, but no other open file, signal
  * setting or terminal. After a failure the cause is set. */
 typedef enum kiln_start { KILN_STARTED, KILN_NO_CHANNEL, KILN_NOT_STARTED } kiln_start;
 kiln_start kiln_process_start(kiln_process *process, const char *executable);

@@ -14,10 +14,10 @@ typedef struct kiln_scratch {
  * that is free. On failure it sets the cause. */
 bool kiln_scratch_open(kiln_scratch *scratch, const char *parent, const char *prefix,
                        const char *label, kiln_file_kind kind);
-/* Removes it, unless it is to be kept. Keeps the cause. `scratch` need not be open. */
+/* Removes it, unless it is to be kept. Leaves errno as it was. `scratch` need not be open. */
 void kiln_scratch_close(kiln_scratch *scratch, bool is_kept);
 
-/* Removes this user's scratch under `prefix` whose owners have died. */
+/* Removes this user's scratch files and directories with `prefix` whose owners have died. */
 void kiln_scratch_sweep(const char *parent, const char *prefix);
 
 #endif

@@ -93,7 +93,7 @@ static void the_device_variable_wins_over_a_choice_but_not_an_index(void **state
                    "two contexts");
     assert_refused(status_of(clkiln_queue_adopt(kiln, clkiln_queue_target(first),
                                                 clkiln_queue_native(second), &run.error)),
-                   CLKILN_ERROR_INPUT, "not of the target's context");
+                   CLKILN_ERROR_INPUT, "does not belong to the target's context");
     clkiln_queue_close(chosen);
     clkiln_queue_close(first);
     clkiln_queue_close(second);

@@ -34,7 +34,7 @@ static void a_foreign_or_unordered_queue_is_refused(void **state)
     const test_device other = open_fake_device("arm");
     assert_refused(status_of(clkiln_queue_adopt(run.kiln, clkiln_queue_target(run.queue),
                                                 other.queue, &run.error)),
-                   CLKILN_ERROR_INPUT, "not of the target's context");
+                   CLKILN_ERROR_INPUT, "does not belong to the target's context");
     cl_command_queue unordered =
         clCreateCommandQueue(other.context, other.id, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
     assert_refused(

@@ -5,14 +5,11 @@
 
 static clkiln_buffer *add_buffer(clkiln_queue *queue, size_t size, clkiln_error *error)
 {
-    if (!kiln_given(queue, "queue", error))
+    clkiln_buffer *buffer =
+        kiln_given(queue, "queue", error) ? kiln_calloc(1, sizeof *buffer, error) : NULL;
+    if (!buffer)
         return NULL;
-    clkiln_buffer *buffer = malloc(sizeof *buffer);
-    if (!buffer) {
-        kiln_fail_memory(error);
-        return NULL;
-    }
-    *buffer = (clkiln_buffer){.queue = queue, .size = size, .owns_native = true};
+    *buffer = (clkiln_buffer){.queue = queue, .size = size};
     kiln_link_add(&queue->buffers, &buffer->link);
     return buffer;
 }
@@ -25,21 +22,27 @@ static clkiln_buffer *keep_if(bool is_made, clkiln_buffer *buffer)
     return NULL;
 }
 
-/* Drivers refuse 0 bytes, but a rank with no particles has empty arrays. */
-static size_t allocated_size(size_t size)
+static clkiln_buffer *allocate(clkiln_queue *queue, size_t size, bool is_pinned,
+                               clkiln_error *error)
 {
-    return size ? size : 1;
+    clkiln_buffer *buffer = add_buffer(queue, size, error);
+    if (!buffer)
+        return NULL;
+    buffer->owns_native = true;
+    /* Drivers refuse 0 bytes, but an application may have empty arrays. */
+    return keep_if(queue->runner->memory->allocate(buffer, KILN_MAX(size, 1), is_pinned, error),
+                   buffer);
 }
 
 clkiln_buffer *clkiln_buffer_new(clkiln_queue *queue, size_t size, const void *data,
                                  clkiln_error *error)
 {
-    clkiln_buffer *buffer = add_buffer(queue, size, error);
-    if (!buffer || !queue->runner->memory->allocate(buffer, allocated_size(size), error))
-        return keep_if(false, buffer);
+    clkiln_buffer *buffer = allocate(queue, size, false, error);
+    if (!buffer)
+        return NULL;
     if (data)
         return keep_if(clkiln_buffer_write(buffer, 0, size, data, error) == CLKILN_OK, buffer);
-    /* Waits, since another queue may be the first to use it. */
+    /* It waits, because another queue may be the first to use the buffer. */
     return keep_if(clkiln_buffer_zero(buffer, error) == CLKILN_OK &&
                        queue->runner->wait(queue, error),
                    buffer);
@@ -47,34 +50,26 @@ clkiln_buffer *clkiln_buffer_new(clkiln_queue *queue, size_t size, const void *d
 
 clkiln_buffer *clkiln_buffer_new_pinned(clkiln_queue *queue, size_t size, clkiln_error *error)
 {
-    clkiln_buffer *buffer = add_buffer(queue, size, error);
-    if (!buffer || !queue->runner->memory->allocate_pinned(buffer, allocated_size(size), error))
-        return keep_if(false, buffer);
-    memset(buffer->host, 0, size);
+    clkiln_buffer *buffer = allocate(queue, size, true, error);
+    if (buffer)
+        memset(buffer->host, 0, size);
     return buffer;
-}
-
-static bool check_wrapped(const clkiln_buffer *buffer, clkiln_error *error)
-{
-    size_t size = 0;
-    if (!buffer->queue->runner->memory->measure(buffer, &size, error))
-        return false;
-    return buffer->size <= size ||
-           kiln_fail(error, CLKILN_ERROR_INPUT, "the memory to wrap has %zu bytes, not %zu", size,
-                     buffer->size);
 }
 
 clkiln_buffer *clkiln_buffer_wrap(clkiln_queue *queue, void *native, size_t size,
                                   clkiln_error *error)
 {
-    if (!kiln_given(native, "memory to wrap", error))
-        return NULL;
-    clkiln_buffer *buffer = add_buffer(queue, size, error);
+    clkiln_buffer *buffer =
+        kiln_given(native, "memory to wrap", error) ? add_buffer(queue, size, error) : NULL;
     if (!buffer)
         return NULL;
     buffer->native = native;
-    buffer->owns_native = false;
-    return keep_if(check_wrapped(buffer, error), buffer);
+    size_t available = 0;
+    const bool fits = queue->runner->memory->measure(buffer, &available, error) &&
+                      (size <= available ||
+                       kiln_fail(error, CLKILN_ERROR_INPUT,
+                                 "the memory to wrap has %zu bytes, not %zu", available, size));
+    return keep_if(fits, buffer);
 }
 
 size_t clkiln_buffer_size(const clkiln_buffer *buffer)
@@ -123,33 +118,32 @@ static bool copy(const clkiln_queue *queue, kiln_place to, kiln_place from, size
     return true;
 }
 
-static bool check_transfer(const clkiln_buffer *buffer, size_t offset, size_t size,
-                           const void *data, clkiln_error *error)
+/* Copies between a buffer and the caller's memory, and waits for that. */
+static clkiln_status transfer(const clkiln_buffer *buffer, size_t offset, size_t size, void *data,
+                              bool is_write, clkiln_error *error)
 {
-    return check_range(buffer, offset, size, error) &&
-           (size == 0 || kiln_given(data, "host memory", error));
+    error = KILN_ERROR_OR_SCRATCH(error);
+    if (!check_range(buffer, offset, size, error) ||
+        (size > 0 && !kiln_given(data, "host memory", error)))
+        return error->status;
+    const clkiln_queue *queue = buffer->queue;
+    const kiln_place ours = place_in(buffer, offset);
+    const kiln_place theirs = {.host = data};
+    const bool is_queued =
+        is_write ? copy(queue, ours, theirs, size, error) : copy(queue, theirs, ours, size, error);
+    return kiln_status_of(is_queued && queue->runner->wait(queue, error), error);
 }
 
 clkiln_status clkiln_buffer_write(clkiln_buffer *buffer, size_t offset, size_t size,
                                   const void *data, clkiln_error *error)
 {
-    error = KILN_ERROR_OR_SCRATCH(error);
-    const kiln_place from = {.host = (void *)data};
-    return kiln_status_of(check_transfer(buffer, offset, size, data, error) &&
-                              copy(buffer->queue, place_in(buffer, offset), from, size, error) &&
-                              buffer->queue->runner->wait(buffer->queue, error),
-                          error);
+    return transfer(buffer, offset, size, (void *)data, true, error);
 }
 
 clkiln_status clkiln_buffer_read(const clkiln_buffer *buffer, size_t offset, size_t size,
                                  void *data, clkiln_error *error)
 {
-    error = KILN_ERROR_OR_SCRATCH(error);
-    const kiln_place to = {.host = data};
-    return kiln_status_of(check_transfer(buffer, offset, size, data, error) &&
-                              copy(buffer->queue, to, place_in(buffer, offset), size, error) &&
-                              buffer->queue->runner->wait(buffer->queue, error),
-                          error);
+    return transfer(buffer, offset, size, data, false, error);
 }
 
 static bool check_copy(const clkiln_buffer *to, size_t to_offset, const clkiln_buffer *from,

@@ -36,7 +36,7 @@ bool kiln_fail_argument(const clkiln_function *function, size_t index, clkiln_ar
     return refuse_argument(function, index, remedies[wanted], error);
 }
 
-/* NULL if there is none. */
+/* Returns what is wrong with an argument, or NULL. */
 static const char *flaw_in(const clkiln_arg *arg, const clkiln_queue *queue)
 {
     const clkiln_buffer *buffer = arg->data;
@@ -166,34 +166,31 @@ static bool check_grid(const clkiln_function *function, const clkiln_grid *grid,
                      function->largest_group, items);
 }
 
-static bool check_and_launch(clkiln_function *function, kiln_launch launch, clkiln_error *error)
-{
-    if (!complete_grid(function, &launch, error) || !check_grid(function, &launch.grid, error) ||
-        !check_arguments(function, &launch, error) || !check_local_size(function, &launch, error))
-        return false;
-    return launch.grid.groups[0] == 0 ||
-           function->program->queue->runner->kernels->launch(function, &launch, error);
-}
-
 clkiln_status clkiln_launch(clkiln_function *function, const clkiln_grid *grid,
                             const clkiln_arg *args, size_t arg_count, clkiln_error *error)
 {
     error = KILN_ERROR_OR_SCRATCH(error);
     if (!kiln_given(function, "function", error) || !kiln_given(grid, "grid", error))
         return error->status;
-    const kiln_launch launch = {.grid = *grid, .args = args, .arg_count = arg_count};
-    return kiln_status_of(check_and_launch(function, launch, error), error);
+    kiln_launch launch = {.grid = *grid, .args = args, .arg_count = arg_count};
+    if (!complete_grid(function, &launch, error) || !check_grid(function, &launch.grid, error) ||
+        !check_arguments(function, &launch, error) || !check_local_size(function, &launch, error))
+        return error->status;
+    const kiln_kernel_runner *kernels = function->program->queue->runner->kernels;
+    return kiln_status_of(grid->groups[0] == 0 || kernels->launch(function, &launch, error), error);
 }
 
 size_t clkiln_function_group_size(const clkiln_function *function)
 {
+    /* This fills a compute unit of any GPU, yet spreads a small problem over several. */
+    const size_t usual_size = 256;
     if (!function)
         return 0;
     if (function->required_size[0] > 0)
         return function->required_size[0];
     const size_t allowed =
         KILN_MIN(function->assured_group, function->program->queue->limits.group_size[0]);
-    const size_t size = KILN_MAX(KILN_MIN(allowed, (size_t)KILN_USUAL_GROUP_SIZE), 1);
+    const size_t size = KILN_MAX(KILN_MIN(allowed, usual_size), 1);
     const size_t multiple = KILN_MAX(function->group_multiple, 1);
     return size < multiple ? size : size - size % multiple;
 }

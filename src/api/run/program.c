@@ -1,4 +1,3 @@
-#include "api/batch.h"
 #include "api/build.h"
 #include "api/run/runner.h"
 
@@ -21,21 +20,19 @@ static const clkiln_report *copy_names(kiln_arena *arena, const clkiln_report *r
 
 static clkiln_program *add_program(clkiln_queue *queue, void *native, clkiln_error *error)
 {
-    clkiln_program *program = malloc(sizeof *program);
-    if (!program) {
-        kiln_fail_memory(error);
+    clkiln_program *program = kiln_calloc(1, sizeof *program, error);
+    if (!program)
         return NULL;
-    }
     *program = (clkiln_program){.queue = queue, .native = native};
     kiln_link_add(&queue->programs, &program->link);
     return program;
 }
 
-/* Takes `native` over, on failure too. */
+/* Takes ownership of `native`, even if it fails. */
 static clkiln_program *add_built(clkiln_queue *queue, void *native, const clkiln_report *report,
                                  clkiln_error *error)
 {
-    clkiln_program *program = report ? add_program(queue, native, error) : NULL;
+    clkiln_program *program = add_program(queue, native, error);
     if (program) {
         program->report = copy_names(&program->arena, report);
         program->owns_native = kiln_arena_ok(&program->arena, error);
@@ -53,9 +50,7 @@ clkiln_program *clkiln_program_build(clkiln_queue *queue, const clkiln_request *
     clkiln_report *made = NULL;
     const clkiln_target target = queue ? queue->target : (clkiln_target){0};
     void *native = kiln_build_program(queue ? queue->kiln : NULL, target, request, &made);
-    clkiln_program *program = NULL;
-    if (native && queue)
-        program = add_built(queue, native, made, made ? &made->error : NULL);
+    clkiln_program *program = queue && native ? add_built(queue, native, made, &made->error) : NULL;
     if (!queue && made)
         kiln_given(queue, "queue", &made->error);
     if (report)

@@ -1,19 +1,15 @@
 #include "api/run/runner.h"
 
+#include "pipeline/handle.h"
+#include "runtime/runtimes.h"
+
 #include <stdlib.h>
 
 static const kiln_runner *runner_of(const clkiln *kiln, clkiln_backend backend, clkiln_error *error)
 {
-    if (!kiln_given(kiln, "handle", error))
+    if (!kiln_check_handle(kiln, error) || !kiln_runtime_for(backend, error))
         return NULL;
-    switch (backend) {
-    case CLKILN_BACKEND_OPENCL:
-        return &kiln_opencl_runner;
-    case CLKILN_BACKEND_CUDA:
-        return &kiln_cuda_runner;
-    }
-    kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_backend", (int)backend);
-    return NULL;
+    return backend == CLKILN_BACKEND_CUDA ? &kiln_cuda_runner : &kiln_opencl_runner;
 }
 
 size_t clkiln_device_count(clkiln *kiln, clkiln_backend backend, clkiln_error *error)
@@ -25,13 +21,9 @@ size_t clkiln_device_count(clkiln *kiln, clkiln_backend backend, clkiln_error *e
 static clkiln_queue *new_queue(clkiln *kiln, clkiln_backend backend, clkiln_error *error)
 {
     const kiln_runner *runner = runner_of(kiln, backend, error);
-    if (!runner)
-        return NULL;
-    clkiln_queue *queue = malloc(sizeof *queue);
+    clkiln_queue *queue = runner ? kiln_calloc(1, sizeof *queue, error) : NULL;
     if (queue)
         *queue = (clkiln_queue){.runner = runner, .kiln = kiln, .target.backend = backend};
-    else
-        kiln_fail_memory(error);
     return queue;
 }
 
@@ -77,7 +69,7 @@ clkiln_queue *clkiln_queue_adopt(clkiln *kiln, clkiln_target target, void *nativ
     if (!queue)
         return NULL;
     queue->target = target;
-    queue->target.arch = NULL; /* borrowed text; what runs here is built for the real device */
+    queue->target.arch = NULL; /* a queue builds for its real device, and must not keep that text */
     queue->native = native;
     return start_or_discard(queue, true, error);
 }

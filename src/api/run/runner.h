@@ -1,4 +1,4 @@
-/* The objects of clkiln/run.h, and the one table behind which its two APIs differ. */
+/* The objects of clkiln/run.h, and the table of what OpenCL and CUDA do differently. */
 #ifndef KILN_RUNNER_H
 #define KILN_RUNNER_H
 
@@ -8,16 +8,13 @@
 
 typedef struct kiln_runner kiln_runner;
 
-enum {
-    KILN_DIMENSIONS = 3,
-    /* Fills a compute unit of any GPU, yet spreads a small problem over several. */
-    KILN_USUAL_GROUP_SIZE = 256
-};
+enum { KILN_DIMENSIONS = 3 };
 
-/* The first member of what a queue owns, so that the queue can free whatever is left. */
+/* A queue lists its programs and buffers through this, their first member, so that it can free
+ * those that are left. */
 typedef struct kiln_link {
     struct kiln_link *next;
-    struct kiln_link **back; /* what points to this */
+    struct kiln_link **back; /* the pointer that points to this link */
 } kiln_link;
 
 static inline void kiln_link_add(kiln_link **list, kiln_link *link)
@@ -38,8 +35,8 @@ static inline void kiln_link_remove(const kiln_link *link)
 typedef struct kiln_limits {
     size_t group_size[KILN_DIMENSIONS];
     size_t groups[KILN_DIMENSIONS];
-    size_t items;      /* in one dimension */
-    size_t local_size; /* bytes for a group */
+    size_t items;      /* work-items in one dimension */
+    size_t local_size; /* bytes of local memory for a work-group */
 } kiln_limits;
 
 struct clkiln_queue {
@@ -63,25 +60,25 @@ struct clkiln_program {
     void *native;
     bool owns_native;
     kiln_arena arena;
-    const clkiln_report *report; /* a copy of its name and kernels alone; NULL if wrapped */
+    const clkiln_report *report; /* has only the name and the kernels; NULL if wrapped */
     kiln_map functions_by_name;
     clkiln_function *functions;
 };
 
-/* As much as the driver tells. */
+/* A parameter of a kernel, as far as the driver describes it. */
 typedef struct kiln_parameter {
     bool has_kind;
     clkiln_arg_kind kind;
-    size_t size; /* 0: unknown */
+    size_t size; /* 0 if unknown */
 } kiln_parameter;
 
 struct clkiln_function {
     clkiln_program *program;
     const char *name;
     void *native;
-    bool has_parameters; /* false: not even their number is known */
+    bool has_parameters; /* false if not even their number is known */
     KILN_LIST(kiln_parameter) parameters;
-    size_t required_size[KILN_DIMENSIONS]; /* zeros: any */
+    size_t required_size[KILN_DIMENSIONS]; /* zeros if any size will do */
     size_t largest_group;                  /* a larger one is refused */
     size_t assured_group;                  /* one up to this size is sure to run */
     size_t group_multiple;
@@ -105,7 +102,7 @@ typedef struct kiln_place {
     size_t offset;
 } kiln_place;
 
-/* Checked against the device and the function. Unused dimensions hold 1. */
+/* A launch that has been checked against the device and the kernel. Unused dimensions hold 1. */
 typedef struct kiln_launch {
     unsigned dimensions;
     clkiln_grid grid;
@@ -113,24 +110,24 @@ typedef struct kiln_launch {
     size_t arg_count;
 } kiln_launch;
 
-/* A function below that fails may leave its object half made, for the matching release. */
+/* A function in these tables that fails may leave its object half made. The matching release
+ * function then cleans up. */
 typedef struct kiln_kernel_runner {
     void (*release_program)(const clkiln_queue *queue, void *native);
-    /* Fills the members from `native` on. CLKILN_ERROR_NOT_FOUND if there is no such kernel. */
+    /* Fills the members from `native` on. A missing kernel is CLKILN_ERROR_NOT_FOUND. */
     bool (*find_function)(clkiln_function *function, clkiln_error *error);
     void (*release_function)(clkiln_function *function);
     bool (*launch)(clkiln_function *function, const kiln_launch *launch, clkiln_error *error);
 } kiln_kernel_runner;
 
-/* No `size` is 0. */
+/* A `size` is never 0. */
 typedef struct kiln_memory_runner {
-    bool (*allocate)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
-    bool (*allocate_pinned)(clkiln_buffer *buffer, size_t size, clkiln_error *error);
-    /* How many bytes a caller's memory holds. */
+    bool (*allocate)(clkiln_buffer *buffer, size_t size, bool is_pinned, clkiln_error *error);
+    /* Finds the size of memory that the caller has allocated. */
     bool (*measure)(const clkiln_buffer *buffer, size_t *size, clkiln_error *error);
     void (*release_buffer)(clkiln_buffer *buffer);
     bool (*zero)(const clkiln_buffer *buffer, clkiln_error *error);
-    /* Only queues it. At most one end is on the host. */
+    /* Enqueues the copy, and does not wait. At most one end is on the host. */
     bool (*copy)(const clkiln_queue *queue, kiln_place to, kiln_place from, size_t size,
                  clkiln_error *error);
 } kiln_memory_runner;
@@ -152,7 +149,7 @@ struct kiln_runner {
 extern const kiln_runner kiln_opencl_runner;
 extern const kiln_runner kiln_cuda_runner;
 
-/* Fails for NULL. */
+/* Fails if `pointer` is NULL. */
 static inline bool kiln_given(const void *pointer, const char *noun, clkiln_error *error)
 {
     if (!pointer)
@@ -164,13 +161,5 @@ static inline bool kiln_given(const void *pointer, const char *noun, clkiln_erro
 /* Fails, saying what the argument `index` must be instead. */
 bool kiln_fail_argument(const clkiln_function *function, size_t index, clkiln_arg_kind wanted,
                         clkiln_error *error);
-
-/* For a public function that returns a status, which needs an error to read it from. */
-#define KILN_ERROR_OR_SCRATCH(error) ((error) ? (error) : &(clkiln_error){0})
-
-static inline clkiln_status kiln_status_of(bool succeeded, const clkiln_error *error)
-{
-    return succeeded ? CLKILN_OK : error->status;
-}
 
 #endif

@@ -1,7 +1,6 @@
 #include "compiler/nvrtc/toolkit.h"
 
 #include "base/files.h"
-#include "base/fingerprint.h"
 #include "base/wire.h"
 #include "os/library.h"
 #include "os/vendor_files.h"

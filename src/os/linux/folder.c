@@ -11,7 +11,7 @@ void kiln_host_name(char name[KILN_HOST_NAME_SIZE])
     gethostname(name, KILN_HOST_NAME_SIZE - 1);
 }
 
-/* Any other is taken to be local, which at worst has each rank read its files itself. */
+/* Any other type counts as local. At worst, each rank then reads its own files. */
 static bool is_network_file_system(const char *path)
 {
     /* NFS, Lustre, GPFS, BeeGFS, CephFS and PanFS. */

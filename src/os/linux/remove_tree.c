@@ -21,8 +21,8 @@ static bool remove_leaf(int parent, const char *name)
            (errno == EISDIR && unlinkat(parent, name, AT_REMOVEDIR) == 0);
 }
 
-/* Removes files and empty directories. Opens the first directory that is not empty, or gives 0.
- * Not by readdir(), which allocates: cleaning up must work when memory has run out. */
+/* Removes files and empty directories. Opens the first directory that is not empty, or returns 0.
+ * It avoids readdir(), which allocates, because cleaning up must work when memory has run out. */
 static int remove_leaves(int directory, bool *removed_any)
 {
     struct dirent room[4];

@@ -29,7 +29,7 @@ static unsigned plug_standard_descriptors(void)
     return plugged;
 }
 
-/* Takes a bit for each, and keeps errno. */
+/* `which` has a bit for each descriptor. This leaves errno as it was. */
 static void close_standard_descriptors(unsigned which)
 {
     const int cause = errno;
@@ -50,7 +50,8 @@ static int above_standard(int file)
     return moved < 0 ? 0 : moved;
 }
 
-/* A file that can be written must not have such a number even briefly, as other threads print. */
+/* A writable file must not be descriptor 0, 1 or 2 even briefly, because other threads may print.
+ */
 int kiln_open_at(int directory, const char *name, int flags, mode_t mode)
 {
     const int access_mode = flags & (O_WRONLY | O_RDWR);

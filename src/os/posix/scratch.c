@@ -17,8 +17,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* A name is the prefix, then this many hex digits for the host and for chance. */
-enum { HOST_DIGITS = 6, CHANCE_DIGITS = 10 };
+/* A name is the prefix, then this many hex digits for the host, then this many random ones. */
+enum { HOST_DIGITS = 6, RANDOM_DIGITS = 10 };
 
 typedef struct tag {
     char text[17];
@@ -31,7 +31,7 @@ static tag tag_of(const void *data, size_t size)
     return made;
 }
 
-/* Locks may not reach other hosts, so the name says whose lock to believe. */
+/* Locks may not reach other hosts, so the name records which host holds the lock. */
 static tag host_tag(void)
 {
     struct utsname host = {0};
@@ -59,7 +59,7 @@ static int create(const char *path, kiln_file_kind kind)
     return directory;
 }
 
-/* A sweep may come between making and locking, which is EAGAIN. */
+/* Fails with EAGAIN if a sweep comes between creating and locking. */
 static int create_and_lock(const char *path, kiln_file_kind kind)
 {
     const int made = create(path, kind);
@@ -75,12 +75,12 @@ bool kiln_scratch_open(kiln_scratch *scratch, const char *parent, const char *pr
                        const char *label, kiln_file_kind kind)
 {
     enum { ATTEMPTS = 8 };
-    const size_t size = strlen(parent) + sizeof "/" + strlen(prefix) + HOST_DIGITS + CHANCE_DIGITS;
+    const size_t size = strlen(parent) + sizeof "/" + strlen(prefix) + HOST_DIGITS + RANDOM_DIGITS;
     *scratch = (kiln_scratch){.path = malloc(size)};
     for (int attempt = 0; scratch->path && attempt < ATTEMPTS; attempt++) {
         const tag name = label && !attempt ? tag_of(label, strlen(label)) : unique_tag();
         snprintf(scratch->path, size, "%s/%s%.*s%.*s", parent, prefix, HOST_DIGITS, host_tag().text,
-                 CHANCE_DIGITS, name.text);
+                 RANDOM_DIGITS, name.text);
         scratch->descriptor = create_and_lock(scratch->path, kind);
         if (scratch->descriptor)
             return true;
@@ -124,7 +124,7 @@ static void sweep_member(void *user, int directory, const char *name)
         return;
     const char *rest = name + strlen(search->prefix);
     const size_t digits = strspn(rest, "0123456789abcdef");
-    if (digits != HOST_DIGITS + CHANCE_DIGITS || rest[digits])
+    if (digits != HOST_DIGITS + RANDOM_DIGITS || rest[digits])
         return;
     const bool is_local = strncmp(rest, search->host.text, HOST_DIGITS) == 0;
     const int scratch = kiln_open_at(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);

@@ -10,7 +10,7 @@ _Static_assert(sizeof(pthread_cond_t) <= sizeof(kiln_condition), "a condition fi
 bool kiln_thread_start(kiln_thread *thread, void *(*run)(void *), void *argument)
 {
     enum { STACK_SIZE = 8 << 20 };
-    /* Faults stay open, so that the host's crash handler still sees them. */
+    /* Fault signals are not blocked, so that the host's crash handler still sees them. */
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
     sigset_t blocked;
     sigset_t before;

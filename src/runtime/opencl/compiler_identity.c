@@ -2,7 +2,6 @@
 #include "runtime/opencl/calls.h"
 
 #include "base/files.h"
-#include "base/fingerprint.h"
 #include "os/library.h"
 #include "os/vendor_files.h"
 

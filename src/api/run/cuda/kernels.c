@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-/* What cl/clkiln/opencl_as_cuda.h and this file agree on. A `local` pointer is passed as an offset
- * into dynamic shared memory, and a kernel's required group size lies in a variable beside it. */
+/* These must agree with cl/clkiln/opencl_as_cuda.h. A `local` pointer is passed as an offset into
+ * dynamic shared memory, and a kernel's required group size is in a variable of its module. */
 enum { LOCAL_ALIGNMENT = 128 };
 #define GROUP_SIZE_PREFIX "__kiln_group_size_"
 
@@ -63,35 +63,30 @@ static bool read_required_size(clkiln_function *function, clkiln_error *error)
     return true;
 }
 
-static bool read_group_sizes(clkiln_function *function, clkiln_error *error)
-{
-    if (!read_attribute(function, KILN_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                        &function->largest_group, error))
-        return false;
-    function->assured_group = function->largest_group;
-    function->group_multiple = function->program->queue->cuda_warp_size;
-    return read_required_size(function, error);
-}
-
 static bool find_function(clkiln_function *function, clkiln_error *error)
 {
     const clkiln_program *program = function->program;
     const clkiln_queue *queue = program->queue;
     function->native = clkiln_cuda_kernel(queue->kiln, queue->target.context, program->native,
                                           program->report, function->name, error);
-    return function->native &&
-           read_attribute(function, KILN_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-                          &function->static_local_size, error) &&
-           read_parameters(function, error) && read_group_sizes(function, error);
+    if (!function->native ||
+        !read_attribute(function, KILN_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                        &function->static_local_size, error) ||
+        !read_attribute(function, KILN_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                        &function->largest_group, error))
+        return false;
+    function->assured_group = function->largest_group;
+    function->group_multiple = queue->cuda_warp_size;
+    return read_parameters(function, error) && read_required_size(function, error);
 }
 
-/* A CUfunction goes with its module. */
+/* A CUfunction is released with its module. */
 static void release_function(clkiln_function *function)
 {
     (void)function;
 }
 
-/* Past 48 KiB in all, a kernel must ask first. */
+/* To use more than 48 KiB of shared memory in all, a kernel must have its limit raised. */
 static bool allow_shared_size(const clkiln_function *function, size_t size, clkiln_error *error)
 {
     const int attribute = KILN_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
@@ -102,10 +97,14 @@ static bool allow_shared_size(const clkiln_function *function, size_t size, clki
                                    function->native, attribute, (int)size);
 }
 
-/* Returns the dynamic shared memory that the launch needs. */
-static size_t lay_out_arguments(const kiln_launch *launch, void **pointers, uint64_t *addresses)
+/* The driver takes a pointer to each argument. `addresses` holds those that are not plain values.
+ */
+static bool enqueue(const clkiln_function *function, const kiln_launch *launch, void **pointers,
+                    uint64_t *addresses, clkiln_error *error)
 {
-    size_t shared_size = launch->grid.shared_size;
+    const clkiln_queue *queue = function->program->queue;
+    const clkiln_grid *grid = &launch->grid;
+    size_t shared_size = grid->shared_size;
     for (size_t i = 0; i < launch->arg_count; i++) {
         const clkiln_arg *arg = &launch->args[i];
         pointers[i] = arg->kind == CLKILN_ARG_VALUE ? (void *)arg->data : &addresses[i];
@@ -116,13 +115,6 @@ static size_t lay_out_arguments(const kiln_launch *launch, void **pointers, uint
             shared_size = addresses[i] + arg->size;
         }
     }
-    return shared_size;
-}
-
-static bool launch_laid_out(const clkiln_function *function, const clkiln_grid *grid,
-                            size_t shared_size, void **pointers, clkiln_error *error)
-{
-    const clkiln_queue *queue = function->program->queue;
     return allow_shared_size(function, shared_size, error) &&
            CALL(queue, error, cuLaunchKernel, function->native, (unsigned)grid->groups[0],
                 (unsigned)grid->groups[1], (unsigned)grid->groups[2], (unsigned)grid->group_size[0],
@@ -133,13 +125,10 @@ static bool launch_laid_out(const clkiln_function *function, const clkiln_grid *
 static bool launch_function(clkiln_function *function, const kiln_launch *launch,
                             clkiln_error *error)
 {
-    void **pointers = calloc(launch->arg_count + 1, sizeof *pointers);
-    uint64_t *addresses = calloc(launch->arg_count + 1, sizeof *addresses);
+    void **pointers = kiln_calloc(launch->arg_count + 1, sizeof *pointers, error);
+    uint64_t *addresses = kiln_calloc(launch->arg_count + 1, sizeof *addresses, error);
     const bool is_queued =
-        pointers && addresses
-            ? launch_laid_out(function, &launch->grid,
-                              lay_out_arguments(launch, pointers, addresses), pointers, error)
-            : kiln_fail_memory(error);
+        pointers && addresses && enqueue(function, launch, pointers, addresses, error);
     free(pointers);
     free(addresses);
     return is_queued;

@@ -1,20 +1,13 @@
 /* CUDA's device and pinned memory. */
 #include "api/run/cuda/calls.h"
 
-static bool allocate(clkiln_buffer *buffer, size_t size, clkiln_error *error)
+static bool allocate(clkiln_buffer *buffer, size_t size, bool is_pinned, clkiln_error *error)
 {
     kiln_cuda_address address = 0;
-    if (!CALL(buffer->queue, error, cuMemAlloc, &address, size))
+    if (is_pinned ? !CALL(buffer->queue, error, cuMemAllocHost, &buffer->host, size)
+                  : !CALL(buffer->queue, error, cuMemAlloc, &address, size))
         return false;
-    buffer->native = (void *)(uintptr_t)address;
-    return true;
-}
-
-static bool allocate_pinned(clkiln_buffer *buffer, size_t size, clkiln_error *error)
-{
-    if (!CALL(buffer->queue, error, cuMemAllocHost, &buffer->host, size))
-        return false;
-    buffer->native = buffer->host;
+    buffer->native = is_pinned ? buffer->host : (void *)(uintptr_t)address;
     return true;
 }
 
@@ -57,7 +50,6 @@ static bool copy(const clkiln_queue *queue, kiln_place to, kiln_place from, size
 
 const kiln_memory_runner kiln_cuda_memory = {
     .allocate = allocate,
-    .allocate_pinned = allocate_pinned,
     .measure = measure,
     .release_buffer = release_buffer,
     .zero = zero,

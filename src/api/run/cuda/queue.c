@@ -57,6 +57,7 @@ static bool open_choice(clkiln_queue *queue, const char *choice, clkiln_error *e
     return is_chosen && open_index(queue, index, error);
 }
 
+/* Keeps the larger value, if `limit` has one already. */
 static bool read_limit(const clkiln_queue *queue, int attribute, size_t *limit, clkiln_error *error)
 {
     int value = 0;
@@ -89,9 +90,10 @@ static bool start_stream(clkiln_queue *queue, clkiln_error *error)
         clkiln_cuda_context context = NULL;
         return CALL(queue, error, cuStreamGetCtx, queue->native, &context) &&
                (context == queue->target.context ||
-                kiln_fail(error, CLKILN_ERROR_INPUT, "the stream is not of the target's context"));
+                kiln_fail(error, CLKILN_ERROR_INPUT,
+                          "the stream does not belong to the target's context"));
     }
-    /* It stays in order with the default stream, on which a caller's own cudaMemcpy() runs. */
+    /* This stream synchronises with the default one, where the caller's cudaMemcpy() runs. */
     kiln_cuda_stream stream = NULL;
     queue->owns_native = CALL(queue, error, cuStreamCreate, &stream, KILN_CU_STREAM_DEFAULT);
     queue->native = stream;

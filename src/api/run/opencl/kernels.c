@@ -20,7 +20,7 @@ static bool fail_not_found(const clkiln_function *function, clkiln_error *error)
     return false;
 }
 
-/* Many drivers tell only for a program built from source with -cl-kernel-arg-info. */
+/* Many drivers answer this query only for a program built from source with -cl-kernel-arg-info. */
 static kiln_parameter describe_parameter(cl_kernel kernel, cl_uint index)
 {
     cl_kernel_arg_address_qualifier space = 0;
@@ -33,7 +33,8 @@ static kiln_parameter describe_parameter(cl_kernel kernel, cl_uint index)
                             .kind = is_local ? CLKILN_ARG_LOCAL : CLKILN_ARG_BUFFER};
 }
 
-/* Some drivers run larger groups than they report for a kernel, so that is theirs to judge. */
+/* Some drivers run larger work-groups than they report for a kernel, so clkiln refuses only those
+ * that are above the device's limit too. */
 static bool describe_function(clkiln_function *function, clkiln_error *error)
 {
     cl_kernel kernel = function->native;
@@ -52,8 +53,7 @@ static bool describe_function(clkiln_function *function, clkiln_error *error)
         !ASK(error, local_size, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE))
         return false;
     /* ROCm answers the device's query with the size that it prefers; a kernel may allow more. */
-    if (function->assured_group > function->largest_group)
-        function->largest_group = function->assured_group;
+    function->largest_group = KILN_MAX(function->largest_group, function->assured_group);
     function->static_local_size = (size_t)local_size;
     function->has_parameters = true;
     for (cl_uint i = 0; i < count; i++)
@@ -87,7 +87,7 @@ static bool set_argument(const clkiln_function *function, cl_uint index, const c
         size = sizeof(cl_mem);
     } else if (size == sizeof(cl_mem) && data && !function->parameters.items[index].has_kind &&
                kiln_cl->clSetKernelArg(kernel, index, size, NULL) == CL_SUCCESS) {
-        /* Only a pointer may be NULL. The driver would have followed this value as a cl_mem. */
+        /* Only a pointer may be NULL. The driver would have used this value as a cl_mem. */
         return kiln_fail_argument(function, index, CLKILN_ARG_BUFFER, error);
     }
     const cl_int code = kiln_cl->clSetKernelArg(kernel, index, size, data);

@@ -1,26 +1,15 @@
 /* OpenCL's device and pinned buffers. */
 #include "api/run/opencl/calls.h"
 
-static bool create_buffer(clkiln_buffer *buffer, cl_mem_flags flags, size_t size,
-                          clkiln_error *error)
+/* OpenCL has no call for pinned memory, but drivers pin a host buffer that stays mapped. */
+static bool allocate(clkiln_buffer *buffer, size_t size, bool is_pinned, clkiln_error *error)
 {
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (is_pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
     cl_int code = CL_SUCCESS;
     buffer->native =
         kiln_cl->clCreateBuffer(buffer->queue->target.context, flags, size, NULL, &code);
-    return kiln_cl_check(code, "clCreateBuffer", error);
-}
-
-static bool allocate(clkiln_buffer *buffer, size_t size, clkiln_error *error)
-{
-    return create_buffer(buffer, CL_MEM_READ_WRITE, size, error);
-}
-
-/* OpenCL has no call for it, but drivers pin a host buffer that stays mapped. */
-static bool allocate_pinned(clkiln_buffer *buffer, size_t size, clkiln_error *error)
-{
-    if (!create_buffer(buffer, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, error))
-        return false;
-    cl_int code = CL_SUCCESS;
+    if (code != CL_SUCCESS || !is_pinned)
+        return kiln_cl_check(code, "clCreateBuffer", error);
     buffer->host =
         kiln_cl->clEnqueueMapBuffer(buffer->queue->native, buffer->native, CL_TRUE,
                                     CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &code);
@@ -33,7 +22,7 @@ static bool measure(const clkiln_buffer *buffer, size_t *size, clkiln_error *err
     if (!ASK(error, context, clGetMemObjectInfo, buffer->native, CL_MEM_CONTEXT))
         return false;
     if (context != buffer->queue->target.context)
-        return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_mem is of another context");
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_mem belongs to another context");
     return ASK(error, *size, clGetMemObjectInfo, buffer->native, CL_MEM_SIZE);
 }
 
@@ -69,7 +58,6 @@ static bool copy(const clkiln_queue *queue, kiln_place to, kiln_place from, size
 
 const kiln_memory_runner kiln_opencl_memory = {
     .allocate = allocate,
-    .allocate_pinned = allocate_pinned,
     .measure = measure,
     .release_buffer = release_buffer,
     .zero = zero,

@@ -23,10 +23,9 @@ static bool open_choice(clkiln_queue *queue, const char *choice, clkiln_error *e
 
 static bool open_index(clkiln_queue *queue, size_t index, clkiln_error *error)
 {
-    cl_device_id *devices = calloc(index + 1, sizeof *devices);
-    if (!devices)
-        return kiln_fail_memory(error);
-    const bool is_open = clkiln_list_devices(queue->kiln, devices, index + 1, error) > 0 &&
+    cl_device_id *devices = kiln_calloc(index + 1, sizeof *devices, error);
+    const bool is_open = devices &&
+                         clkiln_list_devices(queue->kiln, devices, index + 1, error) > 0 &&
                          make_context(queue, devices[index], error);
     free(devices);
     return is_open;
@@ -41,7 +40,7 @@ static bool read_limits(cl_device_id device, kiln_limits *limits, clkiln_error *
         !ASK(error, address_bits, clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS) ||
         !ASK(error, local_size, clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE))
         return false;
-    /* OpenCL has no query for the groups, but drivers count them in 32 bits. */
+    /* OpenCL has no query for the number of work-groups, but drivers count them in 32 bits. */
     *limits = (kiln_limits){.group_size = {group_size[0], group_size[1], group_size[2]},
                             .groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
                             .items = address_bits == 32 ? UINT32_MAX : SIZE_MAX,
@@ -60,7 +59,7 @@ static bool check_adopted(const clkiln_queue *queue, clkiln_error *error)
         return false;
     if (context != queue->target.context || device != queue->target.device)
         return kiln_fail(error, CLKILN_ERROR_INPUT,
-                         "the command queue is not of the target's context and device");
+                         "the command queue does not belong to the target's context and device");
     return !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
            kiln_fail(error, CLKILN_ERROR_INPUT,
                      "the command queue runs out of order; pass an in-order one, or NULL");
