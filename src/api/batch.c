@@ -87,10 +87,12 @@ const clkiln_report *clkiln_batch_wait(clkiln_batch *batch, size_t index)
     return job ? &job->report : NULL;
 }
 
-void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend)
+void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend,
+                      const void *context)
 {
     kiln_job *job = wait_for(batch, index);
-    if (!job || !job->device || job->device->facts.backend != backend)
+    if (!job || !job->device || job->device->facts.backend != backend ||
+        (context && job->context != context))
         return NULL;
     kiln_mutex_lock(&batch->lock);
     void *program = job->program;

@@ -10,7 +10,8 @@ void *kiln_build_program(clkiln *kiln, clkiln_target target, const clkiln_reques
                          clkiln_report **report);
 
 /* Waits for a program and hands it over. Returns NULL if it failed, was taken before, or is for
- * another back end. */
-void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend);
+ * another back end or context. A NULL `context` matches any. */
+void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend,
+                      const void *context);
 
 #endif

@@ -24,7 +24,7 @@ clkiln_cuda_module clkiln_cuda_build(clkiln *kiln, clkiln_cuda_context context,
 
 clkiln_cuda_module clkiln_batch_take_module(clkiln_batch *batch, size_t index)
 {
-    return kiln_batch_take(batch, index, CLKILN_BACKEND_CUDA);
+    return kiln_batch_take(batch, index, CLKILN_BACKEND_CUDA, NULL);
 }
 
 const kiln_cuda *kiln_cuda_of(clkiln *kiln, clkiln_error *error)

@@ -20,7 +20,7 @@ cl_program clkiln_build(clkiln *kiln, cl_context context, cl_device_id device,
 
 cl_program clkiln_batch_take_program(clkiln_batch *batch, size_t index)
 {
-    return kiln_batch_take(batch, index, CLKILN_BACKEND_OPENCL);
+    return kiln_batch_take(batch, index, CLKILN_BACKEND_OPENCL, NULL);
 }
 
 static const char *platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info which)

@@ -28,6 +28,20 @@ static void an_error_has_the_drivers_name(void **state)
     assert_int_equal(run.error.driver_code, CL_OUT_OF_RESOURCES);
 }
 
+static void a_program_of_another_context_stays_in_its_batch(void **state)
+{
+    (void)state;
+    clkiln_queue *other = clkiln_queue_open(run.kiln, CLKILN_BACKEND_OPENCL, NULL, &run.error);
+    clkiln_batch *batch = clkiln_batch_open(run.kiln, NULL, NULL, &run.error);
+    const size_t index =
+        clkiln_batch_add(batch, clkiln_queue_target(other), CLKILN_REQUEST(.file = "launches.cl"));
+    assert_refused(status_of(clkiln_program_take(run.queue, batch, index, &run.error)),
+                   CLKILN_ERROR_INPUT, "not built for this queue's target");
+    assert_done(status_of(clkiln_program_take(other, batch, index, &run.error)));
+    clkiln_batch_close(batch);
+    clkiln_queue_close(other);
+}
+
 static void a_foreign_or_unordered_queue_is_refused(void **state)
 {
     (void)state;
@@ -63,6 +77,7 @@ static int test_all(void)
     const struct CMUnitTest tests[] = {
         TEST(each_failing_call_is_survived_and_leaks_nothing),
         TEST(an_error_has_the_drivers_name),
+        TEST(a_program_of_another_context_stays_in_its_batch),
         TEST(a_foreign_or_unordered_queue_is_refused),
         TEST(a_kernel_may_allow_more_than_the_device_reports),
     };

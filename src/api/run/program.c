@@ -70,7 +70,7 @@ clkiln_program *clkiln_program_take(clkiln_queue *queue, clkiln_batch *batch, si
         kiln_fail(error, CLKILN_ERROR_INPUT, "the batch has no program %zu", index);
         return NULL;
     }
-    void *native = kiln_batch_take(batch, index, queue->target.backend);
+    void *native = kiln_batch_take(batch, index, queue->target.backend, queue->target.context);
     if (native)
         return add_built(queue, native, report, error);
     if (report->error.status == CLKILN_OK)
