@@ -69,7 +69,7 @@ clkiln_status clkiln_cuda_unload(clkiln *kiln, clkiln_cuda_context context,
     return kiln_status_of(cuda && kiln_module_unload(cuda, context, module, error), error);
 }
 
-/* For a module that has no report, the driver lists the symbols. */
+/* Without a report, it has to ask the driver which symbols the module has. */
 static const char *ask_driver(const kiln_cuda *cuda, clkiln_cuda_module module, const char *name,
                               kiln_arena *arena, clkiln_error *error)
 {
@@ -117,10 +117,8 @@ clkiln_cuda_function clkiln_cuda_kernel(clkiln *kiln, clkiln_cuda_context contex
                                         clkiln_cuda_module module, const clkiln_report *report,
                                         const char *name, clkiln_error *error)
 {
-    if (!module || !name) {
-        kiln_fail(error, CLKILN_ERROR_INPUT, "the %s is NULL", name ? "module" : "kernel's name");
+    if (!kiln_given(name, "kernel's name", error) || !kiln_given(module, "module", error))
         return NULL;
-    }
     const kiln_cuda *cuda = kiln_cuda_of(kiln, error);
     if (!cuda || !kiln_cuda_enter(cuda, context, error))
         return NULL;

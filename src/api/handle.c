@@ -80,7 +80,7 @@ clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
     return NULL;
 }
 
-/* A forked child has a copy of the handle, taken at any moment, and none of its threads. */
+/* A forked child has none of the handle's threads, and may have copied it during a call. */
 static bool is_inherited(const clkiln *kiln)
 {
     const long process = kiln_process_id();

@@ -123,7 +123,7 @@ size_t clkiln_list_devices(clkiln *kiln, cl_device_id *devices, size_t capacity,
 }
 
 static cl_device_id choose(kiln_arena *arena, const kiln_environment *environment,
-                           kiln_setting choice, clkiln_error *error)
+                           const char *choice, clkiln_error *error)
 {
     kiln_cl_devices devices = {0};
     if (!list_devices(arena, environment->platform, &devices, error))
@@ -140,7 +140,8 @@ static cl_device_id choose(kiln_arena *arena, const kiln_environment *environmen
         kiln_arena_ok(arena, error) &&
         (count || kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
                             "FORCE_CPU is set, but no OpenCL device is a CPU; install PoCL")) &&
-        kiln_select(candidates, count, choice, "device", &chosen, error);
+        kiln_select(candidates, count, kiln_device_choice(environment, choice), "device", &chosen,
+                    error);
     return ok && chosen < devices.count ? devices.items[chosen] : NULL;
 }
 
@@ -148,11 +149,8 @@ cl_device_id clkiln_select_device(clkiln *kiln, const char *choice, clkiln_error
 {
     if (!kiln_check_handle(kiln, error))
         return NULL;
-    const kiln_environment *environment = &kiln->environment;
     kiln_arena arena = {0};
-    cl_device_id device = choose(
-        &arena, environment,
-        environment->device.value ? environment->device : (kiln_setting){choice, NULL}, error);
+    cl_device_id device = choose(&arena, &kiln->environment, choice, error);
     kiln_arena_free(&arena);
     return device;
 }

@@ -4,8 +4,7 @@
 
 #include "base/text.h"
 
-/* The bytes are in xxHash's canonical order, so that stored hashes mean the same on every machine.
- */
+/* The bytes are in xxHash's canonical order, so a stored hash is the same on every machine. */
 typedef struct kiln_hash {
     unsigned char bytes[16];
 } kiln_hash;

@@ -17,8 +17,7 @@ size_t kiln_path_root_size(const char *path);
 bool kiln_path_is_absolute(const char *path);
 /* Returns the last part of the path. */
 const char *kiln_path_base(const char *path);
-/* Returns what follows `directory` in `path`, or NULL if it is not inside. It compares only text.
- */
+/* Returns what follows `directory` in `path`, or NULL if it is outside. Only text is compared. */
 const char *kiln_path_under(const char *path, const char *directory);
 
 /* These two return a path that the caller frees, or NULL with the cause set. */

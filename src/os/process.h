@@ -1,5 +1,4 @@
-/* A worker process, and the channel between it and its host. os/supervisor.h is the worker's side.
- */
+/* A worker process, and its channel to the host. os/supervisor.h is the worker's side. */
 #ifndef KILN_OS_PROCESS_H
 #define KILN_OS_PROCESS_H
 

@@ -19,9 +19,8 @@ bool kiln_matches_pattern(const char *pattern, const char *text);
 void *kiln_plain_locale_enter(void);
 void kiln_plain_locale_leave(void *previous);
 
-/* `wide` starts with a byte order mark. `*size` is the room in `utf8`, and becomes what was used.
- */
 typedef enum kiln_encoding { KILN_UTF16, KILN_UTF32 } kiln_encoding;
+/* `wide` starts with a byte order mark. `*size` is the room in `utf8`, and then the size used. */
 bool kiln_convert_to_utf8(kiln_encoding encoding, kiln_bytes wide, char *utf8, size_t *size);
 
 #endif

@@ -1,4 +1,3 @@
-#include "api/build.h"
 #include "api/run/runner.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #ifndef KILN_RUNNER_H
 #define KILN_RUNNER_H
 
+#include "api/build.h"
 #include "base/map.h"
 
 #include <clkiln/run.h>
@@ -149,16 +150,7 @@ struct kiln_runner {
 extern const kiln_runner kiln_opencl_runner;
 extern const kiln_runner kiln_cuda_runner;
 
-/* Fails if `pointer` is NULL. */
-static inline bool kiln_given(const void *pointer, const char *noun, clkiln_error *error)
-{
-    if (!pointer)
-        kiln_fail(error, CLKILN_ERROR_INPUT,
-                  "the %s is NULL; check the call that should have made it", noun);
-    return pointer != NULL;
-}
-
-/* Fails, saying what the argument `index` must be instead. */
+/* Fails with a message that says how to pass the argument `index`. */
 bool kiln_fail_argument(const clkiln_function *function, size_t index, clkiln_arg_kind wanted,
                         clkiln_error *error);
 

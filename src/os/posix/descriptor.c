@@ -50,8 +50,7 @@ static int above_standard(int file)
     return moved < 0 ? 0 : moved;
 }
 
-/* A writable file must not be descriptor 0, 1 or 2 even briefly, because other threads may print.
- */
+/* A writable file must never be descriptor 0, 1 or 2, even briefly: other threads may print. */
 int kiln_open_at(int directory, const char *name, int flags, mode_t mode)
 {
     const int access_mode = flags & (O_WRONLY | O_RDWR);

@@ -97,8 +97,7 @@ static bool allow_shared_size(const clkiln_function *function, size_t size, clki
                                    function->native, attribute, (int)size);
 }
 
-/* The driver takes a pointer to each argument. `addresses` holds those that are not plain values.
- */
+/* The driver takes a pointer to each argument, so addresses and offsets go in `addresses`. */
 static bool enqueue(const clkiln_function *function, const kiln_launch *launch, void **pointers,
                     uint64_t *addresses, clkiln_error *error)
 {

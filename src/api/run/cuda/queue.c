@@ -45,8 +45,7 @@ static bool open_choice(clkiln_queue *queue, const char *choice, clkiln_error *e
     const size_t count = count_devices(queue->kiln, error);
     if (count == 0)
         return false;
-    const kiln_setting variable = queue->kiln->environment.device;
-    const kiln_setting setting = variable.value ? variable : (kiln_setting){.value = choice};
+    const kiln_setting setting = kiln_device_choice(&queue->kiln->environment, choice);
     kiln_arena arena = {0};
     kiln_candidate *candidates = kiln_new(&arena, count, sizeof *candidates);
     size_t index = 0;
