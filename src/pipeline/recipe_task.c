@@ -13,7 +13,7 @@ bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapsho
         return false;
     if (recipe->uncacheable)
         kiln_snapshot_mark_uncacheable(snapshot, "%s", recipe->uncacheable);
-    if (recipe->has_hidden_defines && snapshot->macro_sites.count)
+    if (recipe->has_hidden_defines && snapshot->has_macro_includes)
         kiln_snapshot_mark_uncacheable(
             snapshot, "a driver's variable defines macros, which could name an include");
     return true;

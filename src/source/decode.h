@@ -5,10 +5,10 @@
 #include "base/text.h"
 
 /* Converts UTF-16 and UTF-32 that start with a byte order mark, drops the mark and a last Ctrl-Z
- * or NUL, and ends lines with "\n". Returns NULL, or why it is no source text. */
+ * or NUL, and ends lines with "\n". Returns NULL, or why it is not source text. */
 const char *kiln_decode(kiln_text *text);
 
-/* Appends `value` as a string literal. Bytes above 127 are escaped unless `keep_high_bytes`. */
-void kiln_text_quote(kiln_text *text, const char *value, bool keep_high_bytes);
+/* `value` as a string literal. Bytes above 127 are escaped unless `keep_high_bytes`. */
+const char *kiln_quote(kiln_arena *arena, const char *value, bool keep_high_bytes);
 
 #endif

@@ -109,13 +109,6 @@ static const char *integer_text(kiln_arena *arena, int64_t value)
                               : kiln_format(arena, "%" PRId64, value);
 }
 
-static const char *string_text(kiln_arena *arena, const char *value)
-{
-    kiln_text text = {.arena = arena};
-    kiln_text_quote(&text, value, false);
-    return kiln_text_bytes(&text).data;
-}
-
 /* Each comment and line end becomes a space, so that "//" cannot swallow the lines after it. */
 static const char *on_one_line(kiln_arena *arena, const char *at)
 {
@@ -151,51 +144,46 @@ static bool leaves_comment_open(const char *text)
     return !at;
 }
 
-static bool raw_text(kiln_arena *arena, const clkiln_define *define, const char **value,
-                     clkiln_error *error)
+/* Returns NULL, or what is wrong with it. */
+static const char *read_raw_value(kiln_arena *arena, const char *raw, const char **value)
 {
     kiln_text text = {.arena = arena};
-    kiln_text_add(&text, define->text);
+    kiln_text_add(&text, raw);
     const char *problem = kiln_decode(&text);
+    if (problem)
+        return problem;
     const char *decoded = kiln_text_bytes(&text).data;
     *value = strpbrk(decoded, "\n/\\") ? on_one_line(arena, decoded) : decoded;
-    if (!problem && (ends_in_backslash(decoded) || ends_in_backslash(*value)))
-        problem = "it ends in a backslash, which would swallow the next line";
-    /* Joining lines can pair quotes that were not closed, and so bring a comment to light. */
-    if (!problem && (leaves_comment_open(decoded) || leaves_comment_open(*value)))
-        problem = "it opens a comment and does not close it";
-    return !problem || kiln_fail(error, CLKILN_ERROR_INPUT, "bad value for the define %s: %s",
-                                 define->name, problem);
+    if (ends_in_backslash(decoded) || ends_in_backslash(*value))
+        return "it ends in a backslash, which would swallow the next line";
+    /* Joining lines can pair quotes that were not closed, and so expose the start of a comment. */
+    if (leaves_comment_open(decoded) || leaves_comment_open(*value))
+        return "it opens a comment and does not close it";
+    return NULL;
 }
 
 static bool value_text(kiln_arena *arena, const clkiln_define *define, const char **value,
                        clkiln_error *error)
 {
-    if (!define->text &&
-        (define->kind == CLKILN_DEFINE_RAW || define->kind == CLKILN_DEFINE_STRING))
+    const clkiln_define_kind kind = define->kind;
+    const char *problem = NULL;
+    if (!define->text && (kind == CLKILN_DEFINE_RAW || kind == CLKILN_DEFINE_STRING))
         return kiln_fail(error, CLKILN_ERROR_INPUT, "the define %s has no text", define->name);
-    switch (define->kind) {
-    case CLKILN_DEFINE_FLAG:
+    if (kind == CLKILN_DEFINE_FLAG)
         *value = "1";
-        return true;
-    case CLKILN_DEFINE_INTEGER:
+    else if (kind == CLKILN_DEFINE_INTEGER)
         *value = integer_text(arena, define->integer);
-        return true;
-    case CLKILN_DEFINE_FLOAT:
-    case CLKILN_DEFINE_DOUBLE:
-        *value = real_text(arena, define->real, define->kind == CLKILN_DEFINE_FLOAT);
-        return true;
-    case CLKILN_DEFINE_RAW:
-        return raw_text(arena, define, value, error);
-    case CLKILN_DEFINE_STRING:
-        *value = string_text(arena, define->text);
-        return true;
-    case CLKILN_DEFINE_REMOVE:
-        *value = NULL;
-        return true;
-    }
-    return kiln_fail(error, CLKILN_ERROR_INPUT, "the define %s has the unknown kind %d",
-                     define->name, (int)define->kind);
+    else if (kind == CLKILN_DEFINE_FLOAT || kind == CLKILN_DEFINE_DOUBLE)
+        *value = real_text(arena, define->real, kind == CLKILN_DEFINE_FLOAT);
+    else if (kind == CLKILN_DEFINE_STRING)
+        *value = kiln_quote(arena, define->text, false);
+    else if (kind == CLKILN_DEFINE_RAW)
+        problem = read_raw_value(arena, define->text, value);
+    else if (kind != CLKILN_DEFINE_REMOVE)
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "the define %s has the unknown kind %d",
+                         define->name, (int)kind);
+    return !problem || kiln_fail(error, CLKILN_ERROR_INPUT, "bad value for the define %s: %s",
+                                 define->name, problem);
 }
 
 bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_define *define,

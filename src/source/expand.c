@@ -48,8 +48,8 @@ typedef struct level {
 
 static bool spend(kiln_expander *run, size_t steps)
 {
-    run->is_unknown |= *run->budget < steps || run->arena->failed;
-    *run->budget -= run->is_unknown ? 0 : steps;
+    run->is_unknown |= run->budget < steps || run->arena->failed;
+    run->budget -= run->is_unknown ? 0 : steps;
     return !run->is_unknown;
 }
 
@@ -64,7 +64,7 @@ static bool is(const token *item, const char *text)
     return strcmp(item->text, text) == 0;
 }
 
-/* To the line's end when `end` is NULL. */
+/* Reads to the end of the line if `end` is NULL. */
 static tokens tokenize(kiln_expander *run, const char *at, const char *end)
 {
     tokens list = {0};
@@ -142,7 +142,7 @@ static bool is_operand(const tokens *body, size_t at)
            (at + 1 < body->count && body->items[at + 1].kind == KILN_TOKEN_PASTE);
 }
 
-/* What stands for the body's token at `*at`, which a "#" moves on by one. */
+/* What replaces the body's token at `*at`. For "#parameter", `*at` advances by one. */
 static tokens replacement(kiln_expander *run, const call *site, size_t *at)
 {
     const token *item = &site->body.items[*at];
@@ -248,7 +248,7 @@ static void push_for_rescan(kiln_expander *run, tokens *pending, const tokens *m
     }
 }
 
-/* False if `name` is no call: a function-like macro without arguments. */
+/* Returns false if `name` is a function-like macro without a valid list of arguments. */
 static bool begin_call(kiln_expander *run, level *here, const token *name, const char *definition)
 {
     tokens *pending = &here->pending;
@@ -269,7 +269,7 @@ static bool begin_call(kiln_expander *run, level *here, const token *name, const
     return true;
 }
 
-/* NULL only with the result unknown. */
+/* Returns NULL if memory runs out, which makes the result unknown. */
 static level *open_level(kiln_expander *run, level *outer, const tokens *input, tokens *result)
 {
     level *inner = kiln_alloc(run->arena, sizeof *inner);

@@ -9,7 +9,7 @@ typedef struct kiln_expander {
     /* The text after the macro's name in its #define, or NULL. Sets `is_known` if any exists. */
     const char *(*look_up)(void *user, const char *name, bool *is_known);
     void *user;
-    size_t *budget;  /* steps left, shared by related expansions */
+    size_t budget;   /* steps left, for this expansion and later ones */
     bool is_unknown; /* the result depends on the compiler, or took too many steps */
 } kiln_expander;
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The `next_dir` of a file whose #include_next is a plain #include, as it was found by no search.
+/* The `next_dir` of a file that was not found by a search; its #include_next is a plain #include.
  */
 static const size_t no_search = SIZE_MAX;
 
@@ -37,6 +37,10 @@ static kiln_node *add_node(kiln_snapshot *snapshot, kiln_file *file, size_t next
     if (!node || !sites || !KILN_PUSH(arena, &snapshot->nodes, node))
         return NULL;
     *node = (kiln_node){snapshot->nodes.count - 1, file, next_dir, sites};
+    for (size_t i = 0; i < content->scan.directives.count; i++) {
+        sites[i] = (kiln_site){.node = node, .directive = &content->scan.directives.items[i]};
+        (void)KILN_PUSH(arena, &snapshot->sites, &sites[i]);
+    }
     content->has_several_nodes = content->first_node != NULL;
     content->first_node = content->first_node ? content->first_node : node;
     if (content->scan.uncacheable)
@@ -82,7 +86,7 @@ static bool *mark_repeats(kiln_snapshot *snapshot)
         const kiln_bytes key = {(const char *)&identity, sizeof identity};
         const char *const *earlier = kiln_map_get(&seen, key);
         repeats[i] = earlier != NULL;
-        /* A table of these files could not say so, and would mean another program. */
+        /* An embedded table cannot record that, so it would give a different program. */
         if (earlier && strcmp(*earlier, path->items[i]) != 0)
             kiln_snapshot_mark_uncacheable(
                 snapshot,
@@ -108,6 +112,11 @@ static kiln_file *read_in(kiln_snapshot *snapshot, const char *directory, const 
                            kiln_path_join(snapshot->reader.arena, directory, name));
 }
 
+static bool is_usable(const kiln_file *file)
+{
+    return file && !file->content->problem;
+}
+
 static bool is_covered(const kiln_supplied_headers *supplied, const char *name)
 {
     for (size_t i = 0; i < supplied->covered.count; i++)
@@ -129,12 +138,6 @@ static bool is_supplied_in(kiln_snapshot *snapshot, const char *directory, const
     return false;
 }
 
-void kiln_includes_start_over(kiln_snapshot *snapshot)
-{
-    snapshot->followed_nodes = 0;
-    snapshot->macro_sites.count = 0;
-}
-
 /* In a file found beside its includer, NVRTC starts #include_next at the first directory, and Clang
  * where the includer's would start. Visits that have shared a node may then need one each. */
 static size_t next_dir_beside(kiln_snapshot *snapshot, const kiln_node *includer,
@@ -144,16 +147,21 @@ static size_t next_dir_beside(kiln_snapshot *snapshot, const kiln_node *includer
         return 0;
     if (file->content->scan.names_next_files && !snapshot->inherits_next_dir) {
         snapshot->inherits_next_dir = true;
-        kiln_includes_start_over(snapshot);
+        snapshot->followed_nodes = 0;
     }
     return includer->next_dir;
+}
+
+static bool searches_onward(const kiln_site *site)
+{
+    return site->directive->is_next && site->node->next_dir != no_search;
 }
 
 static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const char *name,
                          bool is_quoted, size_t *next_dir)
 {
     const kiln_file *includer = site->node->file;
-    const bool is_next = site->directive->is_next && site->node->next_dir != no_search;
+    const bool is_next = searches_onward(site);
     *next_dir = no_search;
     if (kiln_path_is_absolute(name))
         return is_next && is_clang(snapshot) ? NULL : kiln_read_named(&snapshot->reader, name);
@@ -163,7 +171,7 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
     *next_dir = is_next ? site->node->next_dir : 0;
     if (is_quoted && !is_next && includer->directory)
         file = read_in(snapshot, includer->directory, name);
-    if (file && !file->content->problem)
+    if (is_usable(file))
         *next_dir = next_dir_beside(snapshot, site->node, file);
     for (; !file && *next_dir < snapshot->search_path.count; ++*next_dir) {
         const char *directory = snapshot->search_path.items[*next_dir];
@@ -173,19 +181,17 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
     }
     if (file || !is_quoted || includer->directory)
         return file;
-    /* A bare string has no folder but the working directory. Nobody asked for that one, so it must
-     * not stand between the program and the compiler's own headers. */
+    /* Source given as a string looks in the working directory. The user did not name that
+     * directory, so it must not hide the compiler's own headers. */
     file = read_in(snapshot, "", name);
     return file && !file->directory && is_covered(&snapshot->supplied, name) ? NULL : file;
 }
 
 static bool is_further_on(kiln_snapshot *snapshot, const char *name, size_t next_dir)
 {
-    for (size_t dir = next_dir; dir < snapshot->search_path.count; dir++) {
-        const kiln_file *file = read_in(snapshot, snapshot->search_path.items[dir], name);
-        if (file && !file->content->problem)
+    for (size_t dir = next_dir; dir < snapshot->search_path.count; dir++)
+        if (is_usable(read_in(snapshot, snapshot->search_path.items[dir], name)))
             return true;
-    }
     return false;
 }
 
@@ -196,7 +202,7 @@ static const char *stray_place(const kiln_snapshot *snapshot, const char *name)
     for (size_t i = 0; i < supplied->dirs.count && !is_covered(supplied, name); i++)
         if (kiln_is_file(kiln_path_join(snapshot->reader.arena, supplied->dirs.items[i], name)))
             return supplied->dirs.items[i];
-    /* OpenCL drivers search there. */
+    /* Only OpenCL drivers search the working directory. */
     if (snapshot->headers_in_memory)
         return NULL;
     /* A worker compiles in the directory of the request, and this process in its present one. */
@@ -229,12 +235,12 @@ static bool could_name_a_file(const char *name)
            strlen(last) <= KILN_LONGEST_FILE_NAME && strlen(name) <= KILN_LONGEST_PATH;
 }
 
-/* A table serves every compiler, so it gets each file that an #include_next could mean. */
+/* An embedded table serves every compiler, so it gets each file that #include_next could find. */
 static void add_every_next_file(kiln_snapshot *snapshot, const char *name)
 {
     for (size_t dir = 0; dir < snapshot->search_path.count; dir++) {
         kiln_file *file = read_in(snapshot, snapshot->search_path.items[dir], name);
-        if (file && !file->content->problem)
+        if (is_usable(file))
             node_for(snapshot, file, dir + 1);
     }
 }
@@ -262,7 +268,7 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
             is_test && file->content->is_unreachable ? KILN_UNANSWERABLE : KILN_UNREADABLE;
         result.refusal =
             kiln_format(arena, "cannot include %s: %s", file->name, file->content->problem);
-        /* A table would lack this file, and there its absence would be no error. */
+        /* An embedded table would lack this file, and so would hide the error. */
         if (snapshot->is_for_table && (is_test || is_further_on(snapshot, name, next_dir)))
             kiln_snapshot_mark_uncacheable(snapshot, "%s", result.refusal);
     } else if ((result.node = node_for(snapshot, file, next_dir))) {
@@ -276,16 +282,15 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
 static void follow_site(kiln_snapshot *snapshot, kiln_site *site)
 {
     kiln_arena *arena = snapshot->reader.arena;
-    snapshot->uses_import |= site->directive->is_import;
-    if (site->directive->kind == KILN_DIRECTIVE_PRAGMA_ONCE)
-        return;
-    if (!site->directive->spelling) {
-        site->is_queued = KILN_PUSH(arena, &snapshot->macro_sites, site) &&
-                          KILN_PUSH(arena, &snapshot->queued_sites, site);
-    } else if ((site->resolutions.items = kiln_alloc(arena, sizeof(kiln_resolution)))) {
-        site->resolutions.items[0] =
-            kiln_includes_resolve(snapshot, site, site->directive->spelling);
-        site->resolutions.count = site->resolutions.capacity = 1;
+    const kiln_directive *directive = site->directive;
+    *site = (kiln_site){.node = site->node, .directive = directive};
+    snapshot->uses_import |= directive->is_import;
+    if (directive->spelling) {
+        const kiln_resolution found = kiln_includes_resolve(snapshot, site, directive->spelling);
+        (void)KILN_PUSH(arena, &site->resolutions, found);
+    } else if (directive->kind != KILN_DIRECTIVE_PRAGMA_ONCE) {
+        snapshot->has_macro_includes = true;
+        site->is_queued = KILN_PUSH(arena, &snapshot->queued_sites, site);
     }
 }
 
@@ -293,11 +298,8 @@ bool kiln_includes_follow(kiln_snapshot *snapshot)
 {
     while (snapshot->followed_nodes < snapshot->nodes.count && kiln_reader_ok(&snapshot->reader)) {
         kiln_node *node = snapshot->nodes.items[snapshot->followed_nodes++];
-        const kiln_scan *scan = &node->file->content->scan;
-        for (size_t i = 0; i < scan->directives.count; i++) {
-            node->sites[i] = (kiln_site){.node = node, .directive = &scan->directives.items[i]};
+        for (size_t i = 0; i < node->file->content->scan.directives.count; i++)
             follow_site(snapshot, &node->sites[i]);
-        }
     }
     return kiln_reader_ok(&snapshot->reader);
 }
@@ -308,7 +310,7 @@ static bool is_shadowed(kiln_snapshot *snapshot, const kiln_site *site,
     const char *name = kiln_spelled_name(snapshot->reader.arena, found->spelling);
     const char *beside = site->node->file->directory;
     const char *folder = snapshot->parts[KILN_PART_MAIN]->file->directory;
-    if (!folder || (site->directive->is_next && site->node->next_dir != no_search) ||
+    if (!folder || site->node->file->is_built_in || searches_onward(site) ||
         (*found->spelling == '"' && beside && read_in(snapshot, beside, name)))
         return false;
     const kiln_file *file = read_in(snapshot, folder, name);
@@ -317,30 +319,24 @@ static bool is_shadowed(kiln_snapshot *snapshot, const kiln_site *site,
 
 void kiln_includes_find_shadowed(kiln_snapshot *snapshot)
 {
-    for (size_t i = 0; i < snapshot->nodes.count; i++) {
-        const kiln_node *node = snapshot->nodes.items[i];
-        for (size_t s = 0; s < node->file->content->scan.directives.count; s++)
-            for (size_t r = 0; r < node->sites[s].resolutions.count; r++) {
-                const kiln_resolution *found = &node->sites[s].resolutions.items[r];
-                if (!node->file->is_built_in && is_shadowed(snapshot, &node->sites[s], found))
-                    snapshot->shadowed_include = kiln_format(
-                        snapshot->reader.arena,
-                        "this build is uncacheable and uses __INCLUDE_LEVEL__, so %s in %s would "
-                        "find the file beside the main file; rename that one",
-                        found->spelling, node->file->name);
-            }
+    for (size_t i = 0; i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        for (size_t r = 0; r < site->resolutions.count; r++)
+            if (is_shadowed(snapshot, site, &site->resolutions.items[r]))
+                snapshot->shadowed_include = kiln_format(
+                    snapshot->reader.arena,
+                    "this build is uncacheable and uses __INCLUDE_LEVEL__, so %s in %s would "
+                    "find the file beside the main file; rename that one",
+                    site->resolutions.items[r].spelling, site->node->file->name);
     }
 }
 
 bool kiln_snapshot_has_missing(const kiln_snapshot *snapshot)
 {
-    for (size_t i = 0; i < snapshot->nodes.count; i++) {
-        const kiln_node *node = snapshot->nodes.items[i];
-        for (size_t s = 0; s < node->file->content->scan.directives.count; s++)
-            for (size_t r = 0; r < node->sites[s].resolutions.count; r++)
-                if (node->sites[s].resolutions.items[r].is_missing)
-                    return true;
-    }
+    for (size_t i = 0; i < snapshot->sites.count; i++)
+        for (size_t r = 0; r < snapshot->sites.items[i]->resolutions.count; r++)
+            if (snapshot->sites.items[i]->resolutions.items[r].is_missing)
+                return true;
     return false;
 }
 
@@ -351,17 +347,14 @@ bool kiln_needs_forwarder(const kiln_site *site, const kiln_resolution *resoluti
 
 bool kiln_snapshot_needs_staging(const kiln_snapshot *snapshot)
 {
-    for (size_t i = 0; i < snapshot->nodes.count; i++) {
-        const kiln_node *node = snapshot->nodes.items[i];
-        for (size_t s = 0; s < node->file->content->scan.directives.count; s++)
-            for (size_t r = 0; r < node->sites[s].resolutions.count; r++) {
-                const kiln_resolution *resolution = &node->sites[s].resolutions.items[r];
-                if (kiln_needs_forwarder(&node->sites[s], resolution) ||
-                    node->sites[s].leads_to_copies ||
-                    (resolution->outcome == KILN_FOUND &&
-                     node->sites[s].directive->kind == KILN_DIRECTIVE_INCLUDE))
-                    return true;
-            }
+    for (size_t i = 0; i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        for (size_t r = 0; r < site->resolutions.count; r++) {
+            const kiln_resolution *resolution = &site->resolutions.items[r];
+            if (kiln_needs_forwarder(site, resolution) || site->leads_to_copies ||
+                (resolution->node && site->directive->kind == KILN_DIRECTIVE_INCLUDE))
+                return true;
+        }
     }
     return false;
 }

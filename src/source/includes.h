@@ -7,15 +7,13 @@
 /* A node for a file that nothing includes. NULL on failure. */
 kiln_node *kiln_includes_start_at(kiln_snapshot *snapshot, kiln_file *file);
 
-/* Resolves the literal includes of every new node, and queues its macro includes. */
+/* Resolves the literal includes of each node not yet followed, and queues its macro includes. */
 bool kiln_includes_follow(kiln_snapshot *snapshot);
-/* Makes every node count as new again. */
-void kiln_includes_start_over(kiln_snapshot *snapshot);
 
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling);
 
-/* An uncacheable build that counts include levels has the main file's folder first on its search
+/* An uncacheable build that uses __INCLUDE_LEVEL__ has the main file's folder first on its search
  * path. Sets `shadowed_include` if that would lead a known include to another file. */
 void kiln_includes_find_shadowed(kiln_snapshot *snapshot);
 

@@ -1,5 +1,6 @@
-/* A compiler's log goes through two steps. The first takes out all that depends on where the files
- * were staged or read, and its result is what the cache keeps. The second puts in the user's paths.
+/* A compiler's log goes through two steps. The first removes everything that depends on where the
+ * files were staged or read, and its result is what the cache keeps. The second puts in the user's
+ * paths.
  */
 #ifndef KILN_LOG_H
 #define KILN_LOG_H
@@ -19,6 +20,10 @@ typedef struct kiln_parsed_log {
 
 kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_snapshot *snapshot);
 
+#define KILN_LOG_INCLUDED_FROM "In file included from "
+
+/* Where the digits start, if ":7", "(7" or "\", line 7" follows a file name at `at`; else NULL. */
+const char *kiln_log_find_line_number(const char *at);
 /* Where the "^" is, if the line at `at` points into the one above it; else NULL. */
 const char *kiln_log_find_caret(const char *at);
 

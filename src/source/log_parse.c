@@ -1,6 +1,7 @@
 #include "os/path.h"
 #include "source/log.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,7 @@ typedef struct location {
 
 static const char *take_number(const char *at, int *number)
 {
-    if (*at < '0' || *at > '9')
+    if (!isdigit((unsigned char)*at))
         return NULL;
     char *end = NULL;
     const long value = strtol(at, &end, 10);
@@ -35,39 +36,42 @@ static const char *take_number(const char *at, int *number)
     return end;
 }
 
+const char *kiln_log_find_line_number(const char *at)
+{
+    static const char spelled_out[] = "\", line ";
+    const size_t size =
+        kiln_starts_with(at, spelled_out) ? strlen(spelled_out) : *at == ':' || *at == '(';
+    return size && isdigit((unsigned char)at[size]) ? at + size : NULL;
+}
+
 /* Past ":7:3", ":7", "(7)" or "\", line 7" at `at`; else NULL. */
 static const char *take_position(const char *at, location *place)
 {
-    static const char spelled_out[] = "\", line ";
-    place->column = 0;
-    const char *end = kiln_starts_with(at, spelled_out)
-                          ? take_number(at + strlen(spelled_out), &place->line)
-                      : *at == ':' || *at == '(' ? take_number(at + 1, &place->line)
-                                                 : NULL;
-    if (end && *at == '(')
-        end = *end == ')' ? end + 1 : NULL;
+    const char *number = kiln_log_find_line_number(at);
+    const char *end = number ? take_number(number, &place->line) : NULL;
+    if (!end || (*at == '(' && *end != ')'))
+        return NULL;
+    end += *at == '(';
     const char *column_end =
-        end && *at == ':' && *end == ':' ? take_number(end + 1, &place->column) : NULL;
+        *at == ':' && *end == ':' ? take_number(end + 1, &place->column) : NULL;
     end = column_end ? column_end : end;
-    return end && (*end == ':' || *end == '>' || kiln_starts_with(end, " <")) ? end : NULL;
+    return *end == ':' || *end == '>' || kiln_starts_with(end, " <") ? end : NULL;
 }
 
 /* A name may hold what looks like a position, so a file that we know is preferred. */
 static bool take_location(const parser *state, const char *start, location *place)
 {
-    bool found = false;
     start += *start == '"';
     for (const char *at = start; *at && at - start <= KILN_LONGEST_PATH; at++) {
         location candidate = {.name = {start, (size_t)(at - start)}};
         candidate.end = at > start ? take_position(at, &candidate) : NULL;
         const bool is_known = candidate.end && kiln_map_get(&state->files, candidate.name);
-        if (is_known || (candidate.end && !found))
+        if (is_known || (candidate.end && !place->end))
             *place = candidate;
-        found |= candidate.end != NULL;
         if (is_known)
             break;
     }
-    return found;
+    return place->end;
 }
 
 /* Past "error: ", "warning #177-D: ", "error   : " and their like; else NULL. */
@@ -150,7 +154,7 @@ static bool is_new(parser *state, const char *line, clkiln_severity severity)
 /* PoCL writes "error: file:7:3 <Spelling=file:1:9>: message"; the others "file:7:3: error: ...". */
 static void parse_line(parser *state, const char *line)
 {
-    static const char included[] = "In file included from ";
+    static const char included[] = KILN_LOG_INCLUDED_FROM;
     static const char spelling[] = " <Spelling=";
     clkiln_severity severity = CLKILN_SEVERITY_NOTE;
     const char *message = take_severity(line, &severity);
@@ -169,7 +173,8 @@ static void parse_line(parser *state, const char *line)
         message = message ? rest : take_severity(rest, &severity);
     }
     kiln_text_add(&state->text, done);
-    /* Intel's CPU runtime counts the instructions of every kernel in a remark about no place. */
+    /* Intel's CPU runtime counts the instructions of every kernel in a remark without a location.
+     */
     const bool is_chatter =
         severity == CLKILN_SEVERITY_NOTE && kiln_bytes_equal(place.name, "<unknown>");
     if (!message || is_chatter || !is_new(state, line, severity))

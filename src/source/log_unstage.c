@@ -2,6 +2,7 @@
 
 #include "source/stage.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,65 +14,53 @@ typedef struct unstager {
     size_t copied_from; /* `out` is the log's own text from here on */
 } unstager;
 
-static bool is_digit(char c)
+/* Reads `mark`, an index below `count`, and `suffix`, and returns where the suffix starts, or NULL.
+ * The staging directory before the mark has been copied already, so it is taken back. */
+static const char *take_mark(unstager *state, const char *at, const char *mark, size_t count,
+                             const char *suffix, size_t *index)
 {
-    return c >= '0' && c <= '9';
-}
-
-/* Where the line number starts, if one follows a file name here; else NULL. */
-static const char *line_number_at(const char *at)
-{
-    static const char *const separators[] = {":", "(", "\", line "};
-    for (size_t i = 0; i < KILN_COUNT(separators); i++)
-        if (kiln_starts_with(at, separators[i]) && is_digit(at[strlen(separators[i])]))
-            return at + strlen(separators[i]);
-    return NULL;
-}
-
-/* A mark is met at a path's last part; what precedes it has been copied already. */
-static void drop_staging_directory(unstager *state)
-{
+    if (!kiln_starts_with(at, mark) || !isdigit((unsigned char)at[strlen(mark)]))
+        return NULL;
+    char *end = NULL;
+    *index = strtoul(at + strlen(mark), &end, 10);
+    if (*index >= count || !kiln_starts_with(end, suffix))
+        return NULL;
     kiln_text *out = &state->out;
     while (out->size > state->copied_from && kiln_is_stage_character(out->data[out->size - 1]))
         out->data[--out->size] = '\0';
+    return end;
 }
 
 /* Each of these three returns how far it has read, or NULL if its kind of name is not at `at`. */
 
 static const char *take_staged_file(unstager *state, const char *at)
 {
-    if (!kiln_starts_with(at, KILN_FILE_MARK) || !is_digit(at[strlen(KILN_FILE_MARK)]))
-        return NULL;
-    char *end = NULL;
-    const size_t index = strtoul(at + strlen(KILN_FILE_MARK), &end, 10);
-    if (index >= state->snapshot->nodes.count || !kiln_starts_with(end, ".h"))
+    size_t index = 0;
+    at = take_mark(state, at, KILN_FILE_MARK, state->snapshot->nodes.count, ".h", &index);
+    if (!at)
         return NULL;
     const kiln_node *node = state->snapshot->nodes.items[index];
-    drop_staging_directory(state);
     kiln_text_add(&state->out, node->file->name);
-    at = end + strlen(".h");
-    const char *number = line_number_at(at);
+    at += strlen(".h");
+    const char *number = kiln_log_find_line_number(at);
     if (!number)
         return at;
+    char *end = NULL;
     const size_t line = strtoul(number, &end, 10);
-    kiln_text_append(&state->out, at, (size_t)(number - at));
-    kiln_text_format(&state->out, "%zu",
+    kiln_text_format(&state->out, "%.*s%zu", (int)(number - at), at,
                      line > kiln_lines_above(node) ? line - kiln_lines_above(node) : 1);
     return end;
 }
 
 static const char *take_link(unstager *state, const char *at)
 {
-    if (!kiln_starts_with(at, KILN_LINK_MARK) || !is_digit(at[strlen(KILN_LINK_MARK)]))
-        return NULL;
-    char *end = NULL;
-    const size_t index = strtoul(at + strlen(KILN_LINK_MARK), &end, 10);
-    if (index >= state->rendering->links.count || *end != '/')
+    size_t index = 0;
+    at = take_mark(state, at, KILN_LINK_MARK, state->rendering->links.count, "/", &index);
+    if (!at)
         return NULL;
     const char *directory = state->rendering->links.items[index];
-    drop_staging_directory(state);
     kiln_text_add(&state->out, directory);
-    return !*directory || kiln_ends_with(directory, "/") ? end + 1 : end;
+    return !*directory || kiln_ends_with(directory, "/") ? at + 1 : at;
 }
 
 /* What drivers call the source string. A user's file may have such a name too. */
@@ -93,7 +82,7 @@ static size_t source_name_length(const unstager *state, const char *at)
 static const char *take_source_name(unstager *state, const char *at)
 {
     const size_t length = source_name_length(state, at);
-    const char *number = length ? line_number_at(at + length) : NULL;
+    const char *number = length ? kiln_log_find_line_number(at + length) : NULL;
     if (!number)
         return NULL;
     char *end = NULL;
@@ -125,10 +114,10 @@ static void unstage_line(unstager *state, const char *start, const char *end)
     }
 }
 
-/* Steps through clkiln's own source and forwarding files say nothing to the user. */
+/* Include steps through clkiln's own source and forwarding files mean nothing to the user. */
 static bool is_own_include_step(const char *line)
 {
-    static const char lead[] = "In file included from ";
+    static const char lead[] = KILN_LOG_INCLUDED_FROM;
     return kiln_starts_with(line, lead) &&
            (kiln_starts_with(line + strlen(lead), KILN_OWN_NAME) || strstr(line, "/clkiln-stage-"));
 }

@@ -2,7 +2,6 @@
 #include "source/includes.h"
 
 #include "base/files.h"
-#include "os/path.h"
 
 #include <string.h>
 
@@ -18,12 +17,22 @@ static void define(kiln_snapshot *snapshot, const char *definition)
         macro->readers.count = 0;
 }
 
-static void define_all(kiln_snapshot *snapshot, const kiln_defines *defines)
+/* Checks each define, makes it known to macro includes, and adds its value to `values`. */
+static void note_defines(kiln_snapshot *snapshot, const kiln_defines *defines, kiln_strings *values)
 {
-    for (size_t i = 0; i < defines->count; i++)
-        if (defines->items[i].value)
-            define(snapshot, kiln_format(snapshot->reader.arena, "%s %s", defines->items[i].head,
-                                         defines->items[i].value));
+    kiln_arena *arena = snapshot->reader.arena;
+    for (size_t i = 0; i < defines->count; i++) {
+        const kiln_define *given = &defines->items[i];
+        if (!given->value)
+            continue;
+        /* The compiler would look in the staging directory, and the key would lack its answer. */
+        if (strstr(given->value, "__has_include") || strstr(given->value, "__has_embed"))
+            kiln_snapshot_mark_uncacheable(snapshot, "the define %s asks whether a file exists",
+                                           given->name);
+        if (snapshot->has_macro_includes)
+            define(snapshot, kiln_format(arena, "%s %s", given->head, given->value));
+        kiln_strings_add(arena, values, given->value);
+    }
 }
 
 static void harvest_definitions(kiln_snapshot *snapshot)
@@ -62,7 +71,7 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
     for (size_t i = 0; is_known && i < spellings.count; i++) {
         const kiln_resolution found =
             kiln_includes_resolve(snapshot, site, spellings.items[i].text);
-        /* It would fail an #include, but is a sound question to __has_include. */
+        /* Such a name could only make an #include fail, but __has_include may test it. */
         if (spellings.items[i].is_far_fetched && found.outcome == KILN_LEFT_TO_COMPILER &&
             site->directive->kind == KILN_DIRECTIVE_INCLUDE)
             continue;
@@ -97,48 +106,58 @@ static void check_folders(kiln_snapshot *snapshot, const kiln_site *site, const 
             kiln_format(snapshot->reader.arena, "%.*s\"", (int)(slash - spelling), spelling);
         if (kiln_map_get(places, place_of(snapshot, site, folder)))
             kiln_snapshot_mark_uncacheable(snapshot,
-                                           "%s includes %s, which macros make a folder too",
+                                           "%s includes %s, which macros also use as a folder",
                                            site->node->file->name, folder);
     }
 }
 
-/* The first pass places the forwarding files; the second, the names that must find none. */
-static void check_site(kiln_snapshot *snapshot, const kiln_site *site, kiln_map *places,
-                       bool is_first_pass)
+/* One place cannot hold a forwarding file for two targets, or both hold one and stay empty. */
+static kiln_bytes check_place(kiln_snapshot *snapshot, const kiln_site *site,
+                              const kiln_map *places, const kiln_resolution *mine)
 {
-    for (size_t i = 0; i < site->resolutions.count; i++) {
-        kiln_resolution *mine = &site->resolutions.items[i];
-        const bool looks_there = snapshot->headers_in_memory || *mine->spelling == '"';
-        if (!is_first_pass && !snapshot->headers_in_memory && kiln_needs_forwarder(site, mine))
-            check_folders(snapshot, site, places, mine->spelling);
-        if (is_first_pass ? !kiln_needs_forwarder(site, mine)
-                          : mine->outcome != KILN_LEFT_TO_COMPILER || !looks_there)
-            continue;
-        const kiln_bytes place = place_of(snapshot, site, mine->spelling);
-        const kiln_resolution *other = kiln_map_get(places, place);
-        if (other && (other->outcome != mine->outcome || other->node != mine->node))
-            kiln_snapshot_mark_uncacheable(snapshot,
-                                           "%s includes %s, which macros make mean two files",
-                                           site->node->file->name, mine->spelling);
-        if (is_first_pass)
-            kiln_map_set(snapshot->reader.arena, places, place, mine);
-    }
+    const kiln_bytes place = place_of(snapshot, site, mine->spelling);
+    const kiln_resolution *other = kiln_map_get(places, place);
+    if (other && (other->outcome != mine->outcome || other->node != mine->node))
+        kiln_snapshot_mark_uncacheable(snapshot,
+                                       "%s includes %s, which macros could turn into two files",
+                                       site->node->file->name, mine->spelling);
+    return place;
 }
 
-static void check_forwarders(kiln_snapshot *snapshot)
+static kiln_map place_forwarders(kiln_snapshot *snapshot)
 {
     kiln_map places = {0};
-    for (size_t i = 0; i < snapshot->macro_sites.count; i++)
-        check_site(snapshot, snapshot->macro_sites.items[i], &places, true);
-    for (size_t i = 0; places.count && i < snapshot->nodes.count; i++) {
-        const kiln_node *node = snapshot->nodes.items[i];
-        for (size_t site = 0; site < node->file->content->scan.directives.count; site++)
-            check_site(snapshot, &node->sites[site], &places, false);
+    for (size_t i = 0; i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        for (size_t r = 0; r < site->resolutions.count; r++) {
+            kiln_resolution *mine = &site->resolutions.items[r];
+            if (kiln_needs_forwarder(site, mine))
+                kiln_map_set(snapshot->reader.arena, &places,
+                             check_place(snapshot, site, &places, mine), mine);
+        }
+    }
+    return places;
+}
+
+/* A name that is left to the compiler must not find the forwarding file of another include. */
+static void check_forwarders(kiln_snapshot *snapshot)
+{
+    const kiln_map places = place_forwarders(snapshot);
+    for (size_t i = 0; places.count && i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        for (size_t r = 0; r < site->resolutions.count; r++) {
+            const kiln_resolution *mine = &site->resolutions.items[r];
+            if (!snapshot->headers_in_memory && kiln_needs_forwarder(site, mine))
+                check_folders(snapshot, site, &places, mine->spelling);
+            if (mine->outcome == KILN_LEFT_TO_COMPILER &&
+                (snapshot->headers_in_memory || *mine->spelling == '"'))
+                check_place(snapshot, site, &places, mine);
+        }
     }
 }
 
-/* A file staged twice is two files to the compiler. Rendering makes up for that in "#pragma once",
- * but cannot in its other spellings. */
+/* A file staged twice is two files to the compiler. Rendering corrects "#pragma once" for that, but
+ * cannot correct #import or _Pragma("once"). */
 static void check_once_only(kiln_snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->nodes.count; i++) {
@@ -150,35 +169,14 @@ static void check_once_only(kiln_snapshot *snapshot)
     }
 }
 
-/* The compiler would ask in the staging directory, and its answer would not be in the key. */
-static void check_file_tests(kiln_snapshot *snapshot, const kiln_defines *defines)
-{
-    for (size_t i = 0; i < defines->count; i++) {
-        const char *value = defines->items[i].value;
-        if (value && (strstr(value, "__has_include") || strstr(value, "__has_embed")))
-            kiln_snapshot_mark_uncacheable(snapshot, "the define %s asks whether a file exists",
-                                           defines->items[i].name);
-    }
-}
-
-static void add_values(kiln_arena *arena, kiln_strings *texts, const kiln_defines *defines)
-{
-    for (size_t i = 0; i < defines->count; i++)
-        if (defines->items[i].value)
-            kiln_strings_add(arena, texts, defines->items[i].value);
-}
-
-static unsigned find_uses(const kiln_snapshot *snapshot, const kiln_defines *early,
-                          const kiln_defines *late)
+/* `texts` holds the values of the defines. */
+static unsigned find_uses(const kiln_snapshot *snapshot, kiln_strings *texts)
 {
     kiln_arena *arena = snapshot->reader.arena;
-    kiln_strings texts = {0};
     for (size_t i = 0; i < snapshot->nodes.count; i++)
         if (!snapshot->nodes.items[i]->file->is_built_in)
-            kiln_strings_add(arena, &texts, snapshot->nodes.items[i]->file->content->text.data);
-    add_values(arena, &texts, early);
-    add_values(arena, &texts, late);
-    return kiln_predefined_uses(arena, &texts, snapshot->reader.is_cpp);
+            kiln_strings_add(arena, texts, snapshot->nodes.items[i]->file->content->text.data);
+    return kiln_predefined_uses(arena, texts, snapshot->reader.is_cpp);
 }
 
 /* The spelling becomes part of the copy's path, and must not lead to another's. */
@@ -192,11 +190,11 @@ static bool can_copy(const kiln_site *site)
     return site->directive->kind == KILN_DIRECTIVE_INCLUDE;
 }
 
-/* A forwarding file would count as a level. */
+/* __INCLUDE_LEVEL__ would count a forwarding file as a level. */
 static void do_without_forwarders(kiln_snapshot *snapshot)
 {
-    for (size_t i = 0; i < snapshot->macro_sites.count; i++) {
-        kiln_site *site = snapshot->macro_sites.items[i];
+    for (size_t i = 0; i < snapshot->sites.count; i++) {
+        kiln_site *site = snapshot->sites.items[i];
         for (size_t r = 0; r < site->resolutions.count; r++)
             site->is_forwarded &= !kiln_needs_forwarder(site, &site->resolutions.items[r]);
         if (site->is_forwarded || site->resolutions.count < 2)
@@ -229,13 +227,11 @@ static void keep_dates_of_files(kiln_snapshot *snapshot)
 bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
                           const kiln_defines *late)
 {
-    check_file_tests(snapshot, early);
-    check_file_tests(snapshot, late);
-    if (snapshot->macro_sites.count) {
-        define_all(snapshot, early);
-        define_all(snapshot, late);
+    kiln_strings texts = {0};
+    note_defines(snapshot, early, &texts);
+    note_defines(snapshot, late, &texts);
+    if (snapshot->has_macro_includes)
         harvest_definitions(snapshot);
-    }
     for (size_t i = 0; i < snapshot->queued_sites.count && !snapshot->uncacheable; i++) {
         kiln_site *site = snapshot->queued_sites.items[i];
         site->is_queued = false;
@@ -245,7 +241,7 @@ bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
         harvest_definitions(snapshot);
     }
     snapshot->queued_sites.count = 0;
-    snapshot->uses = snapshot->is_for_table ? 0 : find_uses(snapshot, early, late);
+    snapshot->uses = snapshot->is_for_table ? 0 : find_uses(snapshot, &texts);
     if (snapshot->uses & KILN_USES_INCLUDE_LEVEL) {
         do_without_forwarders(snapshot);
         kiln_includes_find_shadowed(snapshot);
@@ -263,6 +259,6 @@ bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *ea
                                  const kiln_defines *late)
 {
     snapshot->admits_missing = true;
-    kiln_includes_start_over(snapshot);
+    snapshot->followed_nodes = 0;
     return kiln_includes_follow(snapshot) && kiln_snapshot_expand(snapshot, early, late);
 }

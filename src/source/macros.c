@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Past these, an include counts as unknowable. */
+/* Past these limits, the file that an include names counts as unknown. */
 enum { MOST_DEFINITIONS = 256, MOST_STEPS = 200000 };
 
 static kiln_macro *macro_named(kiln_macros *macros, const char *name)
@@ -54,10 +54,9 @@ typedef struct search {
 } search;
 
 /* Searching a list is far cheaper than a step of expansion, but must not go on for ever. */
-static void charge(const search *state, size_t comparisons)
+static void charge(search *state, size_t comparisons)
 {
-    size_t *budget = state->expander.budget;
-    *budget -= comparisons / 16 < *budget ? comparisons / 16 : *budget;
+    state->expander.budget -= KILN_MIN(comparisons / 16, state->expander.budget);
 }
 
 static void add_reader(const search *state, kiln_macro *macro)
@@ -92,7 +91,7 @@ static bool is_undefined(const choice *made)
     return made->index == made->macro->definitions.count;
 }
 
-/* Counts on like an odometer; false once every combination has been tried. */
+/* Advances the choices like an odometer. Returns false once every combination has been tried. */
 static bool next_combination(search *state)
 {
     while (state->choices.count && is_undefined(&state->choices.items[state->choices.count - 1]))
@@ -102,7 +101,7 @@ static bool next_combination(search *state)
     return state->choices.count > 0;
 }
 
-static void add_spelling(const search *state, const char *text, kiln_spellings *spellings)
+static void add_spelling(search *state, const char *text, kiln_spellings *spellings)
 {
     bool is_far_fetched = false;
     charge(state, state->choices.count + spellings->count);
@@ -121,9 +120,8 @@ bool kiln_macros_expand(kiln_macros *macros, const char *start, const char *end,
                         kiln_spellings *spellings)
 {
     kiln_arena scratch = {0};
-    size_t budget = MOST_STEPS;
     search state = {.macros = macros, .reader = reader};
-    state.expander = (kiln_expander){&scratch, look_up, &state, &budget, false};
+    state.expander = (kiln_expander){&scratch, look_up, &state, MOST_STEPS, false};
     do {
         const char *text = kiln_expand_header_name(&state.expander, start, end);
         if (text)

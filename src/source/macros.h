@@ -6,7 +6,7 @@
 
 typedef struct kiln_macro {
     kiln_strings definitions;  /* each from just after the name */
-    KILN_LIST(void *) readers; /* who expanded it, and must again when it gains a definition */
+    KILN_LIST(void *) readers; /* the includes to expand again if it gains a definition */
 } kiln_macro;
 
 /* Starts as {.arena = arena}. */

@@ -50,16 +50,13 @@ const char *kiln_missing_file_check(const kiln_snapshot *snapshot, kiln_arena *a
     kiln_text checks = {.arena = arena};
     for (size_t i = 0; !snapshot->admits_missing && i < snapshot->missing_macro_includes.count; i++)
         add_check(&checks, snapshot->missing_macro_includes.items[i], MACRO_INCLUDE);
-    for (size_t i = 0; i < snapshot->nodes.count; i++) {
-        const kiln_node *node = snapshot->nodes.items[i];
-        for (size_t s = 0; s < node->file->content->scan.directives.count; s++) {
-            const kiln_site *site = &node->sites[s];
-            if (snapshot->admits_missing)
-                add_checks(&checks, site, ADMITTED);
-            else if (site->directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
-                add_checks(&checks, site,
-                           kiln_tests_only_missing_files(site) ? ANSWERED_TEST : OPEN_TEST);
-        }
+    for (size_t i = 0; i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        if (snapshot->admits_missing)
+            add_checks(&checks, site, ADMITTED);
+        else if (site->directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
+            add_checks(&checks, site,
+                       kiln_tests_only_missing_files(site) ? ANSWERED_TEST : OPEN_TEST);
     }
     return checks.size ? kiln_format(arena, "#ifdef __has_include%s\n#endif\n", checks.data) : "";
 }

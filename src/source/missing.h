@@ -1,4 +1,4 @@
-/* Keeps a compiler from finding a file for a name that the snapshot has none for. It might find one
+/* Keeps a compiler from finding a file that the snapshot lacks. It might find one
  * in the working directory, which can change at any time, or among the system's headers.
  *
  * Rendering rewrites such names where it can, and ends the source with a check of the others. The
@@ -17,7 +17,7 @@ bool kiln_tests_only_missing_files(const kiln_site *site);
 /* The check, or "" if the snapshot needs none. */
 const char *kiln_missing_file_check(const kiln_snapshot *snapshot, kiln_arena *arena);
 
-/* Just before a compile, drops those parts of the check that could only fail it needlessly. */
+/* Just before a compile, drops the parts of the check that could only cause a needless failure. */
 void kiln_relax_missing_file_check(kiln_unit *unit, kiln_arena *arena);
 
 /* Whether a compile with this log may have failed only because the source refuses missing files. */

@@ -103,8 +103,8 @@ static void add_character(option_word *word, char c)
             word->follows_define_option || (is_define_option(value, &value) && *value);
 }
 
-/* Drivers read -DX='a' as a character constant. Where the quotes are one piece of a shell's way to
- * spell a literal, as in '"'text'"' or 'it'\''s', they are the shell's. Returns what it took. */
+/* Drivers read -DX='a' as a character constant. Where the quotes are part of a shell's spelling of
+ * a literal, as in '"'text'"' or 'it'\''s', they are the shell's. Returns the length read. */
 static size_t take_constant(option_word *word, const char *at)
 {
     static const char *const more_quoting[] = {"'", "\\'", "\"'", NULL};
@@ -118,8 +118,8 @@ static size_t take_constant(option_word *word, const char *at)
     return length;
 }
 
-/* As a shell would, except for character constants, and that a backslash stays before any
- * character that needs no escape. */
+/* Reads a word as a shell would, except that character constants keep their quotes, and a backslash
+ * stays before a character that needs no escape. */
 static bool take_word(const char **cursor, option_word *word)
 {
     char quote = '\0';

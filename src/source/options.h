@@ -19,7 +19,7 @@ bool kiln_lists_add_typed(kiln_arena *arena, kiln_option_lists *lists, const clk
 bool kiln_lists_add_string(kiln_arena *arena, kiln_option_lists *lists, const char *options,
                            const char *origin, clkiln_error *error);
 
-/* Single spaces between them, and quotes round one that holds a space. */
+/* Joins the words with spaces, and quotes any word that holds a space. */
 const char *kiln_options_join(kiln_arena *arena, const kiln_strings *words);
 
 /* The first of the blank-separated options in `text` that makes the compiler read a file or search

@@ -1,4 +1,5 @@
-#include "source/predefined.h"
+/* Finds out which of the compiler's predefined macros a program uses. */
+#include "source/scan.h"
 
 #include "source/lexer.h"
 
@@ -18,7 +19,7 @@ static bool starts_a_name(const char *word, size_t size)
     return false;
 }
 
-/* Every hit passes through here, and few texts need lexing. */
+/* A quick test that spares most texts from lexing, since this runs on every cache hit. */
 static bool is_suspect(const char *text)
 {
     for (const char *at = text; (at = strchr(at, '_'));) {
@@ -35,7 +36,8 @@ static bool is_suspect(const char *text)
     return false;
 }
 
-/* For each place in one name, a bit for each place at which a piece that starts there ends. */
+/* The pieces of a name that occur as words: bit `j` of `ends[i]` stands for characters i to j - 1.
+ */
 typedef struct pieces {
     uint32_t ends[LONGEST_NAME];
 } pieces;

@@ -1,7 +1,6 @@
 #include "source/reader.h"
 
 #include "base/files.h"
-#include "source/builtin.h"
 #include "source/decode.h"
 
 #include <string.h>
@@ -14,10 +13,11 @@ bool kiln_reader_ok(kiln_file_reader *reader)
     return kiln_arena_ok(reader->arena, reader->error) && reader->error->status == CLKILN_OK;
 }
 
-static void refuse_size(kiln_file_reader *reader, const char *name)
+static kiln_content *refuse_size(kiln_file_reader *reader, const char *name)
 {
     kiln_fail(reader->error, CLKILN_ERROR_LIMIT,
               "with %s, the source and its includes pass the limit of 64 MiB", name);
+    return NULL;
 }
 
 static kiln_content *make_content(kiln_file_reader *reader, kiln_text *text, const char *problem)
@@ -38,7 +38,7 @@ static kiln_content *make_content(kiln_file_reader *reader, kiln_text *text, con
     return content;
 }
 
-/* A text that is to be shared is needed only until then. */
+/* Sharing copies a text, so the first copy can then be in a scratch arena. */
 static kiln_text begin_text(const kiln_file_reader *reader, kiln_arena *scratch)
 {
     return (kiln_text){.arena = reader->shared ? scratch : reader->arena};
@@ -46,10 +46,8 @@ static kiln_text begin_text(const kiln_file_reader *reader, kiln_arena *scratch)
 
 static kiln_content *copy_content(kiln_file_reader *reader, const char *name, kiln_bytes bytes)
 {
-    if (bytes.size > KILN_MOST_BYTES - reader->bytes) {
-        refuse_size(reader, name);
-        return NULL;
-    }
+    if (bytes.size > KILN_MOST_BYTES - reader->bytes)
+        return refuse_size(reader, name);
     kiln_arena scratch = {0};
     kiln_text text = begin_text(reader, &scratch);
     kiln_text_append(&text, bytes.data, bytes.size);
@@ -58,14 +56,13 @@ static kiln_content *copy_content(kiln_file_reader *reader, const char *name, ki
     return content;
 }
 
-/* Trouble of this process is an error. Trouble with the file may lie in a dead branch. */
+/* A failure of this process is an error. A file that cannot be accessed is not one yet, since its
+ * #include may be in a dead branch. */
 static kiln_content *unreachable_content(kiln_file_reader *reader, const char *path)
 {
     const kiln_cause cause = kiln_last_cause();
-    if (cause == KILN_CAUSE_TOO_LARGE) {
-        refuse_size(reader, path);
-        return NULL;
-    }
+    if (cause == KILN_CAUSE_TOO_LARGE)
+        return refuse_size(reader, path);
     if (cause != KILN_CAUSE_DENIED && cause != KILN_CAUSE_REFUSED && cause != KILN_CAUSE_BAD_PATH) {
         kiln_fail_errno(reader->error, CLKILN_ERROR_SYSTEM, "cannot read %s", path);
         return NULL;
@@ -136,7 +133,7 @@ static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
     return make_file(reader, name, path, kiln_path_directory(reader->arena, name), content);
 }
 
-static bool has_tables(const kiln_file_reader *reader)
+bool kiln_reader_has_tables(const kiln_file_reader *reader)
 {
     return reader->tables[0]->count || reader->tables[1]->count;
 }
@@ -149,11 +146,11 @@ static const char *name_in_memory(const kiln_file_reader *reader, const char *sp
 
 static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
 {
-    if (!has_tables(reader))
+    if (!kiln_reader_has_tables(reader))
         return NULL;
     name = name_in_memory(reader, name);
-    const kiln_table_entry *entry = kiln_table_find(reader->tables[0], name);
-    entry = entry ? entry : kiln_table_find(reader->tables[1], name);
+    const kiln_table_entry *entry = kiln_map_get(&reader->tables[0]->by_name, kiln_bytes_of(name));
+    entry = entry ? entry : kiln_map_get(&reader->tables[1]->by_name, kiln_bytes_of(name));
     if (!entry)
         return NULL;
     const kiln_bytes identity = {(const char *)&entry->original, sizeof entry->original};
@@ -202,7 +199,7 @@ kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
                  file ? file : (void *)&absent);
     if (file)
         (void)KILN_PUSH(reader->arena, &reader->files, file);
-    if (!has_tables(reader) && !kiln_path_is_absolute(name))
+    if (!kiln_reader_has_tables(reader) && !kiln_path_is_absolute(name))
         note_detours(reader, name);
     return file;
 }

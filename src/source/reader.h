@@ -39,8 +39,8 @@ typedef struct kiln_file_reader {
 
     const char *base;     /* the root, else the working directory */
     bool ignores_base;    /* relative names are in memory only */
-    bool ignores_disk;    /* all names are; the tables stand for another rank's disk */
-    kiln_map by_name;     /* misses too */
+    bool ignores_disk;    /* all names are; the tables hold another rank's files */
+    kiln_map by_name;     /* includes the names that were not found */
     kiln_map by_identity; /* contents and directories */
     KILN_LIST(kiln_file *) files;
     kiln_strings detours; /* what a table of `files` needs too; see kiln_table */
@@ -48,20 +48,21 @@ typedef struct kiln_file_reader {
     clkiln_error *error; /* once it is set, nothing more is found */
 } kiln_file_reader;
 
-/* `spelled` is absolute or relative to the base. NULL if nothing, or a directory, is there. A
- * place that cannot be looked at gives a file with a problem, so that no other takes its place. */
+/* `spelled` is absolute or relative to the base. NULL if nothing, or a directory, is there. A path
+ * that cannot be accessed gives a file with a problem, so that the search stops there. */
 kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled);
-/* One of cl/, or NULL. */
+/* The built-in header of that name, or NULL. */
 kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled);
-/* Text that stands in no file. NULL only with the error set. */
+/* Makes a file from text. If it returns NULL, the error is set. */
 kiln_file *kiln_read_string(kiln_file_reader *reader, const char *name, const char *directory,
                             kiln_bytes text);
 
-/* What a file that is spelled so would be called. */
+/* The name that the file with this spelling has, or would have. */
 const char *kiln_name_of(kiln_file_reader *reader, const char *spelled);
 /* Equal for two names of one directory. */
 const void *kiln_directory_identity(kiln_file_reader *reader, const char *directory);
 
+bool kiln_reader_has_tables(const kiln_file_reader *reader);
 bool kiln_reader_ok(kiln_file_reader *reader);
 
 #endif

@@ -12,9 +12,8 @@ typedef struct renderer {
     const kiln_snapshot *snapshot;
     kiln_arena *arena;
     const char **staged_names; /* by node; NULL when everything is pasted into the source */
+    kiln_map forwarders;       /* the names of those that have been written */
     kiln_text source;
-    size_t counted_bytes; /* of `source`, and the lines in them */
-    size_t counted_lines;
 } renderer;
 
 static size_t count_lines(const char *start, const char *end)
@@ -32,9 +31,7 @@ static size_t site_count(const kiln_node *node)
 
 static void add_line_directive(kiln_text *text, size_t line, const char *name)
 {
-    kiln_text_format(text, "#line %zu ", line);
-    kiln_text_quote(text, name, true);
-    kiln_text_add(text, "\n");
+    kiln_text_format(text, "#line %zu %s\n", line, kiln_quote(text->arena, name, true));
 }
 
 static const char *staged_path(const renderer *state, const kiln_node *node)
@@ -44,17 +41,15 @@ static const char *staged_path(const renderer *state, const kiln_node *node)
 }
 
 /* A directive, without its "#", that does what the resolution says. */
-static void add_include(const renderer *state, kiln_text *text, const kiln_resolution *resolution,
-                        bool is_import)
+static const char *directive_for(const renderer *state, const kiln_site *site,
+                                 const kiln_resolution *resolution)
 {
-    if (resolution->outcome == KILN_FOUND) {
-        kiln_text_format(text, "%s \"%s\"", is_import ? "import" : "include",
-                         staged_path(state, resolution->node));
-    } else {
-        kiln_text_add(text, "error ");
-        kiln_text_quote(text, resolution->is_missing ? KILN_MISSING_FILE_MARK : resolution->refusal,
-                        true);
-    }
+    if (resolution->outcome == KILN_FOUND)
+        return kiln_format(state->arena, "%s \"%s\"",
+                           site->directive->is_import ? "import" : "include",
+                           staged_path(state, resolution->node));
+    const char *refusal = resolution->is_missing ? KILN_MISSING_FILE_MARK : resolution->refusal;
+    return kiln_format(state->arena, "error %s", kiln_quote(state->arena, refusal, true));
 }
 
 /* The staged copies of one file share a guard, which stands in for "#pragma once". */
@@ -88,7 +83,7 @@ static bool is_rewritten(const renderer *state, const kiln_site *site)
 
 static const char *answer_to_file_test(const kiln_resolution *resolution)
 {
-    /* No #error fits into an expression, but a call of what is no macro fails there too. */
+    /* An expression cannot hold an #error, but a call of an undefined macro fails too. */
     if (resolution->outcome == KILN_UNANSWERABLE)
         return "this_file_or_its_folder_cannot_be_opened()";
     return resolution->outcome == KILN_FOUND || resolution->outcome == KILN_UNREADABLE ? "(1)"
@@ -114,7 +109,7 @@ static void add_rewritten(const renderer *state, kiln_text *text, const kiln_sit
     else if (directive->kind == KILN_DIRECTIVE_HAS_INCLUDE)
         kiln_text_add(text, answer_to_file_test(&site->resolutions.items[0]));
     else
-        add_include(state, text, &site->resolutions.items[0], directive->is_import);
+        kiln_text_add(text, directive_for(state, site, &site->resolutions.items[0]));
     for (; lines > 0; lines--)
         kiln_text_add(text, " \\\n");
 }
@@ -139,40 +134,29 @@ static void add_body(const renderer *state, kiln_text *text, const kiln_node *no
         kiln_text_add(text, "\n");
 }
 
-static void add_file(const renderer *state, const char *name, const kiln_text *text)
+static void add_file(const renderer *state, const char *name, kiln_bytes text)
 {
-    (void)KILN_PUSH(state->arena, &state->out->unit.files,
-                    (kiln_unit_file){name, kiln_text_bytes(text), ""});
+    (void)KILN_PUSH(state->arena, &state->out->unit.files, (kiln_unit_file){name, text, ""});
 }
 
-static void add_forwarders(const renderer *state, const kiln_site *site, size_t line,
-                           kiln_map *written)
+/* A file that only does what the resolution says. `line` is that of the site. */
+static kiln_bytes forwarding_text(const renderer *state, const kiln_site *site, size_t line,
+                                  const kiln_resolution *resolution)
 {
-    const char *folder =
-        state->snapshot->headers_in_memory
-            ? ""
-            : kiln_path_directory(state->arena, state->staged_names[site->node->index]);
-    for (size_t i = 0; i < site->resolutions.count; i++) {
-        kiln_resolution *resolution = &site->resolutions.items[i];
-        const char *name = kiln_path_join(state->arena, folder,
-                                          kiln_spelled_name(state->arena, resolution->spelling));
-        if (!kiln_needs_forwarder(site, resolution) || kiln_map_get(written, kiln_bytes_of(name)))
-            continue;
-        kiln_map_set(state->arena, written, kiln_bytes_of(name), resolution);
-        kiln_text text = {.arena = state->arena};
-        /* An #error in it then points at the include. */
-        if (resolution->outcome == KILN_FOUND)
-            add_line_directive(&text, 1, KILN_OWN_NAME);
-        else
-            add_line_directive(&text, line, site->node->file->name);
-        kiln_text_add(&text, "#");
-        add_include(state, &text, resolution, site->directive->is_import);
-        kiln_text_add(&text, "\n");
-        add_file(state, name, &text);
-    }
+    kiln_text text = {.arena = state->arena};
+    /* An #error in it then points at the include. */
+    if (resolution->outcome == KILN_FOUND)
+        add_line_directive(&text, 1, KILN_OWN_NAME);
+    else
+        add_line_directive(&text, line, site->node->file->name);
+    if (is_for_compiler(state->snapshot, resolution))
+        kiln_text_format(&text, "#include %s\n", resolution->spelling);
+    else
+        kiln_text_format(&text, "#%s\n", directive_for(state, site, resolution));
+    return kiln_text_bytes(&text);
 }
 
-static kiln_text staged_text(const renderer *state, const kiln_node *node)
+static kiln_bytes staged_text(const renderer *state, const kiln_node *node)
 {
     kiln_text text = {.arena = state->arena};
     if (is_guarded(node))
@@ -181,7 +165,7 @@ static kiln_text staged_text(const renderer *state, const kiln_node *node)
     add_line_directive(&text, 1, node->file->name);
     add_body(state, &text, node);
     kiln_text_add(&text, is_guarded(node) ? "\n#endif\n" : "");
-    return text;
+    return kiln_text_bytes(&text);
 }
 
 /* The macro puts a spelling, quotes and all, into a path. The # operator keeps the user's macros
@@ -196,58 +180,49 @@ static void define_path_of_copy(renderer *state)
                      state->snapshot->headers_in_memory ? "<%s>\n" : "CLKILN_QUOTE(%s)\n", path);
 }
 
-static void add_copies(const renderer *state, const kiln_site *site, size_t line)
+static void add_copy(const renderer *state, const kiln_site *site, size_t line,
+                     const kiln_resolution *resolution)
 {
-    const kiln_snapshot *snapshot = state->snapshot;
-    for (size_t i = 0; i < site->resolutions.count; i++) {
-        const kiln_resolution *resolution = &site->resolutions.items[i];
-        kiln_text text = {.arena = state->arena};
-        if (resolution->outcome == KILN_FOUND) {
-            text = staged_text(state, resolution->node);
-        } else {
-            add_line_directive(&text, line, site->node->file->name);
-            kiln_text_add(&text, "#");
-            if (is_for_compiler(snapshot, resolution))
-                kiln_text_format(&text, "include %s", resolution->spelling);
-            else
-                add_include(state, &text, resolution, false);
-            kiln_text_add(&text, "\n");
-        }
-        const char *name = kiln_spelled_name(state->arena, resolution->spelling);
-        const char *prefix = copy_prefix(state, site);
-        add_file(state,
-                 snapshot->headers_in_memory
-                     ? kiln_format(state->arena, "%s/clkiln-%s-\"%s\"", state->out->unit.stage,
-                                   prefix, name)
-                     : kiln_format(state->arena, "clkiln-%s-\\\"%s\\\"", prefix, name),
-                 &text);
-    }
+    const char *name = kiln_spelled_name(state->arena, resolution->spelling);
+    const char *prefix = copy_prefix(state, site);
+    add_file(
+        state,
+        state->snapshot->headers_in_memory
+            ? kiln_format(state->arena, "%s/clkiln-%s-\"%s\"", state->out->unit.stage, prefix, name)
+            : kiln_format(state->arena, "clkiln-%s-\\\"%s\\\"", prefix, name),
+        resolution->node ? staged_text(state, resolution->node)
+                         : forwarding_text(state, site, line, resolution));
 }
 
-static void add_forwarders_of(const renderer *state, const kiln_node *node, kiln_map *written)
+static void add_forwarder(renderer *state, const kiln_site *site, size_t line,
+                          const kiln_resolution *resolution)
+{
+    const char *folder =
+        state->snapshot->headers_in_memory
+            ? ""
+            : kiln_path_directory(state->arena, state->staged_names[site->node->index]);
+    const char *name =
+        kiln_path_join(state->arena, folder, kiln_spelled_name(state->arena, resolution->spelling));
+    if (kiln_map_get(&state->forwarders, kiln_bytes_of(name)))
+        return;
+    kiln_map_set(state->arena, &state->forwarders, kiln_bytes_of(name), state);
+    add_file(state, name, forwarding_text(state, site, line, resolution));
+}
+
+static void add_files_of_macro_includes(renderer *state, const kiln_node *node)
 {
     const char *counted = node->file->content->text.data;
     size_t line = 1;
     for (size_t i = 0; i < site_count(node); i++) {
         const kiln_site *site = &node->sites[i];
-        if (!site->is_forwarded && !site->leads_to_copies)
-            continue;
         line += count_lines(counted, site->directive->start);
         counted = site->directive->start;
-        if (site->leads_to_copies)
-            add_copies(state, site, line);
-        else
-            add_forwarders(state, site, line, written);
+        for (size_t r = 0; r < site->resolutions.count; r++)
+            if (site->leads_to_copies)
+                add_copy(state, site, line, &site->resolutions.items[r]);
+            else if (kiln_needs_forwarder(site, &site->resolutions.items[r]))
+                add_forwarder(state, site, line, &site->resolutions.items[r]);
     }
-}
-
-static void add_staged_node(const renderer *state, const kiln_node *node)
-{
-    const kiln_text text = staged_text(state, node);
-    add_file(state,
-             state->snapshot->headers_in_memory ? staged_path(state, node)
-                                                : state->staged_names[node->index],
-             &text);
 }
 
 /* A file with forwarders has a folder to itself, so deep that their ".." stays inside it. Others
@@ -259,11 +234,11 @@ static const char *staged_name(const renderer *state, const kiln_node *node)
         const kiln_site *site = &node->sites[i];
         for (size_t r = 0; r < site->resolutions.count; r++) {
             const kiln_resolution *resolution = &site->resolutions.items[r];
-            const size_t needed =
-                kiln_needs_forwarder(site, resolution)
-                    ? 1 + kiln_path_climbs(kiln_spelled_name(state->arena, resolution->spelling))
-                    : 0;
-            depth = needed > depth ? needed : depth;
+            if (!kiln_needs_forwarder(site, resolution))
+                continue;
+            const size_t climbs =
+                kiln_path_climbs(kiln_spelled_name(state->arena, resolution->spelling));
+            depth = KILN_MAX(depth, climbs + 1);
         }
     }
     kiln_text name = {.arena = state->arena};
@@ -275,27 +250,30 @@ static const char *staged_name(const renderer *state, const kiln_node *node)
 
 static void stage_nodes(renderer *state)
 {
-    const kiln_snapshot *snapshot = state->snapshot;
-    state->staged_names = kiln_new(state->arena, snapshot->nodes.count, sizeof(const char *));
-    for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
-        state->staged_names[i] = staged_name(state, snapshot->nodes.items[i]);
-    for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
-        add_staged_node(state, snapshot->nodes.items[i]);
-    kiln_map written = {0};
-    for (size_t i = 0; state->staged_names && i < snapshot->nodes.count; i++)
-        add_forwarders_of(state, snapshot->nodes.items[i], &written);
+    kiln_node *const *nodes = state->snapshot->nodes.items;
+    const size_t count = state->snapshot->nodes.count;
+    state->staged_names = kiln_new(state->arena, count, sizeof *state->staged_names);
+    if (!state->staged_names)
+        return;
+    for (size_t i = 0; i < count; i++)
+        state->staged_names[i] = staged_name(state, nodes[i]);
+    for (size_t i = 0; i < count; i++)
+        add_file(state,
+                 state->snapshot->headers_in_memory ? staged_path(state, nodes[i])
+                                                    : state->staged_names[i],
+                 staged_text(state, nodes[i]));
+    for (size_t i = 0; i < count; i++)
+        add_files_of_macro_includes(state, nodes[i]);
 }
 
-/* Says what the next lines are twice: to drivers that honour #line, and to our own table. */
+/* Records where the next lines come from, in a #line and, for drivers that ignore it, in a table.
+ */
 static void start_segment(renderer *state, size_t line, const char *name)
 {
     add_line_directive(&state->source, line, name);
     const kiln_bytes source = kiln_text_bytes(&state->source);
-    state->counted_lines +=
-        count_lines(source.data + state->counted_bytes, source.data + source.size);
-    state->counted_bytes = source.size;
-    (void)KILN_PUSH(state->arena, &state->out->segments,
-                    (kiln_segment){state->counted_lines + 1, name, line});
+    const size_t lines = count_lines(source.data, source.data + source.size);
+    (void)KILN_PUSH(state->arena, &state->out->segments, (kiln_segment){lines + 1, name, line});
 }
 
 static void add_defines(renderer *state, const kiln_defines *defines)
@@ -310,16 +288,9 @@ static void add_defines(renderer *state, const kiln_defines *defines)
     }
 }
 
-/* Returns whether there is one. */
-static bool add_missing_file_check(renderer *state)
+static bool pastes_parts(const renderer *state)
 {
-    const char *check = kiln_missing_file_check(state->snapshot, state->arena);
-    if (!*check)
-        return false;
-    kiln_text_add(&state->source, "\n");
-    start_segment(state, 1, KILN_OWN_NAME);
-    kiln_text_add(&state->source, check);
-    return true;
+    return !state->staged_names || state->snapshot->uses & KILN_USES_INCLUDE_LEVEL;
 }
 
 /* `path` is how to include the part; when NULL, it is its staged copy or is pasted in. */
@@ -328,18 +299,17 @@ static void add_part(renderer *state, kiln_part part, const char *path)
     const kiln_node *node = state->snapshot->parts[part];
     if (!node)
         return;
-    const unsigned uses = state->snapshot->uses;
-    if (!path && (!state->staged_names || uses & KILN_USES_INCLUDE_LEVEL)) {
+    if (!path && pastes_parts(state)) {
         start_segment(state, 1, node->file->name);
         add_body(state, &state->source, node);
-        /* A last backslash then joins nothing. */
+        /* The empty line absorbs a backslash at the end of the part. */
         kiln_text_add(&state->source, part == KILN_PART_MAIN ? "" : "\n");
         return;
     }
     /* Clang takes __BASE_FILE__ from the outermost #include. */
+    const char *main_name = state->snapshot->parts[KILN_PART_MAIN]->file->name;
     start_segment(state, 1,
-                  uses & KILN_USES_BASE_FILE ? state->snapshot->parts[KILN_PART_MAIN]->file->name
-                                             : KILN_OWN_NAME);
+                  state->snapshot->uses & KILN_USES_BASE_FILE ? main_name : KILN_OWN_NAME);
     kiln_text_format(&state->source, "#include \"%s\"\n", path ? path : staged_path(state, node));
 }
 
@@ -373,20 +343,22 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     kiln_text_format(&state.source, "typedef int clkiln_key_%s;\n", token.text);
     if (state.staged_names && snapshot->uses & KILN_USES_INCLUDE_LEVEL)
         define_path_of_copy(&state);
-    if (snapshot->uncacheable && snapshot->shadowed_include) {
-        kiln_text_add(&state.source, "#error ");
-        kiln_text_quote(&state.source, snapshot->shadowed_include, true);
-        kiln_text_add(&state.source, "\n");
-    }
+    if (snapshot->uncacheable && snapshot->shadowed_include)
+        kiln_text_format(&state.source, "#error %s\n",
+                         kiln_quote(arena, snapshot->shadowed_include, true));
     add_part(&state, KILN_PART_PROLOGUE, NULL);
     add_defines(&state, early);
     add_part(&state, KILN_PART_PREAMBLE, NULL);
     add_defines(&state, late);
     add_part(&state, KILN_PART_FORCED, NULL);
     add_part(&state, KILN_PART_MAIN, main_path);
-    const bool is_main_included =
-        main_path || (state.staged_names && !(snapshot->uses & KILN_USES_INCLUDE_LEVEL));
-    if (add_missing_file_check(&state) || is_main_included)
+    const char *check = kiln_missing_file_check(snapshot, arena);
+    if (*check) {
+        kiln_text_add(&state.source, "\n");
+        start_segment(&state, 1, KILN_OWN_NAME);
+        kiln_text_add(&state.source, check);
+    }
+    if (*check || main_path || !pastes_parts(&state))
         end_at_last_line(&state);
     out->unit.source = kiln_text_bytes(&state.source);
 }

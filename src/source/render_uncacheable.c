@@ -2,7 +2,6 @@
 #include "source/rendering.h"
 
 #include "base/files.h"
-#include "source/builtin.h"
 
 #include <string.h>
 
@@ -14,6 +13,7 @@ typedef struct exposer {
     const kiln_snapshot *snapshot;
     kiln_arena *arena;
     kiln_map names;
+    bool has_tables;
 } exposer;
 
 static void add_file(exposer *state, const char *folder, const char *name, kiln_bytes text)
@@ -40,10 +40,10 @@ static bool add_files_in_memory(exposer *state)
     for (size_t t = 0; t < KILN_COUNT(state->snapshot->reader.tables); t++)
         for (size_t i = tables[t]->count; i-- > 0;)
             add_file(state, memory_folder, tables[t]->entries[i].name, tables[t]->entries[i].text);
-    return tables[0]->count || tables[1]->count;
+    return kiln_reader_has_tables(&state->snapshot->reader);
 }
 
-/* No spelling of a path with a space works on every driver, so each goes through a link. */
+/* Drivers disagree on how to quote a path with a space, so each directory is reached by a link. */
 static const char *reachable(const exposer *state, const char *target, const char *shown_as)
 {
     if (state->snapshot->headers_in_memory)
@@ -71,11 +71,11 @@ static void add_option(const exposer *state, const char *directory)
                      kiln_format(state->arena, "-I%s", directory));
 }
 
-static void add_directory(const exposer *state, const char *directory, bool has_tables)
+static void add_directory(const exposer *state, const char *directory)
 {
     const kiln_file_reader *reader = &state->snapshot->reader;
-    const bool may_be_in_memory =
-        has_tables && !kiln_path_is_absolute(directory) && !state->snapshot->headers_in_memory;
+    const bool may_be_in_memory = state->has_tables && !kiln_path_is_absolute(directory) &&
+                                  !state->snapshot->headers_in_memory;
     if (may_be_in_memory && !reader->root.is_override)
         add_option(state, in_memory(state, directory));
     if (!reader->ignores_base || kiln_path_is_absolute(directory))
@@ -87,21 +87,21 @@ static void add_directory(const exposer *state, const char *directory, bool has_
 const char *kiln_render_search_path(kiln_rendering *out, const kiln_snapshot *snapshot,
                                     kiln_arena *arena)
 {
-    exposer state = {out, snapshot, arena, {0}};
+    exposer state = {.out = out, .snapshot = snapshot, .arena = arena};
     const kiln_file *main = snapshot->parts[KILN_PART_MAIN]->file;
-    const bool has_tables = add_files_in_memory(&state);
+    state.has_tables = add_files_in_memory(&state);
     if (!snapshot->headers_in_memory)
         add_option(&state, reachable(&state, built_in_folder, ""));
     const bool counts_levels = snapshot->uses & KILN_USES_INCLUDE_LEVEL;
     const bool can_include = *main->path && !counts_levels && !strpbrk(main->path, "\"\n\\");
-    if (main->directory && (!can_include || has_tables))
-        add_directory(&state, main->directory, has_tables);
+    if (main->directory && (!can_include || state.has_tables))
+        add_directory(&state, main->directory);
     for (size_t i = 0; i < snapshot->search_path.count; i++)
-        add_directory(&state, snapshot->search_path.items[i], has_tables);
+        add_directory(&state, snapshot->search_path.items[i]);
     /* A pasted file may include its own __FILE__, which starts from there. */
     const bool names_itself = counts_levels && strstr(main->content->text.data, "__FILE__");
     if ((!main->directory || names_itself) && !*snapshot->reader.root.path)
-        add_directory(&state, "", has_tables);
+        add_directory(&state, "");
     return can_include
                ? kiln_path_join(arena, on_disk(&state, main->directory), kiln_path_base(main->path))
                : NULL;

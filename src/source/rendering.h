@@ -3,7 +3,6 @@
 #define KILN_RENDERING_H
 
 #include "source/snapshot.h"
-#include "source/unit.h"
 
 /* A staged file is ".../clkiln-file-<node>.h", and a link ".../clkiln-link-<index>", so that a log
  * can be read whichever staging directory it names. */

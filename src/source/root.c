@@ -13,7 +13,7 @@ static kiln_root named_root(kiln_arena *arena, const char *path, const char *ori
     return (kiln_root){.path = kiln_path_absolute(arena, path), .origin = origin};
 }
 
-/* A place that cannot be looked at is taken, so that builds fail and say why. */
+/* A directory that cannot be accessed is still chosen, so that builds fail and say why. */
 static bool try_place(kiln_arena *arena, kiln_root *root, const char *path, const char *origin)
 {
     if (!kiln_is_directory(path) && kiln_cause_is_absence()) {
@@ -86,5 +86,5 @@ bool kiln_root_check(const kiln_root *root, clkiln_error *error)
     return !*root->path || kiln_is_directory(root->path) ||
            kiln_fail_errno(error, CLKILN_ERROR_NOT_FOUND, "the kernel root %s, named by %s, %s",
                            root->path, root->origin,
-                           kiln_cause_is_absence() ? "is no directory" : "cannot be reached");
+                           kiln_cause_is_absence() ? "is not a directory" : "cannot be reached");
 }

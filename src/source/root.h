@@ -7,7 +7,7 @@
 typedef struct kiln_root {
     const char *path;     /* absolute; "" if there is none */
     const char *origin;   /* where it came from, for messages */
-    bool is_override;     /* from FILE_PATH, so it beats other roots and files in memory */
+    bool is_override;     /* from FILE_PATH, so it overrides other roots and files in memory */
     kiln_strings skipped; /* places that were tried first and held no root */
 } kiln_root;
 

@@ -108,7 +108,7 @@ static const char *line_end(const scanner *in, const char *at)
     return kiln_line_end(in->text, at, in->is_cpp);
 }
 
-/* Whether "__h" is there, or could be across a splice. */
+/* Whether the text holds "__h", or could once its continued lines are joined. */
 static bool may_test_files(const char *at, const char *end)
 {
     for (; (at = memchr(at, '_', (size_t)(end - at))); at++)
@@ -173,7 +173,7 @@ static unsigned char is_suspect(const char *at, char quote)
     return (at[0] == '#') | (at[0] == quote) | (opens_pair & closes_pair);
 }
 
-/* Lines without a suspect need no lexing, and that is most lines. */
+/* Most lines hold no such character, and need no lexing. */
 static const char *next_suspect(const char *at, const char *end, bool is_cpp)
 {
     enum { BLOCK = 16 };

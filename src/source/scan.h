@@ -1,5 +1,5 @@
-/* Finds the directives of one file that decide which files it needs. It evaluates no conditional:
- * every branch is taken. */
+/* Finds the directives that decide which files a text needs, and the predefined macros that it
+ * uses. No conditional is evaluated: every branch is taken. */
 #ifndef KILN_SCAN_H
 #define KILN_SCAN_H
 
@@ -34,5 +34,19 @@ typedef struct kiln_scan {
 
 /* `text` is as kiln_decode() leaves it. The result points into it. */
 kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp);
+
+/* The compiler's predefined macros whose values caching or staging would change. */
+enum {
+    KILN_USES_DATE = 1 << 0,
+    KILN_USES_TIME = 1 << 1,
+    KILN_USES_TIMESTAMP = 1 << 2,
+    KILN_USES_INCLUDE_LEVEL = 1 << 3,
+    KILN_USES_BASE_FILE = 1 << 4,
+    KILN_USES_CLOCK = KILN_USES_DATE | KILN_USES_TIME | KILN_USES_TIMESTAMP
+};
+
+/* The KILN_USES_ bits of the texts of one program, each as kiln_decode() leaves it. Comments and
+ * literals do not count. A name that "##" could make from pieces of two or more characters does. */
+unsigned kiln_predefined_uses(kiln_arena *arena, const kiln_strings *texts, bool is_cpp);
 
 #endif

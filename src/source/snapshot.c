@@ -63,12 +63,10 @@ static void note_gaps_at(const kiln_site *site, kiln_arena *arena, kiln_strings 
 
 void kiln_snapshot_note_gaps(const kiln_snapshot *snapshot, kiln_strings *notes)
 {
-    for (size_t i = 0; i < snapshot->nodes.count; i++) {
-        const kiln_node *node = snapshot->nodes.items[i];
-        const kiln_scan *scan = &node->file->content->scan;
-        for (size_t j = 0; j < scan->directives.count && !node->file->is_built_in; j++)
-            if (scan->directives.items[j].kind == KILN_DIRECTIVE_INCLUDE)
-                note_gaps_at(&node->sites[j], snapshot->reader.arena, notes);
+    for (size_t i = 0; i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        if (site->directive->kind == KILN_DIRECTIVE_INCLUDE && !site->node->file->is_built_in)
+            note_gaps_at(site, snapshot->reader.arena, notes);
     }
 }
 

@@ -1,11 +1,10 @@
-/* The source and everything that it could include, read once into memory. What is hashed, compiled
- * and reported is this, and never the files again. */
+/* The source and everything that it could include, read once into memory. Hashing, compiling and
+ * reporting all use this copy; the files are not read again. */
 #ifndef KILN_SNAPSHOT_H
 #define KILN_SNAPSHOT_H
 
 #include "source/defines.h"
 #include "source/macros.h"
-#include "source/predefined.h"
 #include "source/reader.h"
 #include "source/unit.h"
 
@@ -32,8 +31,8 @@ typedef struct kiln_origin {
 
 typedef enum kiln_outcome {
     KILN_FOUND,
-    KILN_LEFT_TO_COMPILER, /* which may supply that header */
-    KILN_ABSENT,           /* and the compiler must not find one either */
+    KILN_LEFT_TO_COMPILER, /* not found, but the compiler may supply that header */
+    KILN_ABSENT,           /* not found, and the compiler must not find one either */
     KILN_UNREADABLE,
     KILN_UNANSWERABLE /* __has_include cannot tell, and must fail */
 } kiln_outcome;
@@ -43,7 +42,7 @@ typedef struct kiln_resolution {
     kiln_outcome outcome;
     struct kiln_node *node; /* when found */
     const char *refusal;    /* the text of an #error, when absent or unreadable */
-    bool is_missing;        /* left to the compiler, and no header that the key covers */
+    bool is_missing;        /* left to the compiler, but not a header that the key covers */
 } kiln_resolution;
 
 /* A directive within one node. */
@@ -51,10 +50,10 @@ typedef struct kiln_site {
     struct kiln_node *node;
     const kiln_directive *directive;
     KILN_LIST(kiln_resolution) resolutions;
-    /* It stays as written, with a forwarding file for each spelling. Otherwise it has at most one
-     * resolution, and is rewritten to that. */
+    /* A forwarded directive stays as written, and a small file under each name that it could spell
+     * includes the right copy. Any other has at most one resolution, and is rewritten to it. */
     bool is_forwarded;
-    bool leads_to_copies; /* it has several after all, and its macro picks a copy of one */
+    bool leads_to_copies; /* not forwarded, yet has several; its macro picks among copies */
     bool is_queued;
 } kiln_site;
 
@@ -83,9 +82,10 @@ typedef struct kiln_snapshot {
     kiln_supplied_headers supplied;
     kiln_strings search_path; /* the include directories, then the root */
     KILN_LIST(kiln_node *) nodes;
+    KILN_LIST(kiln_site *) sites;      /* of all nodes, in order */
     kiln_node *parts[KILN_PART_COUNT]; /* NULL where there is none */
-    const char *uncacheable; /* why its files cannot be known, which makes it unpinned; or NULL */
-    unsigned uses;           /* the KILN_USES_ bits, once it is expanded */
+    const char *uncacheable;           /* why its files cannot be known, or NULL */
+    unsigned uses;                     /* the KILN_USES_ bits, once it is expanded */
 
     const char *working_directory;
     const char *shadowed_include; /* why an uncacheable build of it must fail, or NULL */
@@ -95,11 +95,11 @@ typedef struct kiln_snapshot {
     bool admits_missing;
 
     kiln_map nodes_by_identity;
-    size_t followed_nodes;
+    size_t followed_nodes; /* setting this to 0 has every include resolved again */
     bool *repeated_dirs;
     bool inherits_next_dir; /* some #include_next starts where that of its includer would */
     bool uses_import;
-    KILN_LIST(kiln_site *) macro_sites;
+    bool has_macro_includes;
     KILN_LIST(kiln_site *) queued_sites;
     kiln_macros macros;
     size_t harvested_nodes;
@@ -123,10 +123,10 @@ bool kiln_snapshot_has_missing(const kiln_snapshot *snapshot);
 bool kiln_snapshot_admit_missing(kiln_snapshot *snapshot, const kiln_defines *early,
                                  const kiln_defines *late);
 
-/* Why no compile of it holds for another moment, or NULL. Its key is then new each time. */
+/* Why the program depends on the time of the compile, or NULL. Its key is then new each time. */
 const char *kiln_snapshot_why_fleeting(const kiln_snapshot *snapshot);
 
-/* Keeps the first reason. */
+/* If it is uncacheable already, the earlier reason stays. */
 void kiln_snapshot_mark_uncacheable(kiln_snapshot *snapshot, const char *format, ...)
     KILN_PRINTF(2, 3);
 
@@ -137,7 +137,7 @@ typedef KILN_LIST(clkiln_source_file) kiln_source_files;
 /* Every file that the program could include, as a table in memory would hold it. */
 kiln_source_files kiln_snapshot_files(const kiln_snapshot *snapshot, kiln_arena *arena);
 
-/* Adds a note for each #include that leads to no file. The snapshot must be whole. */
+/* Adds a note for each #include that leads to no file. The snapshot must be expanded. */
 void kiln_snapshot_note_gaps(const kiln_snapshot *snapshot, kiln_strings *notes);
 
 #endif

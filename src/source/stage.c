@@ -14,8 +14,8 @@ bool kiln_is_stage_character(char c)
     return kiln_is_name_character(c) || (c && strchr("/.-+@~", c));
 }
 
-/* A full disk should not stop a build, so there are several. A directory whose name would need
- * quoting in an option is passed over. */
+/* The directories to stage in. There are several, so that a full disk does not stop a build. A
+ * directory whose name would need quoting in an option is passed over. */
 static kiln_strings parents(kiln_arena *arena, const kiln_environment *environment)
 {
     kiln_strings list = {0};

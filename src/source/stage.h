@@ -17,14 +17,14 @@ bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_enviro
                      kiln_arena *arena, kiln_unit *staged, clkiln_error *error);
 void kiln_stage_close(kiln_stage *stage);
 
-/* The same into a directory of the caller's, which stays. On failure it sets the cause. */
+/* Stages in the caller's directory, and does not remove the files. On failure it sets the cause. */
 bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *arena,
                      kiln_unit *staged);
 
-/* Removes what killed runs left. */
+/* Removes the staging directories that killed processes left behind. */
 void kiln_stage_sweep(const kiln_environment *environment);
 
-/* Whether a path of a staged file could hold this. */
+/* Whether a path of a staged file could hold this character. */
 bool kiln_is_stage_character(char c);
 
 #endif

@@ -21,15 +21,11 @@ const char *kiln_table_tidy(kiln_arena *arena, const kiln_table *table, const ch
     return kiln_path_join(arena, kept, kiln_path_tidy(arena, name, NULL));
 }
 
-const kiln_table_entry *kiln_table_find(const kiln_table *table, const char *name)
-{
-    return table->count ? kiln_map_get(&table->by_name, kiln_bytes_of(name)) : NULL;
-}
-
 static const kiln_table_entry *target_of(kiln_arena *arena, const kiln_table *table,
                                          const clkiln_file *link)
 {
-    return kiln_table_find(table, kiln_table_tidy(arena, table, link->same_as));
+    return kiln_map_get(&table->by_name,
+                        kiln_bytes_of(kiln_table_tidy(arena, table, link->same_as)));
 }
 
 static bool resolve_link(kiln_arena *arena, const kiln_table *table, const clkiln_file *files,
@@ -37,7 +33,6 @@ static bool resolve_link(kiln_arena *arena, const kiln_table *table, const clkil
 {
     enum { MOST_LINKS = 40 };
     kiln_table_entry *link = &table->entries[index];
-    const char *name = files[index].same_as;
     const kiln_table_entry *original = link;
     const char *located_as = NULL;
     for (int step = 0; step < MOST_LINKS; step++) {
@@ -49,8 +44,8 @@ static bool resolve_link(kiln_arena *arena, const kiln_table *table, const clkil
     if (!original || files[original - table->entries].same_as)
         return kiln_arena_ok(arena, error) &&
                kiln_fail(error, CLKILN_ERROR_INPUT,
-                         "the in-memory file %s is the same as %s, which is no file of its table",
-                         link->name, name);
+                         "the in-memory file %s is the same as %s, which is not in its table",
+                         link->name, files[index].same_as);
     link->original = original;
     link->text = original->text;
     link->located_as = located_as;

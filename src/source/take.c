@@ -32,14 +32,15 @@ static bool fail_to_find(kiln_file_reader *reader, const char *file)
         return kiln_fail(reader->error, CLKILN_ERROR_INPUT,
                          "%s is a directory; name a kernel file in it", path);
     kiln_text places = {.arena = reader->arena};
-    if (reader->tables[0]->count || reader->tables[1]->count)
+    if (kiln_reader_has_tables(reader))
         kiln_text_add(&places, "\n  the files in memory");
-    for (size_t i = 0; !kiln_path_is_absolute(file) && i < reader->root.skipped.count; i++)
+    const bool is_relative = !kiln_path_is_absolute(file);
+    for (size_t i = 0; is_relative && i < reader->root.skipped.count; i++)
         kiln_text_format(&places, "\n  %s (no such directory)", reader->root.skipped.items[i]);
     kiln_text_format(&places, "\n  %s", path);
-    if (!kiln_path_is_absolute(file) && *reader->root.path)
+    if (is_relative && *reader->root.path)
         kiln_text_format(&places, " (in the root from %s)", reader->root.origin);
-    else if (!kiln_path_is_absolute(file))
+    else if (is_relative)
         kiln_text_add(&places, " (in the working directory)\n"
                                "Set CLKILN_FILE_PATH to the directory that holds the kernels.");
     return kiln_arena_ok(reader->arena, reader->error) &&
@@ -63,7 +64,7 @@ static kiln_file *read_main(kiln_file_reader *reader, const kiln_origin *origin)
     else if (file && !file->directory)
         kiln_fail(reader->error, CLKILN_ERROR_NOT_FOUND, "cannot reach the kernel file %s: %s",
                   file->path, file->content->problem);
-    /* An application that carries its kernels must not pick up what lies where it is run. */
+    /* An application that carries its kernels must not pick up files in its working directory. */
     reader->ignores_base = file && !*file->path && !*reader->root.path;
     return file;
 }

@@ -1,4 +1,4 @@
-/* A translation unit: the text and options that a compiler gets. It travels to workers and ranks.
+/* A translation unit: the text and options that a compiler gets. It is sent to workers and ranks.
  */
 #ifndef KILN_UNIT_H
 #define KILN_UNIT_H
@@ -28,7 +28,7 @@ enum {
     KILN_UNIT_OPENCL_AS_CUDA = 1 << 0, /* the texts are OpenCL C, behind clkiln's shim */
     KILN_UNIT_INTEGER_TYPES = 1 << 1,  /* clkiln supplies int32_t and the like */
     KILN_UNIT_UNCACHEABLE = 1 << 2,    /* the compiler reads the user's own files */
-    KILN_UNIT_HAS_COMPILED = 1 << 3    /* elsewhere, and is now compiled for its live program */
+    KILN_UNIT_HAS_COMPILED = 1 << 3    /* it compiled elsewhere; now its live program is needed */
 };
 
 /* The directories that a back end puts on the include path itself. Other projects may share them,

@@ -1,5 +1,5 @@
-/* What stands before a kernel's name. */
-#include "translate/declarations.h"
+/* Rewrites the specifiers and attributes before a kernel's name. */
+#include "translate/tokens.h"
 
 enum { MOST_SPECIFIERS = 16 };
 
@@ -51,7 +51,7 @@ static token *first_specifier(token *at)
     return at;
 }
 
-/* Declares the size before its kernel. Failing that, the attribute stays unknown, an error. */
+/* Declares the size before its kernel. If it cannot, the attribute fails to compile. */
 static void place_group_size(kiln_arena *arena, token *attribute)
 {
     token *list = attribute->parent;

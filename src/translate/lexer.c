@@ -33,7 +33,7 @@ static const char *end_of_operator(kiln_token token)
 
 static kiln_cl_kind kind_of(kiln_token token)
 {
-    /* An apostrophe in a dead branch's prose opens no constant. */
+    /* An apostrophe in a dead branch's prose does not open a constant. */
     const bool is_character =
         *token.start == '\'' && token.end - token.start > 1 && token.end[-1] == '\'';
     switch (token.kind) {
@@ -63,7 +63,7 @@ static kiln_cl_token edge_at(const char *at)
     return (kiln_cl_token){.text = {at, 0}, .source = {at, 0}};
 }
 
-/* An edge at the end of the line. */
+/* Returns an edge at the end of the line. */
 static kiln_cl_token next_in_line(lexer *in)
 {
     const char *previous_end = in->at;

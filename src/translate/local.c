@@ -1,5 +1,5 @@
 /* Tells apart the meanings of `local`. */
-#include "translate/declarations.h"
+#include "translate/tokens.h"
 
 #define QUALIFIERS "const volatile restrict __restrict __restrict__"
 #define OTHER_SPECIFIERS                                                                           \
@@ -16,13 +16,18 @@ typedef struct declaration {
     const char *suspects; /* the specifiers that may mean `local`, or "" */
 } declaration;
 
+static token *next_specifier(token *word)
+{
+    return kiln_cl_skip_attributes(kiln_cl_skip_word(word));
+}
+
 static token *find_declarator(token *first)
 {
     token *last_word = first;
     token *at = first;
     while (kiln_cl_is_name(at)) {
         last_word = at;
-        at = kiln_cl_skip_attributes(kiln_cl_skip_word(at));
+        at = next_specifier(at);
     }
     return kiln_cl_starts_pointer(at) ? at : last_word;
 }
@@ -39,8 +44,7 @@ static declaration read_declaration(kiln_arena *arena, token *first)
 {
     declaration found = {arena, first, find_declarator(first), ""};
     kiln_text suspects = {.arena = arena};
-    for (token *word = first; word < found.declarator;
-         word = kiln_cl_skip_attributes(kiln_cl_skip_word(word)))
+    for (token *word = first; word < found.declarator; word = next_specifier(word))
         if (is_suspect(&found, word))
             kiln_text_format(&suspects, " %.*s", (int)word->text.size, word->text.data);
     found.suspects = kiln_text_bytes(&suspects).data;
@@ -49,13 +53,12 @@ static declaration read_declaration(kiln_arena *arena, token *first)
 
 static void mark(const declaration *found, const char *macro)
 {
-    for (token *word = found->first; word < found->declarator;
-         word = kiln_cl_skip_attributes(kiln_cl_skip_word(word)))
+    for (token *word = found->first; word < found->declarator; word = next_specifier(word))
         if (is_suspect(found, word))
             kiln_cl_wrap(found->arena, macro, word, word);
 }
 
-/* NULL if the declarator has none. */
+/* Returns NULL if the declarator has no name. */
 static token *declared_name(token *at)
 {
     while (kiln_cl_is(at, "* ( " QUALIFIERS))
@@ -96,7 +99,8 @@ static void mark_variables(const declaration *found, token *end)
                            call_with_name(found, "__KILN_NO_POINTER", at));
 }
 
-/* Returns its end. `local int *p, x;` is left alone, and so is what a macro may use as parameters.
+/* Returns the end of the statement. `local int *p, x;` is left alone, and so is text that a macro
+ * may use as a parameter list.
  */
 static token *place_statement(const declaration *found)
 {
@@ -148,8 +152,7 @@ static void place_parameters(kiln_arena *arena, token *name, token *open)
     token *body = kiln_cl_skip_attributes(open->partner + 1);
     bool is_a_kernel = kiln_cl_is(body, "{ ;") && kiln_cl_is_kernel(name);
     kiln_text guards = {.arena = arena};
-    for (token *at = open + 1; at < open->partner;
-         at = (kiln_cl_is_group(at) ? at->partner : at) + 1) {
+    for (token *at = open + 1; at < open->partner; at = kiln_cl_skip_group(at)) {
         if (!kiln_cl_is_name(at) || !kiln_cl_is(at - 1, "( ,"))
             continue;
         declaration found = read_declaration(arena, at);

@@ -1,7 +1,7 @@
 /* The macros and names that are inserted here are defined under cl/clkiln/opencl_as_cuda/. */
 #include "translate/syntax.h"
 
-#include "translate/declarations.h"
+#include "translate/tokens.h"
 
 #include <string.h>
 
@@ -79,8 +79,7 @@ static bool is_component_of_one_value(token *operand)
     if (!kiln_cl_is_group(operand) || !kiln_cl_is(operand->partner + 1, ".") ||
         is_swizzle(operand->partner + 2))
         return false;
-    for (token *at = operand + 1; at < operand->partner;
-         at = (kiln_cl_is_group(at) ? at->partner : at) + 1)
+    for (token *at = operand + 1; at < operand->partner; at = kiln_cl_skip_group(at))
         if (kiln_cl_is(at, ","))
             return false;
     return true;
@@ -95,7 +94,7 @@ static void respell_cast(kiln_arena *arena, token *open)
     token *last = open->run_end;
     if (!type || last->section != open->section || last[1].kind == KILN_CL_STRING)
         return;
-    /* Left as it is, that compiles only if the type is no vector. */
+    /* Left as it is, that compiles only if the type is not a vector. */
     if (is_component_of_one_value(operand))
         return;
     bool is_sure = is_vector_type(type);
@@ -162,8 +161,8 @@ static void respell_tag(kiln_arena *arena, token *tag)
     kiln_cl_wrap(arena, "__KILN_TAG", tag, next - 1);
 }
 
-/* The header makes an unknown pragma an error. So all are blanked that OpenCL compilers ignore or
- * take as advice. */
+/* The header makes an unknown pragma an error, so this removes each pragma that OpenCL compilers
+ * ignore or treat as a hint. */
 static token *respell_pragma(kiln_arena *arena, token *hash)
 {
     token *name = hash + 2;
@@ -178,7 +177,7 @@ static token *respell_pragma(kiln_arena *arena, token *hash)
     return at;
 }
 
-/* C++17 has none, so it would keep the three characters. */
+/* C++17 has no trigraphs, so it would keep the three characters. */
 static bool holds_trigraph(const token *quoted)
 {
     const char *text = quoted->text.data;
@@ -222,7 +221,7 @@ static void respell(kiln_arena *arena, kiln_cl_tokens *tokens)
     kiln_cl_place_locals(arena, tokens);
 }
 
-/* The mark comes first, but for the snapshot's #line. */
+/* Only the snapshot's #line may precede the mark. */
 static bool is_own_header(kiln_bytes text)
 {
     const char *line_end = kiln_starts_with(text.data, "#line ") ? strchr(text.data, '\n') : NULL;

@@ -7,9 +7,16 @@
 /* Follows the main source: it closes the namespace that the header opens. */
 #define KILN_OPENCL_EPILOGUE "\n\n}\n"
 
-/* Respells what C++ would read differently from OpenCL C, in linear time, keeping each token on
+/* Rewrites what C++ would read differently from OpenCL C, in linear time, keeping each token on
  * its line. Every text of a unit must go through this, once, decoded. The header's own files come
  * back as they are. */
 kiln_bytes kiln_opencl_to_cuda(kiln_arena *arena, kiln_bytes text);
+
+/* Stands in the key for the code that changes a source after it was hashed: this translation, and
+ * the standard headers that clkiln supplies. It is not the release's version, so that warmed caches
+ * outlast an upgrade. */
+const char *kiln_cuda_revision(void);
+/* The hash of that code's tokens. A test fails until it is up to date. */
+extern const char kiln_cuda_code_hash[];
 
 #endif

@@ -86,6 +86,11 @@ kiln_cl_token *kiln_cl_skip_attributes(kiln_cl_token *at)
     return at;
 }
 
+kiln_cl_token *kiln_cl_skip_group(kiln_cl_token *at)
+{
+    return (kiln_cl_is_group(at) ? at->partner : at) + 1;
+}
+
 kiln_cl_token *kiln_cl_previous_word(kiln_cl_token *at)
 {
     return kiln_cl_is(at - 1, ")") && at[-1].partner ? at[-1].partner - 1 : at - 1;

@@ -17,7 +17,7 @@ typedef struct kiln_cl_token {
     kiln_bytes text;   /* with continued lines joined */
     kiln_bytes source; /* as written */
     kiln_cl_kind kind;
-    unsigned section; /* tokens with the same have no #if, #else or #endif between them */
+    unsigned section; /* tokens of one section have no #if, #else or #endif between them */
     unsigned ifs;     /* how many #if, #ifdef and #ifndef come before it */
     struct kiln_cl_token *partner; /* of a bracket that has one */
     struct kiln_cl_token *parent;  /* the opening bracket around it, or NULL */
@@ -57,6 +57,8 @@ bool kiln_cl_starts_pointer(const kiln_cl_token *at);
 /* Whether this is a word that can be part of a declaration's type or name. */
 bool kiln_cl_is_name(const kiln_cl_token *word);
 kiln_cl_token *kiln_cl_skip_attributes(kiln_cl_token *at);
+/* The next token, or the one after the ")" if `at` opens a pair of parentheses. */
+kiln_cl_token *kiln_cl_skip_group(kiln_cl_token *at);
 /* The token before `at`; if that ends (...), the one before those. */
 kiln_cl_token *kiln_cl_previous_word(kiln_cl_token *at);
 
@@ -67,5 +69,17 @@ const char *kiln_cl_spell(kiln_arena *arena, const kiln_cl_token *first, const k
 void kiln_cl_insert(kiln_arena *arena, kiln_text **place, const char *text);
 /* Makes the tokens from `first` to `last` the arguments of a macro. */
 void kiln_cl_wrap(kiln_arena *arena, const char *macro, kiln_cl_token *first, kiln_cl_token *last);
+
+/* The rest rewrites declarations for the macros in cl/clkiln/opencl_as_cuda/keywords.h. */
+
+/* Marks each `local`, and each word that may be a macro for it, whose declaration shows what it
+ * means. Any other `local` will not compile. */
+void kiln_cl_place_locals(kiln_arena *arena, kiln_cl_tokens *tokens);
+
+/* Puts `kernel` before attributes, and declares each required size beside its kernel. */
+void kiln_cl_respell_kernels(kiln_arena *arena, kiln_cl_tokens *tokens);
+
+/* Whether the function so named has the word `kernel` itself, where no #if can take it away. */
+bool kiln_cl_is_kernel(kiln_cl_token *name);
 
 #endif

@@ -1,10 +1,10 @@
 /* Whatever turns a source into what NVRTC compiles must be in the key. */
 #include "support/support.h"
 
-#include "source/builtin.h"
 #include "source/lexer.h"
+#include "source/table.h"
 #include "task/key.h"
-#include "translate/revision.h"
+#include "translate/syntax.h"
 
 #include <glob.h>
 #include <unistd.h>
@@ -24,7 +24,7 @@ static void the_pinned_hash_is_that_of_the_code(void **state)
     (void)state;
     assert_int_equal(chdir(KERNEL_HEADERS "/../src"), 0);
     glob_t files;
-    assert_int_equal(glob("{translate/{declarations,kernels,lexer,local,syntax,tokens},compiler/"
+    assert_int_equal(glob("{translate/{kernels,lexer,local,syntax,tokens},compiler/"
                           "nvrtc/headers,source/lexer}.[ch]",
                           GLOB_BRACE, NULL, &files),
                      0);

@@ -1,5 +1,5 @@
 /* What the rewrite of OpenCL C leaves alone, and that no text upsets it. */
-#include "source/builtin.h"
+#include "source/table.h"
 #include "support/support.h"
 #include "translate/syntax.h"
 

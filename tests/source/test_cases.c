@@ -98,7 +98,7 @@ static void links_in_a_table_may_form_a_chain_but_no_ring(void **state)
         CLKILN_REQUEST(.file = "k.cl", .files = files, .file_count = COUNT(files));
     assert_string_equal(meaning_to_clkiln(&on, request), "end");
     files[2].same_as = "b";
-    assert_contains(meaning_to_clkiln(&on, request), "which is no file of its table");
+    assert_contains(meaning_to_clkiln(&on, request), "which is not in its table");
 }
 
 static void no_table_is_promised_for_a_folder_with_two_names(void **state)

@@ -5,7 +5,7 @@
 #include "compiler/nvrtc/state.h"
 #include "runtime/cuda/image.h"
 #include "runtime/cuda/state.h"
-#include "translate/revision.h"
+#include "translate/syntax.h"
 
 #include <stdlib.h>
 
