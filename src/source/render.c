@@ -190,8 +190,8 @@ static void add_copy(const renderer *state, const kiln_site *site, size_t line,
         state->snapshot->headers_in_memory
             ? kiln_format(state->arena, "%s/clkiln-%s-\"%s\"", state->out->unit.stage, prefix, name)
             : kiln_format(state->arena, "clkiln-%s-\\\"%s\\\"", prefix, name),
-        resolution->node ? staged_text(state, resolution->node)
-                         : forwarding_text(state, site, line, resolution));
+        resolution->outcome == KILN_FOUND ? staged_text(state, resolution->node)
+                                          : forwarding_text(state, site, line, resolution));
 }
 
 static void add_forwarder(renderer *state, const kiln_site *site, size_t line,
