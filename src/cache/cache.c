@@ -19,17 +19,15 @@ static const char *own_directory(kiln_arena *arena, const clkiln_options *option
 void kiln_cache_init(kiln_cache *cache, kiln_logger *logger)
 {
     cache->logger = logger;
-    kiln_memory_cache_init(&cache->memory);
     kiln_mutex_init(&cache->history_mutex);
     kiln_mutex_init(&cache->mutex);
 }
 
 void kiln_cache_close(kiln_cache *cache)
 {
-    kiln_arena_free(&cache->reserved_arena);
+    kiln_arena_free(&cache->arena);
     kiln_mutex_destroy(&cache->mutex);
     kiln_mutex_destroy(&cache->history_mutex);
-    kiln_memory_cache_close(&cache->memory);
 }
 
 void kiln_cache_configure(kiln_cache *cache, kiln_arena *arena, const clkiln_options *options,
@@ -87,7 +85,7 @@ kiln_directory kiln_cache_open(const kiln_cache *cache, bool create, clkiln_erro
                         cache->directory);
     else
         directory = open_safely(cache->directory, true, error);
-    /* If this fails, so does whatever needs it, and that says why. */
+    /* A failure here is reported later, by whatever needs the work directory. */
     if (create && directory.descriptor)
         kiln_make_subdirectory(&directory, KILN_WORK_DIRECTORY);
     return directory;
@@ -121,20 +119,22 @@ void kiln_cache_warn(kiln_cache *cache, const clkiln_error *error)
     warn_of_place(cache, true, error);
 }
 
-bool kiln_cache_check(kiln_cache *cache)
+static kiln_record_state read_memory(kiln_cache *cache, kiln_hash key, kiln_arena *arena,
+                                     kiln_bytes *payload)
 {
-    clkiln_error trouble;
-    if (kiln_cache_is_usable(cache, &trouble))
-        return true;
-    kiln_cache_warn(cache, &trouble);
-    return false;
+    kiln_mutex_lock(&cache->mutex);
+    const kiln_bytes *kept = kiln_map_get(&cache->memory, kiln_hash_bytes(&key));
+    kiln_mutex_unlock(&cache->mutex);
+    if (kept)
+        *payload = kiln_copy_bytes(arena, *kept);
+    return kept && !arena->failed ? KILN_RECORD_WHOLE : KILN_RECORD_ABSENT;
 }
 
 kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_id id,
                                   kiln_arena *arena, kiln_bytes *payload)
 {
     if (place == KILN_MEMORY_PLACE)
-        return kiln_memory_cache_read(&cache->memory, id, arena, payload);
+        return read_memory(cache, id.key, arena, payload);
     const bool is_own = place == kiln_cache_own_place(cache);
     const char *path = is_own ? cache->directory : cache->sites.items[place - KILN_FIRST_SITE];
     clkiln_error error;

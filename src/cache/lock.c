@@ -48,7 +48,7 @@ static bool lock_among_processes(kiln_lock *lock, kiln_cache *cache)
         return false;
     }
     kiln_directory_refresh(cache->directory);
-    /* If the holder left no entry, the next would leave none either, and all would queue. */
+    /* If the holder stored no entry, we would store none either, so others need not wait for us. */
     if (lock->has_waited_for_process)
         kiln_lock_file_release(&lock->file);
     return true;

@@ -1,4 +1,4 @@
-/* The right to make one record, among a handle's threads and among processes. Thread-safe. */
+/* The lock on one key, among a handle's threads and among processes. Thread-safe. */
 #ifndef KILN_LOCK_H
 #define KILN_LOCK_H
 

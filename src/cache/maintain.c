@@ -71,6 +71,16 @@ static int compare_use(const void *a, const void *b)
     return (first->tv_nsec > second->tv_nsec) - (first->tv_nsec < second->tv_nsec);
 }
 
+bool kiln_cache_could_hold(const kiln_cache *cache, kiln_bytes payload, clkiln_error *error)
+{
+    const size_t size = kiln_record_size(payload);
+    return size <= cache->size_cap ||
+           kiln_fail(error, CLKILN_ERROR_CACHE,
+                     "an entry of %zu bytes is larger than the whole cache may be (raise "
+                     "CLKILN_CACHE_SIZE)",
+                     size);
+}
+
 bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload,
                         clkiln_error *error)
 {
@@ -78,19 +88,20 @@ bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload
     const kiln_bytes key = kiln_hash_bytes(&id.key);
     kiln_mutex_lock(&cache->mutex);
     const bool is_new = !kiln_map_get(&cache->reserved, key);
-    /* A lone record gets the verdict of storing it. */
+    /* The first record always passes here; storing it checks its size. */
     const size_t others = cache->reserved.count;
     const bool fits = !is_new || !others || cache->reserved_bytes + space <= cache->size_cap;
     if (is_new && fits) {
-        kiln_map_set(&cache->reserved_arena, &cache->reserved,
-                     kiln_copy_bytes(&cache->reserved_arena, key), cache);
+        kiln_map_set(&cache->arena, &cache->reserved, kiln_copy_bytes(&cache->arena, key), cache);
         cache->reserved_bytes += space <= cache->size_cap ? space : 0;
     }
     kiln_mutex_unlock(&cache->mutex);
-    return fits || kiln_fail(error, CLKILN_ERROR_CACHE,
-                             "the cache's cap of %" PRIu64 " bytes is taken up by what was warmed "
-                             "before it (raise CLKILN_CACHE_SIZE)",
-                             cache->size_cap);
+    if (fits || !kiln_cache_could_hold(cache, payload, error))
+        return fits;
+    return kiln_fail(error, CLKILN_ERROR_CACHE,
+                     "the cache's cap of %" PRIu64 " bytes is taken up by what was warmed "
+                     "before it (raise CLKILN_CACHE_SIZE)",
+                     cache->size_cap);
 }
 
 /* `newest` is the record just stored. Its date may tie with older ones, or even precede them when
@@ -148,7 +159,8 @@ static bool append_units(kiln_descriptor ledger, uint64_t count)
     return true;
 }
 
-/* Emptied before the survey, so that what others store meanwhile is counted twice, not never. */
+/* The ledger is emptied first, so what others store meanwhile may count twice, but is not missed.
+ */
 static bool take_survey(survey *all, kiln_descriptor ledger)
 {
     return (!ledger || kiln_empty_file(ledger)) &&
@@ -172,7 +184,8 @@ void kiln_cache_account(kiln_cache *cache, const kiln_directory *directory, kiln
         if (take_survey(&all, ledger)) {
             if (is_known || all.stats.bytes > cache->size_cap)
                 trim(cache, &all, low_mark, &id);
-            append_units(ledger, units(all.stats.bytes));
+            if (ledger)
+                append_units(ledger, units(all.stats.bytes));
         }
         kiln_arena_free(&all.arena);
     }

@@ -4,6 +4,9 @@
 
 #include "cache/cache.h"
 
+/* Fails if the record is larger than the whole cache may be. */
+bool kiln_cache_could_hold(const kiln_cache *cache, kiln_bytes payload, clkiln_error *error);
+
 /* For warming: keeps this handle from trimming the record away. Fails if the cap cannot hold it
  * along with those reserved before. */
 bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload,

@@ -3,7 +3,7 @@
  *   8 bytes   "clkiln", the kind's letter, and the format version
  *   16 bytes  XXH3-128 of those 8 bytes, the key and the payload
  *
- * The key is in the checksum, so a file under another's name is damaged too. */
+ * The key is in the checksum, so a file under the wrong name counts as damaged. */
 #ifndef KILN_RECORD_H
 #define KILN_RECORD_H
 

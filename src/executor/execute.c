@@ -1,4 +1,4 @@
-#include "executor/execute.h"
+#include "executor/executor.h"
 
 #include "os/clock.h"
 #include "source/options.h"

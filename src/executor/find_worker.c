@@ -1,8 +1,8 @@
-#include "executor/find_worker.h"
+/* Finds the worker executable, wherever the installation has been moved to. */
+#include "executor/worker.h"
 
 #include "base/files.h"
 #include "os/library.h"
-#include "os/process.h"
 
 static const char *worker_in(kiln_arena *arena, const char *directory)
 {
@@ -19,8 +19,8 @@ static const char *worker_near(kiln_arena *arena, const char *file, const char *
     return path && kiln_has_trusted_owner(path, file) ? path : NULL;
 }
 
-/* Beside it in a build tree or a bundle; from the installed library; from an installed program that
- * holds the static library. */
+/* The routes lead from a build tree or a bundle, from the installed library, and from an installed
+ * program that holds the static library. */
 static const char *find_in_own_prefix(kiln_arena *arena, const char *own_path)
 {
     static const char *const routes[] = {"", KILN_WORKER_FROM_LIBDIR, KILN_WORKER_FROM_BINDIR};

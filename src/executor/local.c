@@ -1,6 +1,5 @@
 #include "executor/local.h"
 
-#include "executor/execute.h"
 #include "source/missing.h"
 #include "source/stage.h"
 
@@ -55,8 +54,8 @@ static bool run(const kiln_local_executor *local, kiln_task *task, kiln_arena *a
                : run_in_process(local, task, arena, artifact, error);
 }
 
-static bool collect(kiln_executor *executor, const kiln_task *task, kiln_arena *arena,
-                    kiln_artifact *artifact, clkiln_error *error)
+bool kiln_run_locally(kiln_executor *executor, const kiln_task *task, kiln_arena *arena,
+                      kiln_artifact *artifact, clkiln_error *error)
 {
     const kiln_local_executor *local = (const kiln_local_executor *)executor;
     kiln_task staged = *task;
@@ -65,10 +64,4 @@ static bool collect(kiln_executor *executor, const kiln_task *task, kiln_arena *
         stage(local, &place, &staged, arena, error) && run(local, &staged, arena, artifact, error);
     kiln_stage_close(&place);
     return ok;
-}
-
-kiln_executor *kiln_local_executor_init(kiln_local_executor *local)
-{
-    local->base.collect = collect;
-    return &local->base;
 }

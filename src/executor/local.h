@@ -16,13 +16,14 @@ typedef struct kiln_local_executor {
     kiln_executor base;
     kiln_placement placement;
     kiln_pool *pool;
-    kiln_worker *worker; /* the calling thread's own; an idle one makes this the idle executor */
+    kiln_worker *worker; /* the calling thread's own */
     kiln_device *device;
     void *context;    /* for a compile in this process; with NULL it makes no live program */
     const char *name; /* of the program, for messages */
 } kiln_local_executor;
 
-/* Completes an executor whose other members are set. */
-kiln_executor *kiln_local_executor_init(kiln_local_executor *local);
+/* The `run` of a kiln_local_executor. */
+bool kiln_run_locally(kiln_executor *executor, const kiln_task *task, kiln_arena *arena,
+                      kiln_artifact *artifact, clkiln_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "executor/pool.h"
 
 #include "base/files.h"
-#include "executor/find_worker.h"
 #include "os/library.h"
 
 void kiln_pool_init(kiln_pool *pool, kiln_arena *arena, const clkiln_options *options,
@@ -22,7 +21,7 @@ bool kiln_pool_serves(const kiln_pool *pool, const kiln_device *device)
     return pool->is_enabled && device->address.size && !atomic_load(&device->refuses_workers);
 }
 
-/* A lack of descriptors, processes or memory passes, so the next build tries again. */
+/* A lack of descriptors, processes or memory is temporary, so the next build tries again. */
 static bool is_lasting(const clkiln_error *trouble)
 {
     return trouble->status == CLKILN_ERROR_NOT_FOUND || trouble->status == CLKILN_ERROR_NO_DEVICE ||

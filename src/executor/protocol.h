@@ -39,7 +39,8 @@ kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message);
 /* The message points into `encoded`. */
 bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *message);
 
-/* These fail when the other end is gone or makes no sense, on an interrupt, or without memory. */
+/* These fail when the other end is gone, on a malformed message, on an interrupt, or without
+ * memory. */
 bool kiln_message_send(kiln_descriptor channel, const kiln_message *message,
                        kiln_interrupt interrupt, kiln_arena *arena);
 bool kiln_message_receive(kiln_descriptor channel, kiln_message *message, kiln_interrupt interrupt,

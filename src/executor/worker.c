@@ -80,8 +80,8 @@ static bool exchange(kiln_worker *worker, kiln_message *message, double timeout,
                                 : "the compiler crashed: its worker went away");
 }
 
-/* A worker that speaks unasked has died while it was idle, which is no fault of the next program.
- */
+/* An unrequested message means that the worker died while idle, not that the next program
+ * crashed it. */
 bool kiln_worker_can_serve(const kiln_worker *worker, const kiln_device *device)
 {
     return worker->device && worker->device->runtime == device->runtime &&

@@ -15,7 +15,10 @@ typedef struct kiln_worker {
     kiln_process process;
 } kiln_worker;
 
-/* Whether it is running, with `device` or a like one open. */
+/* The worker executable that belongs to the library at `own_path`, or NULL if there is none. */
+const char *kiln_worker_find(kiln_arena *arena, const char *own_path);
+
+/* Whether it is running, with `device` or an identical one open. */
 bool kiln_worker_can_serve(const kiln_worker *worker, const kiln_device *device);
 
 /* Starts a new process, in place of the one that may be running. */

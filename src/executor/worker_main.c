@@ -1,6 +1,6 @@
 /* clkiln-worker compiles for the process that started it. */
 #include "device/variables.h"
-#include "executor/execute.h"
+#include "executor/executor.h"
 #include "executor/protocol.h"
 #include "os/path.h"
 #include "os/supervisor.h"

@@ -1,6 +1,5 @@
 #include "mpi/client.h"
 
-#include "mpi/outcome.h"
 #include "pipeline/local.h"
 
 #include <limits.h>
@@ -15,8 +14,7 @@ static void execute(kiln_job *job, kiln_reader *in, kiln_text *reply)
     kiln_artifact artifact = {0};
     clkiln_error error = {0};
     if (kiln_mpi_end_reading(in, &job->scratch, &error))
-        kiln_local_executor_init(&local)->collect(&local.base, &task, &job->scratch, &artifact,
-                                                  &error);
+        kiln_run_locally(&local.base, &task, &job->scratch, &artifact, &error);
     kiln_worker_stop(&worker);
     job->program = artifact.program;
     kiln_put_error(reply, &error);
@@ -53,7 +51,7 @@ kiln_mpi_message kiln_client_answer(kiln_client *client, const kiln_mpi_message 
     if (message->kind == KILN_MPI_TASK && kiln_mpi_begin_reading(message, &in, NULL)) {
         execute(job, &in, &reply);
     } else {
-        /* A task that cannot be read is the outcome: each rank of the group finds that fault. */
+        /* A task that cannot be read is shared as the outcome, so each rank reports that error. */
         client->outcome = *message;
         take_outcome(job, message);
         if (!refuses_entry(job, &reply))

@@ -1,11 +1,8 @@
 /* A collective build from start to end. Every rank makes the same collective calls in the same
  * order, whatever has failed on it. */
 #include "mpi/folders.h"
-#include "mpi/request.h"
 #include "mpi/root.h"
 #include "pipeline/report.h"
-
-#include <stdlib.h>
 
 /* Stands for the hash of a rank's request if it has none. */
 static const kiln_hash no_request = {{0}};
@@ -17,7 +14,7 @@ typedef struct assignment {
     int32_t status;       /* the root rank's own */
 } assignment;
 
-/* Only the root rank's is filled. */
+/* The requests and groups of all ranks. Only the root rank fills it. */
 typedef struct roster {
     kiln_arena arena;
     kiln_hash *requests;
@@ -41,11 +38,8 @@ static int find_leader(roster *all, kiln_map *first_with_request, int rank)
     if (first)
         return first->leader;
     kiln_map_set(&all->arena, first_with_request, request, &all->assignments[rank]);
-    const kiln_group group = {.leader = rank, .job = calloc(1, sizeof(kiln_job))};
-    if (!group.job || !KILN_PUSH(&all->arena, &all->groups, group)) {
-        free(group.job);
-        all->arena.failed = true;
-    }
+    kiln_job *job = kiln_new(&all->arena, 1, sizeof *job);
+    (void)KILN_PUSH(&all->arena, &all->groups, (kiln_group){.leader = rank, .job = job});
     return rank;
 }
 
@@ -134,9 +128,6 @@ static void take_part(kiln_client *client, clkiln *kiln)
             lead(client);
         if (own.leader != KILN_NO_GROUP)
             kiln_client_conclude(client);
-    } else {
-        for (size_t i = 0; i < all.groups.count; i++)
-            kiln_job_free(all.groups.items[i].job);
     }
     if (own.status != CLKILN_OK && job && job->device && kiln_job_ok(job))
         kiln_fail(&job->report.error, (clkiln_status)own.status, "rank %d, which reads for all, %s",
@@ -168,7 +159,7 @@ void *clkiln_private_collective_1(kiln_transport *transport, clkiln *kiln,
     if (job && transport->trouble.status != CLKILN_OK)
         job->report.error = transport->trouble;
     if (job) {
-        /* Like ranks would all write the same files. */
+        /* The ranks of a group would all write the same files. */
         job->recipe.dumps &= transport->rank_in_group == 0;
         kiln_job_finish(job);
     }

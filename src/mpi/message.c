@@ -45,7 +45,7 @@ bool kiln_mpi_end_reading(const kiln_reader *in, const kiln_arena *arena, clkiln
 {
     return kiln_arena_ok(arena, error) &&
            ((!in->failed && !in->rest.size) ||
-            kiln_fail(error, CLKILN_ERROR_SYSTEM, "a message between the ranks makes no sense"));
+            kiln_fail(error, CLKILN_ERROR_SYSTEM, "a message between the ranks is malformed"));
 }
 
 typedef struct envelope {
@@ -81,7 +81,7 @@ static kiln_mpi_message take(kiln_transport *transport, kiln_move move, int peer
     char *body = outside.size > 0 ? kiln_alloc(arena, (size_t)outside.size) : NULL;
     move_body(transport, move, peer, body, outside.size);
     const kiln_mpi_message_kind kind = (kiln_mpi_message_kind)outside.kind;
-    /* As DONE, it ends the root rank's side of the exchange. */
+    /* The kind is DONE, so that the root rank stops serving this group. */
     if (transport->trouble.status != CLKILN_OK)
         return (kiln_mpi_message){KILN_MPI_DONE, CLKILN_ERROR_SYSTEM, transport->rank, {0}};
     if (outside.size && !body)

@@ -1,10 +1,10 @@
-/* Messages of any length between ranks. No side ever falls out of step: a message that cannot be
- * written still travels, as the reason why, and one that finds no memory is still received. */
+/* Messages of any length between ranks. Sends and receives always pair up: if a message cannot
+ * be written, the reason is sent instead, and a rank with no memory for one still receives it. */
 #ifndef KILN_MPI_MESSAGE_H
 #define KILN_MPI_MESSAGE_H
 
-#include "base/wire.h"
 #include "mpi/transport.h"
+#include "pipeline/job.h"
 
 /* A group's leader sends a REQUEST, and then answers the root rank until it says DONE.
  *
@@ -37,6 +37,16 @@ void kiln_mpi_send(kiln_transport *transport, int rank, const kiln_mpi_message *
 kiln_mpi_message kiln_mpi_receive(kiln_transport *transport, int rank, kiln_arena *arena);
 /* From the group's leader to the rest, whose `message` is replaced. */
 void kiln_mpi_broadcast(kiln_transport *transport, kiln_mpi_message *message, kiln_arena *arena);
+
+/* A request holds a client's recipe. Ranks that want the same program must write equal bytes. What
+ * is read points into the input. */
+void kiln_put_request(kiln_text *out, const kiln_job *job);
+void kiln_get_request(kiln_reader *in, kiln_job *job);
+
+/* An outcome holds all that the root rank knows of a job and its clients do not. The report is
+ * copied; the artifact and the task point into the input. */
+void kiln_put_outcome(kiln_text *out, kiln_job *job);
+void kiln_get_outcome(kiln_reader *in, kiln_job *job);
 
 void kiln_put_file(kiln_text *out, clkiln_file file);
 clkiln_file kiln_get_file(kiln_reader *in);

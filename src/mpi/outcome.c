@@ -1,6 +1,6 @@
-#include "mpi/outcome.h"
-
+/* Encodes a job's outcome, which the root rank sends to its clients. */
 #include "mpi/message.h"
+
 #include "pipeline/report.h"
 
 static void put_diagnostics(kiln_text *out, const clkiln_report *report)

@@ -1,7 +1,7 @@
-#include "mpi/request.h"
+/* Encodes a client's recipe, which it sends to the root rank. */
+#include "mpi/message.h"
 
 #include "base/files.h"
-#include "mpi/message.h"
 
 static void put_table(kiln_text *out, const kiln_table *table)
 {

@@ -1,24 +1,20 @@
 /* The root rank serves all groups in rounds. Each round sends its messages before it awaits any
- * answer, so the leaders work in parallel. It releases every lock that it took, so the root rank
+ * answer, so the leaders work in parallel. A round releases all its locks, so the root rank
  * never waits for another process while it holds one. */
 #include "mpi/root.h"
 
-#include "mpi/outcome.h"
-#include "mpi/request.h"
 #include "os/clock.h"
 
-#include <string.h>
-
-/* Each costs two descriptors. Compiles past these go without. */
+/* Each lock file costs two descriptors, so further compiles in a round take none. */
 enum { MOST_LOCK_FILES = 32 };
 
 static kiln_mpi_message write_message(const kiln_group *group, kiln_arena *arena)
 {
     kiln_text body = kiln_mpi_begin_body(arena);
-    const bool is_task = group->job->machine.state == KILN_EXECUTING;
+    const bool is_task = group->state == KILN_MISSED;
     if (is_task) {
-        kiln_put_real(&body, group->executor.timeout);
-        kiln_put_task(&body, group->job->machine.task);
+        kiln_put_real(&body, kiln_machine_time_left(&group->job->machine));
+        kiln_put_task(&body, &group->job->task);
     } else {
         kiln_put_outcome(&body, group->job);
     }
@@ -54,14 +50,9 @@ static bool await_leader(kiln_group *group, kiln_reader *reply)
     return kiln_mpi_begin_reading(&answer, reply, &group->job->report.error);
 }
 
-static void submit(kiln_executor *executor, const kiln_task *task)
-{
-    (void)task;
-    send_to_leader((const kiln_group *)executor);
-}
-
-static bool collect(kiln_executor *executor, const kiln_task *task, kiln_arena *arena,
-                    kiln_artifact *artifact, clkiln_error *error)
+/* The executor's run(). The task has been sent already, at the start of the round. */
+static bool await_artifact(kiln_executor *executor, const kiln_task *task, kiln_arena *arena,
+                           kiln_artifact *artifact, clkiln_error *error)
 {
     kiln_reader in;
     if (!await_leader((kiln_group *)executor, &in))
@@ -69,9 +60,8 @@ static bool collect(kiln_executor *executor, const kiln_task *task, kiln_arena *
     kiln_get_error(&in, error);
     *artifact = kiln_get_artifact(&in, arena);
     if (error->status == CLKILN_ERROR_COMPILE && (task->unit.flags & KILN_UNIT_UNCACHEABLE))
-        kiln_error_append(error,
-                          " (it is unpinned, so the first rank that asks for it must be able "
-                          "to read its files)");
+        kiln_error_append(error, " (it is uncacheable, so the first rank that asks for it must be "
+                                 "able to read its files)");
     return kiln_mpi_end_reading(&in, arena, error) && error->status == CLKILN_OK;
 }
 
@@ -109,7 +99,7 @@ static void copy_result(kiln_job *job, const kiln_job *compiled)
     job->artifact.options = NULL;
     job->report.error = compiled->report.error;
     job->report.reason = kiln_copy(&job->arena, compiled->report.reason);
-    kiln_machine_reset(&job->machine, KILN_DONE);
+    kiln_machine_enter(&job->machine, KILN_DONE);
 }
 
 /* Different recipes can have one key, and only one of them got the lock. Without memory for this,
@@ -135,7 +125,7 @@ static void share_compiles(const kiln_group *groups, size_t count)
     kiln_arena_free(&arena);
 }
 
-/* Keys come first, lest one group's compile hold up another's probe. */
+/* All keys are made first, so that one group's compile does not delay another's probe. */
 static bool all_have_keys(const kiln_group *groups, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -153,9 +143,12 @@ static void start_round(kiln_group *groups, size_t count)
         job->machine.skips_lock_file = locks >= MOST_LOCK_FILES;
         group->state = is_for_keys ? kiln_job_make_key(job) : kiln_job_step(job);
         locks += job->machine.lock.is_held;
-        if (group->state == KILN_MISSED)
-            kiln_job_submit(job, &group->executor);
-        group->is_awaited = !is_for_keys && (group->state == KILN_HIT || group->state == KILN_DONE);
+        if (group->state == KILN_MISSED) {
+            kiln_job_task(job);
+            group->is_awaited = kiln_job_ok(job);
+        } else {
+            group->is_awaited = !is_for_keys && group->state != KILN_LOCKING;
+        }
         if (group->is_awaited)
             send_to_leader(group);
     }
@@ -166,14 +159,16 @@ static size_t finish_round(kiln_group *groups, size_t count)
 {
     size_t open = 0;
     for (kiln_group *group = groups; group < groups + count; group++) {
-        if (group->is_awaited)
+        if (group->state == KILN_MISSED)
+            kiln_job_execute(group->job, &group->executor);
+        else if (group->is_awaited)
             await_load(group);
-        else
-            kiln_job_collect(group->job);
-        if (group->is_closed)
-            kiln_job_free(group->job);
-        else
+        if (group->is_closed) {
+            kiln_arena_free(&group->job->scratch);
+            kiln_arena_free(&group->job->arena);
+        } else {
             groups[open++] = *group;
+        }
     }
     share_compiles(groups, open);
     return open;
@@ -183,7 +178,7 @@ static void pause_if_all_wait(const kiln_group *groups, size_t count)
 {
     double delay = 0;
     for (size_t i = 0; i < count; i++) {
-        if (groups[i].state == KILN_MISSED || groups[i].is_awaited)
+        if (groups[i].is_awaited)
             return;
         if (groups[i].state == KILN_LOCKING)
             delay = kiln_lock_delay(&groups[i].job->machine.lock);
@@ -211,7 +206,7 @@ static void read_request(kiln_group *group)
 void kiln_serve_groups(kiln_client *own, clkiln *kiln, kiln_group *groups, size_t count)
 {
     for (kiln_group *group = groups; group < groups + count; group++) {
-        group->executor = (kiln_executor){.submit = submit, .collect = collect};
+        group->executor = (kiln_executor){.run = await_artifact};
         group->root_client = own;
         group->job->kiln = kiln;
         read_request(group);

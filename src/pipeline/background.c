@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const double quiet_seconds = 1;
-/* A handle that never rests must not grow for ever. What is dropped is fetched by a later run. */
+/* This bounds the queue of a handle that is never idle. A later run fetches what is dropped. */
 static const size_t most_queued_bytes = (size_t)128 << 20;
 
 typedef struct kiln_fetch {
@@ -20,22 +20,17 @@ typedef struct kiln_fetch {
     char encoded[]; /* the log, then the task */
 } kiln_fetch;
 
-/* The driver replays the log of its first compile, which names files that are gone. */
-static void keep_first_log(kiln_machine *machine)
-{
-    machine->artifact.log = *(const kiln_bytes *)machine->owner;
-}
-
 static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_worker *worker,
                            kiln_placement placement)
 {
     kiln_arena arena = {0};
     clkiln_error error = {0};
     kiln_reader in = {.rest = {fetch->encoded, fetch->size}};
-    kiln_bytes log = kiln_get_bytes(&in);
+    const kiln_bytes log = kiln_get_bytes(&in);
     kiln_task task = kiln_get_task(&in, &arena);
     task.outputs = KILN_OUTPUTS_BINARY;
-    kiln_local_executor local = {.placement = placement,
+    kiln_local_executor local = {.base.run = kiln_run_locally,
+                                 .placement = placement,
                                  .pool = background->pool,
                                  .worker = worker,
                                  .device = fetch->device,
@@ -47,13 +42,13 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
                             .purpose = KILN_LOCK_FETCH,
                             .skips_lock_file = fetch->is_final,
                             .arena = &arena,
-                            .error = &error,
-                            .review = keep_first_log,
-                            .owner = &log};
+                            .error = &error};
     /* If the key is locked, another process is doing this very work. */
     if (!arena.failed && kiln_machine_look_up(&machine) == KILN_MISSED) {
-        kiln_machine_submit(&machine, kiln_local_executor_init(&local), &task);
-        kiln_machine_collect(&machine);
+        kiln_machine_execute(&machine, &local.base, &task);
+        /* The driver replays the log of its first compile, which names files that are gone. */
+        machine.artifact.log = log;
+        kiln_machine_store(&machine);
     }
     if (fetch->is_final && error.status != CLKILN_OK)
         kiln_warn_once(background->pool->logger, error.message,

@@ -16,7 +16,7 @@ void kiln_batch_enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker)
     item->next = NULL;
     *(line->first ? &line->last->next : &line->first) = item;
     line->last = item;
-    /* Not every thread can take one for workers. */
+    /* Only some threads can take a job that needs a worker, so all are woken. */
     if (for_worker)
         kiln_condition_broadcast(&batch->work_arrived);
     else
@@ -31,7 +31,7 @@ static batch_slot *dequeue(batch_queue *line)
     return item;
 }
 
-/* These two let go of the lock meanwhile. */
+/* These two release the lock while they wait. */
 
 static void start_worker(clkiln_batch *batch, kiln_worker *worker)
 {
@@ -56,7 +56,7 @@ static void wait_for_work(clkiln_batch *batch, kiln_worker *worker)
     }
 }
 
-/* Two at a time overlap the part of opening that is not serial; more would only delay the first. */
+/* Two workers can overlap the parallel part of their start; more would only delay the first. */
 static bool may_start_worker(const clkiln_batch *batch)
 {
     const batch_slot *waiting = batch->for_workers.first;
@@ -73,7 +73,7 @@ static batch_slot *take_next(clkiln_batch *batch, kiln_worker *worker)
             item = dequeue(&batch->for_workers);
         } else if (may_start_worker(batch)) {
             start_worker(batch, worker);
-            /* Also if it did not start: the job then finds its own way. */
+            /* If the worker did not start, the job compiles in this process. */
             item = dequeue(&batch->for_workers);
         } else if (!(item = dequeue(&batch->for_anyone))) {
             wait_for_work(batch, worker);
@@ -101,7 +101,7 @@ static void announce(clkiln_batch *batch, batch_slot *item)
     kiln_mutex_unlock(&batch->progress_lock);
 }
 
-/* Waiting behind other programs is no part of this one's time. */
+/* Waiting behind other programs is not part of this one's build time. */
 static void discount_queueing(batch_slot *item)
 {
     if (item->added_at > 0)

@@ -1,4 +1,5 @@
-#include "pipeline/dump.h"
+/* Writes all that went into the compiler and came out of it, for a bug report. */
+#include "pipeline/job.h"
 
 #include "base/files.h"
 #include "source/lexer.h"

@@ -1,6 +1,5 @@
 #include "pipeline/history.h"
 
-#include "cache/store.h"
 #include "task/key.h"
 
 #include <string.h>
@@ -20,7 +19,7 @@ static kiln_record_id history_of(kiln_job *job)
     const kiln_file *main = job->snapshot.parts[KILN_PART_MAIN]->file;
     kiln_put_string(&identity, job->report.name);
     kiln_put_string(&identity, main->name);
-    /* Only its text tells a source without a name from another. */
+    /* Sources without a name can be told apart only by their text. */
     if (!*job->recipe.origin.file && strcmp(job->report.name, main->name) == 0)
         kiln_put_hash(&identity, main->content->hash);
     kiln_put_number(&identity, job->recipe.origin.is_cpp);
@@ -71,7 +70,8 @@ static bool write_history(kiln_job *job)
     kiln_put_bytes(&payload, kiln_text_bytes(&keys));
     const kiln_record_id id = history_of(job);
     const bool ok =
-        !job->scratch.failed && kiln_cache_store(cache, id, kiln_text_bytes(&payload), NULL);
+        !job->scratch.failed &&
+        kiln_machine_write(&job->machine, id, kiln_text_bytes(&payload), &(clkiln_error){0});
     kiln_mutex_unlock(&cache->history_mutex);
     return ok;
 }
@@ -94,14 +94,13 @@ double kiln_history_driver_cache_seconds(kiln_job *job)
 
 void kiln_history_record(kiln_job *job, const kiln_artifact *artifact)
 {
-    kiln_cache *cache = &job->kiln->cache;
     if (!write_history(job) || artifact->binary.size ||
         !kiln_recipe_driver(&job->recipe)->binary_is_costly ||
         kiln_history_driver_cache_seconds(job) > 0)
         return;
     kiln_text marker = {.arena = &job->scratch};
     kiln_put_number(&marker, (uint64_t)(artifact->seconds * 1e6) + 1);
-    kiln_cache_store(cache, marker_of(job), kiln_text_bytes(&marker), NULL);
+    kiln_machine_write(&job->machine, marker_of(job), kiln_text_bytes(&marker), &(clkiln_error){0});
 }
 
 const char *kiln_history_explain_miss(kiln_job *job)

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static bool has_memory(kiln_job *job)
+static bool check_memory(kiln_job *job)
 {
     return kiln_arena_ok(&job->arena, &job->report.error) &&
            kiln_arena_ok(&job->scratch, &job->report.error);
@@ -27,7 +27,7 @@ static bool bind_device(kiln_job *job, clkiln_target target)
                      "a program cannot be loaded without a context; use clkiln_warm()");
 }
 
-/* Where a binary is slow to fetch, only those who need it wait for it. */
+/* If the driver is slow to give a binary, only the builds that need one wait for it. */
 static kiln_outputs outputs_for(const kiln_job *job)
 {
     const kiln_recipe *recipe = &job->recipe;
@@ -101,8 +101,7 @@ static void start_machine(kiln_job *job, kiln_artifact_kind kind, kiln_hash key,
                        .timeout = job->recipe.timeout > 0 ? job->recipe.timeout - waited : 0,
                        .name = job->report.name,
                        .arena = &job->scratch,
-                       .error = &job->report.error,
-                       .owner = job};
+                       .error = &job->report.error};
 }
 
 static void start_probe(kiln_job *job)
@@ -128,18 +127,6 @@ static kiln_caching caching_for(const kiln_job *job)
     return KILN_CACHE_ON_DISK;
 }
 
-static void review_compile(kiln_machine *machine)
-{
-    kiln_job *job = machine->owner;
-    kiln_artifact *artifact = &machine->artifact;
-    artifact->log = kiln_log_unstage(&job->scratch, artifact->log.size ? artifact->log.data : "",
-                                     &job->rendering, &job->snapshot,
-                                     kiln_recipe_driver(&job->recipe)->ignores_line_directives);
-    /* This comes before the program is stored, so that trimming for it cannot take the program. */
-    if (kiln_job_ok(job) && machine->caching >= KILN_CACHE_ON_DISK)
-        kiln_history_record(job, artifact);
-}
-
 /* `reason` says why the files that the compiler will read are not known, or is NULL. */
 static void start_compile(kiln_job *job, const char *reason)
 {
@@ -150,13 +137,12 @@ static void start_compile(kiln_job *job, const char *reason)
     if (!job->uncacheable)
         job->uncacheable = kiln_snapshot_why_fleeting(&job->snapshot);
     start_machine(job, KILN_ARTIFACT_PROGRAM, job->key, caching_for(job));
-    /* A copy in memory must not pass for a warmed entry. */
+    /* A copy in memory must not count as a warmed entry. */
     job->machine.replaces_entry = job->recipe.must_store && !uses_disk(job);
-    /* Another request may have left one there that has no log; see choose_token(). */
+    /* Another request may have left an entry without a log in memory; see choose_token(). */
     job->machine.has_refused_memory = job->recipe.needs_log && uses_disk(job) &&
                                       kiln_recipe_driver(&job->recipe)->own_cache_drops_log;
-    job->machine.review = review_compile;
-    if (has_memory(job))
+    if (check_memory(job))
         job->phase = KILN_KEYED;
 }
 
@@ -165,7 +151,7 @@ kiln_state kiln_job_make_key(kiln_job *job)
     if (kiln_job_ok(job) && job->phase == KILN_PLANNED &&
         kiln_recipe_needs_warp_size(&job->recipe, &job->snapshot))
         start_probe(job);
-    if (kiln_job_ok(job) && job->phase == KILN_PROBING && has_memory(job)) {
+    if (kiln_job_ok(job) && job->phase == KILN_PROBING && check_memory(job)) {
         const kiln_state state = kiln_machine_look_up(&job->machine);
         if (state == KILN_LOCKING || state == KILN_MISSED)
             return state;
@@ -179,7 +165,7 @@ kiln_state kiln_job_make_key(kiln_job *job)
         job->report.reason = job->uncacheable;
     }
     if (!kiln_job_ok(job))
-        kiln_machine_reset(&job->machine, KILN_DONE);
+        kiln_machine_enter(&job->machine, KILN_DONE);
     return KILN_DONE;
 }
 
@@ -194,8 +180,9 @@ static void check_warmed(kiln_job *job)
                  job->report.name, trouble);
 }
 
-/* Where a hit in the driver's own cache comes with no log, the source normally never repeats, as
- * that log would be stored or judged. If nothing can be stored, that cache is the only one left. */
+/* The token goes into the source, so a unique one makes the driver's own cache miss. That is needed
+ * where its hits have no log, as we store the log or check it for warnings. But if our cache cannot
+ * store anything, the driver's is the only one left, and is allowed to hit. */
 static kiln_hash choose_token(kiln_job *job)
 {
     const kiln_implementation *driver = kiln_recipe_driver(&job->recipe);
@@ -206,8 +193,12 @@ static kiln_hash choose_token(kiln_job *job)
         return kiln_hash_of(job->ingredients);
     if (job->recipe.needs_log || !uses_disk(job))
         return kiln_unique_hash();
-    if (job->machine.caching == KILN_CACHE_ON_DISK && !kiln_cache_check(&job->kiln->cache))
+    clkiln_error trouble;
+    if (job->machine.caching == KILN_CACHE_ON_DISK &&
+        !kiln_cache_is_usable(&job->kiln->cache, &trouble)) {
+        kiln_cache_warn(&job->kiln->cache, &trouble);
         job->machine.caching = KILN_CACHE_IN_MEMORY;
+    }
     return job->machine.caching < KILN_CACHE_ON_DISK ? kiln_hash_of(job->ingredients)
                                                      : kiln_unique_hash();
 }
@@ -250,18 +241,22 @@ const kiln_task *kiln_job_task(kiln_job *job)
                             .key = job->key,
                             .outputs = job->recipe.outputs,
                             .unit = job->rendering.unit};
+    check_memory(job);
     return &job->task;
 }
 
-void kiln_job_submit(kiln_job *job, kiln_executor *executor)
+static void record_compile(kiln_job *job, kiln_artifact *artifact)
 {
-    const kiln_task *task = kiln_job_task(job);
-    if (has_memory(job))
-        kiln_machine_submit(&job->machine, executor, task);
+    artifact->log = kiln_log_unstage(&job->scratch, artifact->log.size ? artifact->log.data : "",
+                                     &job->rendering, &job->snapshot,
+                                     kiln_recipe_driver(&job->recipe)->ignores_line_directives);
+    /* The history is stored first, so that trimming the cache for it cannot remove the program. */
+    if (kiln_job_ok(job) && job->machine.caching >= KILN_CACHE_ON_DISK)
+        kiln_history_record(job, artifact);
 }
 
-/* The source refuses files that the snapshot lacks. If that is why it failed, the compiler may have
- * them among its own, so it gets another try. */
+/* The rendered source fails to compile if it needs a file that the snapshot lacks. That may be one
+ * of the compiler's own headers, so the compile is then repeated without the cache. */
 static bool retry_with_missing_files(kiln_job *job)
 {
     if (job->report.error.status != CLKILN_ERROR_COMPILE ||
@@ -273,14 +268,19 @@ static bool retry_with_missing_files(kiln_job *job)
     return true;
 }
 
-void kiln_job_collect(kiln_job *job)
+void kiln_job_execute(kiln_job *job, kiln_executor *executor)
 {
-    if (job->machine.state != KILN_EXECUTING)
+    kiln_machine *machine = &job->machine;
+    const kiln_task *task = kiln_job_task(job);
+    if (!kiln_job_ok(job))
         return;
-    kiln_machine_collect(&job->machine);
+    kiln_machine_execute(machine, executor, task);
+    if (job->phase == KILN_KEYED)
+        record_compile(job, &machine->artifact);
+    kiln_machine_store(machine);
     if (job->phase != KILN_KEYED || retry_with_missing_files(job))
         return;
-    job->artifact = job->machine.artifact;
+    job->artifact = machine->artifact;
     job->program = job->artifact.program;
     if (!kiln_job_ok(job))
         return;

@@ -19,7 +19,7 @@ void kiln_job_read_files(kiln_job *job);
 /* These two take the job as far as it can go by itself, and return what it needs next:
  *
  *   KILN_LOCKING   to be called again soon
- *   KILN_MISSED    kiln_job_submit() and kiln_job_collect()
+ *   KILN_MISSED    kiln_job_execute()
  *   KILN_HIT         to have its artifact loaded, or else kiln_job_refuse()
  *   KILN_DONE      nothing
  *
@@ -27,13 +27,16 @@ void kiln_job_read_files(kiln_job *job);
 kiln_state kiln_job_make_key(kiln_job *job);
 kiln_state kiln_job_step(kiln_job *job);
 
-void kiln_job_submit(kiln_job *job, kiln_executor *executor);
-void kiln_job_collect(kiln_job *job);
+void kiln_job_execute(kiln_job *job, kiln_executor *executor);
 /* Loading the artifact failed with `error`. Unless `is_rejected`, the entry is not at fault. */
 void kiln_job_refuse(kiln_job *job, const clkiln_error *error, bool is_rejected);
 
-/* The task of the present phase. It is made on first use, as a hit has no need of it. */
+/* The task of the present phase. It is made on first use, as a hit does not need it. If memory
+ * runs out for that, the job fails. */
 const kiln_task *kiln_job_task(kiln_job *job);
+
+/* Writes the files of DUMP_INTERM_FILES. The job's report must be complete. */
+void kiln_job_dump(kiln_job *job);
 
 /* `job` may be NULL. */
 void kiln_job_free(kiln_job *job);

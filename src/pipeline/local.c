@@ -29,7 +29,8 @@ kiln_local_executor kiln_job_executor(kiln_job *job, const kiln_task *task, kiln
     const bool is_isolated = (job->recipe.flags & CLKILN_ISOLATE) || job->recipe.timeout > 0 ||
                              task->outputs == KILN_OUTPUTS_FAST_BINARY ||
                              job->kind == KILN_JOB_IN_BATCH;
-    return (kiln_local_executor){.placement =
+    return (kiln_local_executor){.base.run = kiln_run_locally,
+                                 .placement =
                                      is_isolated ? KILN_IN_WORKER_IF_POSSIBLE : KILN_IN_PROCESS,
                                  .pool = &job->kiln->pool,
                                  .worker = worker,
@@ -50,8 +51,7 @@ static void execute(kiln_job *job, kiln_worker *worker)
     const double start = first_time > 0 ? begin_timed_work(job->device) : 0;
     if (start > 0)
         local.placement = KILN_IN_PROCESS;
-    kiln_job_submit(job, kiln_local_executor_init(&local));
-    kiln_job_collect(job);
+    kiln_job_execute(job, &local.base);
     if (start > 0)
         end_timed_work(job->device, start, 0.7 * first_time);
 }
@@ -75,7 +75,7 @@ static void preload(kiln_job *job, kiln_worker *worker)
     local.base.timeout = job->recipe.timeout;
     kiln_artifact unused;
     clkiln_error ignored;
-    kiln_local_executor_init(&local)->collect(&local.base, &task, &job->scratch, &unused, &ignored);
+    kiln_run_locally(&local.base, &task, &job->scratch, &unused, &ignored);
 }
 
 /* On a new node, a binary that lacks its fast form has to be assembled again, one program at a
@@ -117,8 +117,7 @@ void kiln_job_make_program(kiln_job *job)
     kiln_local_executor local = kiln_job_executor(job, &task, NULL);
     local.placement = KILN_IN_PROCESS;
     kiln_artifact again = {0};
-    kiln_local_executor_init(&local)->collect(&local.base, &task, &job->scratch, &again,
-                                              &job->report.error);
+    kiln_run_locally(&local.base, &task, &job->scratch, &again, &job->report.error);
     job->program = again.program;
 }
 
@@ -127,12 +126,12 @@ void kiln_job_schedule_fetch(kiln_job *job)
     if (!kiln_job_ok(job) || job->machine.caching < KILN_CACHE_ON_DISK ||
         !kiln_recipe_driver(&job->recipe)->binary_is_costly)
         return;
-    /* Only the variable says that this run is there to be recorded in the cache. */
+    /* Only the WARM variable, not the flag, asks to store the code that launches specialise. */
     const bool is_final = job->kiln->environment.warm && job->kind != KILN_JOB_WARM;
     if (!is_final && (job->artifact.binary.size || !kiln_cache_is_usable(&job->kiln->cache, NULL)))
         return;
     const kiln_task *task = kiln_job_task(job);
-    if (!job->scratch.failed)
+    if (kiln_job_ok(job))
         kiln_background_add(&job->kiln->background, job->device, task, job->artifact.log, is_final);
 }
 
@@ -151,7 +150,7 @@ kiln_wait kiln_job_advance(kiln_job *job, kiln_worker *worker, bool may_wait_for
         if (state == KILN_LOCKING)
             return KILN_WAITS_FOR_LOCK;
         if (state == KILN_MISSED && may_wait_for_worker && should_wait_for_worker(job, worker)) {
-            kiln_machine_reset(&job->machine, KILN_LOOKING_UP);
+            kiln_machine_enter(&job->machine, KILN_LOOKING_UP);
             return KILN_WAITS_FOR_WORKER;
         }
         if (state == KILN_MISSED)

@@ -1,21 +1,15 @@
 #include "pipeline/machine.h"
 
 #include "cache/maintain.h"
-#include "cache/store.h"
 
-/* Shorter waits are the ordinary price of compiling once. */
+/* A shorter wait for another build is normal, and gets no warning. */
 static const double announced_wait_seconds = 5;
 
-static kiln_state enter(kiln_machine *machine, kiln_state state)
+kiln_state kiln_machine_enter(kiln_machine *machine, kiln_state state)
 {
-    if (state != KILN_MISSED && state != KILN_EXECUTING)
+    if (state != KILN_MISSED && state != KILN_EXECUTED)
         kiln_lock_release(&machine->lock, machine->cache);
     return machine->state = state;
-}
-
-void kiln_machine_reset(kiln_machine *machine, kiln_state state)
-{
-    enter(machine, state);
 }
 
 static bool uses_disk(const kiln_machine *machine)
@@ -44,7 +38,7 @@ static void pass_over(kiln_machine *machine, const char *reason, bool is_bad)
 void kiln_machine_refuse(kiln_machine *machine, const char *reason, bool is_bad)
 {
     pass_over(machine, reason, is_bad);
-    enter(machine, KILN_LOOKING_UP);
+    kiln_machine_enter(machine, KILN_LOOKING_UP);
 }
 
 /* Warming one program must not push out another that was warmed with it. */
@@ -89,7 +83,7 @@ static bool find(kiln_machine *machine)
     while (uses_disk(machine) && KILN_FIRST_SITE + machine->next_site < own_place)
         if (find_in(machine, KILN_FIRST_SITE + machine->next_site++))
             return true;
-    /* Another process may replace a refused entry, so it gets one more look under the lock. */
+    /* Another process may replace a refused entry, so it is read once more under the lock. */
     return uses_disk(machine) && machine->own_refusals <= machine->lock.is_held &&
            find_in(machine, own_place);
 }
@@ -102,7 +96,7 @@ static kiln_state keep_waiting(kiln_machine *machine)
                   "timed out after %g s, waiting for another build of the same program; if its "
                   "process is stopped or stuck, end it",
                   machine->timeout);
-        return enter(machine, KILN_DONE);
+        return kiln_machine_enter(machine, KILN_DONE);
     }
     if (waited > announced_wait_seconds && machine->lock.has_waited_for_process &&
         !machine->has_announced_wait) {
@@ -111,7 +105,7 @@ static kiln_state keep_waiting(kiln_machine *machine)
                  "%s: waiting for another process that is compiling it, for two minutes at most",
                  machine->name);
     }
-    return enter(machine, KILN_LOCKING);
+    return kiln_machine_enter(machine, KILN_LOCKING);
 }
 
 kiln_state kiln_machine_look_up(kiln_machine *machine)
@@ -119,24 +113,37 @@ kiln_state kiln_machine_look_up(kiln_machine *machine)
     if (machine->state != KILN_LOOKING_UP && machine->state != KILN_LOCKING)
         return machine->state;
     if (machine->caching == KILN_CACHE_NOWHERE)
-        return enter(machine, KILN_MISSED);
+        return kiln_machine_enter(machine, KILN_MISSED);
     if (find(machine))
-        return enter(machine, KILN_HIT);
+        return kiln_machine_enter(machine, KILN_HIT);
     if (!kiln_lock_try(&machine->lock, machine->cache, machine->key, machine->purpose,
                        uses_disk(machine) && !machine->skips_lock_file))
         return keep_waiting(machine);
-    /* Whoever had the lock may have finished since the last look. */
-    return enter(machine, find(machine) ? KILN_HIT : KILN_MISSED);
+    /* The previous holder of the lock may have stored the artifact since the last look-up. */
+    return kiln_machine_enter(machine, find(machine) ? KILN_HIT : KILN_MISSED);
 }
 
-void kiln_machine_submit(kiln_machine *machine, kiln_executor *executor, const kiln_task *task)
+double kiln_machine_time_left(const kiln_machine *machine)
 {
-    machine->executor = executor;
-    machine->task = task;
-    executor->timeout = machine->timeout > 0 ? machine->timeout - machine->lock.waited : 0;
-    enter(machine, KILN_EXECUTING);
-    if (executor->submit)
-        executor->submit(executor, task);
+    return machine->timeout > 0 ? machine->timeout - machine->lock.waited : 0;
+}
+
+void kiln_machine_execute(kiln_machine *machine, kiln_executor *executor, const kiln_task *task)
+{
+    executor->timeout = kiln_machine_time_left(machine);
+    executor->run(executor, task, machine->arena, &machine->artifact, machine->error);
+    kiln_machine_enter(machine, KILN_EXECUTED);
+}
+
+bool kiln_machine_write(kiln_machine *machine, kiln_record_id id, kiln_bytes payload,
+                        clkiln_error *error)
+{
+    if (kiln_cache_store(machine->cache, id, payload, error))
+        return true;
+    /* Warming does not go on without the cache, and reports the failure itself. */
+    if (machine->caching < KILN_CACHE_WARM)
+        kiln_cache_warn(machine->cache, error);
+    return false;
 }
 
 static void store(kiln_machine *machine)
@@ -149,21 +156,17 @@ static void store(kiln_machine *machine)
         return;
     clkiln_error trouble = {.message = "the cache is off"};
     if (uses_disk(machine) &&
-        kiln_cache_store(machine->cache, record_of(machine), kiln_text_bytes(&payload), &trouble))
+        kiln_machine_write(machine, record_of(machine), kiln_text_bytes(&payload), &trouble))
         return;
     machine->store_trouble = kiln_copy(machine->arena, trouble.message);
-    kiln_memory_cache_store(&machine->cache->memory, record_of(machine), kiln_text_bytes(&payload));
+    kiln_cache_store_in_memory(machine->cache, machine->key, kiln_text_bytes(&payload));
 }
 
-void kiln_machine_collect(kiln_machine *machine)
+void kiln_machine_store(kiln_machine *machine)
 {
-    machine->executor->collect(machine->executor, machine->task, machine->arena, &machine->artifact,
-                               machine->error);
-    if (machine->review)
-        machine->review(machine);
     if (!kiln_artifact_is_storable(&machine->artifact))
         machine->store_trouble = "the driver gives no binary";
     else if (machine->error->status == CLKILN_OK && machine->caching != KILN_CACHE_NOWHERE)
         store(machine);
-    enter(machine, KILN_DONE);
+    kiln_machine_enter(machine, KILN_DONE);
 }

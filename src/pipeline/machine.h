@@ -1,10 +1,10 @@
 /* The state machine that takes one task to its artifact. Nothing else locks a key or stores one.
  *
- *     LOOKING_UP -> LOCKING -> MISSED -> EXECUTING -> DONE
+ *     LOOKING_UP -> LOCKING -> MISSED -> EXECUTED -> DONE
  *         |            |
  *         +------------+-----> HIT, or back to LOOKING_UP if the artifact is refused
  *
- * It holds the lock in MISSED and EXECUTING, and in no other state. It never waits for a lock, so
+ * It holds the lock in MISSED and EXECUTED, and in no other state. It never waits for a lock, so
  * one thread can drive many. The task itself is needed only on a miss, and its key before that. */
 #ifndef KILN_MACHINE_H
 #define KILN_MACHINE_H
@@ -17,11 +17,11 @@ typedef enum kiln_state {
     KILN_LOCKING, /* another thread or process is at work on this key */
     KILN_HIT,
     KILN_MISSED,
-    KILN_EXECUTING,
+    KILN_EXECUTED,
     KILN_DONE /* with an artifact or an error */
 } kiln_state;
 
-/* Each has the cache do more than the one before. */
+/* Each level asks more of the cache than the one before. */
 typedef enum kiln_caching {
     KILN_CACHE_NOWHERE,
     KILN_CACHE_IN_MEMORY,
@@ -30,10 +30,8 @@ typedef enum kiln_caching {
     KILN_CACHE_WARM_FINAL /* nor is an entry that warming can improve */
 } kiln_caching;
 
-typedef struct kiln_machine kiln_machine;
-
-/* The owner sets the members down to `owner`, and zeroes the rest. */
-struct kiln_machine {
+/* The owner sets the members down to `error`, and zeroes the rest. */
+typedef struct kiln_machine {
     kiln_cache *cache;
     kiln_hash key;
     kiln_artifact_kind kind;
@@ -45,9 +43,6 @@ struct kiln_machine {
     const char *name;     /* for messages */
     kiln_arena *arena;
     clkiln_error *error;
-    /* Sees each new artifact, even of a failed task, before it is stored. May be NULL. */
-    void (*review)(kiln_machine *machine);
-    void *owner;
 
     kiln_state state;
     kiln_artifact artifact;
@@ -58,11 +53,9 @@ struct kiln_machine {
     size_t place;     /* where the artifact was found */
     size_t next_site; /* sites do not change, so each is asked once */
     bool has_refused_memory;
-    int own_refusals; /* of what the handle's own directory had */
+    int own_refusals; /* how often the entry in the handle's own directory was refused */
     bool has_announced_wait;
-    kiln_executor *executor;
-    const kiln_task *task;
-};
+} kiln_machine;
 
 /* Goes from LOOKING_UP or LOCKING as far as it can. In any other state it does nothing. */
 kiln_state kiln_machine_look_up(kiln_machine *machine);
@@ -70,12 +63,18 @@ kiln_state kiln_machine_look_up(kiln_machine *machine);
 /* From HIT, goes on searching. `is_bad` removes the entry, where the cache may. */
 void kiln_machine_refuse(kiln_machine *machine, const char *reason, bool is_bad);
 
-/* From MISSED. The executor and the task must last until kiln_machine_collect() returns. */
-void kiln_machine_submit(kiln_machine *machine, kiln_executor *executor, const kiln_task *task);
-/* From EXECUTING: waits for the artifact and stores it. */
-void kiln_machine_collect(kiln_machine *machine);
+/* The seconds that waiting has left for the task; 0 is no limit. */
+double kiln_machine_time_left(const kiln_machine *machine);
+/* Goes from MISSED to EXECUTED, where the owner may edit the artifact. */
+void kiln_machine_execute(kiln_machine *machine, kiln_executor *executor, const kiln_task *task);
+/* Goes from EXECUTED to DONE, and stores the artifact unless the task failed. */
+void kiln_machine_store(kiln_machine *machine);
 
-/* From any state, goes to LOOKING_UP or DONE. */
-void kiln_machine_reset(kiln_machine *machine, kiln_state state);
+/* Writes one record to disk. A failure is logged too, unless this is warming. */
+bool kiln_machine_write(kiln_machine *machine, kiln_record_id id, kiln_bytes payload,
+                        clkiln_error *error);
+
+/* Goes from any state to `state`, and returns it. Owners pass only LOOKING_UP or DONE. */
+kiln_state kiln_machine_enter(kiln_machine *machine, kiln_state state);
 
 #endif

@@ -59,7 +59,7 @@ static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_req
     return kiln_table_fill(arena, &recipe->files, request->files, request->file_count, error);
 }
 
-/* For text that reaches the compiler past the snapshot. */
+/* This is for text that reaches the compiler without being in the snapshot. */
 static bool uses_clock(kiln_arena *arena, const char *text)
 {
     return kiln_predefined_uses(arena, &(kiln_strings){&text, 1, 1}, false) & KILN_USES_CLOCK;
@@ -130,7 +130,7 @@ static void warn_of_options(kiln_recipe *recipe, clkiln *kiln, const kiln_option
     }
 }
 
-/* WARM leaves alone what is kept out of the cache on purpose, which it could only fail. */
+/* The WARM variable skips builds that are kept out of the cache on purpose, as they would fail. */
 static unsigned flags_in_force(const clkiln *kiln, unsigned flags)
 {
     const bool may_store = !kiln->cache.is_off && !(flags & CLKILN_NO_CACHE);

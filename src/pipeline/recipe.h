@@ -11,7 +11,7 @@ typedef struct kiln_recipe {
     unsigned flags;  /* the request's, and CLKILN_WARM if the variable asks for it */
     bool must_store; /* the request itself asks for warming */
     bool dumps;
-    bool needs_log; /* for the verdict, or to show it */
+    bool needs_log; /* to check it for warnings, or to show it */
     kiln_outputs outputs;
     bool can_improve_entry; /* warming here can add to an entry that is not final */
     double timeout;

@@ -66,7 +66,7 @@ kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapsho
     return kiln_text_bytes(&ingredients);
 }
 
-/* A name that only "##" puts together has had no probe, and must not pass for 0 in an #if. */
+/* A name that only "##" puts together has not been probed, and must not count as 0 in an #if. */
 static kiln_defines with_unprobed_warp_size(const kiln_recipe *recipe, kiln_arena *arena)
 {
     kiln_defines traps = {0};

@@ -1,7 +1,6 @@
 #include "pipeline/report.h"
 
 #include "os/clock.h"
-#include "pipeline/dump.h"
 #include "pipeline/format.h"
 #include "source/log.h"
 
@@ -112,7 +111,7 @@ static void fill(kiln_job *job)
     report->milliseconds = (kiln_now() - job->started) * 1e3;
 }
 
-/* The request's own, which include each -D that `options` no longer shows. */
+/* Logs the request's own defines, which include each -D that `options` no longer shows. */
 static void tell_defines(kiln_job *job)
 {
     const kiln_defines *defines = &job->recipe.late;

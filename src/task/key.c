@@ -40,7 +40,7 @@ static void add_defines(kiln_text *ingredients, ingredient_kind kind, const kiln
 {
     for (size_t i = 0; i < defines->count; i++) {
         const kiln_define *define = &defines->items[i];
-        /* The head's NUL parts it from the value, and its absence marks a removal. */
+        /* The head's NUL separates it from the value, and its absence marks a removal. */
         const kiln_bytes parts[] = {{define->head, strlen(define->head) + (define->value != NULL)},
                                     kiln_bytes_of(define->value)};
         add(ingredients, kind, define->name, kiln_hash_parts(parts, KILN_COUNT(parts)));
@@ -182,7 +182,7 @@ const char *kiln_key_explain(kiln_arena *arena, kiln_bytes before, kiln_bytes no
     for (size_t i = 0; i < old.list.count; i++)
         if (!kiln_map_get(&new.by_identity, old.list.items[i].identity))
             say(&story, &old.list.items[i], "is gone");
-    /* The graph changes with most edits, and is news only when nothing else is. */
+    /* The graph changes with most edits, so it is named only if nothing else changed. */
     if (!story.count)
         say_news(&story, &old, &new, INCLUDE_GRAPH);
     if (story.count > MOST_SHOWN)

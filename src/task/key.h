@@ -19,7 +19,8 @@ void kiln_key_add_defines(kiln_text *ingredients, const kiln_defines *early,
                           const kiln_defines *late);
 void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot);
 
-/* Reads a list of ingredients, which ends with the input or before a number that starts none. */
+/* Reads a list of ingredients, up to the end of the input or the first number that is not a kind.
+ */
 kiln_bytes kiln_get_ingredients(kiln_reader *in);
 
 /* "consts.h changed, define N is new". NULL if they do not differ. */

@@ -2,7 +2,6 @@
  * it, or raise KILN_FORMAT_VERSION and pin the new values. */
 #include "cache/fixture.h"
 
-#include "cache/store.h"
 #include "pipeline/handle.h"
 #include "task/artifact.h"
 

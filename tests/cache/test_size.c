@@ -2,12 +2,12 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
-#include "cache/store.h"
 #include "pipeline/handle.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 static void set_last_use(const char *path, time_t seconds_from_now)
 {
@@ -105,6 +105,39 @@ static void an_entry_larger_than_the_cap_pushes_out_nothing(void **state)
     run(numbered(1));
     assert_compiled(run(large(1)), "first build");
     assert_contains(heard.text, "raise CLKILN_CACHE_SIZE");
+    assert_hit(run(numbered(1)));
+}
+
+static void warming_under_too_small_a_cap_says_only_that_it_failed(void **state)
+{
+    (void)state;
+    static const uint64_t caps[] = {1, 50000};
+    for (size_t c = 0; c < COUNT(caps); c++) {
+        set_cap(caps[c]);
+        clkiln *kiln = open_kiln(NULL);
+        for (size_t i = 0; i < 2; i++) {
+            const outcome warmed = build_on(kiln, gpu, with_flags(large(i), CLKILN_WARM));
+            assert_int_equal(warmed.error.status, CLKILN_ERROR_CACHE);
+            assert_contains(warmed.error.message, "is larger than the whole cache may be");
+        }
+        clkiln_close(kiln);
+    }
+    assert_warnings(0);
+}
+
+static void a_ledger_that_cannot_be_opened_leaves_standard_input_alone(void **state)
+{
+    (void)state;
+    write_file(format("%s/clkiln-work/ledger/obstacle", cache_directory()), "");
+    FILE *input = tmpfile();
+    const int saved = dup(STDIN_FILENO);
+    dup2(fileno(input), STDIN_FILENO);
+    run(numbered(1));
+    const off_t written = lseek(STDIN_FILENO, 0, SEEK_END);
+    dup2(saved, STDIN_FILENO);
+    close(saved);
+    fclose(input);
+    assert_int_equal(written, 0);
     assert_hit(run(numbered(1)));
 }
 
@@ -210,6 +243,8 @@ int main(void)
         FAKE_TEST(any_cap_holds_after_each_store_and_keeps_the_newest),
         FAKE_TEST(an_entry_dated_in_the_future_does_not_push_out_the_newest),
         FAKE_TEST(an_entry_larger_than_the_cap_pushes_out_nothing),
+        FAKE_TEST(warming_under_too_small_a_cap_says_only_that_it_failed),
+        FAKE_TEST(a_ledger_that_cannot_be_opened_leaves_standard_input_alone),
         FAKE_TEST(the_cap_holds_when_the_ledger_is_lost),
         FAKE_TEST(the_cap_counts_the_blocks_that_small_files_take),
         FAKE_TEST(warming_more_than_the_cap_holds_fails_and_keeps_what_fitted),
