@@ -54,11 +54,8 @@ static bool lock_among_processes(kiln_lock *lock, kiln_cache *cache)
     return true;
 }
 
-bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_purpose purpose,
-                   bool among_processes)
+bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, bool among_processes)
 {
-    lock->key = key;
-    lock->purpose = purpose;
     if (lock_among_threads(lock, cache) && (!among_processes || lock_among_processes(lock, cache)))
         return true;
     const double now = kiln_now();
@@ -87,5 +84,5 @@ double kiln_lock_delay(const kiln_lock *lock)
     const double shortest = 0.005;
     const double longest = 0.25;
     const double share = lock->has_waited_for_process ? lock->waited / 32 : 0;
-    return share < shortest ? shortest : share < longest ? share : longest;
+    return KILN_MIN(KILN_MAX(share, shortest), longest);
 }

@@ -8,7 +8,7 @@
 /* A build never waits for a background fetch, so each has a lock of its own. */
 typedef enum kiln_lock_purpose { KILN_LOCK_COMPILE, KILN_LOCK_FETCH } kiln_lock_purpose;
 
-/* One party's attempts to lock one key. It starts as all zeros. */
+/* One party's attempts to lock one key. Set the first two members, and zero the rest. */
 typedef struct kiln_lock {
     kiln_hash key;
     kiln_lock_purpose purpose;
@@ -21,8 +21,7 @@ typedef struct kiln_lock {
 } kiln_lock;
 
 /* Never blocks; false means try again soon. Nobody may wait for a lock while holding one. */
-bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, kiln_hash key, kiln_lock_purpose purpose,
-                   bool among_processes);
+bool kiln_lock_try(kiln_lock *lock, kiln_cache *cache, bool among_processes);
 /* `lock` need not be held. */
 void kiln_lock_release(kiln_lock *lock, kiln_cache *cache);
 /* The seconds to wait before the next try. */

@@ -18,7 +18,7 @@ static uint64_t space_for(uint64_t size, uint64_t allocated)
 {
     enum { USUAL_BLOCK = 4096 };
     const uint64_t rounded = (size + USUAL_BLOCK - 1) / USUAL_BLOCK * USUAL_BLOCK;
-    return allocated > rounded ? allocated : rounded;
+    return KILN_MAX(allocated, rounded);
 }
 
 typedef struct member {
@@ -152,7 +152,7 @@ static bool append_units(kiln_descriptor ledger, uint64_t count)
 {
     static const char zeros[4096];
     for (uint64_t step = 0; count > 0; count -= step) {
-        step = count < sizeof zeros ? count : sizeof zeros;
+        step = KILN_MIN(count, sizeof zeros);
         if (!kiln_write_all(ledger, (kiln_bytes){zeros, step}))
             return false;
     }

@@ -28,17 +28,6 @@ static bool is_lasting(const clkiln_error *trouble)
            trouble->status == CLKILN_ERROR_TIMEOUT;
 }
 
-static bool start(const kiln_pool *pool, const kiln_device *device, kiln_worker *worker,
-                  kiln_arena *arena, clkiln_error *error)
-{
-    const char *executable =
-        pool->executable ? pool->executable : kiln_worker_find(arena, pool->own_path);
-    return kiln_arena_ok(arena, error) &&
-           (executable ||
-            kiln_fail(error, CLKILN_ERROR_NOT_FOUND, "clkiln-worker is not installed")) &&
-           kiln_worker_start(worker, executable, device, arena, error);
-}
-
 bool kiln_pool_start_worker(kiln_pool *pool, kiln_device *device, kiln_worker *worker)
 {
     if (!kiln_pool_serves(pool, device))
@@ -47,7 +36,10 @@ bool kiln_pool_start_worker(kiln_pool *pool, kiln_device *device, kiln_worker *w
         return true;
     kiln_arena arena = {0};
     clkiln_error trouble;
-    const bool is_running = start(pool, device, worker, &arena, &trouble);
+    const char *executable =
+        pool->executable ? pool->executable : kiln_worker_find(&arena, pool->own_path);
+    const bool is_running = kiln_arena_ok(&arena, &trouble) &&
+                            kiln_worker_start(worker, executable, device, &arena, &trouble);
     kiln_arena_free(&arena);
     if (is_running || trouble.status == CLKILN_ERROR_CANCELLED)
         return is_running;

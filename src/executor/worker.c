@@ -9,6 +9,8 @@ static const double longest_start = 60;
 
 static bool spawn(kiln_worker *worker, const char *executable, clkiln_error *error)
 {
+    if (!executable)
+        return kiln_fail(error, CLKILN_ERROR_NOT_FOUND, "clkiln-worker is not installed");
     const kiln_start start = kiln_process_start(&worker->process, executable);
     if (start == KILN_NO_CHANNEL)
         return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a socket");

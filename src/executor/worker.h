@@ -21,7 +21,7 @@ const char *kiln_worker_find(kiln_arena *arena, const char *own_path);
 /* Whether it is running, with `device` or an identical one open. */
 bool kiln_worker_can_serve(const kiln_worker *worker, const kiln_device *device);
 
-/* Starts a new process, in place of the one that may be running. */
+/* Starts a new process, in place of the one that may be running. A NULL `executable` fails. */
 bool kiln_worker_start(kiln_worker *worker, const char *executable, const kiln_device *device,
                        kiln_arena *arena, clkiln_error *error);
 

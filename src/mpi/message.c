@@ -60,7 +60,7 @@ static void move_body(kiln_transport *transport, kiln_move move, int peer, char 
 {
     static char dropped[KILN_LARGEST_PIECE];
     for (int done = 0, piece = 0; done < size; done += piece) {
-        piece = size - done < KILN_LARGEST_PIECE ? size - done : KILN_LARGEST_PIECE;
+        piece = KILN_MIN(size - done, KILN_LARGEST_PIECE);
         transport->move(transport, move, peer, body ? body + done : dropped, piece);
     }
 }

@@ -143,12 +143,10 @@ static void start_round(kiln_group *groups, size_t count)
         job->machine.skips_lock_file = locks >= MOST_LOCK_FILES;
         group->state = is_for_keys ? kiln_job_make_key(job) : kiln_job_step(job);
         locks += job->machine.lock.is_held;
-        if (group->state == KILN_MISSED) {
-            kiln_job_task(job);
-            group->is_awaited = kiln_job_ok(job);
-        } else {
+        if (group->state == KILN_MISSED)
+            group->is_awaited = kiln_job_make_task(job);
+        else
             group->is_awaited = !is_for_keys && group->state != KILN_LOCKING;
-        }
         if (group->is_awaited)
             send_to_leader(group);
     }

@@ -1,5 +1,6 @@
 #include "pipeline/background.h"
 
+#include "device/variables.h"
 #include "executor/local.h"
 #include "os/clock.h"
 #include "os/process.h"
@@ -36,15 +37,22 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
                                  .device = fetch->device,
                                  .name = "a program's binary"};
     kiln_machine machine = {.cache = background->cache,
-                            .key = task.key,
+                            .lock = {.key = task.key, .purpose = KILN_LOCK_FETCH},
                             .caching = KILN_CACHE_ON_DISK,
                             .replaces_entry = fetch->is_final,
-                            .purpose = KILN_LOCK_FETCH,
                             .skips_lock_file = fetch->is_final,
                             .arena = &arena,
                             .error = &error};
-    /* If the key is locked, another process is doing this very work. */
-    if (!arena.failed && kiln_machine_look_up(&machine) == KILN_MISSED) {
+    /* A final fetch may compile in this process, where a changed variable would change the code. */
+    const char *changed =
+        fetch->is_final
+            ? kiln_changed_variable(&fetch->device->facts, background->pool->environment, &arena)
+            : NULL;
+    if (changed)
+        kiln_fail(&error, CLKILN_ERROR_CACHE, "%s has changed since the handle was opened",
+                  changed);
+    /* If the key is locked, another process is doing the same work. */
+    if (!changed && !arena.failed && kiln_machine_look_up(&machine) == KILN_MISSED) {
         kiln_machine_execute(&machine, &local.base, &task);
         /* The driver replays the log of its first compile, which names files that are gone. */
         machine.artifact.log = log;

@@ -63,7 +63,7 @@ static bool write_history(kiln_job *job)
     if (!has_key(&before, job->key))
         kiln_put_hash(&keys, job->key);
     const size_t room = (MOST_KEYS - 1) * sizeof job->key;
-    kiln_text_append(&keys, before.keys.data, before.keys.size < room ? before.keys.size : room);
+    kiln_text_append(&keys, before.keys.data, KILN_MIN(before.keys.size, room));
     kiln_text_append(&payload, job->ingredients.data, job->ingredients.size);
     kiln_put_number(&payload, UINT64_MAX);
     kiln_put_string(&payload, folder_of(job));

@@ -94,7 +94,7 @@ static void start_machine(kiln_job *job, kiln_artifact_kind kind, kiln_hash key,
     job->task = (kiln_task){0};
     job->machine =
         (kiln_machine){.cache = &job->kiln->cache,
-                       .key = key,
+                       .lock = {.key = key, .purpose = KILN_LOCK_COMPILE},
                        .kind = kind,
                        .caching = caching,
                        .skips_lock_file = job->machine.skips_lock_file,
@@ -212,6 +212,7 @@ kiln_state kiln_job_step(kiln_job *job)
     if (state == KILN_HIT) {
         job->artifact = job->machine.artifact;
         job->report.origin = CLKILN_ORIGIN_CACHE;
+        job->report.reason = NULL; /* a job that waited for a worker has missed before */
         check_warmed(job);
     } else if (state == KILN_MISSED && !job->report.reason) {
         job->report.reason =
@@ -241,8 +242,13 @@ const kiln_task *kiln_job_task(kiln_job *job)
                             .key = job->key,
                             .outputs = job->recipe.outputs,
                             .unit = job->rendering.unit};
-    check_memory(job);
     return &job->task;
+}
+
+bool kiln_job_make_task(kiln_job *job)
+{
+    kiln_job_task(job);
+    return check_memory(job);
 }
 
 static void record_compile(kiln_job *job, kiln_artifact *artifact)
@@ -271,10 +277,9 @@ static bool retry_with_missing_files(kiln_job *job)
 void kiln_job_execute(kiln_job *job, kiln_executor *executor)
 {
     kiln_machine *machine = &job->machine;
-    const kiln_task *task = kiln_job_task(job);
-    if (!kiln_job_ok(job))
+    if (!kiln_job_make_task(job))
         return;
-    kiln_machine_execute(machine, executor, task);
+    kiln_machine_execute(machine, executor, &job->task);
     if (job->phase == KILN_KEYED)
         record_compile(job, &machine->artifact);
     kiln_machine_store(machine);

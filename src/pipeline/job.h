@@ -31,9 +31,10 @@ void kiln_job_execute(kiln_job *job, kiln_executor *executor);
 /* Loading the artifact failed with `error`. Unless `is_rejected`, the entry is not at fault. */
 void kiln_job_refuse(kiln_job *job, const clkiln_error *error, bool is_rejected);
 
-/* The task of the present phase. It is made on first use, as a hit does not need it. If memory
- * runs out for that, the job fails. */
+/* The task of the present phase. It is made on first use, as a hit does not need it. */
 const kiln_task *kiln_job_task(kiln_job *job);
+/* Makes that task, and fails the job if memory has run out. */
+bool kiln_job_make_task(kiln_job *job);
 
 /* Writes the files of DUMP_INTERM_FILES. The job's report must be complete. */
 void kiln_job_dump(kiln_job *job);

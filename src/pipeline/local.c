@@ -131,7 +131,7 @@ void kiln_job_schedule_fetch(kiln_job *job)
     if (!is_final && (job->artifact.binary.size || !kiln_cache_is_usable(&job->kiln->cache, NULL)))
         return;
     const kiln_task *task = kiln_job_task(job);
-    if (kiln_job_ok(job))
+    if (!job->scratch.failed)
         kiln_background_add(&job->kiln->background, job->device, task, job->artifact.log, is_final);
 }
 

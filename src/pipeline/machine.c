@@ -20,7 +20,7 @@ static bool uses_disk(const kiln_machine *machine)
 static kiln_record_id record_of(const kiln_machine *machine)
 {
     const bool is_program = machine->kind == KILN_ARTIFACT_PROGRAM;
-    return (kiln_record_id){is_program ? KILN_RECORD_PROGRAM : KILN_RECORD_WARP, machine->key};
+    return (kiln_record_id){is_program ? KILN_RECORD_PROGRAM : KILN_RECORD_WARP, machine->lock.key};
 }
 
 static void pass_over(kiln_machine *machine, const char *reason, bool is_bad)
@@ -116,7 +116,7 @@ kiln_state kiln_machine_look_up(kiln_machine *machine)
         return kiln_machine_enter(machine, KILN_MISSED);
     if (find(machine))
         return kiln_machine_enter(machine, KILN_HIT);
-    if (!kiln_lock_try(&machine->lock, machine->cache, machine->key, machine->purpose,
+    if (!kiln_lock_try(&machine->lock, machine->cache,
                        uses_disk(machine) && !machine->skips_lock_file))
         return keep_waiting(machine);
     /* The previous holder of the lock may have stored the artifact since the last look-up. */
@@ -159,7 +159,7 @@ static void store(kiln_machine *machine)
         kiln_machine_write(machine, record_of(machine), kiln_text_bytes(&payload), &trouble))
         return;
     machine->store_trouble = kiln_copy(machine->arena, trouble.message);
-    kiln_cache_store_in_memory(machine->cache, machine->key, kiln_text_bytes(&payload));
+    kiln_cache_store_in_memory(machine->cache, machine->lock.key, kiln_text_bytes(&payload));
 }
 
 void kiln_machine_store(kiln_machine *machine)

@@ -33,11 +33,10 @@ typedef enum kiln_caching {
 /* The owner sets the members down to `error`, and zeroes the rest. */
 typedef struct kiln_machine {
     kiln_cache *cache;
-    kiln_hash key;
+    kiln_lock lock; /* which holds the key */
     kiln_artifact_kind kind;
     kiln_caching caching;
-    bool replaces_entry; /* it executes the task even if the cache has an artifact */
-    kiln_lock_purpose purpose;
+    bool replaces_entry;  /* it executes the task even if the cache has an artifact */
     bool skips_lock_file; /* other threads are kept out, but not other processes */
     double timeout;       /* for the wait and the task together; 0 is no limit */
     const char *name;     /* for messages */
@@ -49,7 +48,6 @@ typedef struct kiln_machine {
     const char *miss_reason;   /* why an entry was passed over, or NULL */
     const char *store_trouble; /* why the artifact is not on disk to stay, or NULL */
 
-    kiln_lock lock;
     size_t place;     /* where the artifact was found */
     size_t next_site; /* sites do not change, so each is asked once */
     bool has_refused_memory;

@@ -184,10 +184,10 @@ WRAP(double, kiln_now, void)
     return __real_kiln_now() + skipped_seconds;
 }
 
-WRAP(double, kiln_lock_delay, const void *turn)
+WRAP(double, kiln_lock_delay, const void *lock)
 {
     calls.waits++;
-    return __real_kiln_lock_delay(turn);
+    return __real_kiln_lock_delay(lock);
 }
 
 WRAP(int, sched_getaffinity, pid_t process, size_t size, cpu_set_t *cpus)

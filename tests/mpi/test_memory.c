@@ -64,7 +64,7 @@ static bool build_with_failure(test_device device, int allocation)
 
 static void fail_each_allocation(bool is_cold)
 {
-    /* Long enough for each letter to need memory of its own. */
+    /* Long enough for each message to need memory of its own. */
     write_source("heat.cl",
                  format("#include \"step.h\"\n%*sint lanes = CLKILN_WARP_SIZE;\n", 70000, ""));
     write_source("step.h", "int the_step;\n#pragma fake warning mind the step\n");
@@ -94,15 +94,15 @@ static void with_the_cache_kept(void **state)
     fail_each_allocation(false);
 }
 
-static void a_letter_of_2_gib_is_refused(void **state)
+static void a_message_of_2_gib_is_refused(void **state)
 {
     (void)state;
     const kiln_text body = {.arena = &(kiln_arena){0}, .size = (size_t)INT_MAX + 1};
-    const kiln_mpi_message letter =
+    const kiln_mpi_message message =
         kiln_mpi_message_of(&(kiln_transport){.rank = 7}, KILN_MPI_REPLY, &body);
     clkiln_error error;
-    assert_int_equal(letter.body.size, 0);
-    assert_false(kiln_mpi_begin_reading(&letter, &(kiln_reader){0}, &error));
+    assert_int_equal(message.body.size, 0);
+    assert_false(kiln_mpi_begin_reading(&message, &(kiln_reader){0}, &error));
     assert_int_equal(error.status, CLKILN_ERROR_LIMIT);
     assert_contains(error.message, "rank 7 has a message of 2 GiB");
 }
@@ -112,7 +112,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RANK_TEST(with_an_empty_cache),
         RANK_TEST(with_the_cache_kept),
-        RANK_TEST(a_letter_of_2_gib_is_refused),
+        RANK_TEST(a_message_of_2_gib_is_refused),
     };
     use_fake_driver();
     start_ranks(5);

@@ -133,6 +133,21 @@ static void nothing_is_queued_without_a_cache_or_under_a_launcher(void **state)
     check_queues_nothing(numbered(0));
 }
 
+static void a_variable_that_changes_before_closing_leaves_the_warmed_entry_alone(void **state)
+{
+    (void)state;
+    setenv("CLKILN_WARM", "1", 1);
+    clkiln *kiln = open_kiln(NULL);
+    build_on(kiln, gpu, numbered(0));
+    setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-fast-relaxed-math", 1);
+    clkiln_close(kiln);
+    unsetenv("POCL_EXTRA_BUILD_FLAGS");
+    assert_int_equal(fetches_of(""), 1);
+    assert_contains(heard.text, "POCL_EXTRA_BUILD_FLAGS has changed");
+    unsetenv("CLKILN_WARM");
+    assert_hit(run(numbered(0)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +157,7 @@ int main(void)
         POCL_TEST(nothing_is_fetched_while_a_build_runs),
         POCL_TEST(a_fetch_is_idle_blocks_nobody_and_ends_with_the_handle),
         POCL_TEST(nothing_is_queued_without_a_cache_or_under_a_launcher),
+        POCL_TEST(a_variable_that_changes_before_closing_leaves_the_warmed_entry_alone),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -288,12 +288,30 @@ static void slow_loads_of_ptx_go_to_workers_first(void **state)
     close_device(nvidia);
 }
 
+static void a_hit_after_waiting_for_a_worker_has_no_reason(void **state)
+{
+    (void)state;
+    const test_device nvidia = open_fake_device("nvidia");
+    clkiln *kiln = OPEN(.jobs = 3);
+    clkiln_batch *batch = submit(kiln, nvidia, REQUESTS(numbered(0), numbered(0), numbered(0)));
+    assert_int_equal(clkiln_batch_wait_all(batch), CLKILN_OK);
+    assert_int_equal(journal_count("compile", ""), 1);
+    for (size_t i = 0; i < 3; i++) {
+        const clkiln_report *report = clkiln_batch_wait(batch, i);
+        assert_string_equal(report->reason,
+                            report->origin == CLKILN_ORIGIN_CACHE ? "" : "first build");
+    }
+    close_all(batch, kiln);
+    close_device(nvidia);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FAKE_TEST(submitting_returns_at_once_and_compiles_overlap),
         FAKE_TEST(hits_start_no_worker),
         FAKE_TEST(slow_loads_of_ptx_go_to_workers_first),
+        FAKE_TEST(a_hit_after_waiting_for_a_worker_has_no_reason),
         FAKE_TEST(a_failure_is_that_programs_alone),
         FAKE_TEST(the_request_and_its_files_are_read_when_it_is_added),
         FAKE_TEST(progress_may_take_a_program_and_add_more),
