@@ -4,7 +4,6 @@
 #include "compiler/nvrtc/names.h"
 #include "pipeline/handle.h"
 #include "runtime/cuda/image.h"
-#include "runtime/cuda/state.h"
 
 clkiln_target clkiln_cuda_target(clkiln_cuda_context context)
 {

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "cache/maintain.h"
 #include "os/process.h"
-#include "runtime/runtimes.h"
+#include "runtime/runtime.h"
 
 #include <stdlib.h>
 #include <string.h>

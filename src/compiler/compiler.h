@@ -5,9 +5,10 @@
 
 #include "device/choices.h"
 #include "device/device.h"
+#include "source/defines.h"
 #include "task/task.h"
 
-/* How one compiler is told what a request means. */
+/* A request's settings, in the form that one compiler takes. */
 typedef struct kiln_compiler_setup {
     kiln_strings options;
     const char *prologue;     /* source that precedes everything; it may include from cl/ */
@@ -37,5 +38,12 @@ typedef struct kiln_compiler {
 
 extern const kiln_compiler kiln_opencl_compiler;
 extern const kiln_compiler kiln_nvrtc_compiler;
+
+/* Every compiler reads a built-in header after its -D options, but before the source and so before
+ * clkiln's #define lines. This makes those lines act like -D. A macro that the header tests is also
+ * passed as an option. One that the header defines moves from the lists to the prologue, inside an
+ * #ifndef. Each list must be merged, and stays so. */
+void kiln_defines_meet_header(kiln_arena *arena, const clkiln_facts *device, kiln_defines *early,
+                              kiln_defines *late, kiln_compiler_setup *setup);
 
 #endif

@@ -1,10 +1,11 @@
-#include "compiler/header_macros.h"
+/* The macros that compilers' built-in headers test or define. */
+#include "compiler/compiler.h"
 
 #include "device/vendors.h"
 
 #include <string.h>
 
-/* Passing every define as an option would not do: -DT=3 breaks NVRTC's header, and options cannot
+/* Passing every define as an option would not work: -DT=3 breaks NVRTC's header, and options cannot
  * hold every value. So the names are listed, with spaces between them. */
 
 /* From Clang's opencl-c.h, on which drivers build. Names that bring in a type, such as cl_khr_fp16,
@@ -27,8 +28,8 @@ static const char opencl_tests[] =
     "__opencl_c_integer_dot_product_input_4x8bit_packed __opencl_c_subgroups "
     "__opencl_c_work_group_collective_functions ";
 
-/* The language's constants. What a header defines for its own ends, as PoCL's does `step` and
- * `length`, stays free for programs. */
+/* The language's constants. Macros that a header defines for its own use, as PoCL's does `step` and
+ * `length`, are not listed, so programs may define them. */
 static const char opencl_defines[] =
     "__OPENCL_VERSION__ NULL MAXFLOAT HUGE_VAL HUGE_VALF INFINITY NAN FP_ILOGB0 FP_ILOGBNAN "
     "CHAR_BIT CHAR_MAX CHAR_MIN SCHAR_MAX SCHAR_MIN UCHAR_MAX SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX "
@@ -61,7 +62,7 @@ static const char nvrtc_defines[] =
     "__launch_bounds__ __managed__ __maxnreg__ __shared__ NV_IF_TARGET NV_IF_ELSE_TARGET "
     "NV_DISPATCH_TARGET ";
 
-/* OpenCL C as CUDA has NVRTC's header and then clkiln's. */
+/* OpenCL C that is compiled as CUDA gets NVRTC's header and then clkiln's. */
 static const char shim_tests[] = "NDEBUG __FAST_RELAXED_MATH__";
 
 typedef struct header {
@@ -79,15 +80,6 @@ static header header_of(const clkiln_facts *device, const kiln_compiler_setup *s
     return setup->unit_flags & KILN_UNIT_OPENCL_AS_CUDA
                ? (header){shim_tests, opencl_defines, false}
                : (header){nvrtc_tests, nvrtc_defines, true};
-}
-
-static bool is_listed(const char *list, const char *name)
-{
-    const size_t size = strlen(name);
-    for (const char *at = list; size && (at = strstr(at, name)); at++)
-        if ((at == list || at[-1] == ' ') && (at[size] == ' ' || !at[size]))
-            return true;
-    return false;
 }
 
 static bool has_name(const kiln_defines *defines, const char *name)
@@ -110,8 +102,8 @@ static void drop(kiln_defines *defines, const char *name)
 static bool has_special_name(const header *own, const kiln_defines *defines)
 {
     for (size_t i = 0; i < defines->count; i++)
-        if (is_listed(own->tests, defines->items[i].name) ||
-            is_listed(own->defines, defines->items[i].name))
+        if (kiln_has_word(own->tests, defines->items[i].name) ||
+            kiln_has_word(own->defines, defines->items[i].name))
             return true;
     return false;
 }
@@ -129,7 +121,7 @@ static void pass_as_option(kiln_arena *arena, const header *own, const kiln_defi
         *early = kiln_defines_merge(arena, early, &(kiln_defines){&removal, 1, 1});
 }
 
-/* As an option it would draw a warning, which fails a build under -Werror. */
+/* As an option it would cause a warning, which fails a build under -Werror. */
 static void yield_to_header(kiln_arena *arena, const kiln_define *define,
                             kiln_compiler_setup *setup)
 {
@@ -139,8 +131,8 @@ static void yield_to_header(kiln_arena *arena, const kiln_define *define,
                                       define->head, define->value);
     kiln_strings_add(arena, &setup->notes,
                      kiln_format(arena,
-                                 "where the compiler has a %s of its own, no define replaces or "
-                                 "removes it; use #undef in the source",
+                                 "if the compiler defines %s itself, a define cannot replace or "
+                                 "remove it; use #undef in the source",
                                  define->name));
 }
 
@@ -153,12 +145,12 @@ void kiln_defines_meet_header(kiln_arena *arena, const clkiln_facts *device, kil
     const kiln_defines in_force = kiln_defines_merge(arena, early, late);
     for (size_t i = 0; i < in_force.count; i++) {
         const kiln_define *define = &in_force.items[i];
-        if (is_listed(own.defines, define->name) && (define->value || own.takes_any_option)) {
+        if (kiln_has_word(own.defines, define->name) && (define->value || own.takes_any_option)) {
             yield_to_header(arena, define, setup);
             drop(early, define->name);
             drop(late, define->name);
-        } else if (define->value && is_listed(own.tests, define->name) &&
-                   !is_listed(device->extensions, define->name)) {
+        } else if (define->value && kiln_has_word(own.tests, define->name) &&
+                   !kiln_has_word(device->extensions, define->name)) {
             pass_as_option(arena, &own, define, early, setup);
         }
     }

@@ -7,7 +7,6 @@ library_sources += files(
   'nvrtc/names.c',
   'nvrtc/nvrtc.c',
   'nvrtc/options.c',
-  'nvrtc/state.c',
   'nvrtc/toolkit.c',
   'opencl/compile.c',
   'opencl/cubin.c',

@@ -10,11 +10,17 @@ typedef struct chooser {
     kiln_arena *arena;
     const clkiln_request *request;
     kiln_profile profile;
-    bool use_inline;
-    bool use_mad;
-    bool use_staggered_indices;
-    bool use_global_fence;
+    bool is_gromacs;
+    bool is_clblast;
 } chooser;
+
+bool kiln_has_option(const kiln_strings *options, const char *prefix)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (kiln_starts_with(options->items[i], prefix))
+            return true;
+    return false;
+}
 
 static bool is_gpu_of(const clkiln_facts *facts, clkiln_vendor vendor)
 {
@@ -46,7 +52,7 @@ static bool check_precision(const clkiln_facts *facts, clkiln_precision precisio
     const bool is_half = precision == CLKILN_PRECISION_HALF;
     if (!is_double && !is_half && precision != CLKILN_PRECISION_NONE &&
         precision != CLKILN_PRECISION_SINGLE && precision != CLKILN_PRECISION_COMPLEX_SINGLE)
-        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_precision", (int)precision);
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is not a clkiln_precision", (int)precision);
     if ((is_double && !facts->has_double) || (is_half && !facts->has_half))
         return kiln_fail(error, CLKILN_ERROR_UNSUPPORTED,
                          "%s has no %s precision (%s); choose single precision or another device",
@@ -62,7 +68,8 @@ static bool choose_c_version(const chooser *state, clkiln_error *error)
     if (asked != 0 && asked != CLKILN_C_HIGHEST && asked != 110 && asked != 120 && asked != 200 &&
         asked != 300 && asked != 310)
         return kiln_fail(error, CLKILN_ERROR_INPUT,
-                         "%d is no OpenCL C version; choose 110, 120, 200, 300, 310 or the highest",
+                         "%d is not an OpenCL C version; choose 110, 120, 200, 300, 310 or the "
+                         "highest",
                          asked);
     if (real->backend == CLKILN_BACKEND_OPENCL && asked > real->c_version)
         return kiln_fail(error, CLKILN_ERROR_UNSUPPORTED, "%s has OpenCL C %d.%d, not %d.%d",
@@ -72,16 +79,16 @@ static bool choose_c_version(const chooser *state, clkiln_error *error)
     return true;
 }
 
-static clkiln_math choose_math(const chooser *state, bool is_gromacs, bool may_be_fast)
+static clkiln_math choose_math(const chooser *state, bool may_be_fast)
 {
     const clkiln_facts *assumed = &state->profile.assumed;
     clkiln_math math = state->request->math;
     if (math == CLKILN_MATH_AUTO)
-        math = is_gromacs ? CLKILN_MATH_FAST : CLKILN_MATH_DEFAULT;
+        math = state->is_gromacs ? CLKILN_MATH_FAST : CLKILN_MATH_DEFAULT;
     const bool is_intel = is_gpu_of(assumed, CLKILN_VENDOR_INTEL) ||
                           (assumed->implementation == CLKILN_IMPLEMENTATION_INTEL &&
                            assumed->type != CLKILN_DEVICE_GPU);
-    if (math == CLKILN_MATH_FAST && is_gromacs && is_intel) {
+    if (math == CLKILN_MATH_FAST && state->is_gromacs && is_intel) {
         note(state, "fast math is left out: the GROMACS convention never uses it on Intel");
         return CLKILN_MATH_DEFAULT;
     }
@@ -96,7 +103,15 @@ static bool decide(const chooser *state, clkiln_switch override, kiln_scope scop
            (scope == KILN_ON_GPUS && state->profile.assumed.type == CLKILN_DEVICE_GPU);
 }
 
-static void define_own(chooser *state)
+/* clkiln's macro is always defined, as 0 or 1. CLBlast's is defined only if the switch is on. */
+static void define_switch(const chooser *state, const char *name, const char *clblast_name,
+                          bool is_on)
+{
+    define(state, name, is_on);
+    define_if(state, clblast_name, is_on && state->is_clblast);
+}
+
+static void define_own(const chooser *state)
 {
     static const char *const type_macros[KILN_DEVICE_TYPE_COUNT] = {
         "CLKILN_DEVICE_OTHER", "CLKILN_DEVICE_CPU", "CLKILN_DEVICE_GPU",
@@ -107,19 +122,17 @@ static void define_own(chooser *state)
     /* Plain "inline" does not link on NVIDIA without optimisation. */
     const bool is_optimized =
         !settings->no_optimization && !kiln_strings_have(&settings->raw_options, "-cl-opt-disable");
-    state->use_inline = is_optimized && decide(state, with->use_inline, vendor->use_inline);
-    state->use_mad =
-        settings->math != CLKILN_MATH_STRICT && decide(state, with->use_mad, vendor->use_mad);
-    state->use_staggered_indices =
-        decide(state, with->use_staggered_indices, vendor->use_staggered_indices);
-    state->use_global_fence = decide(state, with->use_global_fence, vendor->use_global_fence);
-
     define(state, vendor->macro, 1);
     define(state, type_macros[state->profile.assumed.type], 1);
-    define(state, "CLKILN_USE_INLINE", state->use_inline);
-    define(state, "CLKILN_USE_MAD", state->use_mad);
-    define(state, "CLKILN_USE_STAGGERED_INDICES", state->use_staggered_indices);
-    define(state, "CLKILN_USE_GLOBAL_FENCE", state->use_global_fence);
+    define_switch(state, "CLKILN_USE_INLINE", "USE_INLINE_KEYWORD",
+                  is_optimized && decide(state, with->use_inline, vendor->use_inline));
+    define_switch(state, "CLKILN_USE_MAD", "USE_CL_MAD",
+                  settings->math != CLKILN_MATH_STRICT &&
+                      decide(state, with->use_mad, vendor->use_mad));
+    define_switch(state, "CLKILN_USE_STAGGERED_INDICES", "USE_STAGGERED_INDICES",
+                  decide(state, with->use_staggered_indices, vendor->use_staggered_indices));
+    define_switch(state, "CLKILN_USE_GLOBAL_FENCE", "GLOBAL_MEM_FENCE",
+                  decide(state, with->use_global_fence, vendor->use_global_fence));
     if (state->request->precision)
         define(state, "CLKILN_PRECISION", (int)state->request->precision);
 }
@@ -152,27 +165,17 @@ static void define_shuffles(const chooser *state)
                                 kind));
 }
 
-static bool names_c_version(const kiln_settings *settings)
-{
-    for (size_t i = 0; i < settings->raw_options.count; i++)
-        if (kiln_starts_with(settings->raw_options.items[i], "-cl-std="))
-            return true;
-    return settings->c_version != 0;
-}
-
 static void follow_clblast(const chooser *state)
 {
     const kiln_profile *profile = &state->profile;
     if (state->request->precision)
         define(state, "PRECISION", (int)state->request->precision);
-    define_if(state, "USE_INLINE_KEYWORD", state->use_inline);
-    define_if(state, "USE_CL_MAD", state->use_mad);
-    define_if(state, "USE_STAGGERED_INDICES", state->use_staggered_indices);
-    define_if(state, "GLOBAL_MEM_FENCE", state->use_global_fence);
     define_if(state, "RELAX_WORKGROUP_SIZE", profile->assumed.vendor == CLKILN_VENDOR_QUALCOMM);
     define_shuffles(state);
-    if (!names_c_version(&state->out->settings) && profile->real.backend == CLKILN_BACKEND_OPENCL)
-        state->out->settings.c_version =
+    kiln_settings *settings = &state->out->settings;
+    if (!settings->c_version && !kiln_has_option(&settings->raw_options, "-cl-std=") &&
+        profile->real.backend == CLKILN_BACKEND_OPENCL)
+        settings->c_version =
             profile->assumed.has_intel_subgroups && profile->real.c_version >= 120 ? 120 : 110;
     if (state->request->routine && *state->request->routine)
         define(state, kiln_format(state->arena, "ROUTINE_%s", state->request->routine), 1);
@@ -209,25 +212,26 @@ static void choose_warp_size(const chooser *state, bool force_wavefront64)
                                        is_gpu_of(&profile->real, CLKILN_VENDOR_AMD);
     if (!state->out->settings.wavefront64)
         note(state, "-Wf,-mwavefrontsize64 is left out: only AMD's own driver takes it");
-    /* A real GPU on another driver keeps its wavefront, so it keeps its probe. */
+    /* On another driver the GPU's wavefront does not change, so it is still probed. */
     if (!profile->overrides.warp_size &&
         (state->out->settings.wavefront64 || state->out->warp_size))
         state->out->warp_size = WIDE_WAVEFRONT;
 }
 
-/* GROMACS's own probe gives 64 on Intel GPUs whose widest sub-group is 32. Its name keeps that. */
-static void name_warp_size(const chooser *state, bool is_gromacs)
+/* GROMACS's own probe gives 64 on Intel GPUs whose widest sub-group is 32. So there its macro gets
+ * the result of a probe, and only clkiln's macro gets the known size. */
+static void name_warp_size(const chooser *state)
 {
     kiln_choices *out = state->out;
     const bool is_assumed = state->profile.overrides.warp_size ||
                             (state->request->as_device && *state->request->as_device);
-    if (is_gromacs && out->warp_size && !is_assumed && kiln_is_neo(&state->profile.real)) {
+    if (state->is_gromacs && out->warp_size && !is_assumed && kiln_is_neo(&state->profile.real)) {
         define(state, "CLKILN_WARP_SIZE", out->warp_size);
         out->warp_size = 0;
     } else {
         kiln_strings_add(state->arena, &out->warp_names, "CLKILN_WARP_SIZE");
     }
-    if (is_gromacs)
+    if (state->is_gromacs)
         kiln_strings_add(state->arena, &out->warp_names, "WARP_SIZE_TEST");
 }
 
@@ -235,17 +239,20 @@ bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_
                  clkiln_conventions conventions, const kiln_environment *environment,
                  kiln_arena *arena, clkiln_error *error)
 {
-    chooser state = {.out = choices, .arena = arena, .request = request};
+    chooser state = {.out = choices,
+                     .arena = arena,
+                     .request = request,
+                     .is_gromacs = conventions == CLKILN_CONVENTIONS_GROMACS,
+                     .is_clblast = conventions == CLKILN_CONVENTIONS_CLBLAST};
     if ((unsigned)request->math > CLKILN_MATH_FAST)
-        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_math", (int)request->math);
+        return kiln_fail(error, CLKILN_ERROR_INPUT, "%d is not a clkiln_math", (int)request->math);
     if (!kiln_profile_make(&state.profile, facts, request, error) ||
         !check_precision(&state.profile.real, request->precision, error) ||
         !choose_c_version(&state, error))
         return false;
     kiln_settings *settings = &choices->settings;
     settings->implementation = state.profile.real.implementation;
-    settings->math = choose_math(&state, conventions == CLKILN_CONVENTIONS_GROMACS,
-                                 !environment->disable_fast_math);
+    settings->math = choose_math(&state, !environment->disable_fast_math);
     settings->request_flags = request->flags;
     settings->is_opencl_source = request->file && kiln_ends_with(request->file, ".cl");
     settings->no_optimization = environment->no_optimization;
@@ -253,11 +260,11 @@ bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_
     settings->verbose = environment->verbose;
     settings->save_temporaries = environment->dump_files;
     choose_warp_size(&state, environment->force_wavefront64);
-    name_warp_size(&state, conventions == CLKILN_CONVENTIONS_GROMACS);
+    name_warp_size(&state);
     define_own(&state);
-    if (conventions == CLKILN_CONVENTIONS_GROMACS)
+    if (state.is_gromacs)
         follow_gromacs(&state);
-    if (conventions == CLKILN_CONVENTIONS_CLBLAST)
+    if (state.is_clblast)
         follow_clblast(&state);
     return true;
 }

@@ -25,9 +25,12 @@ typedef struct kiln_choices {
     kiln_settings settings;           /* the caller has set `raw_options` */
     KILN_LIST(clkiln_define) defines; /* all but `warp_names` */
     kiln_strings warp_names;
-    int warp_size; /* 0 if it takes a probe */
+    int warp_size; /* 0 if a probe is needed */
     kiln_strings notes;
 } kiln_choices;
+
+/* Whether one of the options starts with `prefix`. */
+bool kiln_has_option(const kiln_strings *options, const char *prefix);
 
 bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_request *request,
                  clkiln_conventions conventions, const kiln_environment *environment,

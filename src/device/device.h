@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-/* Read-only once described, but for the last members. */
+/* It is read-only once it is described, except for the last group of members. */
 typedef struct kiln_device {
     const struct kiln_runtime *runtime;
     const struct kiln_compiler *compiler;
@@ -20,17 +20,18 @@ typedef struct kiln_device {
 
     clkiln_facts facts;
     /* Pairs of a label ("the driver version") and its value, for all that changes the code compiled
-     * for this device. They go into the key, so like devices must have equal ones. A miss is
+     * for this device. They go into the key, so identical devices must have equal pairs. A miss is
      * explained as "<label> changed". */
     kiln_strings identity;
     kiln_strings variables; /* OpenCL: see kiln_device_variables() */
-    /* What a worker needs to find this very device; empty if another process cannot. */
+    /* What a worker needs to find this same device; empty if another process cannot. */
     kiln_bytes address;
-    size_t most_workers; /* that its memory has room for; 0 if they need none of it */
-    void *extra;         /* the runtime's and the compiler's own */
+    size_t most_workers;    /* as many as its memory holds; 0 if they use none of it */
+    const char *nvrtc_arch; /* CUDA: `arch`, or the architecture of the GPU */
+    void *extra; /* CUDA: the kiln_nvrtc_state. OpenCL: the device, if it was retained. */
 
     atomic_bool refuses_workers;
-    kiln_mutex timing_lock;     /* guards the next, and is held through the work that decides it */
+    kiln_mutex timing_lock;     /* guards the next member, and is held during the timed work */
     bool has_lost_driver_cache; /* work that the driver should have remembered was slow */
     struct kiln_device *next;
 } kiln_device;

@@ -1,4 +1,4 @@
-/* The environment variables that steer the compiler of one device. */
+/* The environment variables that affect the compiler of one device. */
 #ifndef KILN_DEVICE_VARIABLES_H
 #define KILN_DEVICE_VARIABLES_H
 

@@ -66,7 +66,7 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
     [CLKILN_IMPLEMENTATION_AMD] = {.name = "AMD",
                                    .spellings = {"AMD"},
                                    .variable_readers = KILN_READ_BY_AMD,
-                                   /* ROCm deletes a plain -g. */
+                                   /* ROCm ignores a plain -g. */
                                    .debug_flag = "-Wf,-g",
                                    .binary_loses_uniformity = true},
     [CLKILN_IMPLEMENTATION_NVIDIA] = {.name = "NVIDIA",
@@ -125,7 +125,16 @@ bool kiln_is_neo(const clkiln_facts *facts)
     return facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type == CLKILN_DEVICE_GPU;
 }
 
-/* As a whole word, since "ARM" is also part of "Harmony". */
+bool kiln_has_word(const char *list, const char *word)
+{
+    const size_t size = strlen(word);
+    for (const char *at = list; size && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (at[size] == ' ' || !at[size]))
+            return true;
+    return false;
+}
+
+/* Matches only a whole word, since "ARM" is also part of "Harmony". */
 static bool names_any(const char *text, const char *const *spellings)
 {
     for (; *spellings; spellings++)
@@ -136,7 +145,7 @@ static bool names_any(const char *text, const char *const *spellings)
     return false;
 }
 
-/* The text comes first: PoCL gives an AMD processor Intel's id. */
+/* The text is tried before the id: PoCL gives an AMD processor Intel's id. */
 clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id)
 {
     for (int vendor = 1; vendor < KILN_VENDOR_COUNT; vendor++)
@@ -167,9 +176,8 @@ const char *clkiln_vendor_name(clkiln_vendor vendor)
 
 const char *clkiln_implementation_name(clkiln_implementation implementation)
 {
-    return kiln_implementations[(size_t)implementation < KILN_IMPLEMENTATION_COUNT ? implementation
-                                                                                   : 0]
-        .name;
+    const bool is_known = (size_t)implementation < KILN_IMPLEMENTATION_COUNT;
+    return kiln_implementations[is_known ? implementation : 0].name;
 }
 
 const char *clkiln_device_type_name(clkiln_device_type type)

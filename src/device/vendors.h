@@ -32,15 +32,16 @@ typedef struct kiln_implementation {
     /* A binary of OpenCL C 1.x forgets that its work-groups must be uniform. */
     bool binary_loses_uniformity;
     bool lists_kernels_of_first_device; /* of the program, even if it was built for another */
-    bool links_at_kernel_creation;      /* so the build passes with an undefined function */
-    /* Asking for binaries aborts the process if a device of the context was not built for. */
+    bool links_at_kernel_creation;      /* so an undefined function does not fail the build */
+    /* Asking for binaries aborts the process unless the build was for every device of the context.
+     */
     bool binary_needs_lone_device;
     bool binary_is_costly; /* so compiles are handed over through the driver's own cache */
     bool has_fast_binary;  /* warming can do better than the driver's binary */
     bool own_cache_drops_log;
     bool own_cache_sees_includes; /* so it is safe for files that clkiln does not know */
     bool defines_beat_header;     /* -DM_PI=3 replaces the built-in value */
-    bool opens_serially;          /* processes queue for a context */
+    bool opens_serially;          /* processes get their contexts one at a time */
     bool builds_in_parallel;      /* two threads may build at once */
 } kiln_implementation;
 
@@ -55,6 +56,9 @@ extern const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT]
 
 /* Whether it is a device of Intel's GPU driver, as opposed to its CPU runtime. */
 bool kiln_is_neo(const clkiln_facts *facts);
+
+/* Whether `word` is in a list with spaces between its words, such as a device's extensions. */
+bool kiln_has_word(const char *list, const char *word);
 
 clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id);
 clkiln_implementation kiln_implementation_of(const char *platform_name,

@@ -4,7 +4,7 @@
 #include "executor/protocol.h"
 #include "os/path.h"
 #include "os/supervisor.h"
-#include "runtime/runtimes.h"
+#include "runtime/runtime.h"
 
 typedef struct server {
     kiln_arena arena;

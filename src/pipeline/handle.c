@@ -1,6 +1,6 @@
 #include "pipeline/handle.h"
 
-#include "runtime/runtimes.h"
+#include "runtime/runtime.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -19,7 +19,8 @@ static bool bind_device(kiln_job *job, clkiln_target target)
     clkiln_error *error = &job->report.error;
     job->device = kiln_handle_device(job->kiln, &target, error);
     job->context = target.context;
-    if (!job->device || !job->device->runtime->check_context(job->device, job->context, error))
+    if (!job->device || (job->device->runtime->check_context &&
+                         !job->device->runtime->check_context(job->device, job->context, error)))
         return false;
     const bool needs_program = job->kind == KILN_JOB_BUILD || job->kind == KILN_JOB_COLLECTIVE;
     return job->context || !needs_program ||

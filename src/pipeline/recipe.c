@@ -1,6 +1,6 @@
 #include "pipeline/recipe.h"
 
-#include "compiler/header_macros.h"
+#include "compiler/compiler.h"
 #include "device/choices.h"
 #include "device/variables.h"
 

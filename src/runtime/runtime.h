@@ -15,14 +15,15 @@ typedef struct kiln_runtime {
      * `arch` tell distinct devices apart. */
     bool (*bind)(void *driver, clkiln_target *target, clkiln_error *error);
     /* Chooses the compiler, and fills the members from `facts` to `extra`. forget() follows every
-     * describe(), even a failed one. */
+     * describe(), even a failed one; it may be NULL. */
     bool (*describe)(kiln_device *device, const kiln_environment *environment, clkiln_error *error);
     void (*forget)(kiln_device *device);
     /* In a worker: a bound target to compile with. It lasts until the process ends, and may point
      * into `address`. A failure that will last is CLKILN_ERROR_NO_DEVICE. */
     bool (*reopen)(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error);
 
-    /* Whether a build for the device can use a bound target's context, which may be NULL. */
+    /* Whether a build for the device can use a bound target's context, which may be NULL. This
+     * member is NULL if bind() takes the device from the context. */
     bool (*check_context)(const kiln_device *device, void *context, clkiln_error *error);
     bool (*load)(const kiln_device *device, void *context, const kiln_strings *options,
                  const kiln_artifact *artifact, void **program, clkiln_error *error);
@@ -33,5 +34,17 @@ typedef struct kiln_runtime {
 
 extern const kiln_runtime kiln_opencl_runtime;
 extern const kiln_runtime kiln_cuda_runtime;
+
+/* Returns NULL if there is no such API. */
+const kiln_runtime *kiln_runtime_for(clkiln_backend backend, clkiln_error *error);
+
+/* `target` must be bound. A device that fails to open need not be closed. */
+bool kiln_device_open(kiln_device *device, const kiln_runtime *runtime, void *driver,
+                      clkiln_target target, const kiln_environment *environment,
+                      clkiln_error *error);
+void kiln_device_close(kiln_device *device);
+
+/* Adds to the device's identity, for describe(). It borrows both strings. */
+void kiln_device_identify(kiln_device *device, const char *label, const char *value);
 
 #endif

@@ -1,10 +1,10 @@
-#include "runtime/runtimes.h"
+#include "runtime/runtime.h"
 
 const kiln_runtime *kiln_runtime_for(clkiln_backend backend, clkiln_error *error)
 {
     if (backend == CLKILN_BACKEND_OPENCL || backend == CLKILN_BACKEND_CUDA)
         return backend == CLKILN_BACKEND_CUDA ? &kiln_cuda_runtime : &kiln_opencl_runtime;
-    kiln_fail(error, CLKILN_ERROR_INPUT, "%d is no clkiln_backend", (int)backend);
+    kiln_fail(error, CLKILN_ERROR_INPUT, "%d is not a clkiln_backend", (int)backend);
     return NULL;
 }
 
@@ -23,7 +23,14 @@ bool kiln_device_open(kiln_device *device, const kiln_runtime *runtime, void *dr
 
 void kiln_device_close(kiln_device *device)
 {
-    device->runtime->forget(device);
+    if (device->runtime->forget)
+        device->runtime->forget(device);
     kiln_mutex_destroy(&device->timing_lock);
     kiln_arena_free(&device->arena);
+}
+
+void kiln_device_identify(kiln_device *device, const char *label, const char *value)
+{
+    kiln_strings_add(&device->arena, &device->identity, label);
+    kiln_strings_add(&device->arena, &device->identity, value);
 }

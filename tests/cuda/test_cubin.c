@@ -1,6 +1,6 @@
 /* The cubin for NVIDIA's OpenCL, on the fake driver. The fake assembler hands back its input, or
  * what the test gives it. */
-#include "compiler/opencl/cubin.h"
+#include "compiler/opencl/opencl.h"
 #include "fake_cuda/assembler.h"
 #include "runtime/runtime.h"
 #include "support/fake.h"

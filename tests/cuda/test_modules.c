@@ -248,7 +248,7 @@ static void keeps_cut_and_foreign_files_from_the_driver(void **state)
     }
     assert_false(loads(kiln, images[2], sizes[2]));
     assert_false(loads(kiln, KERNEL, strlen(KERNEL)));
-    assert_contains(error.message, "image is no cubin, fatbin or PTX file");
+    assert_contains(error.message, "image is not a cubin, fatbin or PTX file");
     assert_null(clkiln_cuda_load(kiln, contexts[0], "missing.cubin", &error));
     assert_int_equal(error.status, CLKILN_ERROR_NOT_FOUND);
     assert_null(clkiln_cuda_load(kiln, contexts[0], ".", &error));

@@ -1,7 +1,7 @@
 /* The parts of the CUDA back end that need neither NVRTC nor a driver. */
 #include "compiler/nvrtc/arch.h"
+#include "compiler/nvrtc/compiler.h"
 #include "compiler/nvrtc/names.h"
-#include "compiler/nvrtc/options.h"
 #include "support/support.h"
 
 #include <fnmatch.h>
@@ -42,7 +42,7 @@ static void names_an_architecture_that_cannot_be_served(void **state)
     assert_contains(chosen_for("sm_100a"), "a newer toolkit");
     const char *const bad[] = {"", "90", "sm_", "sm_9", "sm_090", "sm_9000", "sm_90x", "sm_90 -G"};
     for (size_t i = 0; i < COUNT(bad); i++)
-        assert_contains(chosen_for(bad[i]), "is no CUDA architecture");
+        assert_contains(chosen_for(bad[i]), "is not a CUDA architecture");
 }
 
 static void reads_names_from_symbols(void **state)
@@ -125,7 +125,7 @@ static void lets_raw_options_name_the_architecture(void **state)
     assert_string_equal(options_for(none, "-arch=sm_90a"), KILN_ARCH_OPTION "sm_90a" ALWAYS);
     assert_string_equal(options_for(none, "--gpu-architecture compute_75 -std=c++20"),
                         KILN_ARCH_OPTION "compute_75 -default-device -std=c++20");
-    assert_contains(options_for(none, "-arch"), "is no CUDA architecture");
+    assert_contains(options_for(none, "-arch"), "is not a CUDA architecture");
 }
 
 static kiln_toolkit describe(const char *home)

@@ -145,22 +145,6 @@ int cuFuncSetAttribute(clkiln_cuda_function function, int attribute, int value)
     return 0;
 }
 
-int cuOccupancyMaxPotentialBlockSize(int *least_blocks, int *block_size,
-                                     clkiln_cuda_function function,
-                                     size_t (*shared_size_for)(int block_size), size_t shared_size,
-                                     int block_size_limit)
-{
-    BEGIN_WITH(function);
-    const int best = fake_cuda.best_block_size;
-    *block_size = block_size_limit > 0 && block_size_limit < best ? block_size_limit : best;
-    *least_blocks = 132;
-    if (shared_size_for)
-        shared_size = shared_size_for(*block_size);
-    if (shared_size > (size_t)dynamic_shared_limit(function))
-        *block_size = *least_blocks = 0;
-    return 0;
-}
-
 int cuLaunchKernel(clkiln_cuda_function function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
                    kiln_cuda_stream stream, void **arguments, void **extra)

@@ -1,7 +1,7 @@
 #include "api/run/runner.h"
 
 #include "pipeline/handle.h"
-#include "runtime/runtimes.h"
+#include "runtime/runtime.h"
 
 #include <stdlib.h>
 

@@ -12,8 +12,8 @@ bool kiln_arch_parse(const char *name, kiln_arch *arch, clkiln_error *error)
     if (digits < 2 || digits > 3 || *number == '0' ||
         (*suffix && strcmp(suffix, "a") != 0 && strcmp(suffix, "f") != 0))
         return kiln_fail(error, CLKILN_ERROR_INPUT,
-                         "\"%s\" is no CUDA architecture; name one such as sm_90, sm_90a or "
-                         "compute_90",
+                         "\"%s\" is not a CUDA architecture; name one such as sm_90, sm_90a "
+                         "or compute_90",
                          name);
     *arch = (kiln_arch){(int)strtol(number, NULL, 10), is_virtual, suffix};
     return true;

@@ -1,4 +1,5 @@
-#include "compiler/nvrtc/compile.h"
+/* One compile with NVRTC. */
+#include "compiler/nvrtc/compiler.h"
 
 #include "base/map.h"
 #include "compiler/nvrtc/arch.h"
@@ -10,8 +11,8 @@
 #include <string.h>
 
 /* NVRTC looks for a quoted include beside its includer, which for a relative name means in the
- * working directory. Its option against that breaks the toolkit's own headers. So each text gets a
- * name in a directory that cannot exist. */
+ * working directory. The option that turns this off breaks the toolkit's own headers. So each text
+ * gets a name in a directory that cannot exist. */
 #define NOWHERE "/proc/clkiln/"
 
 typedef struct compilation {
@@ -145,13 +146,13 @@ static bool fetch_log(compilation *job, kiln_artifact *artifact)
     return true;
 }
 
-/* Instances go by the request's spelling, and the other kernels by their source's. */
+/* An instance is named as the request spells it, and any other kernel as the source does. */
 static bool name_kernels(compilation *job, const char *ptx, kiln_strings *kernels)
 {
     const kiln_strings symbols = kiln_ptx_entries(job->arena, ptx);
-    kiln_map unnamed = {0};
+    kiln_map entries = {0};
     for (size_t i = 0; i < symbols.count; i++)
-        kiln_map_set(&job->scratch, &unnamed, kiln_bytes_of(symbols.items[i]), job);
+        kiln_map_set(&job->scratch, &entries, kiln_bytes_of(symbols.items[i]), job);
     kiln_map named = {0};
     for (size_t i = 0; i < job->unit->instances.count; i++) {
         const char *instance = job->unit->instances.items[i];
@@ -159,11 +160,11 @@ static bool name_kernels(compilation *job, const char *ptx, kiln_strings *kernel
         if (!KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcGetLoweredName, job->program, instance,
                              &symbol))
             return false;
-        if (!kiln_map_get(&unnamed, kiln_bytes_of(symbol)))
+        if (!kiln_map_get(&entries, kiln_bytes_of(symbol)))
             return kiln_arena_ok(job->arena, job->error) &&
                    kiln_arena_ok(&job->scratch, job->error) &&
                    kiln_fail(job->error, CLKILN_ERROR_INPUT,
-                             "the instance \"%s\" is no __global__ function", instance);
+                             "the instance \"%s\" is not a __global__ function", instance);
         kiln_map_set(&job->scratch, &named, kiln_bytes_of(symbol), job);
         kiln_strings_add(job->arena, kernels, kiln_copy(job->arena, instance));
         kiln_strings_add(job->arena, kernels, kiln_copy(job->arena, symbol));
@@ -199,7 +200,7 @@ static bool fetch_code(compilation *job, kiln_artifact *artifact)
 
 static bool run(compilation *job, kiln_artifact *artifact)
 {
-    /* Files that NVRTC read itself would miss the respelling, and could silently mean otherwise. */
+    /* Files that NVRTC read itself would not be translated, and could change their meaning. */
     if (is_opencl(job) && (job->unit->flags & KILN_UNIT_UNCACHEABLE))
         return kiln_fail(job->error, CLKILN_ERROR_UNSUPPORTED,
                          "to compile OpenCL C as CUDA, clkiln must know every included file; "

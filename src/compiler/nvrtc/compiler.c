@@ -1,16 +1,32 @@
-#include "compiler/compiler.h"
+#include "compiler/nvrtc/compiler.h"
 
-#include "compiler/nvrtc/compile.h"
-#include "compiler/nvrtc/options.h"
-#include "compiler/nvrtc/state.h"
+static bool find_toolkit(kiln_nvrtc_state *state, const char *library, clkiln_error *error)
+{
+    if (!library)
+        library = kiln_nvrtc_find(&state->arena, state->cuda_home, error);
+    if (library && kiln_toolkit_describe(&state->toolkit, &state->arena, library, error))
+        return true;
+    kiln_arena_free(&state->arena);
+    return false;
+}
 
+const kiln_toolkit *kiln_nvrtc_state_toolkit(kiln_nvrtc_state *state, const char *library,
+                                             clkiln_error *error)
+{
+    kiln_mutex_lock(&state->lock);
+    const bool is_found = state->toolkit.library || find_toolkit(state, library, error);
+    kiln_mutex_unlock(&state->lock);
+    return is_found ? &state->toolkit : NULL;
+}
+
+/* The toolkit was found when the device was described. */
 static bool set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                    kiln_compiler_setup *setup, clkiln_error *error)
 {
-    const kiln_nvrtc_target *target = device->extra;
-    if (!kiln_nvrtc_set_up(target->arch, settings, arena, setup, error))
+    const kiln_nvrtc_state *state = device->extra;
+    if (!kiln_nvrtc_set_up(device->nvrtc_arch, settings, arena, setup, error))
         return false;
-    setup->supplied.dirs = target->toolkit->include_dirs;
+    setup->supplied.dirs = state->toolkit.include_dirs;
     return true;
 }
 
@@ -18,9 +34,13 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     (void)context;
-    const kiln_nvrtc_target *target = device->extra;
-    const kiln_nvrtc *nvrtc = kiln_nvrtc_state_library(target->state, error);
-    return nvrtc && kiln_nvrtc_compile(nvrtc, &task->unit, arena, artifact, error);
+    kiln_nvrtc_state *state = device->extra;
+    kiln_mutex_lock(&state->lock);
+    const bool is_open =
+        state->has_nvrtc || kiln_nvrtc_open(&state->nvrtc, &state->toolkit, &state->arena, error);
+    state->has_nvrtc = is_open;
+    kiln_mutex_unlock(&state->lock);
+    return is_open && kiln_nvrtc_compile(&state->nvrtc, &task->unit, arena, artifact, error);
 }
 
 const kiln_compiler kiln_nvrtc_compiler = {

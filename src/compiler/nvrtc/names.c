@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Reads "<length><identifier>", which "L" precedes for a static function. Empty if none is next. */
+/* Reads "<length><identifier>", after an "L" if the function is static. It is empty on failure. */
 static kiln_bytes read_identifier(const char **cursor)
 {
     const char *start = *cursor + (**cursor == 'L');
@@ -103,7 +103,7 @@ const char *kiln_kernel_symbol(const clkiln_kernel *kernels, size_t count, const
     for (size_t i = 0; i < count; i++) {
         if (strcmp(kernels[i].symbol, name) == 0 && kiln_starts_with(name, "_Z"))
             return kernels[i].symbol;
-        /* An instance goes by the name that it shares with its siblings too. */
+        /* An instance can also be found by the name of its template. */
         const bool is_named = is_same_name(kernels[i].name, name) ||
                               is_same_name(kiln_kernel_name(arena, kernels[i].symbol), name);
         if (is_named && !kiln_strings_have(&matches, kernels[i].symbol))

@@ -17,7 +17,7 @@ bool kiln_nvrtc_check(const kiln_nvrtc *nvrtc, const char *call, int result, clk
     return kiln_fail_driver(error, status, call, result, nvrtc->nvrtcGetErrorString(result));
 }
 
-/* Keys were made from the description, so the files must still be those. */
+/* Cache keys were made from this description, so the files must not have changed since. */
 static bool is_unchanged(const kiln_toolkit *toolkit, clkiln_error *error)
 {
     kiln_arena scratch = {0};
@@ -56,7 +56,8 @@ bool kiln_nvrtc_open(kiln_nvrtc *nvrtc, const kiln_toolkit *toolkit, kiln_arena 
         !KILN_NVRTC_CALL(nvrtc, error, nvrtcGetNumSupportedArchs, &nvrtc->arch_count))
         return false;
     if (nvrtc->arch_count <= 0)
-        return kiln_fail(error, CLKILN_ERROR_DRIVER, "%s knows no architecture", toolkit->library);
+        return kiln_fail(error, CLKILN_ERROR_DRIVER, "%s supports no architecture",
+                         toolkit->library);
     nvrtc->archs = kiln_new(arena, (size_t)nvrtc->arch_count, sizeof *nvrtc->archs);
     return nvrtc->archs ? KILN_NVRTC_CALL(nvrtc, error, nvrtcGetSupportedArchs, nvrtc->archs)
                         : kiln_fail_memory(error);

@@ -1,4 +1,4 @@
-/* NVRTC, loaded at run time. Tests hold these declarations against NVIDIA's. */
+/* NVRTC, loaded at run time. Tests compare these declarations with NVIDIA's. */
 #ifndef KILN_CUDA_NVRTC_H
 #define KILN_CUDA_NVRTC_H
 
@@ -52,7 +52,7 @@ typedef struct kiln_nvrtc {
     int arch_count;
 } kiln_nvrtc;
 
-/* Loads the very NVRTC that `toolkit` describes. `toolkit` and `arena` must outlive the table. */
+/* Loads the NVRTC that `toolkit` describes. `toolkit` and `arena` must outlive the table. */
 bool kiln_nvrtc_open(kiln_nvrtc *nvrtc, const kiln_toolkit *toolkit, kiln_arena *arena,
                      clkiln_error *error);
 

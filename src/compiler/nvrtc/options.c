@@ -1,13 +1,13 @@
-#include "compiler/nvrtc/options.h"
+/* What a request means for NVRTC's options. */
+#include "compiler/nvrtc/compiler.h"
 
 #include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/headers.h"
-#include "compiler/nvrtc/toolkit.h"
 
 #include <string.h>
 
-/* An option that ends in "=" hands its value on. One that only permits something, or asks for what
- * NVRTC does anyway, has no counterpart. */
+/* An option that ends in "=" passes its value on. One that only permits an optimisation, or asks
+ * for what NVRTC does anyway, has no counterpart and is dropped. */
 static const struct {
     const char *opencl;
     const char *nvrtc;
@@ -91,7 +91,7 @@ static bool read_raw_options(const kiln_strings *raw, kiln_arena *arena, kiln_st
     return kiln_arch_parse(*arch, &parsed, error);
 }
 
-/* NVRTC warns of an option that is given two values, so the user's stands alone. */
+/* NVRTC warns of an option that is given two values, so ours is left out if the user gave one. */
 static void add_own_options(const kiln_settings *settings, const kiln_strings *raw,
                             kiln_arena *arena, kiln_strings *options)
 {
@@ -112,8 +112,8 @@ static void add_own_options(const kiln_settings *settings, const kiln_strings *r
         kiln_strings_add(arena, options, "--ptxas-options=-v");
 }
 
-/* Each file must be respelled, so NVRTC may read none of the toolkit's by itself. */
-static void speak_opencl(kiln_arena *arena, kiln_compiler_setup *setup)
+/* Each file must be translated, so NVRTC may read none of the toolkit's by itself. */
+static void set_up_opencl_c(kiln_arena *arena, kiln_compiler_setup *setup)
 {
     const kiln_strings *options = &setup->options;
     const char *contraction = value_of(options, "fmad");
@@ -124,7 +124,7 @@ static void speak_opencl(kiln_arena *arena, kiln_compiler_setup *setup)
         value_of(options, "use_fast_math") ? "#define __FAST_RELAXED_MATH__ 1\n" : "");
 }
 
-static void speak_cuda(unsigned request_flags, kiln_arena *arena, kiln_compiler_setup *setup)
+static void set_up_cuda(unsigned request_flags, kiln_arena *arena, kiln_compiler_setup *setup)
 {
     setup->supplied.covered = kiln_toolkit_header_patterns(arena);
     if (request_flags & CLKILN_NO_INTEGER_TYPES)
@@ -144,13 +144,12 @@ bool kiln_nvrtc_set_up(const char *arch, const kiln_settings *settings, kiln_are
     *setup = (kiln_compiler_setup){.prologue = ""};
     kiln_strings_add(arena, &setup->options, kiln_format(arena, KILN_ARCH_OPTION "%s", arch));
     add_own_options(settings, &raw, arena, &setup->options);
-    for (size_t i = 0; i < raw.count; i++)
-        kiln_strings_add(arena, &setup->options, raw.items[i]);
+    kiln_strings_add_all(arena, &setup->options, &raw);
 
     /* OpenCL C has no int32_t, so its programs declare their own. */
     if (settings->is_opencl_source && !(settings->request_flags & CLKILN_NO_OPENCL_SHIM))
-        speak_opencl(arena, setup);
+        set_up_opencl_c(arena, setup);
     else
-        speak_cuda(settings->request_flags, arena, setup);
+        set_up_cuda(settings->request_flags, arena, setup);
     return kiln_arena_ok(arena, error);
 }

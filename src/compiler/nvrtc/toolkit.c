@@ -39,7 +39,7 @@ const char *kiln_nvrtc_in(kiln_arena *arena, const kiln_strings *places)
     return NULL;
 }
 
-/* The loader tells what its cache lists only by loading it. */
+/* The only way to find a library through the loader's cache is to load it. */
 static const char *ask_loader(kiln_arena *arena)
 {
     for (const char *const *name = kiln_nvrtc_names; *name; name++)
@@ -63,8 +63,8 @@ const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_err
     return kiln_arena_ok(arena, error) ? library : NULL;
 }
 
-/* NVRTC asks the loader for them by name, so a copy that the process has loaded already wins over
- * the one beside it. */
+/* NVRTC asks the loader for its built-ins by name, so a copy that the process has already loaded
+ * wins over the one beside NVRTC. */
 static kiln_strings find_builtins(kiln_arena *arena, const char *library)
 {
     const char *directory = kiln_path_directory(arena, library);
@@ -85,12 +85,12 @@ static void add_if_it_holds(kiln_arena *arena, kiln_strings *list, const char *d
                             const char *file)
 {
     if (kiln_is_readable(kiln_path_join(arena, directory, file)))
-        kiln_strings_add(arena, list, kiln_path_tidy(arena, directory, false));
+        kiln_strings_add(arena, list, kiln_path_tidy(arena, directory, NULL));
 }
 
 static kiln_strings find_include_dirs(kiln_arena *arena, const char *library)
 {
-    /* NVIDIA's and conda's layout; that of the wheels up to CUDA 12; Debian's. */
+    /* The layouts of NVIDIA and conda, of the Python wheels up to CUDA 12, and of Debian. */
     static const struct {
         const char *runtime;
         const char *cccl;

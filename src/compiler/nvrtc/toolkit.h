@@ -1,5 +1,5 @@
-/* Finds NVRTC and the toolkit's headers and tells which they are, without loading NVRTC: that
- * would cost a warm start many times what loading its modules does. */
+/* Finds and identifies NVRTC and the toolkit's headers. It avoids loading NVRTC, which would take
+ * many times as long as the rest of a warm start. */
 #ifndef KILN_CUDA_TOOLKIT_H
 #define KILN_CUDA_TOOLKIT_H
 
@@ -9,7 +9,7 @@ typedef struct kiln_toolkit {
     const char *library;       /* NVRTC itself: absolute and free of links */
     kiln_strings builtins;     /* the library that NVRTC loads in turn */
     kiln_strings include_dirs; /* empty if NVRTC was installed without headers */
-    kiln_hash compiler;        /* equal for copies of one build, wherever they lie */
+    kiln_hash compiler;        /* equal for copies of one build, wherever they are installed */
     kiln_hash headers;
 } kiln_toolkit;
 

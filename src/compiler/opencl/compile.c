@@ -1,12 +1,11 @@
 /* The compiler inside an OpenCL driver. */
 #include "compiler/opencl/opencl.h"
 
-#include "compiler/opencl/cubin.h"
 #include "device/vendors.h"
-#include "source/options.h"
 
-/* The standard has one code for each, but Clover and AMD also pass on those of their own compile
- * and link steps. Intel's GPU driver blames the binary that it made for an undefined function. */
+/* The standard has one code for bad source and one for bad options, but Clover and AMD also return
+ * those of their own compile and link steps. Intel's GPU driver reports an undefined function as an
+ * invalid binary. */
 static bool is_about_source(cl_int code)
 {
     return code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
@@ -23,8 +22,7 @@ static bool fail_build(cl_int code, const char *options, kiln_bytes log, clkiln_
 {
     /* rusticl has no code of its own for bad options, and names none in its log. */
     const bool blames_options =
-        is_about_options(code) ||
-        (log.size && kiln_starts_with(log.data, "Couldn't create Clang invocation"));
+        is_about_options(code) || kiln_starts_with(log.data, "Couldn't create Clang invocation");
     kiln_cl_check(code, "clBuildProgram", error);
     if (blames_options || is_about_source(code))
         error->status = CLKILN_ERROR_COMPILE;
@@ -60,7 +58,8 @@ static bool list_kernels(const kiln_device *device, void *context, cl_program pr
     return ok;
 }
 
-/* Oclgrind then denies that the kernel exists, and names the function on stderr alone. */
+/* Oclgrind builds a kernel that calls an undefined function, but then says that there is no such
+ * kernel. It names the function only on stderr. */
 static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_artifact *artifact,
                                clkiln_error *error)
 {
@@ -73,8 +72,8 @@ static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_artif
                                             "kernel %s calls an undefined function, or uses "
                                             "something else that the driver lacks",
                                             name);
-            artifact->log = kiln_bytes_of(kiln_format(
-                arena, "%serror: %s\n", artifact->log.size ? artifact->log.data : "", cause));
+            artifact->log =
+                kiln_bytes_of(kiln_format(arena, "%serror: %s\n", artifact->log.data, cause));
             return kiln_fail(error, CLKILN_ERROR_COMPILE, "%s", cause);
         }
         if (!kiln_cl_check(code, "clCreateKernel", error))
@@ -95,10 +94,9 @@ static bool read_artifact(const kiln_device *device, void *context, cl_program p
         (task->outputs != KILN_OUTPUTS_LOG &&
          !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)))
         return false;
-    const bool can_improve = driver->has_fast_binary;
-    if (can_improve && task->outputs == KILN_OUTPUTS_FAST_BINARY)
+    if (driver->has_fast_binary && task->outputs == KILN_OUTPUTS_FAST_BINARY)
         kiln_add_cubin(device, context, program, &task->unit.options, arena, artifact);
-    artifact->is_final = !can_improve || task->outputs == KILN_OUTPUTS_FAST_BINARY;
+    artifact->is_final = !driver->has_fast_binary || task->outputs == KILN_OUTPUTS_FAST_BINARY;
     return kiln_arena_ok(arena, error);
 }
 
@@ -113,11 +111,13 @@ static bool compile_in(const kiln_device *device, void *context, const kiln_task
     if (!kiln_cl_check(code, "clCreateProgramWithSource", error))
         return false;
     code = kiln_cl_build(device, made, options);
-    const bool has_log = kiln_cl_read_log(made, device->native, arena, &artifact->log,
-                                          code == CL_SUCCESS ? error : NULL);
+    cl_int log_code = CL_SUCCESS;
+    const kiln_cl_subject build = {.program = made, .device = device->native};
+    artifact->log = kiln_bytes_of(kiln_cl_text(arena, build, CL_PROGRAM_BUILD_LOG, &log_code));
     /* Only a built program is asked for more: rusticl aborts when asked for a missing binary. */
     const bool ok = (code == CL_SUCCESS || fail_build(code, options, artifact->log, error)) &&
-                    has_log && read_artifact(device, context, made, task, arena, artifact, error);
+                    kiln_cl_check(log_code, "clGetProgramBuildInfo", error) &&
+                    read_artifact(device, context, made, task, arena, artifact, error);
     if (ok)
         artifact->program = made;
     else

@@ -1,6 +1,7 @@
-#include "compiler/opencl/cubin.h"
-
+/* NVIDIA's OpenCL gives PTX as its binary, which every new node must compile again. It also accepts
+ * the cubin that its assembler makes of that PTX, though it does not document this. */
 #include "compiler/opencl/opencl.h"
+
 #include "os/library.h"
 #include "os/vendor_files.h"
 
@@ -48,7 +49,7 @@ static const kiln_symbol assembler_symbols[] = {
 
 /* These are the options that the OpenCL driver gives the assembler, so the cubin is the one that it
  * makes itself. CUDA's cuLinkAddData() would not do: it makes relocatable code, which keeps more on
- * the stack, and lets a local array lie at the address NULL. Empty on failure. */
+ * the stack, and lets a local array lie at the address NULL. The result is empty on failure. */
 static kiln_bytes assemble(kiln_bytes ptx, int capability, kiln_arena *arena)
 {
     enum { FIRST_WITH_OWN_FEATURES = 90 };
@@ -70,7 +71,7 @@ static kiln_bytes assemble(kiln_bytes ptx, int capability, kiln_arena *arena)
     return is_made ? (kiln_bytes){cubin, size} : (kiln_bytes){0};
 }
 
-/* A query's status and value. One too long for this fails, and so does the comparison. */
+/* A query's status and value. If the value is too long, the query and the comparison fail. */
 typedef struct answer {
     cl_int status;
     size_t size;
@@ -160,9 +161,7 @@ void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program so
     const kiln_artifact cubin = {
         .binary = assemble(artifact->binary, device->facts.compute_capability, arena)};
     void *loaded = NULL;
-    clkiln_error refusal;
-    if (cubin.binary.size == 0 ||
-        !kiln_cl_load(device, context, options, &cubin, &loaded, &refusal))
+    if (cubin.binary.size == 0 || !kiln_cl_load(device, context, options, &cubin, &loaded, NULL))
         return;
     if (programs_agree(source_built, loaded, device->native, &artifact->kernels))
         artifact->fast_binary = cubin.binary;

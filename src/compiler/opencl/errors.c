@@ -1,6 +1,6 @@
 #include "compiler/opencl/opencl.h"
 
-/* By code, from 0 down. Spelled out, as the 1.2 headers lack the later ones. */
+/* The index is the negated code. The OpenCL 1.2 headers lack macros for the later codes. */
 static const char *const names[] = {
     [0] = "CL_SUCCESS",
     [1] = "CL_DEVICE_NOT_FOUND",

@@ -3,52 +3,25 @@
 
 #include <string.h>
 
-bool kiln_cl_read_log(cl_program program, cl_device_id device, kiln_arena *arena, kiln_bytes *log,
-                      clkiln_error *error)
-{
-    size_t size = 0;
-    cl_int code =
-        kiln_cl->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *text = code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
-    if (text)
-        code =
-            kiln_cl->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
-    *log = kiln_bytes_of(text);
-    return kiln_cl_check(code, "clGetProgramBuildInfo", error);
-}
-
-/* A kernel's symbol is its name. */
+/* The list holds pairs of a name and a symbol, which in OpenCL are the same. */
 static void add_kernel(kiln_arena *arena, kiln_strings *kernels, const char *name)
 {
     for (int copy = 0; *name && copy < 2; copy++)
         kiln_strings_add(arena, kernels, name);
 }
 
-static cl_int add_name_of(cl_kernel kernel, kiln_arena *arena, kiln_strings *kernels)
+static bool ask_each_kernel(cl_program program, cl_uint count, kiln_arena *arena,
+                            kiln_strings *kernels, clkiln_error *error)
 {
-    size_t size = 0;
-    cl_int code = kiln_cl->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
-    char *name = code == CL_SUCCESS ? kiln_new(arena, size + 1, 1) : NULL;
-    if (!name)
-        return code;
-    code = kiln_cl->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
-    add_kernel(arena, kernels, name);
-    return code;
-}
-
-static bool ask_each_kernel(cl_program program, kiln_arena *arena, kiln_strings *kernels,
-                            clkiln_error *error)
-{
-    cl_uint count = 0;
-    cl_int code = kiln_cl->clCreateKernelsInProgram(program, 0, NULL, &count);
-    cl_kernel *all = code == CL_SUCCESS && count ? kiln_new(arena, count, sizeof *all) : NULL;
-    if (all)
-        code = kiln_cl->clCreateKernelsInProgram(program, count, all, NULL);
+    cl_kernel *all = kiln_new(arena, count, sizeof *all);
+    if (!all)
+        return kiln_fail_memory(error);
+    cl_int code = kiln_cl->clCreateKernelsInProgram(program, count, all, NULL);
     if (!kiln_cl_check(code, "clCreateKernelsInProgram", error))
         return false;
-    for (cl_uint i = 0; all && i < count; i++) {
-        if (code == CL_SUCCESS)
-            code = add_name_of(all[i], arena, kernels);
+    for (cl_uint i = 0; i < count; i++) {
+        const kiln_cl_subject kernel = {.kernel = all[i]};
+        add_kernel(arena, kernels, kiln_cl_text(arena, kernel, CL_KERNEL_FUNCTION_NAME, &code));
         kiln_cl->clReleaseKernel(all[i]);
     }
     return kiln_cl_check(code, "clGetKernelInfo", error);
@@ -58,25 +31,24 @@ bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strin
                                clkiln_error *error)
 {
     cl_uint count = 0;
-    /* NVIDIA's driver crashes when asked for the names of no kernels. */
-    cl_int code = kiln_cl->clCreateKernelsInProgram(program, 0, NULL, &count);
-    if (code == CL_SUCCESS && !count)
+    /* NVIDIA's driver crashes when asked for the kernel names of a program that has none. */
+    const cl_int counted = kiln_cl->clCreateKernelsInProgram(program, 0, NULL, &count);
+    if (counted == CL_SUCCESS && !count)
         return true;
-    size_t size = 0;
-    code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    cl_int code = CL_SUCCESS;
+    const char *names =
+        kiln_cl_text(arena, (kiln_cl_subject){.program = program}, CL_PROGRAM_KERNEL_NAMES, &code);
     /* OpenCL 1.1 lacks the query. */
     if (code == CL_INVALID_VALUE)
-        return ask_each_kernel(program, arena, kernels, error);
+        return kiln_cl_check(counted, "clCreateKernelsInProgram", error) &&
+               ask_each_kernel(program, count, arena, kernels, error);
     /* Intel's CPU runtime says this of a program that has no kernel. */
     if (code == CL_INVALID_PROGRAM_EXECUTABLE)
         return true;
-    char *names = code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
-    if (names)
-        code = kiln_cl->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
-    for (char *next = NULL; names; names = next) {
-        if ((next = strchr(names, ';')))
-            *next++ = '\0';
-        add_kernel(arena, kernels, names);
+    while (*names) {
+        const kiln_bytes name = {names, strcspn(names, ";")};
+        add_kernel(arena, kernels, kiln_copy_bytes(arena, name).data);
+        names += name.size + (names[name.size] == ';');
     }
     return kiln_cl_check(code, "clGetProgramInfo", error);
 }
@@ -104,8 +76,8 @@ bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *ar
         if (!(binaries[i] = kiln_alloc(arena, sizes[i] + 1)))
             return kiln_fail_memory(error);
         binaries[i][sizes[i]] = '\0';
-        /* Only one device was built for, but its slot may bear another's name: PoCL lists a
-         * sub-device's parent, and PoCL 3.1 always fills the first. */
+        /* The program was built for one device, but the binary may be in another's slot: PoCL
+         * lists a sub-device's parent, and PoCL 3.1 always fills the first slot. */
         if (sizes[i] && (devices[i] == device || !binary->size))
             *binary = (kiln_bytes){binaries[i], sizes[i]};
     }

@@ -8,13 +8,23 @@
 
 #include <CL/cl_icd.h>
 
-/* Every call to OpenCL goes through this table. The library's leads to the loader. */
+/* Every call to OpenCL goes through this table. In the library it points to the loader. */
 extern const cl_icd_dispatch *const kiln_cl;
 
 /* True for CL_SUCCESS; otherwise records that `call` failed. */
 bool kiln_cl_check(cl_int code, const char *call, clkiln_error *error);
 
-/* These give "" and keep the first failure in `*code`, so that several may precede one check. */
+/* What a query is about. Set one member, or both a program and a device for a build. */
+typedef struct kiln_cl_subject {
+    cl_platform_id platform;
+    cl_device_id device;
+    cl_program program;
+    cl_kernel kernel;
+} kiln_cl_subject;
+
+/* These keep the first failure in `*code`, so that one check can follow several calls. `code` may
+ * be NULL. Text is "" after a failure. */
+const char *kiln_cl_text(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code);
 const char *kiln_cl_platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name,
                                   cl_int *code);
 const char *kiln_cl_device_text(kiln_arena *arena, cl_device_id device, cl_device_info name,
@@ -30,11 +40,9 @@ typedef KILN_LIST(cl_platform_id) kiln_cl_platforms;
 kiln_cl_platforms kiln_cl_list_platforms(kiln_arena *arena);
 void kiln_cl_list_devices(kiln_arena *arena, cl_platform_id platform, kiln_cl_devices *devices);
 
-/* For that device alone. NULL on failure. */
+/* Makes a context for that one device. Returns NULL on failure. */
 cl_context kiln_cl_make_context(cl_device_id device, clkiln_error *error);
 
-bool kiln_cl_read_log(cl_program program, cl_device_id device, kiln_arena *arena, kiln_bytes *log,
-                      clkiln_error *error);
 bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strings *kernels,
                                clkiln_error *error);
 /* `binary` starts empty, and stays so if the driver gives none. */
@@ -43,14 +51,17 @@ bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *ar
 
 bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                     kiln_compiler_setup *setup, clkiln_error *error);
-/* The options that make a binary behave as its source did when compiled with `options`. */
-const char *kiln_cl_load_options(const kiln_device *device, const kiln_strings *options,
-                                 kiln_arena *arena);
 
 /* clBuildProgram() for the one device. */
 cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *options);
 /* Makes a program from the artifact's fast binary, or else from its binary. */
 bool kiln_cl_load(const kiln_device *device, void *context, const kiln_strings *options,
                   const kiln_artifact *artifact, void **program, clkiln_error *error);
+
+/* Sets artifact->fast_binary if a cubin can be made from artifact->binary and its kernels answer
+ * every query as those of `source_built` do. NVIDIA does not promise that this works, so call it
+ * only in a worker. */
+void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program source_built,
+                    const kiln_strings *options, kiln_arena *arena, kiln_artifact *artifact);
 
 #endif

@@ -1,25 +1,13 @@
 /* The options that each OpenCL driver accepts for what a request means. */
 #include "compiler/opencl/opencl.h"
 
-#include "base/driver_variables.h"
 #include "device/vendors.h"
-#include "source/options.h"
-
-#include <string.h>
 
 static void add_if(kiln_arena *arena, kiln_compiler_setup *setup, const char *option,
                    bool condition)
 {
     if (condition)
         kiln_strings_add(arena, &setup->options, option);
-}
-
-static bool has_option(const kiln_strings *options, const char *prefix)
-{
-    for (size_t i = 0; i < options->count; i++)
-        if (kiln_starts_with(options->items[i], prefix))
-            return true;
-    return false;
 }
 
 static void add_debugging(const kiln_device *device, const kiln_settings *settings,
@@ -29,7 +17,7 @@ static void add_debugging(const kiln_device *device, const kiln_settings *settin
     const bool is_nvidia = settings->implementation == CLKILN_IMPLEMENTATION_NVIDIA;
     const bool takes_flag =
         !driver->rejects_debug_flag && device->facts.c_version >= driver->debug_flag_since;
-    /* The user's own -g would be deleted too. */
+    /* ROCm ignores a plain -g, so the user's own gets the flag that works as well. */
     const bool loses_own_flag = settings->implementation == CLKILN_IMPLEMENTATION_AMD &&
                                 kiln_strings_have(&settings->raw_options, "-g");
     add_if(arena, setup, driver->debug_flag ? driver->debug_flag : "-g",
@@ -46,7 +34,7 @@ static const char *what_needs_source(const kiln_settings *settings, const kiln_s
 {
     if (settings->debug || kiln_strings_have(options, "-g"))
         return "debug info needs a build from source";
-    if (has_option(options, "-save-temps"))
+    if (kiln_has_option(options, "-save-temps"))
         return "-save-temps needs a build from source";
     if (kiln_strings_have(options, "-cl-kernel-arg-info") &&
         !kiln_implementations[settings->implementation].binary_keeps_argument_info)
@@ -58,7 +46,7 @@ bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, ki
                     kiln_compiler_setup *setup, clkiln_error *error)
 {
     /* There is no -cl-std for 1.0. */
-    if (settings->c_version >= 110 && !has_option(&settings->raw_options, "-cl-std="))
+    if (settings->c_version >= 110 && !kiln_has_option(&settings->raw_options, "-cl-std="))
         kiln_strings_add(arena, &setup->options,
                          kiln_format(arena, "-cl-std=CL%d.%d", settings->c_version / 100,
                                      settings->c_version / 10 % 10));
@@ -72,36 +60,4 @@ bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, ki
         settings->math == CLKILN_MATH_STRICT ? "#pragma OPENCL FP_CONTRACT OFF\n" : "";
     setup->needs_source = what_needs_source(settings, &setup->options);
     return kiln_arena_ok(arena, error);
-}
-
-/* ROCm puts the options of its variables after ours. The last version counts, and 1.2 is the
- * default. */
-static bool is_c_1_on_rocm(const kiln_device *device, const char *options)
-{
-    static const char flag[] = "-cl-std=CL";
-    const char *const parts[] = {
-        options, kiln_variable_value(&device->variables, "AMD_OCL_BUILD_OPTIONS"),
-        kiln_variable_value(&device->variables, "AMD_OCL_BUILD_OPTIONS_APPEND")};
-    char major = '1';
-    for (size_t i = 0; i < KILN_COUNT(parts); i++)
-        for (const char *at = parts[i]; at && (at = strstr(at, flag)); at++)
-            major = at[sizeof flag - 1];
-    return major == '1';
-}
-
-const char *kiln_cl_load_options(const kiln_device *device, const kiln_strings *options,
-                                 kiln_arena *arena)
-{
-    const char *joined = kiln_options_join(arena, options);
-    if (!kiln_implementations[device->facts.implementation].binary_loses_uniformity ||
-        device->facts.c_version < 200 || !is_c_1_on_rocm(device, joined))
-        return joined;
-    kiln_strings changed = {0};
-    for (size_t i = 0; i < options->count; i++)
-        if (!kiln_starts_with(options->items[i], "-cl-std="))
-            kiln_strings_add(arena, &changed, options->items[i]);
-    /* ROCm refuses the second option under 1.2. The version means nothing to machine code. */
-    kiln_strings_add(arena, &changed, "-cl-std=CL2.0");
-    kiln_strings_add(arena, &changed, "-cl-uniform-work-group-size");
-    return kiln_options_join(arena, &changed);
 }

@@ -1,39 +1,46 @@
+/* Queries about platforms, devices, programs and kernels. */
 #include "compiler/opencl/opencl.h"
 
 static void keep_first(cl_int *code, cl_int result)
 {
-    *code = *code == CL_SUCCESS ? result : *code;
+    if (code && *code == CL_SUCCESS)
+        *code = result;
 }
 
-/* Exactly one of `platform` and `device` is given. */
-static cl_int ask(cl_platform_id platform, cl_device_id device, cl_uint name, size_t size,
-                  void *value, size_t *needed)
+static cl_int ask(kiln_cl_subject about, cl_uint name, size_t size, void *value, size_t *needed)
 {
-    return device ? kiln_cl->clGetDeviceInfo(device, name, size, value, needed)
-                  : kiln_cl->clGetPlatformInfo(platform, name, size, value, needed);
+    if (about.kernel)
+        return kiln_cl->clGetKernelInfo(about.kernel, name, size, value, needed);
+    if (about.program && about.device)
+        return kiln_cl->clGetProgramBuildInfo(about.program, about.device, name, size, value,
+                                              needed);
+    if (about.program)
+        return kiln_cl->clGetProgramInfo(about.program, name, size, value, needed);
+    return about.device ? kiln_cl->clGetDeviceInfo(about.device, name, size, value, needed)
+                        : kiln_cl->clGetPlatformInfo(about.platform, name, size, value, needed);
 }
 
-static const char *text_of(kiln_arena *arena, cl_platform_id platform, cl_device_id device,
-                           cl_uint name, cl_int *code)
+const char *kiln_cl_text(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code)
 {
     size_t size = 0;
-    keep_first(code, ask(platform, device, name, 0, NULL, &size));
-    char *text = *code == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
+    cl_int result = ask(about, name, 0, NULL, &size);
+    char *text = result == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
     if (text)
-        keep_first(code, ask(platform, device, name, size, text, NULL));
+        result = ask(about, name, size, text, NULL);
+    keep_first(code, result);
     return text ? text : "";
 }
 
 const char *kiln_cl_platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name,
                                   cl_int *code)
 {
-    return text_of(arena, platform, NULL, name, code);
+    return kiln_cl_text(arena, (kiln_cl_subject){.platform = platform}, name, code);
 }
 
 const char *kiln_cl_device_text(kiln_arena *arena, cl_device_id device, cl_device_info name,
                                 cl_int *code)
 {
-    return text_of(arena, NULL, device, name, code);
+    return kiln_cl_text(arena, (kiln_cl_subject){.device = device}, name, code);
 }
 
 void kiln_cl_device_value(cl_device_id device, cl_device_info name, size_t size, void *value,

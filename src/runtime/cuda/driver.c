@@ -3,8 +3,6 @@
 #include "os/library.h"
 #include "os/vendor_files.h"
 
-#include <string.h>
-
 #define REQUIRED(name, suffix, parameters) {#name #suffix, offsetof(kiln_cuda, name), false},
 #define OPTIONAL(name, suffix, parameters) {#name #suffix, offsetof(kiln_cuda, name), true},
 static const kiln_symbol symbols[] = {KILN_CUDA_CALLS(REQUIRED) KILN_CUDA_NEWER_CALLS(OPTIONAL)};
@@ -30,7 +28,8 @@ bool kiln_cuda_open(kiln_cuda *cuda, clkiln_error *error)
     if (result == KILN_CUDA_SUCCESS)
         return true;
     kiln_fail_driver(error, CLKILN_ERROR_NO_DEVICE, "cuInit", result, result_name(cuda, result));
-    kiln_cuda_advise(error, "no NVIDIA GPU is usable; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+    kiln_error_append(error,
+                      ": no NVIDIA GPU is usable; check nvidia-smi and CUDA_VISIBLE_DEVICES");
     return false;
 }
 
@@ -38,14 +37,6 @@ bool kiln_cuda_check(const kiln_cuda *cuda, const char *call, int result, clkiln
 {
     return result == KILN_CUDA_SUCCESS ||
            kiln_fail_driver(error, CLKILN_ERROR_DRIVER, call, result, result_name(cuda, result));
-}
-
-void kiln_cuda_advise(clkiln_error *error, const char *advice)
-{
-    if (!error || !*advice)
-        return;
-    const size_t used = strlen(error->message);
-    (void)snprintf(error->message + used, sizeof error->message - used, ": %s", advice);
 }
 
 bool kiln_cuda_capability(const kiln_cuda *cuda, int device, int *capability, clkiln_error *error)

@@ -1,4 +1,4 @@
-/* The CUDA driver, loaded at run time. Tests hold these declarations against <cuda.h>. */
+/* The CUDA driver, loaded at run time. Tests compare these declarations with <cuda.h>. */
 #ifndef KILN_CUDA_DRIVER_H
 #define KILN_CUDA_DRIVER_H
 
@@ -24,7 +24,6 @@ typedef unsigned long long kiln_cuda_address;
     X(CUDA_ERROR_INVALID_HANDLE, 400)                                                              \
     X(CUDA_ERROR_NOT_FOUND, 500)                                                                   \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                             \
-    X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                                                     \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                      \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3)                                                      \
@@ -96,9 +95,6 @@ enum {
       (kiln_cuda_address to, unsigned char value, size_t size, kiln_cuda_stream stream))           \
     X(cuFuncGetAttribute, , (int *value, int attribute, clkiln_cuda_function function))            \
     X(cuFuncSetAttribute, , (clkiln_cuda_function function, int attribute, int value))             \
-    X(cuOccupancyMaxPotentialBlockSize, ,                                                          \
-      (int *least_blocks, int *block_size, clkiln_cuda_function function,                          \
-       size_t (*shared_size_for)(int block_size), size_t shared_size, int block_size_limit))       \
     X(cuLaunchKernel, ,                                                                            \
       (clkiln_cuda_function function, unsigned grid_x, unsigned grid_y, unsigned grid_z,           \
        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,                 \
@@ -125,14 +121,15 @@ typedef struct kiln_cuda {
  * no GPU, is CLKILN_ERROR_NO_DEVICE. */
 bool kiln_cuda_open(kiln_cuda *cuda, clkiln_error *error);
 
-/* The handle's table, opened on first use. NULL on failure. */
+typedef struct kiln_cuda_state kiln_cuda_state;
+
+/* These open the driver on first use, as a build without a GPU does not need it. They are
+ * thread-safe, and return NULL on failure. */
+const kiln_cuda *kiln_cuda_state_driver(kiln_cuda_state *state, clkiln_error *error);
 const kiln_cuda *kiln_cuda_of(clkiln *kiln, clkiln_error *error);
 
 /* Whether `result` is success. If not, records it with the driver's name for it. */
 bool kiln_cuda_check(const kiln_cuda *cuda, const char *call, int result, clkiln_error *error);
-
-/* Adds to the message of a recorded failure, and keeps its codes. */
-void kiln_cuda_advise(clkiln_error *error, const char *advice);
 
 /* KILN_CUDA_CALL(cuda, error, cuMemAlloc, &address, size) yields whether it succeeded. */
 #define KILN_CUDA_CALL(cuda, error, call, ...)                                                     \
@@ -144,8 +141,8 @@ bool kiln_cuda_capability(const kiln_cuda *cuda, int device, int *capability, cl
 /* Replaces NULL by the calling thread's current context, and fails if there is none. */
 bool kiln_cuda_resolve(const kiln_cuda *cuda, clkiln_cuda_context *context, clkiln_error *error);
 
-/* Makes a context (NULL: the current one) current until kiln_cuda_leave(), which follows only a
- * success. */
+/* Makes a context (NULL: the current one) current until kiln_cuda_leave(). Call that only if this
+ * succeeds. */
 bool kiln_cuda_enter(const kiln_cuda *cuda, clkiln_cuda_context context, clkiln_error *error);
 void kiln_cuda_leave(const kiln_cuda *cuda);
 

@@ -100,7 +100,7 @@ bool kiln_image_check(kiln_bytes *image, const char *name, clkiln_error *error)
                               image->size - strlen(byte_order_mark)};
     return is_ptx(*image) ||
            kiln_fail(error, CLKILN_ERROR_INPUT,
-                     "%s is no cubin, fatbin or PTX file; make one with nvcc -cubin, -fatbin or "
+                     "%s is not a cubin, fatbin or PTX file; make one with nvcc -cubin, -fatbin or "
                      "-ptx, or build the source with clkiln",
                      name);
 }
@@ -117,12 +117,11 @@ static void explain_refusal(const kiln_cuda *cuda, int result, clkiln_error *err
         !KILN_CUDA_CALL(cuda, NULL, cuCtxGetDevice, &device) ||
         !kiln_cuda_capability(cuda, device, &capability, NULL))
         return;
-    char advice[256];
-    (void)snprintf(advice, sizeof advice,
-                   "this GPU is sm_%d and its driver is for CUDA %d.%d; compile for that GPU, and "
-                   "update the driver or set CUDA_HOME to a toolkit that is no newer",
-                   capability, version / 1000, version % 1000 / 10);
-    kiln_cuda_advise(error, advice);
+    kiln_error_append(
+        error,
+        ": this GPU is sm_%d and its driver is for CUDA %d.%d; compile for that GPU, and "
+        "update the driver or set CUDA_HOME to a toolkit that is no newer",
+        capability, version / 1000, version % 1000 / 10);
 }
 
 bool kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context, kiln_bytes image,
@@ -139,7 +138,8 @@ bool kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context, kiln_b
     if (!is_loaded) {
         *module = NULL;
         explain_refusal(cuda, result, error);
-        kiln_cuda_advise(error, log);
+        if (*log)
+            kiln_error_append(error, ": %s", log);
     }
     kiln_cuda_leave(cuda);
     return is_loaded;

@@ -2,9 +2,9 @@
 #include "runtime/runtime.h"
 
 #include "compiler/nvrtc/arch.h"
-#include "compiler/nvrtc/state.h"
+#include "compiler/nvrtc/compiler.h"
+#include "device/variables.h"
 #include "runtime/cuda/image.h"
-#include "runtime/cuda/state.h"
 #include "translate/syntax.h"
 
 #include <stdlib.h>
@@ -26,7 +26,8 @@ static void *start(const kiln_environment *environment, clkiln_error *error)
         return NULL;
     }
     kiln_mutex_init(&state->lock);
-    kiln_nvrtc_state_init(&state->nvrtc, environment->cuda_home);
+    kiln_mutex_init(&state->nvrtc.lock);
+    state->nvrtc.cuda_home = environment->cuda_home;
     return state;
 }
 
@@ -34,7 +35,8 @@ static void stop(void *driver)
 {
     kiln_cuda_state *state = driver;
     kiln_mutex_destroy(&state->lock);
-    kiln_nvrtc_state_close(&state->nvrtc);
+    kiln_mutex_destroy(&state->nvrtc.lock);
+    kiln_arena_free(&state->nvrtc.arena);
     free(state);
 }
 
@@ -96,26 +98,19 @@ static bool describe_gpu(kiln_device *device, kiln_arch *arch, clkiln_error *err
 
 /* The code depends on NVRTC and the architecture alone, not on the GPU's model or the driver. So a
  * cache that was warmed without a GPU serves every GPU of that architecture. */
-static void identify(kiln_device *device, const kiln_toolkit *toolkit, const char *arch,
-                     const kiln_strings *variables)
+static void identify(kiln_device *device, const kiln_toolkit *toolkit,
+                     const kiln_environment *environment)
 {
     kiln_arena *arena = &device->arena;
-    kiln_strings own_variables = {0};
-    for (size_t i = 0; i < variables->count; i++)
-        if (kiln_starts_with(variables->items[i], "NVRTC_"))
-            kiln_strings_add(arena, &own_variables, variables->items[i]);
-    const char *const identity[][2] = {
-        {"the GPU architecture", arch},
-        {"NVRTC", kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text)},
-        {"an NVRTC_ variable", kiln_strings_join(arena, &own_variables, "\n")},
-        {"the CUDA headers' version", kiln_copy(arena, kiln_hash_hex(toolkit->headers).text)},
-        {"clkiln's CUDA back end", kiln_cuda_revision()}};
-    for (size_t i = 0; i < KILN_COUNT(identity); i++) {
-        kiln_strings_add(arena, &device->identity, identity[i][0]);
-        kiln_strings_add(arena, &device->identity, identity[i][1]);
-    }
+    const kiln_strings variables = kiln_device_variables(&device->facts, environment, arena);
+    kiln_device_identify(device, "the GPU architecture", device->nvrtc_arch);
+    kiln_device_identify(device, "NVRTC", kiln_copy(arena, kiln_hash_hex(toolkit->compiler).text));
+    kiln_device_identify(device, "an NVRTC_ variable", kiln_strings_join(arena, &variables, "\n"));
+    kiln_device_identify(device, "the CUDA headers' version",
+                         kiln_copy(arena, kiln_hash_hex(toolkit->headers).text));
+    kiln_device_identify(device, "clkiln's CUDA back end", kiln_cuda_revision());
     kiln_text address = {.arena = arena};
-    kiln_put_string(&address, arch);
+    kiln_put_string(&address, device->nvrtc_arch);
     kiln_put_string(&address, toolkit->library);
     device->address = kiln_text_bytes(&address);
 }
@@ -143,17 +138,10 @@ static bool describe(kiln_device *device, const kiln_environment *environment, c
     device->facts.compute_capability = arch.capability;
     device->facts.has_half = arch.capability >= FIRST_WITH_HALF;
     device->compiler = &kiln_nvrtc_compiler;
-    kiln_nvrtc_target *target = device->extra = kiln_alloc(&device->arena, sizeof *target);
-    if (!target)
-        return kiln_fail_memory(error);
-    *target = (kiln_nvrtc_target){&state->nvrtc, kiln_arch_name(&device->arena, arch), toolkit};
-    identify(device, toolkit, target->arch, &environment->driver_variables);
-    return kiln_arena_ok(&device->arena, error);
-}
-
-static void forget(kiln_device *device)
-{
-    (void)device;
+    device->extra = &state->nvrtc;
+    device->nvrtc_arch = kiln_arch_name(&device->arena, arch);
+    identify(device, toolkit, environment);
+    return true;
 }
 
 /* A worker compiles with the host's NVRTC, and never touches the GPU. */
@@ -164,15 +152,6 @@ static bool reopen(void *driver, kiln_bytes address, clkiln_target *target, clki
     *target = (clkiln_target){.backend = CLKILN_BACKEND_CUDA, .arch = kiln_get_string(&in)};
     const char *library = kiln_get_string(&in);
     return bind(state, target, error) && kiln_nvrtc_state_toolkit(&state->nvrtc, library, error);
-}
-
-static bool check_context(const kiln_device *device, void *context, clkiln_error *error)
-{
-    /* The device was taken from the context. */
-    (void)device;
-    (void)context;
-    (void)error;
-    return true;
 }
 
 static bool load(const kiln_device *device, void *context, const kiln_strings *options,
@@ -207,9 +186,7 @@ const kiln_runtime kiln_cuda_runtime = {
     .stop = stop,
     .bind = bind,
     .describe = describe,
-    .forget = forget,
     .reopen = reopen,
-    .check_context = check_context,
     .load = load,
     .is_rejection = is_rejection,
     .release = release,

@@ -1,4 +1,4 @@
-/* How a worker finds the very device that its host has. The worker's loader may list other drivers
+/* How a worker finds the same device as its host. The worker's loader may list other drivers
  * than the host's did: the CUDA toolkit's cuts OCL_ICD_FILENAMES at its first colon, in place, and
  * an application may set the loader's variables and then unset them. */
 #include "runtime/opencl/calls.h"
@@ -8,25 +8,15 @@
 
 #include <string.h>
 
-static const char *platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name)
-{
-    cl_int ignored = CL_SUCCESS;
-    return kiln_cl_platform_text(arena, platform, name, &ignored);
-}
-
 /* Each object of an installable driver starts with a pointer to the driver's table of functions. */
 const char *kiln_cl_driver_library(kiln_arena *arena, cl_platform_id platform)
 {
-    if (!strstr(platform_text(arena, platform, CL_PLATFORM_EXTENSIONS), "cl_khr_icd"))
-        return NULL;
+    if (!strstr(kiln_cl_platform_text(arena, platform, CL_PLATFORM_EXTENSIONS, NULL), "cl_khr_icd"))
+        return "";
     const cl_icd_dispatch *table = *(const cl_icd_dispatch *const *)platform;
-    return table ? kiln_take(arena, kiln_library_holding((void (*)(void))table->clBuildProgram))
-                 : NULL;
-}
-
-static const char *library_or_empty(kiln_arena *arena, cl_platform_id platform)
-{
-    const char *library = kiln_cl_driver_library(arena, platform);
+    const char *library =
+        table ? kiln_take(arena, kiln_library_holding((void (*)(void))table->clBuildProgram))
+              : NULL;
     return library ? library : "";
 }
 
@@ -39,19 +29,19 @@ static kiln_cl_devices list_devices(kiln_arena *arena, const char *library, cons
     for (size_t i = 0; i < platforms.count; i++) {
         cl_platform_id platform = platforms.items[i];
         if (platform == known ||
-            (strcmp(platform_text(arena, platform, CL_PLATFORM_NAME), name) == 0 &&
-             strcmp(library_or_empty(arena, platform), library) == 0))
+            (strcmp(kiln_cl_platform_text(arena, platform, CL_PLATFORM_NAME, NULL), name) == 0 &&
+             strcmp(kiln_cl_driver_library(arena, platform), library) == 0))
             kiln_cl_list_devices(arena, platform, &devices);
     }
     return devices;
 }
 
-/* The driver's library, the platform's name, and the device's index there. A sub-device is in no
- * list, and so has no address. */
+/* An address is the driver's library, the platform's name, and the device's index there. A
+ * sub-device is not listed, and so has no address. */
 void kiln_cl_find_address(kiln_device *device, cl_platform_id platform)
 {
     kiln_text address = {.arena = &device->arena};
-    const char *library = library_or_empty(&device->arena, platform);
+    const char *library = kiln_cl_driver_library(&device->arena, platform);
     const kiln_cl_devices devices =
         list_devices(&device->arena, library, device->facts.platform, platform);
     for (size_t i = 0; i < devices.count && !address.size; i++)
@@ -64,8 +54,8 @@ void kiln_cl_find_address(kiln_device *device, cl_platform_id platform)
 }
 
 /* Khronos's loader and the CUDA toolkit's read the first variable, and ocl-icd the second. Loading
- * no other driver saves time too. A library that is no driver by itself lies behind one that only
- * the loader's own settings can name. */
+ * no other driver saves time too. If the library is not a driver itself, another one loads it, and
+ * the loader's settings are left alone so that it finds that one. */
 static void load_only(const char *library)
 {
     static const kiln_symbol entry = {"clGetExtensionFunctionAddress", 0, false};

@@ -3,14 +3,14 @@
 #define KILN_RUNTIME_OPENCL_CALLS_H
 
 #include "compiler/opencl/opencl.h"
+#include "runtime/runtime.h"
 
 bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment,
                       clkiln_error *error);
-void kiln_cl_forget(kiln_device *device);
-/* The file of the driver that `platform` belongs to, however the loader found it; or NULL. */
+/* The file of the driver that `platform` belongs to, however the loader found it; or "". */
 const char *kiln_cl_driver_library(kiln_arena *arena, cl_platform_id platform);
-/* NULL for a driver whose version strings say enough. */
-const char *kiln_cl_compiler_fingerprint(kiln_arena *arena, cl_platform_id platform);
+/* Adds the compiler's libraries to the identity, unless the version strings say enough. */
+void kiln_cl_identify_compiler(kiln_device *device, cl_platform_id platform);
 void kiln_cl_find_address(kiln_device *device, cl_platform_id platform);
 bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error);
 

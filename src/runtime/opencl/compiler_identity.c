@@ -23,16 +23,16 @@ static kiln_hash fingerprint(kiln_arena *arena, const char *driver, const char *
     return kiln_hash_of(kiln_text_bytes(&prints));
 }
 
-const char *kiln_cl_compiler_fingerprint(kiln_arena *arena, cl_platform_id platform)
+void kiln_cl_identify_compiler(kiln_device *device, cl_platform_id platform)
 {
     kiln_arena scratch = {0};
     const char *driver = kiln_cl_driver_library(&scratch, platform);
     const char *const *libraries =
-        driver ? kiln_compiler_libraries_of(kiln_path_base(driver)) : NULL;
-    const char *text =
-        libraries ? kiln_copy(arena, kiln_hash_hex(fingerprint(&scratch, driver, libraries)).text)
-                  : NULL;
-    arena->failed |= scratch.failed;
+        *driver ? kiln_compiler_libraries_of(kiln_path_base(driver)) : NULL;
+    if (libraries) {
+        const kiln_hex hex = kiln_hash_hex(fingerprint(&scratch, driver, libraries));
+        kiln_device_identify(device, "the compiler's library", kiln_copy(&device->arena, hex.text));
+    }
+    device->arena.failed |= scratch.failed;
     kiln_arena_free(&scratch);
-    return text;
 }

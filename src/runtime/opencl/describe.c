@@ -10,14 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_extension(const char *extensions, const char *name)
-{
-    for (const char *at = extensions; (at = strstr(at, name)); at++)
-        if ((at == extensions || at[-1] == ' ') && (at[strlen(name)] == ' ' || !at[strlen(name)]))
-            return true;
-    return false;
-}
-
 /* 120 from "OpenCL C 1.2 ..." or "OpenCL 1.2 ...". */
 static int version_in(const char *text)
 {
@@ -46,7 +38,7 @@ static int highest_c_version(kiln_device *device, const char *device_version, cl
     for (size_t i = 0; i < KILN_COUNT(all); i++) {
         const int version = (int)((all[i].version >> MAJOR_SHIFT) * 100 +
                                   (all[i].version >> MINOR_SHIFT & MINOR_MASK) * 10);
-        highest = version > highest ? version : highest;
+        highest = KILN_MAX(highest, version);
     }
     return highest;
 }
@@ -58,7 +50,7 @@ static int number_of(const kiln_device *device, cl_device_info name, cl_int *cod
     return (int)value;
 }
 
-/* Intel's CPU runtime gives itself as the vendor of any processor, but names it truly. */
+/* Intel's CPU runtime gives itself as the vendor of any processor, but the device name is right. */
 static clkiln_vendor find_vendor(kiln_device *device, cl_int *code)
 {
     const clkiln_vendor named = kiln_vendor_of(device->facts.name, 0);
@@ -87,11 +79,11 @@ static int widest_subgroup(const kiln_device *device, cl_int *code)
     kiln_cl_device_value(device->native, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, code);
     size_t widest = 0;
     for (size_t i = 0; i < KILN_COUNT(sizes); i++)
-        widest = sizes[i] > widest ? sizes[i] : widest;
+        widest = KILN_MAX(widest, sizes[i]);
     return (int)widest;
 }
 
-/* ROCm takes a switch for on if it is "true" or starts with a number other than 0. */
+/* ROCm counts a variable as on if it is "true" or starts with a number other than 0. */
 static bool variables_force_wavefront64(const kiln_strings *variables)
 {
     const char *wave32 = kiln_variable_value(variables, "GPU_ENABLE_WAVE32_MODE");
@@ -101,17 +93,18 @@ static bool variables_force_wavefront64(const kiln_strings *variables)
     return is_forced;
 }
 
-/* 0 if it takes a probe. AMD has a query too, but there the width depends on the options. */
+/* Returns 0 if a probe is needed. AMD has a query too, but there the width depends on the options.
+ */
 static int known_warp_size(const kiln_device *device, cl_int *code)
 {
     enum { WIDE_WAVEFRONT = 64 };
     const clkiln_facts *facts = &device->facts;
-    if (has_extension(facts->extensions, "cl_nv_device_attribute_query"))
+    if (kiln_has_word(facts->extensions, "cl_nv_device_attribute_query"))
         return number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
-    /* There the probe can give twice the widest sub-group. */
-    if (kiln_is_neo(facts) && has_extension(facts->extensions, "cl_intel_required_subgroup_size"))
+    /* On Intel's GPU driver the probe can give twice the widest sub-group. */
+    if (kiln_is_neo(facts) && kiln_has_word(facts->extensions, "cl_intel_required_subgroup_size"))
         return widest_subgroup(device, code);
-    /* There it misses what these variables do. */
+    /* On ROCm the probe does not see the effect of these variables. */
     const bool is_rocm =
         facts->implementation == CLKILN_IMPLEMENTATION_AMD && facts->type == CLKILN_DEVICE_GPU;
     return is_rocm && variables_force_wavefront64(&device->variables) ? WIDE_WAVEFRONT : 0;
@@ -122,28 +115,22 @@ static void read_extensions(kiln_device *device, cl_int *code)
     clkiln_facts *facts = &device->facts;
     facts->extensions =
         kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_EXTENSIONS, code);
-    facts->has_half = has_extension(facts->extensions, "cl_khr_fp16");
+    facts->has_half = kiln_has_word(facts->extensions, "cl_khr_fp16");
     facts->has_double =
-        has_extension(facts->extensions, "cl_khr_fp64") || has_double_config(device, code);
-    facts->has_intel_subgroups = has_extension(facts->extensions, "cl_intel_subgroups");
-    if (!has_extension(facts->extensions, "cl_nv_device_attribute_query"))
+        kiln_has_word(facts->extensions, "cl_khr_fp64") || has_double_config(device, code);
+    facts->has_intel_subgroups = kiln_has_word(facts->extensions, "cl_intel_subgroups");
+    if (!kiln_has_word(facts->extensions, "cl_nv_device_attribute_query"))
         return;
     facts->compute_capability =
         10 * number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, code) +
         number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
 }
 
-static void identify_by(kiln_device *device, const char *label, const char *value)
-{
-    kiln_strings_add(&device->arena, &device->identity, label);
-    kiln_strings_add(&device->arena, &device->identity, value);
-}
-
 static void identify_by_variables(kiln_device *device, const kiln_strings *variables)
 {
     for (size_t i = 0; i < variables->count; i++)
-        identify_by(device, kiln_variable_name(&device->arena, variables->items[i]),
-                    variables->items[i]);
+        kiln_device_identify(device, kiln_variable_name(&device->arena, variables->items[i]),
+                             variables->items[i]);
 }
 
 /* A name is not enough: Intel gives one to GPUs of several generations, and a 32-bit process gets
@@ -153,7 +140,7 @@ static const char *model_of(kiln_device *device, cl_int *code)
     enum { INTEL_DEVICE_ID = 0x4251 };
     const clkiln_facts *facts = &device->facts;
     const bool has_id = facts->type == CLKILN_DEVICE_GPU &&
-                        has_extension(facts->extensions, "cl_intel_device_attribute_query");
+                        kiln_has_word(facts->extensions, "cl_intel_device_attribute_query");
     const int model = has_id ? number_of(device, INTEL_DEVICE_ID, code) : facts->compute_capability;
     return kiln_format(&device->arena, "%s\n%d\n%d", facts->name, model,
                        number_of(device, CL_DEVICE_ADDRESS_BITS, code));
@@ -164,17 +151,18 @@ static void identify(kiln_device *device, const char *device_version, const char
 {
     kiln_arena *arena = &device->arena;
     const clkiln_facts *facts = &device->facts;
-    identify_by(device, "the device", model_of(device, code));
-    identify_by(device, "the platform", facts->platform);
-    identify_by(
+    kiln_device_identify(device, "the device", model_of(device, code));
+    kiln_device_identify(device, "the platform", facts->platform);
+    kiln_device_identify(
         device, "the driver version",
         kiln_format(arena, "%s\n%s\n%s", facts->driver_version, device_version, platform_version));
-    identify_by(device, "the device's extensions", facts->extensions);
+    kiln_device_identify(device, "the device's extensions", facts->extensions);
     /* Intel's device name says nothing of the instructions that it compiles for. Its FPGA emulator
      * runs on the CPU too. */
     if (facts->type == CLKILN_DEVICE_CPU ||
         (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type != CLKILN_DEVICE_GPU))
-        identify_by(device, "the CPU's features", kiln_copy(arena, kiln_cpu_features().text));
+        kiln_device_identify(device, "the CPU's features",
+                             kiln_copy(arena, kiln_cpu_features().text));
     identify_by_variables(device, &environment->driver_variables);
     if (kiln_is_neo(facts))
         identify_by_variables(device, &environment->neo_variables);
@@ -182,14 +170,7 @@ static void identify(kiln_device *device, const char *device_version, const char
      * program that does not link. */
     if (kiln_is_neo(facts) || facts->implementation == CLKILN_IMPLEMENTATION_RUSTICL ||
         facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND)
-        identify_by(device, "clkiln's handling of this driver", "2");
-}
-
-static void identify_compiler(kiln_device *device, cl_platform_id platform)
-{
-    const char *fingerprint = kiln_cl_compiler_fingerprint(&device->arena, platform);
-    if (fingerprint)
-        identify_by(device, "the compiler's library", fingerprint);
+        kiln_device_identify(device, "clkiln's handling of this driver", "2");
 }
 
 /* Each worker holds a context, of hundreds of megabytes on a large GPU, while the caller is setting
@@ -200,8 +181,7 @@ static size_t room_for_workers(const kiln_device *device, cl_int *code)
         return 0;
     cl_ulong memory = 0;
     kiln_cl_device_value(device->native, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, code);
-    const size_t room = (size_t)(memory >> 30);
-    return room ? room : 1;
+    return KILN_MAX((size_t)(memory >> 30), 1);
 }
 
 bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
@@ -230,19 +210,13 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     device->variables = kiln_device_variables(facts, environment, arena);
     facts->warp_size = known_warp_size(device, &code);
     identify(device, device_version, platform_version, environment, &code);
-    identify_compiler(device, platform);
+    kiln_cl_identify_compiler(device, platform);
     kiln_cl_find_address(device, platform);
     device->most_workers = room_for_workers(device, &code);
-    /* Held, so that no later sub-device can come to have the same handle. */
+    /* A sub-device is retained, so that a later one cannot get the same handle. */
     if (!device->address.size && version_in(device_version) >= 120 && code == CL_SUCCESS) {
         code = kiln_cl->clRetainDevice(device->native);
         device->extra = code == CL_SUCCESS ? device->native : NULL;
     }
     return kiln_arena_ok(arena, error) && kiln_cl_check(code, "clGetDeviceInfo", error);
-}
-
-void kiln_cl_forget(kiln_device *device)
-{
-    if (device->extra)
-        kiln_cl->clReleaseDevice(device->extra);
 }

@@ -1,5 +1,3 @@
-#include "runtime/runtime.h"
-
 #include "runtime/opencl/calls.h"
 
 #include <stdlib.h>
@@ -68,6 +66,12 @@ static bool check_context(const kiln_device *device, void *context, clkiln_error
                      device->facts.name);
 }
 
+static void forget(kiln_device *device)
+{
+    if (device->extra)
+        kiln_cl->clReleaseDevice(device->extra);
+}
+
 static bool is_rejection(int driver_code)
 {
     return driver_code == CL_INVALID_BINARY || driver_code == CL_BUILD_PROGRAM_FAILURE ||
@@ -86,7 +90,7 @@ const kiln_runtime kiln_opencl_runtime = {
     .stop = stop,
     .bind = bind,
     .describe = kiln_cl_describe,
-    .forget = kiln_cl_forget,
+    .forget = forget,
     .reopen = kiln_cl_reopen,
     .check_context = check_context,
     .load = kiln_cl_load,

@@ -1,0 +1,32 @@
+/* The NVRTC compiler. It needs no GPU and no driver, and writes no file. */
+#ifndef KILN_NVRTC_COMPILER_H
+#define KILN_NVRTC_COMPILER_H
+
+#include "compiler/compiler.h"
+#include "compiler/nvrtc/nvrtc.h"
+
+/* What one handle or worker knows of NVRTC. Each part is opened when it is first needed, so a hit
+ * does not load the library. The CUDA runtime owns this, and sets `lock` and `cuda_home`. */
+typedef struct kiln_nvrtc_state {
+    const char *cuda_home; /* borrowed; it may be NULL */
+    kiln_mutex lock;       /* guards the members below until they are filled */
+    kiln_arena arena;
+    kiln_toolkit toolkit;
+    kiln_nvrtc nvrtc;
+    bool has_nvrtc;
+} kiln_nvrtc_state;
+
+/* The first call that succeeds decides the toolkit: that of `library`, or with NULL the one that a
+ * search finds. It is thread-safe, and returns NULL on failure. */
+const kiln_toolkit *kiln_nvrtc_state_toolkit(kiln_nvrtc_state *state, const char *library,
+                                             clkiln_error *error);
+
+/* The first option is always KILN_ARCH_OPTION, with `arch` unless the raw options name another. */
+bool kiln_nvrtc_set_up(const char *arch, const kiln_settings *settings, kiln_arena *arena,
+                       kiln_compiler_setup *setup, clkiln_error *error);
+
+/* The unit's options are those of kiln_nvrtc_set_up(). The log is filled even on failure. */
+bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_unit *unit, kiln_arena *arena,
+                        kiln_artifact *artifact, clkiln_error *error);
+
+#endif
