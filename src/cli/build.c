@@ -27,7 +27,8 @@ typedef struct group {
     clkiln_batch *batch;
     size_t *plan_indices; /* by index in the batch */
     size_t added, taken;
-    double start; /* as if the earlier groups had run just before this one */
+    bool needs_idle_batch; /* Oclgrind crashes if a program is used while another is loaded */
+    double start;          /* as if the earlier groups had run just before this one */
 
     kiln_mutex lock; /* guards the members below */
     kiln_condition program_finished;
@@ -49,13 +50,19 @@ static void record_finished(void *user, const clkiln_progress *progress)
     kiln_mutex_unlock(&g->lock);
 }
 
+/* The caller holds the lock. */
+static bool can_take(const group *g)
+{
+    return g->taken < g->finished && (!g->needs_idle_batch || g->finished == g->added);
+}
+
 /* Returns whether a finished program is ready to be taken, after waiting up to `seconds`. */
 static bool has_finished_program(group *g, double seconds)
 {
     kiln_mutex_lock(&g->lock);
-    if (g->taken == g->finished && seconds > 0)
+    if (!can_take(g) && seconds > 0)
         kiln_condition_wait_for(&g->program_finished, &g->lock, seconds);
-    const bool is_ready = g->taken < g->finished;
+    const bool is_ready = can_take(g);
     kiln_mutex_unlock(&g->lock);
     return is_ready;
 }
@@ -136,6 +143,8 @@ static bool run_batch(group *g, clkiln_conventions conventions, clkiln_error *er
 
 static bool build_on_device(group *g, clkiln_conventions conventions, clkiln_error *error)
 {
+    const clkiln_facts *facts = clkiln_device_facts(g->kiln, g->device.target, NULL);
+    g->needs_idle_batch = facts && facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND;
     g->plan_indices = allocate(g->plan->count, sizeof(size_t));
     g->finished_order = allocate(g->plan->count, sizeof(size_t));
     g->start = kiln_now() - g->results->milliseconds / 1000;

@@ -79,7 +79,7 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
                                       .own_cache_sees_includes = true,
                                       .own_cache_drops_log = true,
                                       .opens_serially = true,
-                                      .builds_in_parallel = true},
+                                      .serial = KILN_SERIAL_NOTHING},
     [CLKILN_IMPLEMENTATION_INTEL] = {.name = "Intel",
                                      .spellings = {"Intel"},
                                      .variable_readers = KILN_READ_BY_INTEL_CPU,
@@ -111,13 +111,12 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
     [CLKILN_IMPLEMENTATION_OCLGRIND] = {.name = "Oclgrind",
                                         .spellings = {"Oclgrind"},
                                         .variable_readers = KILN_READ_BY_OCLGRIND,
+                                        .serial = KILN_SERIAL_PROGRAMS,
                                         .links_at_kernel_creation = true,
                                         .defines_beat_header = true,
                                         .ignores_line_directives = true,
                                         .rejects_debug_flag = true},
-    [CLKILN_IMPLEMENTATION_NVRTC] = {.name = "NVRTC",
-                                     .variable_readers = KILN_READ_BY_NVRTC,
-                                     .builds_in_parallel = true},
+    [CLKILN_IMPLEMENTATION_NVRTC] = {.name = "NVRTC", .variable_readers = KILN_READ_BY_NVRTC},
 };
 
 bool kiln_is_neo(const clkiln_facts *facts)

@@ -20,12 +20,24 @@ typedef struct kiln_vendor {
     unsigned id; /* CL_DEVICE_VENDOR_ID */
 } kiln_vendor;
 
+/* Which calls to an OpenCL driver must be made by one thread at a time. */
+typedef enum kiln_serial {
+    /* Most drivers compile under a lock of their own anyway, and Intel's has crashed when two
+     * threads built at once. */
+    KILN_SERIAL_BUILDS,
+    KILN_SERIAL_NOTHING,
+    /* Every call on a program. Oclgrind keeps all the programs of a context in one LLVMContext,
+     * with no lock. */
+    KILN_SERIAL_PROGRAMS
+} kiln_serial;
+
 typedef struct kiln_implementation {
     const char *name;
     const char *spellings[3];  /* in CL_PLATFORM_NAME */
     const char *debug_flag;    /* if it is not -g */
     int debug_flag_since;      /* an OpenCL C version; the standard has -g from 2.0 on */
     unsigned variable_readers; /* KILN_READ_BY_ bits; Intel has two drivers, see kiln_is_neo() */
+    kiln_serial serial;
     bool ignores_line_directives;
     bool rejects_debug_flag;
     bool binary_keeps_argument_info;
@@ -42,7 +54,6 @@ typedef struct kiln_implementation {
     bool own_cache_sees_includes; /* so it is safe for files that clkiln does not know */
     bool defines_beat_header;     /* -DM_PI=3 replaces the built-in value */
     bool opens_serially;          /* processes get their contexts one at a time */
-    bool builds_in_parallel;      /* two threads may build at once */
 } kiln_implementation;
 
 enum {

@@ -37,6 +37,19 @@ static void warm_fills_the_cache_and_a_miss_says_why(void **state)
     assert_contains(text_at(CLKILN_JSON(0, "build", "a.cl"), "programs/0/reason"), "consts.h");
 }
 
+static void oclgrind_gets_one_call_at_a_time(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_DEVICES", "oclgrind", 1);
+    setenv("FAKE_ICD_ON_LOAD", "sleep 50", 1);
+    write_file("a.cl", KERNEL("a"));
+    write_file("m.json",
+               "{\"programs\": [{\"file\": \"a.cl\", \"matrix\": {\"N\": [1, 2, 3, 4]}}]}");
+    expect(0, CLKILN("warm", "--jobs=4", "--manifest=m.json"));
+    json_t *run = CLKILN_JSON(0, "build", "--jobs=4", "--manifest=m.json");
+    assert_string_equal(of_each_program(run, "origin"), "cache | cache | cache | cache");
+}
+
 static void warm_fails_when_it_cannot_store(void **state)
 {
     (void)state;
@@ -307,6 +320,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(json_has_the_promised_shape),
         TEST(warm_fills_the_cache_and_a_miss_says_why),
+        TEST(oclgrind_gets_one_call_at_a_time),
         TEST(warm_fails_when_it_cannot_store),
         TEST(a_failure_leaves_the_other_programs_built),
         TEST(bad_input_is_status_two),

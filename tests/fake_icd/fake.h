@@ -37,6 +37,7 @@ enum quirk {
     LINKS_LATE = 1 << 10,         /* an undefined function fails clCreateKernel, not the build */
     OPTIONS_FAIL_BUILD = 1 << 11, /* with the code of bad source */
     ROCM_RULES = 1 << 12, /* ROCm 6.0's, from its source: for -g, group sizes and uniformity */
+    ONE_THREAD = 1 << 13, /* aborts if a context is used while it loads a binary */
 };
 
 struct _cl_platform_id {
@@ -87,6 +88,7 @@ struct _cl_context {
     cl_device_id devices[MAX_DEVICES];
     cl_uint device_count;
     bool exclusive;
+    atomic_int loads_in_progress;
 };
 
 /* What a compile makes and a binary carries. */

@@ -53,6 +53,9 @@ static cl_int create_kernels(cl_program program, cl_uint capacity, cl_kernel *ma
                                         : CL_INVALID_PROGRAM_EXECUTABLE;
     if (code)
         return code;
+    cl_context context = program->base.owner;
+    if (context->loads_in_progress && (program->devices[0]->model->platform->quirks & ONE_THREAD))
+        abort();
     const cl_uint listed = listed_kernel_count(program);
     if (made && capacity < listed)
         return CL_INVALID_VALUE;

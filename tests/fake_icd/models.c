@@ -25,7 +25,7 @@ struct _cl_platform_id platforms[PLATFORM_COUNT] = {
               "OpenCL 3.0 PoCL 3.1+debian  Linux, None+Asserts, RELOC, SPIR, LLVM 15.0.6",
               "/var/cache/pocl/tempfile_Qx3kZp.cl", "-g", SEVERITY_FIRST | FRAIL_OPTIONS},
     [OCLGRIND] = {&dispatch, "Oclgrind", "Oclgrind", "OpenCL 1.2 (Oclgrind 21.10)", "input.cl",
-                  "-U*", IGNORES_LINE | LINKS_LATE},
+                  "-U*", IGNORES_LINE | LINKS_LATE | ONE_THREAD},
     [RUSTICL] = {&dispatch, "rusticl", "Mesa/X.org", "OpenCL 3.0 ", "input.cl", "-U*",
                  FRAIL_BINARIES | OWN_CACHE},
     [CLOVER] = {&dispatch, "Clover", "Mesa", "OpenCL 1.1 Mesa 22.3.6", "input.cl", "-U*", 0},

@@ -64,7 +64,10 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
     cl_program program = new_program(context, devices, 1);
     bool ok = binary_decode(devices[0]->model, (const char *)binaries[0], sizes[0], &program->code);
     journal("load", devices[0]->model, &program->code);
+    if (context->loads_in_progress++ && (devices[0]->model->platform->quirks & ONE_THREAD))
+        abort();
     ok &= act(getenv("FAKE_ICD_ON_LOAD"), ";", NULL);
+    context->loads_in_progress--;
     if (!ok)
         object_release(program);
     code = ok ? CL_SUCCESS : CL_INVALID_BINARY;

@@ -1,8 +1,6 @@
 /* The compiler inside an OpenCL driver. */
 #include "compiler/opencl/opencl.h"
 
-#include "device/vendors.h"
-
 /* The standard has one code for bad source and one for bad options, but Clover and AMD also return
  * those of their own compile and link steps. Intel's GPU driver reports an undefined function as an
  * invalid binary. */
@@ -138,8 +136,12 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
     const bool needs_lone_device =
         task->outputs != KILN_OUTPUTS_LOG &&
         kiln_implementations[device->facts.implementation].binary_needs_lone_device;
-    if (context && !(needs_lone_device && has_several_devices(context)))
-        return compile_in(device, context, task, arena, artifact, error);
+    if (context && !(needs_lone_device && has_several_devices(context))) {
+        kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
+        const bool ok = compile_in(device, context, task, arena, artifact, error);
+        kiln_cl_unlock(device, KILN_SERIAL_PROGRAMS);
+        return ok;
+    }
     cl_context own = kiln_cl_make_context(device->native, error);
     if (!own)
         return false;
@@ -172,9 +174,11 @@ static bool probe(const kiln_device *device, void *context, const kiln_task *tas
     trivial.unit.source = kiln_bytes_of("__kernel void clkiln_warp_probe(__global int *out)\n"
                                         "{ out[get_global_id(0)] = (int)get_local_id(0); }\n");
     artifact->kind = KILN_ARTIFACT_WARP_SIZE;
+    kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
     const bool ok = compile_in(device, context, &trivial, arena, artifact, error) &&
                     read_preferred_multiple(device, artifact->program, &artifact->warp_size, error);
     drop_program(artifact);
+    kiln_cl_unlock(device, KILN_SERIAL_PROGRAMS);
     return ok;
 }
 

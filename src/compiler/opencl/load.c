@@ -2,20 +2,28 @@
 #include "compiler/opencl/opencl.h"
 
 #include "base/driver_variables.h"
-#include "device/vendors.h"
 #include "source/options.h"
 
 #include <string.h>
 
+void kiln_cl_lock(const kiln_device *device, kiln_serial calls)
+{
+    if (kiln_implementations[device->facts.implementation].serial == calls)
+        kiln_mutex_lock(device->driver);
+}
+
+void kiln_cl_unlock(const kiln_device *device, kiln_serial calls)
+{
+    if (kiln_implementations[device->facts.implementation].serial == calls)
+        kiln_mutex_unlock(device->driver);
+}
+
 cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *options)
 {
-    const bool is_serial = !kiln_implementations[device->facts.implementation].builds_in_parallel;
     cl_device_id id = device->native;
-    if (is_serial)
-        kiln_mutex_lock(device->driver);
+    kiln_cl_lock(device, KILN_SERIAL_BUILDS);
     const cl_int code = kiln_cl->clBuildProgram(program, 1, &id, options, NULL, NULL);
-    if (is_serial)
-        kiln_mutex_unlock(device->driver);
+    kiln_cl_unlock(device, KILN_SERIAL_BUILDS);
     return code;
 }
 

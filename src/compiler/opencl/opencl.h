@@ -3,6 +3,7 @@
 #define KILN_OPENCL_H
 
 #include "compiler/compiler.h"
+#include "device/vendors.h"
 
 #include <clkiln/clkiln.h>
 
@@ -51,6 +52,11 @@ bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *ar
 
 bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                     kiln_compiler_setup *setup, clkiln_error *error);
+
+/* These take and release the handle's lock if the device's driver needs it for that kind of call.
+ * A driver needs it for only one kind, so different kinds may nest. */
+void kiln_cl_lock(const kiln_device *device, kiln_serial calls);
+void kiln_cl_unlock(const kiln_device *device, kiln_serial calls);
 
 /* clBuildProgram() for the one device. */
 cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *options);

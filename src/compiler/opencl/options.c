@@ -1,8 +1,6 @@
 /* The options that each OpenCL driver accepts for what a request means. */
 #include "compiler/opencl/opencl.h"
 
-#include "device/vendors.h"
-
 static void add_if(kiln_arena *arena, kiln_compiler_setup *setup, const char *option,
                    bool condition)
 {

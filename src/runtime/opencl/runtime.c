@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* The driver state is a lock. Most drivers compile under one of their own, and Intel's has crashed
- * when two threads built at once. */
+/* The driver state is the lock of kiln_cl_lock(). */
 static void *start(const kiln_environment *environment, clkiln_error *error)
 {
     (void)environment;
@@ -72,6 +71,15 @@ static void forget(kiln_device *device)
         kiln_cl->clReleaseDevice(device->extra);
 }
 
+static bool load(const kiln_device *device, void *context, const kiln_strings *options,
+                 const kiln_artifact *artifact, void **program, clkiln_error *error)
+{
+    kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
+    const bool is_loaded = kiln_cl_load(device, context, options, artifact, program, error);
+    kiln_cl_unlock(device, KILN_SERIAL_PROGRAMS);
+    return is_loaded;
+}
+
 static bool is_rejection(int driver_code)
 {
     return driver_code == CL_INVALID_BINARY || driver_code == CL_BUILD_PROGRAM_FAILURE ||
@@ -80,9 +88,10 @@ static bool is_rejection(int driver_code)
 
 static void release(const kiln_device *device, void *context, void *program)
 {
-    (void)device;
     (void)context;
+    kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
     kiln_cl->clReleaseProgram(program);
+    kiln_cl_unlock(device, KILN_SERIAL_PROGRAMS);
 }
 
 const kiln_runtime kiln_opencl_runtime = {
@@ -93,7 +102,7 @@ const kiln_runtime kiln_opencl_runtime = {
     .forget = forget,
     .reopen = kiln_cl_reopen,
     .check_context = check_context,
-    .load = kiln_cl_load,
+    .load = load,
     .is_rejection = is_rejection,
     .release = release,
 };
