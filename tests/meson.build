@@ -25,8 +25,9 @@ driver_leaks = meson.current_source_dir() / 'support' / 'driver-leaks.txt'
 fake_env = environment(sanitizer_options)
 driver_env = environment(sanitizer_options + {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(driver_leaks),
-  # LLVM replaces the signal stack, which AddressSanitizer then fails to unmap.
-  'ASAN_OPTIONS': 'use_sigaltstack=0',
+  # LLVM replaces the signal stack, which AddressSanitizer then fails to unmap. GCC 12's leak check
+  # can crash on a thread-local block of a loaded library, as it guesses at that block's header.
+  'ASAN_OPTIONS': 'use_sigaltstack=0:intercept_tls_get_addr=0',
 })
 unit_test = {'suite': 'unit', 'env': fake_env, 'timeout': 120}
 fake_test = {'suite': 'fake', 'env': fake_env, 'depends': test_depends, 'timeout': 120}

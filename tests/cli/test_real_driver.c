@@ -1,10 +1,11 @@
 /* The command line on a real compiler. */
 #include "harness.h"
 
-/* With no --device it would list them all. CLKILN_DEVICE, where it is set, replaces the index. */
 static json_t *device_info(void)
 {
-    return CLKILN_JSON(0, "info", "--device=0");
+    /* Builds obey this variable, but `info` lists every device unless it is given one. */
+    const char *device = getenv("CLKILN_DEVICE");
+    return CLKILN_JSON(0, "info", "--device", device ? device : "0");
 }
 
 static bool driver_is(const char *name)

@@ -12,15 +12,17 @@ mpi_env = environment(sanitizer_options + {
   'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
   'OMPI_MCA_btl': 'self,vader',
   'OMPI_MCA_btl_vader_single_copy_mechanism': 'none',
+  'OMPI_MCA_hwloc_base_binding_policy': 'none',
   'OMPI_MCA_mpi_yield_when_idle': '1',
   'OMPI_MCA_oob_tcp_if_include': 'lo',
   'OMPI_MCA_plm': 'isolated',
   'OMPI_MCA_pml': 'ob1',
   'OMPI_MCA_rmaps_base_oversubscribe': '1',
+  'PRTE_MCA_hwloc_default_binding_policy': 'none',
   'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
   'UCX_TLS': 'self,sm',
   # The ranks check for leaks themselves, before Open MPI makes its own.
-  'ASAN_OPTIONS': 'use_sigaltstack=0:leak_check_at_exit=0',
+  'ASAN_OPTIONS': 'use_sigaltstack=0:intercept_tls_get_addr=0:leak_check_at_exit=0',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(driver_leaks),
 })
 mpi_test = {'suite': 'mpi', 'env': mpi_env, 'depends': test_depends, 'timeout': 120}
