@@ -23,19 +23,13 @@ cl_program clkiln_batch_take_program(clkiln_batch *batch, size_t index)
     return kiln_batch_take(batch, index, CLKILN_BACKEND_OPENCL, NULL);
 }
 
-static const char *platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info which)
-{
-    cl_int ignored = CL_SUCCESS;
-    return kiln_cl_platform_text(arena, platform, which, &ignored);
-}
-
 static bool fail_for_lack_of_devices(kiln_arena *arena, const kiln_cl_platforms *platforms,
                                      clkiln_error *error)
 {
     kiln_strings names = {0};
     for (size_t i = 0; i < platforms->count; i++)
         kiln_strings_add(arena, &names,
-                         platform_text(arena, platforms->items[i], CL_PLATFORM_NAME));
+                         kiln_cl_platform_text(arena, platforms->items[i], CL_PLATFORM_NAME, NULL));
     const char *listed = kiln_strings_join(arena, &names, ", ");
     if (!kiln_arena_ok(arena, error))
         return false;
@@ -53,27 +47,26 @@ static bool fail_for_lack_of_devices(kiln_arena *arena, const kiln_cl_platforms 
 
 static kiln_candidate describe_platform(kiln_arena *arena, cl_platform_id platform)
 {
-    const char *name = platform_text(arena, platform, CL_PLATFORM_NAME);
-    return (kiln_candidate){name,
-                            kiln_format(arena, "%s %s",
-                                        platform_text(arena, platform, CL_PLATFORM_VENDOR),
-                                        platform_text(arena, platform, CL_PLATFORM_VERSION)),
-                            CLKILN_DEVICE_OTHER};
+    const char *name = kiln_cl_platform_text(arena, platform, CL_PLATFORM_NAME, NULL);
+    return (kiln_candidate){
+        name,
+        kiln_format(arena, "%s %s",
+                    kiln_cl_platform_text(arena, platform, CL_PLATFORM_VENDOR, NULL),
+                    kiln_cl_platform_text(arena, platform, CL_PLATFORM_VERSION, NULL)),
+        CLKILN_DEVICE_OTHER};
 }
 
 static kiln_candidate describe_device(kiln_arena *arena, cl_device_id device)
 {
-    cl_int ignored = CL_SUCCESS;
     cl_platform_id platform = NULL;
-    kiln_cl_device_value(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, &ignored);
+    kiln_cl_device_value(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
     const kiln_candidate host =
         platform ? describe_platform(arena, platform) : (kiln_candidate){"", "", 0};
-    return (kiln_candidate){
-        kiln_cl_device_text(arena, device, CL_DEVICE_NAME, &ignored),
-        kiln_format(arena, "%s %s %s",
-                    kiln_cl_device_text(arena, device, CL_DEVICE_VENDOR, &ignored), host.name,
-                    host.also_named),
-        kiln_cl_device_type(device, &ignored)};
+    return (kiln_candidate){kiln_cl_device_text(arena, device, CL_DEVICE_NAME, NULL),
+                            kiln_format(arena, "%s %s %s",
+                                        kiln_cl_device_text(arena, device, CL_DEVICE_VENDOR, NULL),
+                                        host.name, host.also_named),
+                            kiln_cl_device_type(device, NULL)};
 }
 
 /* A choice such as "gpu" matches a platform whose first device has that type. */
@@ -83,11 +76,10 @@ static bool narrow_platforms(kiln_arena *arena, kiln_cl_platforms *platforms, ki
     kiln_candidate *candidates = kiln_new(arena, platforms->count, sizeof *candidates);
     for (size_t i = 0; candidates && i < platforms->count; i++) {
         kiln_cl_devices devices = {0};
-        cl_int ignored = CL_SUCCESS;
         kiln_cl_list_devices(arena, platforms->items[i], &devices);
         candidates[i] = describe_platform(arena, platforms->items[i]);
         if (devices.count)
-            candidates[i].type = kiln_cl_device_type(devices.items[0], &ignored);
+            candidates[i].type = kiln_cl_device_type(devices.items[0], NULL);
     }
     size_t chosen = 0;
     if (!kiln_arena_ok(arena, error) ||

@@ -49,8 +49,8 @@ static kiln_setting look_up(const reader *in, const char *name, bool may_be_empt
 static kiln_setting note_override(const reader *in, kiln_setting setting)
 {
     if (setting.value)
-        kiln_strings_add(in->arena, &in->environment->overrides,
-                         kiln_format(in->arena, "%s=%s", setting.variable, setting.value));
+        kiln_strings_format(in->arena, &in->environment->overrides, "%s=%s", setting.variable,
+                            setting.value);
     return setting;
 }
 

@@ -46,3 +46,8 @@ void kiln_map_set(kiln_arena *arena, kiln_map *map, kiln_bytes key, void *value)
     map->count += !slot->key.data;
     *slot = (kiln_slot){key, value};
 }
+
+void kiln_map_set_copy(kiln_arena *arena, kiln_map *map, kiln_bytes key, void *value)
+{
+    kiln_map_set(arena, map, kiln_copy_bytes(arena, key), value);
+}

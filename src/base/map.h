@@ -15,5 +15,7 @@ void *kiln_map_get(const kiln_map *map, kiln_bytes key);
 
 /* Adds a value, or replaces it. The key is not copied. */
 void kiln_map_set(kiln_arena *arena, kiln_map *map, kiln_bytes key, void *value);
+/* The same, but the key is copied into the arena. */
+void kiln_map_set_copy(kiln_arena *arena, kiln_map *map, kiln_bytes key, void *value);
 
 #endif

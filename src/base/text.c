@@ -65,9 +65,28 @@ bool kiln_ends_with(const char *text, const char *suffix)
     return length >= wanted && strcmp(text + length - wanted, suffix) == 0;
 }
 
+bool kiln_has_word(const char *list, const char *word)
+{
+    const size_t size = strlen(word);
+    for (const char *at = list; size && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (at[size] == ' ' || !at[size]))
+            return true;
+    return false;
+}
+
 void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text)
 {
     (void)KILN_PUSH(arena, list, text);
+}
+
+void kiln_strings_format(kiln_arena *arena, kiln_strings *list, const char *format, ...)
+{
+    kiln_text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    kiln_text_vformat(&text, format, arguments);
+    va_end(arguments);
+    kiln_strings_add(arena, list, kiln_text_bytes(&text).data);
 }
 
 void kiln_strings_add_all(kiln_arena *arena, kiln_strings *list, const kiln_strings *more)
@@ -88,6 +107,14 @@ bool kiln_strings_have(const kiln_strings *list, const char *text)
 {
     for (size_t i = 0; i < list->count; i++)
         if (strcmp(list->items[i], text) == 0)
+            return true;
+    return false;
+}
+
+bool kiln_has_option(const kiln_strings *options, const char *prefix)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (kiln_starts_with(options->items[i], prefix))
             return true;
     return false;
 }

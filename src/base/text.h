@@ -22,14 +22,20 @@ bool kiln_starts_with(const char *text, const char *prefix);
 bool kiln_ends_with(const char *text, const char *suffix);
 /* `prefixes` ends with NULL. */
 bool kiln_starts_with_any(const char *text, const char *const *prefixes);
+/* Whether `word` is in a list with spaces between its words, such as a device's extensions. */
+bool kiln_has_word(const char *list, const char *word);
 
 typedef KILN_LIST(const char *) kiln_strings;
 
 /* Does not copy `text`. */
 void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text);
+void kiln_strings_format(kiln_arena *arena, kiln_strings *list, const char *format, ...)
+    KILN_PRINTF(3, 4);
 void kiln_strings_add_all(kiln_arena *arena, kiln_strings *list, const kiln_strings *more);
 bool kiln_strings_equal(const kiln_strings *first, const kiln_strings *second);
 bool kiln_strings_have(const kiln_strings *list, const char *text);
+/* Whether one of the options starts with `prefix`. */
+bool kiln_has_option(const kiln_strings *options, const char *prefix);
 const char *kiln_strings_join(kiln_arena *arena, const kiln_strings *list, const char *separator);
 
 /* kiln_collect() is a kiln_name_fn that copies each name to the list of a collector. */

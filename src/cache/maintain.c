@@ -92,7 +92,7 @@ bool kiln_cache_reserve(kiln_cache *cache, kiln_record_id id, kiln_bytes payload
     const size_t others = cache->reserved.count;
     const bool fits = !is_new || !others || cache->reserved_bytes + space <= cache->size_cap;
     if (is_new && fits) {
-        kiln_map_set(&cache->arena, &cache->reserved, kiln_copy_bytes(&cache->arena, key), cache);
+        kiln_map_set_copy(&cache->arena, &cache->reserved, key, cache);
         cache->reserved_bytes += space <= cache->size_cap ? space : 0;
     }
     kiln_mutex_unlock(&cache->mutex);

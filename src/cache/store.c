@@ -34,9 +34,8 @@ void kiln_cache_store_in_memory(kiln_cache *cache, kiln_hash key, kiln_bytes pay
     if (copy) {
         cache->memory_bytes += payload.size;
         *copy = kiln_copy_bytes(arena, payload);
-        const kiln_bytes name = kiln_copy_bytes(arena, kiln_hash_bytes(&key));
         if (!arena->failed)
-            kiln_map_set(arena, &cache->memory, name, copy);
+            kiln_map_set_copy(arena, &cache->memory, kiln_hash_bytes(&key), copy);
     }
     kiln_mutex_unlock(&cache->mutex);
 }

@@ -129,11 +129,10 @@ static void yield_to_header(kiln_arena *arena, const kiln_define *define,
         setup->prologue = kiln_format(arena, "%s#ifndef %s\n#define %s %s\n#endif\n",
                                       setup->prologue ? setup->prologue : "", define->name,
                                       define->head, define->value);
-    kiln_strings_add(arena, &setup->notes,
-                     kiln_format(arena,
-                                 "if the compiler defines %s itself, a define cannot replace or "
-                                 "remove it; use #undef in the source",
-                                 define->name));
+    kiln_strings_format(arena, &setup->notes,
+                        "if the compiler defines %s itself, a define cannot replace or "
+                        "remove it; use #undef in the source",
+                        define->name);
 }
 
 void kiln_defines_meet_header(kiln_arena *arena, const clkiln_facts *device, kiln_defines *early,

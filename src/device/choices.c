@@ -14,14 +14,6 @@ typedef struct chooser {
     bool is_clblast;
 } chooser;
 
-bool kiln_has_option(const kiln_strings *options, const char *prefix)
-{
-    for (size_t i = 0; i < options->count; i++)
-        if (kiln_starts_with(options->items[i], prefix))
-            return true;
-    return false;
-}
-
 static bool is_gpu_of(const clkiln_facts *facts, clkiln_vendor vendor)
 {
     return facts->vendor == vendor && facts->type == CLKILN_DEVICE_GPU;

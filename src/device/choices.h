@@ -29,9 +29,6 @@ typedef struct kiln_choices {
     kiln_strings notes;
 } kiln_choices;
 
-/* Whether one of the options starts with `prefix`. */
-bool kiln_has_option(const kiln_strings *options, const char *prefix);
-
 bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_request *request,
                  clkiln_conventions conventions, const kiln_environment *environment,
                  kiln_arena *arena, clkiln_error *error);

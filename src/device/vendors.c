@@ -124,15 +124,6 @@ bool kiln_is_neo(const clkiln_facts *facts)
     return facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type == CLKILN_DEVICE_GPU;
 }
 
-bool kiln_has_word(const char *list, const char *word)
-{
-    const size_t size = strlen(word);
-    for (const char *at = list; size && (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && (at[size] == ' ' || !at[size]))
-            return true;
-    return false;
-}
-
 /* Matches only a whole word, since "ARM" is also part of "Harmony". */
 static bool names_any(const char *text, const char *const *spellings)
 {

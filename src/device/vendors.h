@@ -68,9 +68,6 @@ extern const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT]
 /* Whether it is a device of Intel's GPU driver, as opposed to its CPU runtime. */
 bool kiln_is_neo(const clkiln_facts *facts);
 
-/* Whether `word` is in a list with spaces between its words, such as a device's extensions. */
-bool kiln_has_word(const char *list, const char *word);
-
 clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id);
 clkiln_implementation kiln_implementation_of(const char *platform_name,
                                              const char *platform_version);

@@ -169,8 +169,7 @@ static bool is_first_with_key(kiln_background *background, kiln_hash key)
 {
     if (kiln_map_get(&background->keys, kiln_hash_bytes(&key)))
         return false;
-    const kiln_bytes copy = kiln_copy_bytes(&background->arena, kiln_hash_bytes(&key));
-    kiln_map_set(&background->arena, &background->keys, copy, background);
+    kiln_map_set_copy(&background->arena, &background->keys, kiln_hash_bytes(&key), background);
     return true;
 }
 

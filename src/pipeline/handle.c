@@ -31,13 +31,9 @@ static kiln_device *find_or_add_device(clkiln *kiln, const kiln_runtime *runtime
         if (device->runtime == runtime && device->native == target.device &&
             strcmp(device->arch, target.arch ? target.arch : "") == 0)
             return device;
-    kiln_device *device = malloc(sizeof *device);
-    if (!device) {
-        kiln_fail_memory(error);
-        return NULL;
-    }
-    if (!kiln_device_open(device, runtime, kiln->drivers[target.backend], target,
-                          &kiln->environment, error)) {
+    kiln_device *device = kiln_calloc(1, sizeof *device, error);
+    if (!device || !kiln_device_open(device, runtime, kiln->drivers[target.backend], target,
+                                     &kiln->environment, error)) {
         free(device);
         return NULL;
     }

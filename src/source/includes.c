@@ -64,8 +64,7 @@ static kiln_node *node_for(kiln_snapshot *snapshot, kiln_file *file, size_t next
         node = kiln_map_get(&snapshot->nodes_by_identity, identity);
     }
     if (!node && (node = add_node(snapshot, file, next_dir)))
-        kiln_map_set(snapshot->reader.arena, &snapshot->nodes_by_identity,
-                     kiln_copy_bytes(snapshot->reader.arena, identity), node);
+        kiln_map_set_copy(snapshot->reader.arena, &snapshot->nodes_by_identity, identity, node);
     file->node = file->node ? file->node : node;
     return node;
 }
@@ -93,7 +92,7 @@ static bool *mark_repeats(kiln_snapshot *snapshot)
                 "#include_next is used, and the include directories \"%s\" and "
                 "\"%s\" are one; name it once",
                 *earlier, path->items[i]);
-        kiln_map_set(reader->arena, &seen, kiln_copy_bytes(reader->arena, key), &path->items[i]);
+        kiln_map_set_copy(reader->arena, &seen, key, &path->items[i]);
     }
     return repeats;
 }

@@ -12,8 +12,7 @@ static kiln_macro *macro_named(kiln_macros *macros, const char *name)
 {
     kiln_macro *macro = kiln_map_get(&macros->by_name, kiln_bytes_of(name));
     if (!macro && (macro = kiln_new(macros->arena, 1, sizeof *macro)))
-        kiln_map_set(macros->arena, &macros->by_name,
-                     kiln_copy_bytes(macros->arena, kiln_bytes_of(name)), macro);
+        kiln_map_set_copy(macros->arena, &macros->by_name, kiln_bytes_of(name), macro);
     return macro;
 }
 

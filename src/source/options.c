@@ -155,11 +155,10 @@ static bool split(kiln_arena *arena, const char *at, const char *origin, kiln_st
         if (word.text.size)
             kiln_strings_add(arena, words, word.text.data);
         if (word.quotes_digit)
-            kiln_strings_add(arena, warnings,
-                             kiln_format(arena,
-                                         "%s: in %s, a digit in single quotes is a character "
-                                         "constant ('0' is 48); leave the quotes out for a number",
-                                         origin, kiln_text_bytes(&word.text).data));
+            kiln_strings_format(arena, warnings,
+                                "%s: in %s, a digit in single quotes is a character "
+                                "constant ('0' is 48); leave the quotes out for a number",
+                                origin, kiln_text_bytes(&word.text).data);
     }
     return true;
 }

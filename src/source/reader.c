@@ -81,7 +81,7 @@ static kiln_content *read_content(kiln_file_reader *reader, const char *path,
     kiln_text text = begin_text(reader, &scratch);
     /* Opening a device or a pipe could block, or do something. */
     if (status->kind != KILN_REGULAR_FILE)
-        return make_content(reader, &text, "it is no regular file");
+        return make_content(reader, &text, "it is not a regular file");
     const kiln_descriptor file = kiln_open_to_read(path);
     const bool ok =
         file && kiln_read_all(file, status->size, KILN_MOST_BYTES - reader->bytes, &text);
@@ -90,12 +90,6 @@ static kiln_content *read_content(kiln_file_reader *reader, const char *path,
         ok ? make_content(reader, &text, NULL) : unreachable_content(reader, path);
     kiln_arena_free(&scratch);
     return content;
-}
-
-static void remember(kiln_file_reader *reader, kiln_bytes identity, void *value)
-{
-    kiln_map_set(reader->arena, &reader->by_identity, kiln_copy_bytes(reader->arena, identity),
-                 value);
 }
 
 static kiln_file *make_file(kiln_file_reader *reader, const char *name, const char *path,
@@ -127,7 +121,7 @@ static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
     const kiln_bytes identity = {(const char *)status.identity, sizeof status.identity};
     kiln_content *content = kiln_map_get(&reader->by_identity, identity);
     if (!content && (content = read_content(reader, path, &status)))
-        remember(reader, identity, content);
+        kiln_map_set_copy(reader->arena, &reader->by_identity, identity, content);
     if (kiln_starts_with(name, "../"))
         path = kiln_path_tidy(reader->arena, path, "");
     return make_file(reader, name, path, kiln_path_directory(reader->arena, name), content);
@@ -156,7 +150,7 @@ static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
     const kiln_bytes identity = {(const char *)&entry->original, sizeof entry->original};
     kiln_content *content = kiln_map_get(&reader->by_identity, identity);
     if (!content && (content = copy_content(reader, name, entry->text)))
-        remember(reader, identity, content);
+        kiln_map_set_copy(reader->arena, &reader->by_identity, identity, content);
     const char *path =
         reader->ignores_disk ? kiln_path_join(reader->arena, reader->base, name) : "";
     return make_file(reader, name, path, kiln_path_directory(reader->arena, entry->located_as),
@@ -215,7 +209,7 @@ kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled)
         if (!file && (file = kiln_read_string(reader, header->name, NULL,
                                               (kiln_bytes){header->text, header->length}))) {
             file->is_built_in = true;
-            remember(reader, identity, file);
+            kiln_map_set_copy(reader->arena, &reader->by_identity, identity, file);
         }
         return file;
     }
@@ -245,7 +239,7 @@ const void *kiln_directory_identity(kiln_file_reader *reader, const char *direct
         if (first)
             known = first;
         else
-            remember(reader, identity, known);
+            kiln_map_set_copy(reader->arena, &reader->by_identity, identity, known);
     }
     kiln_map_set(reader->arena, &reader->by_name, kiln_bytes_of(name), known);
     return known;

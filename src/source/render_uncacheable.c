@@ -67,8 +67,7 @@ static const char *in_memory(const exposer *state, const char *directory)
 
 static void add_option(const exposer *state, const char *directory)
 {
-    kiln_strings_add(state->arena, &state->out->unit.options,
-                     kiln_format(state->arena, "-I%s", directory));
+    kiln_strings_format(state->arena, &state->out->unit.options, "-I%s", directory);
 }
 
 static void add_directory(const exposer *state, const char *directory)

@@ -47,17 +47,15 @@ static void note_gaps_at(const kiln_site *site, kiln_arena *arena, kiln_strings 
 {
     const char *includer = site->node->file->name;
     if (!site->resolutions.count)
-        kiln_strings_add(arena, notes,
-                         kiln_format(arena, "%s includes a macro that is not defined", includer));
+        kiln_strings_format(arena, notes, "%s includes a macro that is not defined", includer);
     for (size_t i = 0; i < site->resolutions.count; i++) {
         const kiln_resolution *resolution = &site->resolutions.items[i];
         /* A name in angle brackets may well be the compiler's. */
         if (resolution->outcome == KILN_FOUND ||
             (resolution->outcome == KILN_LEFT_TO_COMPILER && *resolution->spelling == '<'))
             continue;
-        kiln_strings_add(arena, notes,
-                         kiln_format(arena, "%s includes %s, which is missing or unreadable",
-                                     includer, resolution->spelling));
+        kiln_strings_format(arena, notes, "%s includes %s, which is missing or unreadable",
+                            includer, resolution->spelling);
     }
 }
 

@@ -74,8 +74,7 @@ bool kiln_table_fill(kiln_arena *arena, kiln_table *table, const clkiln_file *fi
         return kiln_fail_memory(error);
     for (size_t i = 0; i < count; i++)
         if (files[i].name && kiln_ends_with(files[i].name, "/.."))
-            kiln_map_set(arena, &table->detours, kiln_bytes_of(kiln_copy(arena, files[i].name)),
-                         table);
+            kiln_map_set_copy(arena, &table->detours, kiln_bytes_of(files[i].name), table);
     for (; table->count < count; table->count++) {
         const clkiln_file *file = &files[table->count];
         if (!file->name || !*file->name || (!file->text && !file->same_as))

@@ -68,8 +68,8 @@ static void add_local_options(compilation *job)
     const kiln_nvrtc *nvrtc = job->nvrtc;
     const kiln_strings *include_dirs = &nvrtc->toolkit->include_dirs;
     for (size_t i = 0; i < include_dirs->count; i++)
-        kiln_strings_add(&job->scratch, &job->options,
-                         kiln_format(&job->scratch, "--include-path=%s", include_dirs->items[i]));
+        kiln_strings_format(&job->scratch, &job->options, "--include-path=%s",
+                            include_dirs->items[i]);
     /* By default NVRTC raises the whole process's stack limit for a while, racing with itself. */
     kiln_strings_add(&job->scratch, &job->options, "--modify-stack-limit=false");
     /* Its own cache would initialise the driver, and store each program a second time. */
@@ -86,8 +86,7 @@ static bool gather_options(compilation *job)
         !kiln_arch_choose(job->nvrtc, &job->arch, job->error))
         return false;
     const char *arch = kiln_arch_name(&job->scratch, job->arch);
-    kiln_strings_add(&job->scratch, &job->options,
-                     kiln_format(&job->scratch, KILN_ARCH_OPTION "%s", arch));
+    kiln_strings_format(&job->scratch, &job->options, KILN_ARCH_OPTION "%s", arch);
     for (size_t i = 1; i < given->count; i++)
         kiln_strings_add(&job->scratch, &job->options, given->items[i]);
     add_local_options(job);

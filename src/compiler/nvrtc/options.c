@@ -38,9 +38,8 @@ static bool add_raw_option(kiln_arena *arena, kiln_strings *options, const char 
         if (kiln_ends_with(known, "=") ? !kiln_starts_with(word, known) : strcmp(word, known) != 0)
             continue;
         if (counterparts[i].nvrtc)
-            kiln_strings_add(
-                arena, options,
-                kiln_format(arena, "%s%s", counterparts[i].nvrtc, word + strlen(known)));
+            kiln_strings_format(arena, options, "%s%s", counterparts[i].nvrtc,
+                                word + strlen(known));
         return true;
     }
     if (kiln_starts_with(word, "-cl-"))
@@ -142,7 +141,7 @@ bool kiln_nvrtc_set_up(const char *arch, const kiln_settings *settings, kiln_are
     if (!read_raw_options(&settings->raw_options, arena, &raw, &arch, error))
         return false;
     *setup = (kiln_compiler_setup){.prologue = ""};
-    kiln_strings_add(arena, &setup->options, kiln_format(arena, KILN_ARCH_OPTION "%s", arch));
+    kiln_strings_format(arena, &setup->options, KILN_ARCH_OPTION "%s", arch);
     add_own_options(settings, &raw, arena, &setup->options);
     kiln_strings_add_all(arena, &setup->options, &raw);
 

@@ -45,9 +45,8 @@ bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, ki
 {
     /* There is no -cl-std for 1.0. */
     if (settings->c_version >= 110 && !kiln_has_option(&settings->raw_options, "-cl-std="))
-        kiln_strings_add(arena, &setup->options,
-                         kiln_format(arena, "-cl-std=CL%d.%d", settings->c_version / 100,
-                                     settings->c_version / 10 % 10));
+        kiln_strings_format(arena, &setup->options, "-cl-std=CL%d.%d", settings->c_version / 100,
+                            settings->c_version / 10 % 10);
     add_if(arena, setup, "-cl-fast-relaxed-math", settings->math == CLKILN_MATH_FAST);
     add_if(arena, setup, "-cl-denorms-are-zero", settings->math == CLKILN_MATH_FAST);
     add_if(arena, setup, "-cl-opt-disable", settings->no_optimization);

@@ -20,11 +20,9 @@ struct kiln_cuda_state {
 
 static void *start(const kiln_environment *environment, clkiln_error *error)
 {
-    kiln_cuda_state *state = calloc(1, sizeof *state);
-    if (!state) {
-        kiln_fail_memory(error);
+    kiln_cuda_state *state = kiln_calloc(1, sizeof *state, error);
+    if (!state)
         return NULL;
-    }
     kiln_mutex_init(&state->lock);
     kiln_mutex_init(&state->nvrtc.lock);
     state->nvrtc.cuda_home = environment->cuda_home;

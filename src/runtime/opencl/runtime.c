@@ -6,11 +6,9 @@
 static void *start(const kiln_environment *environment, clkiln_error *error)
 {
     (void)environment;
-    kiln_mutex *lock = malloc(sizeof(kiln_mutex));
+    kiln_mutex *lock = kiln_calloc(1, sizeof *lock, error);
     if (lock)
         kiln_mutex_init(lock);
-    else
-        kiln_fail_memory(error);
     return lock;
 }
 
