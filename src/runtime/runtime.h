@@ -45,6 +45,10 @@ bool kiln_device_open(kiln_device *device, const kiln_runtime *runtime, void *dr
 void kiln_device_close(kiln_device *device);
 
 /* Adds to the device's identity, for describe(). It borrows both strings. */
-void kiln_device_identify(kiln_device *device, const char *label, const char *value);
+static inline void kiln_device_identify(kiln_device *device, const char *label, const char *value)
+{
+    kiln_strings_add(&device->arena, &device->identity, label);
+    kiln_strings_add(&device->arena, &device->identity, value);
+}
 
 #endif

@@ -28,9 +28,3 @@ void kiln_device_close(kiln_device *device)
     kiln_mutex_destroy(&device->timing_lock);
     kiln_arena_free(&device->arena);
 }
-
-void kiln_device_identify(kiln_device *device, const char *label, const char *value)
-{
-    kiln_strings_add(&device->arena, &device->identity, label);
-    kiln_strings_add(&device->arena, &device->identity, value);
-}

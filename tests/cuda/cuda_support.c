@@ -1,7 +1,7 @@
 #include "cuda/cuda_support.h"
 
 #include "compiler/nvrtc/arch.h"
-#include "compiler/nvrtc/compiler.h"
+#include "compiler/nvrtc/calls.h"
 
 enum { MOST_KEPT = 128 };
 

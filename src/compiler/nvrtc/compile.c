@@ -1,5 +1,5 @@
 /* One compile with NVRTC. */
-#include "compiler/nvrtc/compiler.h"
+#include "compiler/nvrtc/calls.h"
 
 #include "base/map.h"
 #include "compiler/nvrtc/arch.h"

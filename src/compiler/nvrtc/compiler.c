@@ -1,4 +1,4 @@
-#include "compiler/nvrtc/compiler.h"
+#include "compiler/nvrtc/calls.h"
 
 static bool find_toolkit(kiln_nvrtc_state *state, const char *library, clkiln_error *error)
 {

@@ -1,5 +1,5 @@
 /* What a request means for NVRTC's options. */
-#include "compiler/nvrtc/compiler.h"
+#include "compiler/nvrtc/calls.h"
 
 #include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/headers.h"

@@ -2,7 +2,7 @@
 #include "runtime/runtime.h"
 
 #include "compiler/nvrtc/arch.h"
-#include "compiler/nvrtc/compiler.h"
+#include "compiler/nvrtc/calls.h"
 #include "device/variables.h"
 #include "runtime/cuda/image.h"
 #include "translate/syntax.h"

@@ -1,6 +1,6 @@
 /* The NVRTC compiler. It needs no GPU and no driver, and writes no file. */
-#ifndef KILN_NVRTC_COMPILER_H
-#define KILN_NVRTC_COMPILER_H
+#ifndef KILN_NVRTC_CALLS_H
+#define KILN_NVRTC_CALLS_H
 
 #include "compiler/compiler.h"
 #include "compiler/nvrtc/nvrtc.h"
