@@ -97,6 +97,9 @@ void kiln_read_own_folders(kiln_job *job, const kiln_folders *roots)
         return;
     }
     const kiln_source_files files = kiln_snapshot_files(&snapshot, &job->scratch);
-    if (kiln_arena_ok(&job->scratch, &job->report.error) && has_own_file(&files, roots))
-        send_along(job, &files);
+    if (!kiln_arena_ok(&job->scratch, &job->report.error) || !has_own_file(&files, roots))
+        return;
+    send_along(job, &files);
+    /* The cause may lie in this rank's folders, which the root rank does not see. */
+    job->recipe.origin.uncacheable = snapshot.uncacheable;
 }

@@ -97,6 +97,7 @@ static void put_origin(kiln_text *out, const kiln_job *job)
     put_root(out, job);
     put_table(out, origin->tables[0]);
     put_table(out, origin->ignores_disk ? &(kiln_table){0} : origin->tables[1]);
+    kiln_put_optional(out, origin->uncacheable);
     kiln_put_number(out, origin->is_cpp);
     kiln_put_number(out, origin->headers_in_memory);
 }
@@ -115,6 +116,7 @@ static void get_origin(kiln_reader *in, kiln_job *job)
     origin->root = get_root(in, job);
     for (size_t i = 0; i < KILN_COUNT(origin->tables); i++)
         origin->tables[i] = get_table(in, job);
+    origin->uncacheable = kiln_get_optional(in);
     origin->is_cpp = kiln_get_below(in, 2);
     origin->headers_in_memory = kiln_get_below(in, 2);
 }

@@ -21,6 +21,7 @@ typedef struct kiln_origin {
     kiln_supplied_headers supplied;
     kiln_root root;
     const char *working_directory; /* the caller's; NULL for this process's own */
+    const char *uncacheable;       /* why the files from another rank are not all, or NULL */
     const kiln_table *tables[2];
     kiln_shared_texts *shared; /* or NULL; it must outlive the snapshot */
     bool ignores_disk;         /* another rank has read the files into the tables */

@@ -105,6 +105,7 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
         .is_for_table = origin->is_for_table,
         .supplied = origin->supplied,
         .working_directory = working_directory,
+        .uncacheable = origin->uncacheable,
         .macros = {.arena = arena}};
     if (!kiln_arena_ok(arena, error) ||
         (!origin->ignores_disk && !kiln_root_check(&origin->root, error)) ||

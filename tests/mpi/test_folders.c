@@ -86,6 +86,23 @@ static void a_header_in_the_compiling_ranks_directory_is_not_taken(void **state)
                         "has <stray.h> in its working directory");
 }
 
+/* Only a rank's own disk shows that two include directories are one. That ends the search for what
+ * macros include, so the files that the rank sends are not all. */
+static void a_build_that_is_uncacheable_on_its_rank_stays_so(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_CPP", "1", 1);
+    write_file("sim.cl", "#include <next.h>\n#define PARAMS \"params.h\"\n#include PARAMS\n");
+    write_file("a/next.h", "#include_next <next.h>\n");
+    write_file("b/next.h", "\n");
+    write_file("params.h", format("int of_%d;\n", rank));
+    assert_int_equal(symlink("b", "link"), 0);
+    const built result =
+        build("amd", CLKILN_REQUEST(.file = "sim.cl", .options = "-I a -I b -I link"));
+    check_gets(result, rank);
+    assert_contains(result.report->reason, "name it once");
+}
+
 /* As with scratch space on each node: one path, and other files behind it. */
 static void one_path_may_be_another_folder_on_each_rank(void **state)
 {
@@ -111,6 +128,7 @@ int main(void)
         RANK_TEST(each_rank_may_have_its_own_file_path),
         RANK_TEST(a_missing_header_is_not_taken_from_rank_0),
         RANK_TEST(a_header_in_the_compiling_ranks_directory_is_not_taken),
+        RANK_TEST(a_build_that_is_uncacheable_on_its_rank_stays_so),
         RANK_TEST(one_path_may_be_another_folder_on_each_rank),
     };
     use_fake_driver();
