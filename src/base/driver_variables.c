@@ -2,6 +2,7 @@
 
 #include "os/environment.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,9 +63,13 @@ static kiln_strings sorted(kiln_strings list)
 
 kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers)
 {
+    /* Every hit comes here, and the first letter rules out most variables. */
+    bool is_initial[UCHAR_MAX + 1] = {false};
+    for (size_t i = 0; i < KILN_COUNT(common); i++)
+        is_initial[(unsigned char)*common[i].prefix] |= (common[i].reader & readers) != 0;
     kiln_strings found = {0};
-    for (const char *const *entry = kiln_all_variables(); readers && *entry; entry++)
-        if (kiln_readers_of(*entry) & readers)
+    for (const char *const *entry = kiln_all_variables(); *entry; entry++)
+        if (is_initial[(unsigned char)**entry] && (kiln_readers_of(*entry) & readers))
             kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
     return sorted(found);
 }
