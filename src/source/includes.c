@@ -303,30 +303,48 @@ bool kiln_includes_follow(kiln_snapshot *snapshot)
     return kiln_reader_ok(&snapshot->reader);
 }
 
+bool kiln_can_include_main(const kiln_snapshot *snapshot)
+{
+    const char *path = snapshot->parts[KILN_PART_MAIN]->file->path;
+    return *path && !(snapshot->uses & KILN_USES_INCLUDE_LEVEL) && !strpbrk(path, "\"\n\\");
+}
+
+bool kiln_searches_main_folder(const kiln_snapshot *snapshot)
+{
+    const kiln_file_reader *reader = &snapshot->reader;
+    return snapshot->parts[KILN_PART_MAIN]->file->directory &&
+           (!kiln_can_include_main(snapshot) ||
+            (!reader->ignores_disk && kiln_reader_has_tables(reader)));
+}
+
 static bool is_shadowed(kiln_snapshot *snapshot, const kiln_site *site,
                         const kiln_resolution *found)
 {
     const char *name = kiln_spelled_name(snapshot->reader.arena, found->spelling);
     const char *beside = site->node->file->directory;
     const char *folder = snapshot->parts[KILN_PART_MAIN]->file->directory;
-    if (!folder || site->node->file->is_built_in || searches_onward(site) ||
+    if (site->node->file->is_built_in || searches_onward(site) ||
         (*found->spelling == '"' && beside && read_in(snapshot, beside, name)))
         return false;
     const kiln_file *file = read_in(snapshot, folder, name);
-    return file && !(found->node && found->node->file->content == file->content);
+    /* A compiler that takes headers in memory searches its path only for files on disk. */
+    return file && (*file->path || !snapshot->headers_in_memory) &&
+           !(found->node && found->node->file->content == file->content);
 }
 
 void kiln_includes_find_shadowed(kiln_snapshot *snapshot)
 {
+    if (!snapshot->uncacheable || !kiln_searches_main_folder(snapshot))
+        return;
     for (size_t i = 0; i < snapshot->sites.count; i++) {
         const kiln_site *site = snapshot->sites.items[i];
         for (size_t r = 0; r < site->resolutions.count; r++)
             if (is_shadowed(snapshot, site, &site->resolutions.items[r]))
-                snapshot->shadowed_include = kiln_format(
-                    snapshot->reader.arena,
-                    "this build is uncacheable and uses __INCLUDE_LEVEL__, so %s in %s would "
-                    "find the file beside the main file; rename that one",
-                    site->resolutions.items[r].spelling, site->node->file->name);
+                snapshot->shadowed_include =
+                    kiln_format(snapshot->reader.arena,
+                                "this build is uncacheable, so %s in %s would "
+                                "find the file beside the main file; rename that one",
+                                site->resolutions.items[r].spelling, site->node->file->name);
     }
 }
 

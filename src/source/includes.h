@@ -13,8 +13,11 @@ bool kiln_includes_follow(kiln_snapshot *snapshot);
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling);
 
-/* An uncacheable build that uses __INCLUDE_LEVEL__ has the main file's folder first on its search
- * path. Sets `shadowed_include` if that would lead a known include to another file. */
+/* Whether an uncacheable build can #include its main file from disk. If not, the text is pasted. */
+bool kiln_can_include_main(const kiln_snapshot *snapshot);
+/* Whether it needs the main file's folder first on its search path, for the files beside that. */
+bool kiln_searches_main_folder(const kiln_snapshot *snapshot);
+/* Sets `shadowed_include` if that folder would lead a known include to another file. */
 void kiln_includes_find_shadowed(kiln_snapshot *snapshot);
 
 /* The name between the quotes or angle brackets. */

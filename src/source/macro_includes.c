@@ -242,10 +242,8 @@ bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
     }
     snapshot->queued_sites.count = 0;
     snapshot->uses = snapshot->is_for_table ? 0 : find_uses(snapshot, &texts);
-    if (snapshot->uses & KILN_USES_INCLUDE_LEVEL) {
+    if (snapshot->uses & KILN_USES_INCLUDE_LEVEL)
         do_without_forwarders(snapshot);
-        kiln_includes_find_shadowed(snapshot);
-    }
     if (snapshot->uses & KILN_USES_TIMESTAMP)
         keep_dates_of_files(snapshot);
     check_forwarders(snapshot);

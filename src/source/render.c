@@ -343,7 +343,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     kiln_text_format(&state.source, "typedef int clkiln_key_%s;\n", token.text);
     if (state.staged_names && snapshot->uses & KILN_USES_INCLUDE_LEVEL)
         define_path_of_copy(&state);
-    if (snapshot->uncacheable && snapshot->shadowed_include)
+    if (snapshot->shadowed_include)
         kiln_text_format(&state.source, "#error %s\n",
                          kiln_quote(arena, snapshot->shadowed_include, true));
     add_part(&state, KILN_PART_PROLOGUE, NULL);

@@ -2,6 +2,7 @@
 #include "source/rendering.h"
 
 #include "base/files.h"
+#include "source/includes.h"
 
 #include <string.h>
 
@@ -91,17 +92,16 @@ const char *kiln_render_search_path(kiln_rendering *out, const kiln_snapshot *sn
     state.has_tables = add_files_in_memory(&state);
     if (!snapshot->headers_in_memory)
         add_option(&state, reachable(&state, built_in_folder, ""));
-    const bool counts_levels = snapshot->uses & KILN_USES_INCLUDE_LEVEL;
-    const bool can_include = *main->path && !counts_levels && !strpbrk(main->path, "\"\n\\");
-    if (main->directory && (!can_include || state.has_tables))
+    if (kiln_searches_main_folder(snapshot))
         add_directory(&state, main->directory);
     for (size_t i = 0; i < snapshot->search_path.count; i++)
         add_directory(&state, snapshot->search_path.items[i]);
     /* A pasted file may include its own __FILE__, which starts from there. */
-    const bool names_itself = counts_levels && strstr(main->content->text.data, "__FILE__");
+    const bool names_itself =
+        (snapshot->uses & KILN_USES_INCLUDE_LEVEL) && strstr(main->content->text.data, "__FILE__");
     if ((!main->directory || names_itself) && !*snapshot->reader.root.path)
         add_directory(&state, "");
-    return can_include
+    return kiln_can_include_main(snapshot)
                ? kiln_path_join(arena, on_disk(&state, main->directory), kiln_path_base(main->path))
                : NULL;
 }

@@ -134,6 +134,23 @@ CASE(levels_are_those_of_the_users_files)
     assert_int_equal(value_of(BUILD(PLAIN, .file = "sub/self.cl")), 3);
 }
 
+/* Without the refusal these would compute 1, where the include directory holds 2. */
+CASE(an_uncacheable_build_never_takes_the_header_beside_the_main_file)
+{
+    const char *source = "#define HAS(name) __has_include(name)\n#include <v.h>\n" KERNEL("V");
+    write_file("src/k.cl", source);
+    write_file("src/v.h", "#define V 1\n");
+    write_file("inc/v.h", "#define V 2\n");
+    const clkiln_file other = {.name = "other.h", .text = "\n"};
+    assert_refused(TRY(PLAIN, .file = "src/k.cl", .source = source, .options = "-Iinc"),
+                   CLKILN_ERROR_COMPILE, "<v.h> in src/k.cl");
+    assert_refused(
+        TRY(PLAIN, .file = "src/k.cl", .options = "-Iinc", .files = &other, .file_count = 1),
+        CLKILN_ERROR_COMPILE, "<v.h> in src/k.cl");
+    assert_int_equal(unlink("src/v.h"), 0);
+    BUILD(PLAIN, .file = "src/k.cl", .source = source, .options = "-Iinc");
+}
+
 CASE(levels_cost_neither_the_cache_nor_the_search_order)
 {
     write_file("src/k.cl",
@@ -172,6 +189,7 @@ int main(void)
         REAL_TEST(only_a_use_of_the_clock_costs_the_entry),
         REAL_TEST(a_timestamp_is_that_of_its_file),
         REAL_TEST(levels_are_those_of_the_users_files),
+        REAL_TEST(an_uncacheable_build_never_takes_the_header_beside_the_main_file),
         REAL_TEST(levels_cost_neither_the_cache_nor_the_search_order),
         REAL_TEST(the_base_file_and_the_counter_show_nothing_of_clkiln),
     };
