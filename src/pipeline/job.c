@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "pipeline/history.h"
+#include "source/includes.h"
 #include "source/log.h"
 #include "source/missing.h"
 #include "task/key.h"
@@ -131,6 +132,7 @@ static kiln_caching caching_for(const kiln_job *job)
 /* `reason` says why the files that the compiler will read are not known, or is NULL. */
 static void start_compile(kiln_job *job, const char *reason)
 {
+    kiln_includes_find_shadowed(&job->snapshot);
     job->ingredients = kiln_recipe_ingredients(&job->recipe, &job->snapshot, &job->scratch);
     job->key = reason ? kiln_unique_hash() : kiln_hash_of(job->ingredients);
     job->uncacheable =

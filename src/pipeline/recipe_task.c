@@ -1,7 +1,6 @@
 /* From a recipe to what a task is made of: the snapshot, the key's ingredients and the text. */
 #include "pipeline/recipe.h"
 
-#include "source/includes.h"
 #include "task/key.h"
 
 #include <string.h>
@@ -17,8 +16,7 @@ bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapsho
     if (recipe->has_hidden_defines && snapshot->has_macro_includes)
         kiln_snapshot_mark_uncacheable(
             snapshot, "a driver's variable defines macros, which could name an include");
-    kiln_includes_find_shadowed(snapshot);
-    return kiln_reader_ok(&snapshot->reader);
+    return true;
 }
 
 static bool defines_mention(const kiln_defines *defines, const char *word)

@@ -303,6 +303,12 @@ bool kiln_includes_follow(kiln_snapshot *snapshot)
     return kiln_reader_ok(&snapshot->reader);
 }
 
+/* Tables that a rank sent hold only some of its files, and it compiles from its own disk. */
+bool kiln_exposes_tables(const kiln_snapshot *snapshot)
+{
+    return !snapshot->reader.ignores_disk && kiln_reader_has_tables(&snapshot->reader);
+}
+
 bool kiln_can_include_main(const kiln_snapshot *snapshot)
 {
     const char *path = snapshot->parts[KILN_PART_MAIN]->file->path;
@@ -311,10 +317,8 @@ bool kiln_can_include_main(const kiln_snapshot *snapshot)
 
 bool kiln_searches_main_folder(const kiln_snapshot *snapshot)
 {
-    const kiln_file_reader *reader = &snapshot->reader;
     return snapshot->parts[KILN_PART_MAIN]->file->directory &&
-           (!kiln_can_include_main(snapshot) ||
-            (!reader->ignores_disk && kiln_reader_has_tables(reader)));
+           (!kiln_can_include_main(snapshot) || kiln_exposes_tables(snapshot));
 }
 
 static bool is_shadowed(kiln_snapshot *snapshot, const kiln_site *site,

@@ -13,7 +13,9 @@ bool kiln_includes_follow(kiln_snapshot *snapshot);
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling);
 
-/* Whether an uncacheable build can #include its main file from disk. If not, the text is pasted. */
+/* Whether an uncacheable build gives the compiler the files in memory. */
+bool kiln_exposes_tables(const kiln_snapshot *snapshot);
+/* Whether it can #include its main file from disk. If not, the text is pasted. */
 bool kiln_can_include_main(const kiln_snapshot *snapshot);
 /* Whether it needs the main file's folder first on its search path, for the files beside that. */
 bool kiln_searches_main_folder(const kiln_snapshot *snapshot);

@@ -14,7 +14,6 @@ typedef struct exposer {
     const kiln_snapshot *snapshot;
     kiln_arena *arena;
     kiln_map names;
-    bool has_tables;
 } exposer;
 
 static void add_file(exposer *state, const char *folder, const char *name, kiln_bytes text)
@@ -29,19 +28,17 @@ static void add_file(exposer *state, const char *folder, const char *name, kiln_
         (kiln_unit_file){kiln_path_join(state->arena, is_staged ? folder : "", name), text, ""});
 }
 
-static bool add_files_in_memory(exposer *state)
+static void add_files_in_memory(exposer *state)
 {
     for (size_t i = 0; i < kiln_builtin_file_count; i++)
         add_file(state, built_in_folder, kiln_builtin_files[i].name,
                  (kiln_bytes){kiln_builtin_files[i].text, kiln_builtin_files[i].length});
-    /* Such tables hold only some of the files of the rank that compiles. */
-    if (state->snapshot->reader.ignores_disk)
-        return false;
+    if (!kiln_exposes_tables(state->snapshot))
+        return;
     const kiln_table *const *tables = state->snapshot->reader.tables;
     for (size_t t = 0; t < KILN_COUNT(state->snapshot->reader.tables); t++)
         for (size_t i = tables[t]->count; i-- > 0;)
             add_file(state, memory_folder, tables[t]->entries[i].name, tables[t]->entries[i].text);
-    return kiln_reader_has_tables(&state->snapshot->reader);
 }
 
 /* Drivers disagree on how to quote a path with a space, so each directory is reached by a link. */
@@ -74,7 +71,8 @@ static void add_option(const exposer *state, const char *directory)
 static void add_directory(const exposer *state, const char *directory)
 {
     const kiln_file_reader *reader = &state->snapshot->reader;
-    const bool may_be_in_memory = state->has_tables && !kiln_path_is_absolute(directory) &&
+    const bool may_be_in_memory = kiln_exposes_tables(state->snapshot) &&
+                                  !kiln_path_is_absolute(directory) &&
                                   !state->snapshot->headers_in_memory;
     if (may_be_in_memory && !reader->root.is_override)
         add_option(state, in_memory(state, directory));
@@ -89,7 +87,7 @@ const char *kiln_render_search_path(kiln_rendering *out, const kiln_snapshot *sn
 {
     exposer state = {.out = out, .snapshot = snapshot, .arena = arena};
     const kiln_file *main = snapshot->parts[KILN_PART_MAIN]->file;
-    state.has_tables = add_files_in_memory(&state);
+    add_files_in_memory(&state);
     if (!snapshot->headers_in_memory)
         add_option(&state, reachable(&state, built_in_folder, ""));
     if (kiln_searches_main_folder(snapshot))

@@ -147,6 +147,13 @@ CASE(an_uncacheable_build_never_takes_the_header_beside_the_main_file)
     assert_refused(
         TRY(PLAIN, .file = "src/k.cl", .options = "-Iinc", .files = &other, .file_count = 1),
         CLKILN_ERROR_COMPILE, "<v.h> in src/k.cl");
+    /* Only the probed warp size gives this macro a second name. */
+    const char *late =
+        "#if 0\n#define CLKILN_WARP_SIZE 0\n#define H <CLKILN_WARP_SIZE>\n#include H\n"
+        "#endif\n#include <v.h>\n" KERNEL("V");
+    write_file("inc/0", "\n");
+    assert_refused(TRY(PLAIN, .file = "src/k.cl", .source = late, .options = "-Iinc"),
+                   CLKILN_ERROR_COMPILE, "<v.h> in src/k.cl");
     assert_int_equal(unlink("src/v.h"), 0);
     BUILD(PLAIN, .file = "src/k.cl", .source = source, .options = "-Iinc");
 }
