@@ -210,3 +210,14 @@ const char *places_of(outcome built)
     }
     return all;
 }
+
+size_t preferred_multiple_of(outcome built)
+{
+    cl_kernel kernel = clCreateKernel(built.program, "k", NULL);
+    size_t multiple = 0;
+    clGetKernelWorkGroupInfo(kernel, current_device().id,
+                             CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple,
+                             &multiple, NULL);
+    clReleaseKernel(kernel);
+    return multiple;
+}

@@ -53,6 +53,8 @@ void check_refused(outcome built, clkiln_status status, const char *part, const 
 #define ANY_KERNEL KERNEL("1")
 /* On a real driver, what `k` stores. */
 int value_of(outcome built);
+/* The work-group size multiple that the driver prefers for the kernel "k". */
+size_t preferred_multiple_of(outcome built);
 /* On the fake one, the expression after preprocessing. */
 const char *expression_of(outcome built);
 #define assert_means(built, expression) assert_string_equal(expression_of(built), (expression))

@@ -63,13 +63,7 @@ CASE(a_warmed_program_runs_and_keeps_its_log)
 CASE(the_warp_size_is_what_the_driver_prefers)
 {
     outcome built = BUILD(PLAIN, .source = KERNEL("CLKILN_WARP_SIZE"));
-    cl_kernel kernel = clCreateKernel(built.program, "k", NULL);
-    size_t multiple = 0;
-    clGetKernelWorkGroupInfo(kernel, current_device().id,
-                             CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple,
-                             &multiple, NULL);
-    clReleaseKernel(kernel);
-    assert_int_equal(value_of(built), multiple);
+    assert_int_equal(value_of(built), preferred_multiple_of(built));
     assert_string_equal(places_of(built), "");
 }
 

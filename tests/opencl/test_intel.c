@@ -37,13 +37,8 @@ CASE(the_warp_size_is_a_subgroup_size_and_gromacs_keeps_its_probe)
     const outcome built = BUILD(OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS),
                                 .source = KERNEL("CLKILN_WARP_SIZE + WARP_SIZE_TEST"));
     assert_string_equal(define_of(built, "CLKILN_WARP_SIZE"), "32");
-    cl_kernel kernel = clCreateKernel(built.program, "k", NULL);
-    size_t multiple = 0;
-    clGetKernelWorkGroupInfo(kernel, current_device().id,
-                             CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple,
-                             &multiple, NULL);
-    clReleaseKernel(kernel);
-    assert_string_equal(define_of(built, "WARP_SIZE_TEST"), format("%zu", multiple));
+    assert_string_equal(define_of(built, "WARP_SIZE_TEST"),
+                        format("%zu", preferred_multiple_of(built)));
 }
 
 CASE(an_undefined_function_is_a_compile_error)
