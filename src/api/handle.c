@@ -1,4 +1,4 @@
-/* Opening and closing a handle, and what can be asked of one without a build. */
+/* Opening and closing a handle, and what can be asked without a build. */
 #include "pipeline/handle.h"
 
 #include "base/files.h"
@@ -8,6 +8,25 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+static const struct {
+    const char *name;
+    const char *text;
+} statuses[] = {
+#define STATUS_ROW(name, text) {"CLKILN_" #name, text},
+    CLKILN_STATUS_LIST(STATUS_ROW)
+#undef STATUS_ROW
+};
+
+const char *clkiln_status_name(clkiln_status status)
+{
+    return (size_t)status < KILN_COUNT(statuses) ? statuses[status].name : "CLKILN_ERROR_UNKNOWN";
+}
+
+const char *clkiln_status_text(clkiln_status status)
+{
+    return (size_t)status < KILN_COUNT(statuses) ? statuses[status].text : "unknown status";
+}
 
 const char *clkiln_version(void)
 {

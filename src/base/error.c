@@ -5,25 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    const char *text;
-} statuses[] = {
-#define STATUS_ROW(name, text) {"CLKILN_" #name, text},
-    CLKILN_STATUS_LIST(STATUS_ROW)
-#undef STATUS_ROW
-};
-
-const char *clkiln_status_name(clkiln_status status)
-{
-    return (size_t)status < KILN_COUNT(statuses) ? statuses[status].name : "CLKILN_ERROR_UNKNOWN";
-}
-
-const char *clkiln_status_text(clkiln_status status)
-{
-    return (size_t)status < KILN_COUNT(statuses) ? statuses[status].text : "unknown status";
-}
-
 KILN_PRINTF(3, 0)
 static void record(clkiln_error *error, clkiln_status status, const char *format, va_list arguments)
 {

@@ -1,13 +1,12 @@
-library_sources += files(
-  'arena.c',
+# The clkiln command uses these too.
+command_base_sources = files('arena.c', 'error.c', 'paths.c', 'text.c')
+
+library_sources += command_base_sources + files(
   'driver_variables.c',
   'environment.c',
-  'error.c',
   'files.c',
   'hash.c',
   'logger.c',
   'map.c',
-  'paths.c',
-  'text.c',
   'wire.c',
 )

@@ -76,11 +76,9 @@ static void create_kernels(cl_program program, clkiln_report *report)
         clCreateKernelsInProgram(program, (cl_uint)report->kernel_count, kernels, &count);
     for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++)
         clReleaseKernel(kernels[i]);
-    if (code == CL_SUCCESS)
-        return;
-    const char *name = clkiln_opencl_error_name(code);
-    fail(&report->error, CLKILN_ERROR_DRIVER, "clCreateKernelsInProgram failed: %s", name);
-    snprintf(report->error.driver_error, sizeof report->error.driver_error, "%s", name);
+    if (code != CL_SUCCESS)
+        kiln_fail_driver(&report->error, CLKILN_ERROR_DRIVER, "clCreateKernelsInProgram", code,
+                         clkiln_opencl_error_name(code));
 }
 
 static void take_next(group *g)
@@ -118,8 +116,8 @@ static bool add_program(group *g, size_t planned, clkiln_error *error)
     clkiln_request request = plan_request(g->plan, planned, g->kiln);
     request.flags |= CLKILN_ISOLATE | (is_warming(g) ? CLKILN_WARM : 0);
     if (clkiln_batch_add(g->batch, g->device.target, &request) == CLKILN_NO_INDEX)
-        return fail(error, CLKILN_ERROR_MEMORY, "memory or threads ran out at %s; try fewer --jobs",
-                    request.name);
+        return kiln_fail(error, CLKILN_ERROR_MEMORY,
+                         "memory or threads ran out at %s; try fewer --jobs", request.name);
     g->plan_indices[g->added++] = planned;
     return true;
 }
@@ -138,7 +136,7 @@ static bool run_batch(group *g, clkiln_conventions conventions, clkiln_error *er
             take_next(g);
     }
     return !kiln_stop_signal() ||
-           fail(error, CLKILN_ERROR_CANCELLED, "stopped by a signal: %s", kiln_stop_signal());
+           kiln_fail(error, CLKILN_ERROR_CANCELLED, "stopped by a signal: %s", kiln_stop_signal());
 }
 
 static bool build_on_device(group *g, clkiln_conventions conventions, clkiln_error *error)

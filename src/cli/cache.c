@@ -18,7 +18,7 @@ static const char *size_text(uint64_t bytes)
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
     double size = (double)bytes;
     size_t unit = 0;
-    for (; size >= 1024 && unit + 1 < COUNT(units); unit++)
+    for (; size >= 1024 && unit + 1 < KILN_COUNT(units); unit++)
         size /= 1024;
     return format_text("%.*f %s", unit > 0, size, units[unit]);
 }

@@ -142,17 +142,17 @@ static bool save_table(const arguments *args, const file_table *table, clkiln_er
 
     output_file outputs[3];
     size_t count = 0;
-    buffer depfile = {0}, header = {0}, source = {0};
+    kiln_text depfile = new_text(), header = new_text(), source = new_text();
     if (args->depfile) {
         append_depfile(&depfile, args->output, inputs, input_count, error);
-        outputs[count++] = (output_file){args->depfile, buffer_keep(&depfile)};
+        outputs[count++] = (output_file){args->depfile, finish_text(&depfile)};
     }
     if (args->header) {
         append_table_header(&header, table);
-        outputs[count++] = (output_file){args->header, buffer_keep(&header)};
+        outputs[count++] = (output_file){args->header, finish_text(&header)};
     }
     append_table_source(&source, table); /* It comes last, because build tools check its date. */
-    outputs[count++] = (output_file){args->output, buffer_keep(&source)};
+    outputs[count++] = (output_file){args->output, finish_text(&source)};
     return error->status == CLKILN_OK && save_files(outputs, count, inputs, input_count, error);
 }
 

@@ -12,10 +12,10 @@ typedef struct file_table {
     size_t count;
 } file_table;
 
-void append_table_source(buffer *out, const file_table *table);
-void append_table_header(buffer *out, const file_table *table);
+void append_table_source(kiln_text *out, const file_table *table);
+void append_table_header(kiln_text *out, const file_table *table);
 /* Fails if a name cannot be written in Make's syntax. */
-bool append_depfile(buffer *out, const char *target, const char *const *inputs, size_t count,
+bool append_depfile(kiln_text *out, const char *target, const char *const *inputs, size_t count,
                     clkiln_error *error);
 
 typedef struct output_file {

@@ -17,31 +17,31 @@ static const char *replacement(long code, escaping how)
         {'&', {NULL, NULL, "&amp;", NULL, NULL}},    {'"', {NULL, NULL, "&quot;", NULL, NULL}},
         {'<', {NULL, NULL, "&lt;", NULL, NULL}},     {'>', {NULL, NULL, "&gt;", NULL, NULL}},
     };
-    for (size_t i = 0; i < COUNT(table); i++)
+    for (size_t i = 0; i < KILN_COUNT(table); i++)
         if (table[i].code == code)
             return table[i].text[how];
     return NULL;
 }
 
-void append_escaped(buffer *to, const char *text, escaping how)
+void append_escaped(kiln_text *to, const char *text, escaping how)
 {
     for (const char *end = text + strlen(text); text < end;) {
         text += how == ESCAPE_LINES && strncmp(text, "\r\n", 2) == 0;
         const kiln_character next = kiln_character_read(text, (size_t)(end - text));
         const char *special = replacement(next.code, how);
         if (special || *next.escape)
-            append_text(to, special ? special : next.escape);
+            kiln_text_add(to, special ? special : next.escape);
         else
-            append_bytes(to, text, next.size);
+            kiln_text_append(to, text, next.size);
         text += next.size;
     }
 }
 
 const char *escaped(const char *text, escaping how)
 {
-    buffer result = {0};
+    kiln_text result = new_text();
     append_escaped(&result, text, how);
-    return buffer_keep(&result);
+    return finish_text(&result);
 }
 
 json_t *json_text(const char *text)
@@ -49,16 +49,16 @@ json_t *json_text(const char *text)
     json_t *string = json_string(text);
     if (string)
         return string;
-    buffer repaired = {0};
+    kiln_text repaired = new_text();
     for (const char *end = text + strlen(text); text < end;) {
         const kiln_character next = kiln_character_read(text, (size_t)(end - text));
         if (next.code == KILN_NOT_UTF8)
-            append_text(&repaired, "\xef\xbf\xbd");
+            kiln_text_add(&repaired, "\xef\xbf\xbd");
         else
-            append_bytes(&repaired, text, next.size);
+            kiln_text_append(&repaired, text, next.size);
         text += next.size;
     }
-    return json_string(buffer_keep(&repaired));
+    return json_string(finish_text(&repaired));
 }
 
 json_t *json_texts(const char *const *texts, size_t count)

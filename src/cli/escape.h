@@ -15,7 +15,7 @@ typedef enum escaping {
 } escaping;
 
 /* Both read the text as UTF-8, whatever the user's locale is. */
-void append_escaped(buffer *to, const char *text, escaping how);
+void append_escaped(kiln_text *to, const char *text, escaping how);
 const char *escaped(const char *text, escaping how);
 
 /* A JSON string, with U+FFFD for each byte that is not UTF-8. */

@@ -1,7 +1,5 @@
 #include "failure.h"
 
-#include <stdarg.h>
-
 exit_status exit_status_of(clkiln_status status)
 {
     switch (status) {
@@ -19,22 +17,15 @@ exit_status exit_status_of(clkiln_status status)
     }
 }
 
-bool fail(clkiln_error *error, clkiln_status status, const char *format, ...)
+clkiln_error *unless_failed(clkiln_error *error)
 {
-    if (error->status != CLKILN_OK)
-        return false;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    error->status = status;
-    return false;
+    return error->status == CLKILN_OK ? error : NULL;
 }
 
 bool check_report(const clkiln_report *report, clkiln_error *error)
 {
     if (!report)
-        return fail(error, CLKILN_ERROR_MEMORY, "out of memory");
+        return kiln_fail_memory(error);
     if (report->error.status != CLKILN_OK)
         *error = report->error;
     return report->error.status == CLKILN_OK;

@@ -16,10 +16,10 @@ typedef enum exit_status {
 
 exit_status exit_status_of(clkiln_status status);
 
-/* Records a failure, unless `error` already has one. Returns false. */
-bool fail(clkiln_error *error, clkiln_status status, const char *format, ...) KILN_PRINTF(3, 4);
-/* The same, for bad input. */
-#define refuse(error, ...) fail((error), CLKILN_ERROR_INPUT, __VA_ARGS__)
+/* Returns NULL if `error` has a failure already, so that the first one is kept. */
+clkiln_error *unless_failed(clkiln_error *error);
+/* Records bad input. Returns false. */
+#define refuse(error, ...) kiln_fail(unless_failed(error), CLKILN_ERROR_INPUT, __VA_ARGS__)
 
 /* Returns whether the build succeeded, and otherwise copies its error. `report` may be NULL. */
 bool check_report(const clkiln_report *report, clkiln_error *error);

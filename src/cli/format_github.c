@@ -34,17 +34,17 @@ static const char *repository_path(const char *file)
 /* Returns a command up to its title. Programs with the same diagnostic differ only in the title. */
 static const char *command_start(const clkiln_diagnostic *found, bool is_error)
 {
-    buffer start = {0};
-    append_text(&start, is_error ? "::error " : "::warning ");
+    kiln_text start = new_text();
+    kiln_text_add(&start, is_error ? "::error " : "::warning ");
     if (*found->file && *found->file != '<') {
-        append_format(&start, "file=%s,",
-                      escaped(repository_path(found->file), ESCAPE_GITHUB_PROPERTY));
+        kiln_text_format(&start, "file=%s,",
+                         escaped(repository_path(found->file), ESCAPE_GITHUB_PROPERTY));
         if (found->line > 0)
-            append_format(&start, "line=%d,", found->line);
+            kiln_text_format(&start, "line=%d,", found->line);
         if (found->line > 0 && found->column > 0)
-            append_format(&start, "col=%d,", found->column);
+            kiln_text_format(&start, "col=%d,", found->column);
     }
-    return buffer_keep(&start);
+    return finish_text(&start);
 }
 
 static void print_command(FILE *out, const char *start, const char *title, const char *message)
@@ -79,9 +79,9 @@ static bool print_annotations(FILE *out, results *all, const clkiln_report *repo
 
 void print_github_program(FILE *out, results *all, const clkiln_report *report)
 {
-    buffer text = {0};
+    kiln_text text = new_text();
     append_text_program(&text, palette_for(out), all, report);
-    print_inert(out, buffer_keep(&text));
+    print_inert(out, finish_text(&text));
     if (!print_annotations(out, all, report) && report->error.status != CLKILN_OK)
         print_command(
             out, "::error ", report->name,

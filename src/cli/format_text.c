@@ -22,7 +22,7 @@ static bool changes_the_program(const char *setting)
     static const char *const names[] = {
         "FILE_PATH", "BUILD_OPTIONS", "NOOPT",     "DISABLE_FASTMATH",     "DEBUG",
         "PLATFORM",  "DEVICE",        "FORCE_CPU", "FORCE_AMD_WAVEFRONT64"};
-    for (size_t i = 0; i < COUNT(names); i++)
+    for (size_t i = 0; i < KILN_COUNT(names); i++)
         if (sets_variable(setting, names[i]))
             return true;
     return false;
@@ -48,22 +48,22 @@ static const char *time_text(double milliseconds)
                                : format_text("%.2f s", milliseconds / 1000);
 }
 
-static void append_status_line(buffer *out, const palette *colour, const clkiln_report *report)
+static void append_status_line(kiln_text *out, const palette *colour, const clkiln_report *report)
 {
     const bool built = report->error.status == CLKILN_OK;
     const bool cached = report->origin == CLKILN_ORIGIN_CACHE;
     const char *state = !built ? "FAILED" : cached ? "cached" : "compiled";
-    append_format(out, "%s%-8s%s  %s", built ? colour->green : colour->red, state, colour->plain,
-                  escaped(report->name, ESCAPE_LINE));
+    kiln_text_format(out, "%s%-8s%s  %s", built ? colour->green : colour->red, state, colour->plain,
+                     escaped(report->name, ESCAPE_LINE));
     if (built)
-        append_format(out, "  %s%zu kernel%s, %s%s%s%s", colour->dim, report->kernel_count,
-                      plural(report->kernel_count), time_text(report->milliseconds),
-                      *report->reason ? ", " : "", escaped(report->reason, ESCAPE_LINE),
-                      colour->plain);
-    append_text(out, "\n");
+        kiln_text_format(out, "  %s%zu kernel%s, %s%s%s%s", colour->dim, report->kernel_count,
+                         plural(report->kernel_count), time_text(report->milliseconds),
+                         *report->reason ? ", " : "", escaped(report->reason, ESCAPE_LINE),
+                         colour->plain);
+    kiln_text_add(out, "\n");
 }
 
-static void append_messages(buffer *out, const palette *colour, results *all,
+static void append_messages(kiln_text *out, const palette *colour, results *all,
                             const clkiln_report *report)
 {
     const unsigned flags = CLKILN_FORMAT_BRIEF | (*colour->plain ? CLKILN_FORMAT_COLOR : 0);
@@ -71,21 +71,21 @@ static void append_messages(buffer *out, const palette *colour, results *all,
     char *messages = allocate(size, 1);
     clkiln_report_format(report, flags, messages, size);
     if (!*messages || first_time(all->printed, messages))
-        append_text(out, messages);
+        kiln_text_add(out, messages);
     else
-        append_format(out, "%10s%s(the same messages as an earlier program)%s\n", "", colour->dim,
-                      colour->plain);
+        kiln_text_format(out, "%10s%s(the same messages as an earlier program)%s\n", "",
+                         colour->dim, colour->plain);
 }
 
-static void append_new_note(buffer *out, const palette *colour, results *all, const char *label,
+static void append_new_note(kiln_text *out, const palette *colour, results *all, const char *label,
                             const char *note)
 {
     if (first_time(all->printed, note))
-        append_format(out, "%snote:%s %s%s\n", colour->cyan, colour->plain, label,
-                      escaped(note, ESCAPE_LINES));
+        kiln_text_format(out, "%snote:%s %s%s\n", colour->cyan, colour->plain, label,
+                         escaped(note, ESCAPE_LINES));
 }
 
-void append_text_program(buffer *out, const palette *colour, results *all,
+void append_text_program(kiln_text *out, const palette *colour, results *all,
                          const clkiln_report *report)
 {
     json_t *overrides = json_texts(report->overrides, report->override_count);
@@ -103,9 +103,9 @@ void append_text_program(buffer *out, const palette *colour, results *all,
 
 void print_text_program(FILE *out, results *all, const clkiln_report *report)
 {
-    buffer text = {0};
+    kiln_text text = new_text();
     append_text_program(&text, palette_for(out), all, report);
-    buffer_print(&text, out);
+    print_text(&text, out);
 }
 
 void print_text_summary(FILE *out, const results *all)

@@ -185,7 +185,7 @@ static void print_device(json_t *device)
         {"error", "error"},
     };
     print_heading(device);
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < KILN_COUNT(rows); i++) {
         const json_t *value = json_object_get(device, rows[i][1]);
         const char *answer = json_is_true(value) ? "yes" : "no";
         print_row(rows[i][0], json_is_boolean(value) ? answer : text_of(device, rows[i][1]));

@@ -95,9 +95,11 @@ json_t *load_json_file(const char *path, clkiln_error *error)
 
 bool refuse_value(const char *place, const json_t *value, const char *wanted, clkiln_error *error)
 {
-    const char *found = json_is_object(value)  ? "an object"
-                        : json_is_array(value) ? (json_array_size(value) ? "a list" : "empty")
-                                               : own(json_dumps(value, JSON_ENCODE_ANY));
+    const char *found =
+        json_is_object(value) ? "an object"
+        : json_is_array(value)
+            ? (json_array_size(value) ? "a list" : "empty")
+            : checked(kiln_take(&command_arena, json_dumps(value, JSON_ENCODE_ANY)));
     return refuse(error, "%s must be %s, but is %s", place, wanted, found);
 }
 

@@ -1,4 +1,5 @@
-/* The `clkiln` command. It uses only the library's public API, and src/os. */
+/* The `clkiln` command. It builds only through the library's public API. It also uses src/os, and
+ * the arenas, text, paths and errors of src/base. */
 #include "options.h"
 #include "os/console.h"
 #include "parser.h"
@@ -30,6 +31,6 @@ int main(int argc, char **argv)
         print_message("", "cannot write to standard output");
         status = status == EXIT_DONE ? EXIT_FAILED : status;
     }
-    release_memory();
+    kiln_arena_free(&command_arena);
     return (int)status;
 }

@@ -84,7 +84,8 @@ static bool read_word_setting(const reader *r, settings *layer, const char *key,
 {
     const char *text = NULL;
     if (json_is_number(value))
-        text = own(json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
+        text = checked(kiln_take(&command_arena,
+                                 json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))));
     else if (!read_text(r, value, place, &text))
         return false;
     return set_word_setting(layer, key, text, place, r->error);

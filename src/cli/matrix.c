@@ -16,13 +16,13 @@ typedef struct axis {
 /* Returns a label such as "FAST,TILE=16,!DEBUG" for the first `limit` defines. */
 static const char *label_of(const clkiln_request *request, size_t limit)
 {
-    buffer label = {0};
+    kiln_text label = new_text();
     for (size_t i = 0; i < request->define_count && i < limit; i++) {
         const clkiln_define *define = &request->defines[i];
         const bool removed = define->kind == CLKILN_DEFINE_REMOVE;
-        append_format(&label, "%s%s%s", i ? "," : "", removed ? "!" : "", define_text(define));
+        kiln_text_format(&label, "%s%s%s", i ? "," : "", removed ? "!" : "", define_text(define));
     }
-    return buffer_keep(&label);
+    return finish_text(&label);
 }
 
 /* Labels the values of an axis, and returns whether all the labels differ. */
@@ -91,20 +91,20 @@ static bool add_combination(plan *into, const settings **layers, const axis *axe
                             size_t axis_count, size_t number, size_t total, clkiln_error *error)
 {
     const clkiln_request *program = &layers[1]->request;
-    buffer name = {0};
-    append_text(&name, program_name(program));
+    kiln_text name = new_text();
+    kiln_text_add(&name, program_name(program));
     bool labelled = false;
     for (size_t i = 0; i < axis_count; i++) {
         total /= axes[i].count;
         const choice *chosen = &axes[i].choices[number / total % axes[i].count];
         layers[2 + i] = &chosen->layer;
         if (*chosen->label)
-            append_format(&name, "%c%s", labelled ? ',' : '[', chosen->label);
+            kiln_text_format(&name, "%c%s", labelled ? ',' : '[', chosen->label);
         labelled = labelled || *chosen->label;
     }
-    append_text(&name, labelled ? "]" : "");
+    kiln_text_add(&name, labelled ? "]" : "");
     settings *named = allocate(1, sizeof *named);
-    named->request.name = buffer_keep(&name);
+    named->request.name = finish_text(&name);
     layers[2 + axis_count] = named;
     return plan_add(into, layers, axis_count + 3, error);
 }

@@ -38,6 +38,8 @@ cli = executable(
   install: true,
   install_rpath: '$ORIGIN' / relative['bin to lib'],
   link_with: command_os_library,
+  # The shared library does not export these.
+  objects: internal_library.extract_objects(command_base_sources),
 )
 meson.override_find_program('clkiln', cli)
 

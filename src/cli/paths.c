@@ -1,9 +1,7 @@
 #include "paths.h"
 
+#include "base/files.h"
 #include "memory.h"
-#include "os/cause.h"
-#include "os/file.h"
-#include "os/path.h"
 
 #include <string.h>
 
@@ -14,16 +12,13 @@ bool is_absent(const char *path)
 
 const char *directory_of(const char *path)
 {
-    size_t size = (size_t)(kiln_path_base(path) - path);
-    while (size > kiln_path_root_size(path) && strchr(kiln_path_separators, path[size - 1]))
-        size--;
-    return size ? copy_bytes(path, size) : ".";
+    const char *directory = checked(kiln_path_directory(&command_arena, path));
+    return *directory ? directory : ".";
 }
 
 const char *real_path(const char *path)
 {
-    char *real = kiln_resolve_links(path);
-    return real ? own(real) : NULL;
+    return checked(kiln_path_real(&command_arena, path));
 }
 
 const char *real_directory(const char *path)
@@ -40,7 +35,7 @@ static const char *from_root(const char *path, const char *root)
     const char *here = real_directory(".");
     if (!top || !here)
         return path;
-    while (strncmp(path, "./", 2) == 0 || strncmp(path, "../", 3) == 0) {
+    while (kiln_starts_with(path, "./") || kiln_starts_with(path, "../")) {
         const char *above = path[1] == '.' ? real_directory(format_text("%s..", here)) : NULL;
         here = above ? above : here;
         path = strchr(path, '/');

@@ -1,4 +1,4 @@
-/* Paths that a user typed, or wrote in a manifest. Each result lives until release_memory(). */
+/* Paths that a user typed, or wrote in a manifest. Each result is in the command's arena. */
 #ifndef CLI_PATHS_H
 #define CLI_PATHS_H
 

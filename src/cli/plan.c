@@ -33,7 +33,8 @@ static bool add_program(plan *into, settings program, const char *as_device, clk
         name = format_text("%s as %s", name, as_device);
     program.request.name = distinct_name(into, name);
     program.request.as_device = as_device;
-    into->programs[into->count++].settings = program;
+    into->programs = grow_list(into->programs, into->count, sizeof *into->programs);
+    into->programs[into->count++] = (planned_program){.settings = program};
     return true;
 }
 
@@ -54,7 +55,6 @@ bool plan_add(plan *into, const settings *const *layers, size_t layer_count, clk
 void plan_start(plan *into, const arguments *args)
 {
     *into = (plan){.args = args, .name_counts = json_object(), .manifests = json_array()};
-    into->programs = allocate(PROGRAM_LIMIT, sizeof *into->programs);
 }
 
 void plan_free(plan *programs)
@@ -110,7 +110,5 @@ void suggest_root(clkiln_error *error, const clkiln_report *report, const clkiln
     if (error->status != CLKILN_ERROR_NOT_FOUND || report->file_count || root_is_fixed ||
         kiln_path_is_absolute(request->file))
         return;
-    const size_t used = strlen(error->message);
-    snprintf(error->message + used, sizeof error->message - used,
-             "\nThe option --root DIR names the directory that holds the kernels.");
+    kiln_error_append(error, "\nThe option --root DIR names the directory that holds the kernels.");
 }

@@ -40,7 +40,7 @@ json_t *variables_to_show(const json_t *overrides);
 const char *plural(uint64_t count);
 
 /* These are the parts of the output formats. */
-void append_text_program(buffer *out, const palette *colour, results *all,
+void append_text_program(kiln_text *out, const palette *colour, results *all,
                          const clkiln_report *report);
 void print_text_program(FILE *out, results *all, const clkiln_report *report);
 void print_text_summary(FILE *out, const results *all);

@@ -43,7 +43,7 @@ static bool prepare(pending_file *pending, const output_file *file, clkiln_error
         return write_and_close(fopen(file->path, "wb"), file->text) ||
                refuse_to_write(file->path, error);
 
-    char *temporary = format_text("%s.XXXXXX", pending->path);
+    char *temporary = (char *)format_text("%s.XXXXXX", pending->path);
     FILE *out = kiln_create_unique_file(temporary);
     pending->temporary = out ? temporary : NULL;
     return write_and_close(out, file->text) || refuse_to_write(file->path, error);

@@ -117,24 +117,24 @@ const char *define_text(const clkiln_define *define)
     }
 }
 
-static void append_as_option(buffer *options, const clkiln_define *define)
+static void append_as_option(kiln_text *options, const clkiln_define *define)
 {
-    append_text(options, define->kind == CLKILN_DEFINE_REMOVE ? " -U'" : " -D'");
+    kiln_text_add(options, define->kind == CLKILN_DEFINE_REMOVE ? " -U'" : " -D'");
     for (const char *at = define_text(define); *at; at++)
-        append_format(options, *at == '\'' ? "'\\%c'" : "%c", *at);
-    append_text(options, "'");
+        kiln_text_format(options, *at == '\'' ? "'\\%c'" : "%c", *at);
+    kiln_text_add(options, "'");
 }
 
 /* The library reads a request's options after its defines, so a define that must override an
  * earlier option is repeated as an option. */
 static const char *merge_options(const settings *const *layers, size_t count)
 {
-    buffer merged = {0};
+    kiln_text merged = new_text();
     json_t *named = json_object();
     for (size_t i = 0; i < count; i++) {
         const clkiln_request *layer = &layers[i]->request;
         if (layer->options && *layer->options) {
-            append_format(&merged, "%s%s", merged.size ? " " : "", layer->options);
+            kiln_text_format(&merged, "%s%s", merged.size ? " " : "", layer->options);
             note_macro_names(named, layer->options);
         }
         for (size_t j = 0; j < layer->define_count; j++)
@@ -142,7 +142,7 @@ static const char *merge_options(const settings *const *layers, size_t count)
                 append_as_option(&merged, &layer->defines[j]);
     }
     json_decref(named);
-    return buffer_keep(&merged);
+    return finish_text(&merged);
 }
 
 /* If one list is empty, this returns the other without copying it. */

@@ -45,9 +45,11 @@ void progress_hide(void)
 
 void print_message(const char *label, const char *text)
 {
-    buffer message = {0};
-    append_format(&message, "%sclkiln: %s", has_shown_progress ? erase_line : "", label);
+    kiln_arena arena = {0};
+    kiln_text message = {.arena = &arena};
+    kiln_text_format(&message, "%sclkiln: %s", has_shown_progress ? erase_line : "", label);
     append_escaped(&message, text, ESCAPE_LINES);
-    append_text(&message, "\n");
-    buffer_print(&message, stderr);
+    kiln_text_add(&message, "\n");
+    print_text(&message, stderr);
+    kiln_arena_free(&arena);
 }
