@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "cache/maintain.h"
 #include "os/process.h"
+#include "pipeline/journal.h"
 #include "runtime/runtime.h"
 
 #include <stdlib.h>
@@ -82,6 +83,7 @@ clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
     clkiln *kiln = kiln_calloc(1, sizeof *kiln, error);
     if (!kiln)
         return NULL;
+    kiln_journal_note_use();
     kiln->process = kiln_process_id();
     kiln->logger =
         (kiln_logger){.callback = ours.log, .user = ours.log_user, .file = ours.log_file};

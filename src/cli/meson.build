@@ -17,6 +17,7 @@ cli = executable(
     'format_text.c',
     'info.c',
     'inputs.c',
+    'journal.c',
     'json_file.c',
     'main.c',
     'manifest.c',

@@ -6,6 +6,7 @@ library_sources += files(
   'handle.c',
   'history.c',
   'job.c',
+  'journal.c',
   'local.c',
   'machine.c',
   'recipe.c',
