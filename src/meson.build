@@ -90,5 +90,6 @@ worker = executable(
   link_with: supervisor_library,
 )
 
+subdir('layer')
 subdir('cli')
 subdir('mpi')

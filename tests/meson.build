@@ -13,7 +13,7 @@ fetching_suites = ['real', 'intel', 'install']
 add_test_setup('default', exclude_suites: fetching_suites, is_default: true)
 
 # What tests load or start at run time.
-test_depends = [fake_icd, worker]
+test_depends = [fake_icd, layer, worker]
 if jansson.found()
   test_depends += cli
 endif

@@ -10,7 +10,8 @@ typedef enum command_id {
     COMMAND_BUILD = 1 << 1,
     COMMAND_WARM = 1 << 2,
     COMMAND_CACHE = 1 << 3,
-    COMMAND_EMBED = 1 << 4
+    COMMAND_EMBED = 1 << 4,
+    COMMAND_RUN = 1 << 5
 } command_id;
 
 typedef struct arguments arguments;
@@ -33,7 +34,7 @@ typedef struct text_list {
 
 struct arguments {
     const command *command; /* NULL if none was named */
-    text_list operands;     /* files, or the action of `cache` */
+    text_list operands;     /* files, the action of `cache`, or what `run` starts */
     bool help;
     bool version;
     output_format format;
@@ -52,6 +53,10 @@ struct arguments {
     const char *symbol;
     const char *header;
     const char *depfile;
+
+    bool warms;
+    const char *record_dir;
+    const char *report_file;
 };
 
 #endif

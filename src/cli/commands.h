@@ -9,5 +9,7 @@ exit_status run_info(const arguments *args);
 exit_status run_build(const arguments *args);
 exit_status run_cache(const arguments *args);
 exit_status run_embed(const arguments *args);
+/* Returns the status of the command that it started. */
+exit_status run_command(const arguments *args);
 
 #endif

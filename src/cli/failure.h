@@ -11,7 +11,11 @@ typedef enum exit_status {
     EXIT_DONE = 0,
     EXIT_FAILED = 1,
     EXIT_BAD_INPUT = 2,
-    EXIT_NO_DEVICE = 3
+    EXIT_NO_DEVICE = 3,
+    /* These are for `clkiln run`, and mean what they do for env. */
+    EXIT_RUN_FAILED = 125,
+    EXIT_CANNOT_EXECUTE = 126,
+    EXIT_NO_SUCH_COMMAND = 127
 } exit_status;
 
 exit_status exit_status_of(clkiln_status status);

@@ -27,6 +27,8 @@ int main(int argc, char **argv)
     const bool parsed = arguments_parse(&args, argc, argv, &error);
     exit_when_out_of_memory(args.format == FORMAT_JSON);
     exit_status status = parsed ? run(&args) : report_failure(&args, &error);
+    if (!parsed && args.command && args.command->id == COMMAND_RUN)
+        status = EXIT_RUN_FAILED;
     if (fflush(stdout) != 0 || ferror(stdout)) {
         print_message("", "cannot write to standard output");
         status = status == EXIT_DONE ? EXIT_FAILED : status;

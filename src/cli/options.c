@@ -8,6 +8,8 @@ const command command_table[] = {
     {"build", COMMAND_BUILD, run_build, 0, "[FILE...]", "Build programs and report on each"},
     {"warm", COMMAND_WARM, run_build, 0, "[FILE...]",
      "Build, and return only when every program is in the cache"},
+    {"run", COMMAND_RUN, run_command, 0, "-- COMMAND...",
+     "Run any OpenCL program, with its builds cached"},
     {"cache", COMMAND_CACHE, run_cache, 0, "stats|verify|trim|clear",
      "Count, check, shrink or empty the cache"},
     /* These two variables are for trying out a kernel, and must not change what is shipped. */
@@ -20,7 +22,8 @@ enum {
     BUILDS = COMMAND_BUILD | COMMAND_WARM,
     READS_FILES = BUILDS | COMMAND_EMBED,
     OPENS_DEVICE = BUILDS | COMMAND_INFO,
-    EVERY = READS_FILES | COMMAND_INFO | COMMAND_CACHE
+    OPENS_HANDLE = READS_FILES | COMMAND_INFO | COMMAND_CACHE,
+    EVERY = OPENS_HANDLE | COMMAND_RUN
 };
 
 #define MEMBER(name) offsetof(arguments, name)
@@ -46,7 +49,8 @@ const option option_table[] = {
     {"math", 0, OPENS_DEVICE, "MODE", store_word_setting, .help = "strict, default or fast"},
     {"precision", 0, OPENS_DEVICE, "KIND", store_word_setting,
      .help = "half, single, double, complex-single or\ncomplex-double"},
-    {"conventions", 0, EVERY, "NAME", store_word_setting, .help = "gromacs, clblast or none"},
+    {"conventions", 0, OPENS_HANDLE, "NAME", store_word_setting,
+     .help = "gromacs, clblast or none"},
     {"c-version", 0, OPENS_DEVICE, "VERSION", store_word_setting,
      .help = "OpenCL C 1.1, 1.2, 2.0, 3.0, 3.1 or highest"},
     {"routine", 0, BUILDS, "NAME", store_string, MEMBER(settings.request.routine),
@@ -68,9 +72,16 @@ const option option_table[] = {
      .ignored_variables = CLKILN_IGNORE_TIMEOUT},
     {"no-cache", 0, COMMAND_BUILD | COMMAND_INFO, NULL, store_true, MEMBER(handle.no_cache),
      .help = "neither read nor write the cache", .ignored_variables = CLKILN_IGNORE_NO_CACHE},
-    {"cache-dir", 0, OPENS_DEVICE | COMMAND_CACHE, "DIR", store_string, MEMBER(handle.cache_dir),
-     .help = "the cache directory", .ignored_variables = CLKILN_IGNORE_CACHE_DIR},
-    {"env-prefix", 0, EVERY, "PREFIX", store_string, MEMBER(handle.env_prefix),
+    {"warm", 0, COMMAND_RUN, NULL, store_true, MEMBER(warms),
+     .help = "store every program in its fastest form"},
+    {"record", 0, COMMAND_RUN, "DIR", store_string, MEMBER(record_dir),
+     .help = "write the programs and their manifest to DIR"},
+    {"report", 0, COMMAND_RUN, "FILE", store_string, MEMBER(report_file),
+     .help = "write a report on each build, as JSON"},
+    {"cache-dir", 0, OPENS_DEVICE | COMMAND_CACHE | COMMAND_RUN, "DIR", store_string,
+     MEMBER(handle.cache_dir), .help = "the cache directory",
+     .ignored_variables = CLKILN_IGNORE_CACHE_DIR},
+    {"env-prefix", 0, OPENS_HANDLE, "PREFIX", store_string, MEMBER(handle.env_prefix),
      .help = "read an application's own variables too"},
     {"json", 0, OPENS_DEVICE | COMMAND_CACHE, NULL, store_json, .help = "print one JSON object"},
     {"format", 0, BUILDS, "FORMAT", store_format, .help = "text, json, github or junit"},
@@ -110,5 +121,8 @@ void print_help(const command *which)
             if (each->commands & which->id)
                 print_option(each);
     }
-    puts("\nExit status: 0 success; 1 a program failed; 2 bad usage or input; 3 no usable device.");
+    puts(which && which->id == COMMAND_RUN ? "\nExit status: the command's; 125 clkiln failed; 126 "
+                                             "the command cannot be run; 127 it\nwas not found."
+                                           : "\nExit status: 0 success; 1 a program failed; 2 bad "
+                                             "usage or input; 3 no usable device.");
 }

@@ -42,8 +42,15 @@ static void add_operand(parser *p, const char *text)
         read_command(p, text);
 }
 
-/* A name may be shortened, as long as only one option starts that way. */
-static const option *find_long_option(const char *name, size_t size)
+/* `run` shares few options with the other commands, so its own do not make theirs ambiguous. */
+static unsigned related_commands(const parser *p)
+{
+    const bool is_run = p->into->command && p->into->command->id == COMMAND_RUN;
+    return is_run ? COMMAND_RUN : ~(unsigned)COMMAND_RUN;
+}
+
+/* A name may be shortened, as long as only one option of `commands` starts that way. */
+static const option *find_long_option(const char *name, size_t size, unsigned commands)
 {
     const option *found = NULL;
     size_t matches = 0;
@@ -52,8 +59,10 @@ static const option *find_long_option(const char *name, size_t size)
             continue;
         if (!each->name[size])
             return each;
-        found = each;
-        matches++;
+        if (each->commands & commands) {
+            found = each;
+            matches++;
+        }
     }
     return matches == 1 ? found : NULL;
 }
@@ -68,7 +77,7 @@ static const option *find_short_option(const char *text)
 
 static void refuse_unknown_option(parser *p, const char *typed)
 {
-    const option *options = find_long_option("options", strlen("options"));
+    const option *options = find_long_option("options", strlen("options"), 0);
     const bool may_be_compilers = !p->into->command || (options->commands & p->into->command->id);
     refuse(p->error, "unknown%s option %s; %ssee `clkiln %s --help`",
            typed[1] == '-' ? " or ambiguous" : "", typed,
@@ -98,8 +107,8 @@ static void read_option(parser *p, const char *typed)
 {
     const bool is_long = typed[1] == '-';
     const size_t size = is_long ? strcspn(typed, "=") : 2;
-    const option *which =
-        is_long ? find_long_option(typed + 2, size - 2) : find_short_option(typed + 1);
+    const option *which = is_long ? find_long_option(typed + 2, size - 2, related_commands(p))
+                                  : find_short_option(typed + 1);
     const char *value = typed[size] ? typed + size + is_long : NULL;
     if (which && which->value && !value && *p->next)
         value = *p->next++;
@@ -120,6 +129,8 @@ static void read_words(parser *p)
             read_option(p, typed);
         else
             add_operand(p, typed);
+        /* What follows the name of the command to run is that command's. */
+        takes_options &= !(p->into->operands.count && p->into->command->id == COMMAND_RUN);
     }
 }
 

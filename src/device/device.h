@@ -24,6 +24,8 @@ typedef struct kiln_device {
      * explained as "<label> changed". */
     kiln_strings identity;
     kiln_strings variables; /* OpenCL: see kiln_device_variables() */
+    /* OpenCL: tells apart the layers between clkiln and the driver; NULL if there is none. */
+    const char *layers;
     /* What a worker needs to find this same device; empty if another process cannot. */
     kiln_bytes address;
     size_t most_workers;    /* as many as its memory holds; 0 if they use none of it */

@@ -2,7 +2,10 @@
 #include "executor/worker.h"
 
 #include "base/files.h"
+#include "os/icd_loader.h"
 #include "os/library.h"
+
+#include <string.h>
 
 static const char *worker_in(kiln_arena *arena, const char *directory)
 {
@@ -27,6 +30,9 @@ static const char *find_in_own_prefix(kiln_arena *arena, const char *own_path)
     const char *path = NULL;
     for (size_t i = 0; !path && i < KILN_COUNT(routes); i++)
         path = worker_near(arena, own_path, routes[i]);
+    /* In a build tree the layer has a folder of its own. */
+    if (!path && strcmp(kiln_path_base(own_path), kiln_layer_file_name) == 0)
+        path = worker_near(arena, own_path, "..");
 #ifdef KILN_PARENT_BUILD_TREE
     /* A program that holds a Meson subproject, and is not installed yet. */
     const char *tree = path ? NULL : kiln_path_real(arena, KILN_PARENT_BUILD_TREE);

@@ -9,4 +9,7 @@
 #define KILN_PRINTF(text, first)
 #endif
 
+/* An address in the code that called this function. Only the layer needs it. */
+#define KILN_CALLER() (__extension__(void (*)(void)) __builtin_return_address(0))
+
 #endif

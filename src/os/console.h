@@ -6,7 +6,7 @@
 
 /* If a standard stream is closed, the next file to be opened would take its place and get the text
  * that is meant for it. This fills each such place with something that cannot be read or written.
- * Call it before anything is opened. */
+ * A child process finds the stream closed. Call it before anything is opened. */
 void kiln_occupy_standard_streams(void);
 
 /* Returns the width of the terminal, or 0 if `stream` is not a terminal. */

@@ -6,7 +6,7 @@
 const char *kiln_get_variable(const char *name);
 /* Each is "NAME=value", and NULL follows the last. */
 const char *const *kiln_all_variables(void);
-/* Not thread-safe, so the library may call it only in a worker. */
+/* Adding a variable is not thread-safe, so the library may do that only in a worker. */
 void kiln_set_variable(const char *name, const char *value);
 
 /* This user's caches are at `*route` below the returned directory. NULL means there is none. */

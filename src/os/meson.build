@@ -38,7 +38,9 @@ os_library = static_library(
   'linux/environment.c',
   'linux/exit.c',
   'linux/folder.c',
+  'linux/icd_loader.c',
   'linux/library.c',
+  'linux/loaded.c',
   'linux/machine.c',
   'linux/posix_support.c',
   'linux/remove_tree.c',
@@ -59,9 +61,12 @@ supervisor_library = static_library(
 # What only the clkiln command needs.
 command_os_library = static_library(
   'clkiln-command-os',
+  'linux/command.c',
   'linux/console.c',
   'linux/output_file.c',
+  'linux/process_status.c',
   'linux/stop_signal.c',
+  'linux/witness.c',
   c_args: strict_warnings,
   kwargs: os_settings,
 )

@@ -36,7 +36,7 @@ static void the_manual_and_the_man_page_have_every_option(void **state)
 static void bad_usage_names_its_cause(void **state)
 {
     (void)state;
-    assert_refused("\"biuld\" is unknown; use info, build, warm, cache or embed", "biuld");
+    assert_refused("\"biuld\" is unknown; use info, build, warm, run, cache or embed", "biuld");
     assert_refused("option --frobnicate", "build", "--frobnicate", "a.cl");
     assert_refused("option -Z", "build", "-Z", "a.cl");
     assert_refused("--werror takes no value", "build", "--werror=1", "a.cl");

@@ -43,3 +43,4 @@ static const cl_icd_dispatch loader = {
 };
 
 const cl_icd_dispatch *const kiln_cl = &loader;
+const kiln_strings *const kiln_cl_lower_layers = NULL;

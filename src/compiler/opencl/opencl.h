@@ -11,6 +11,8 @@
 
 /* Every call to OpenCL goes through this table. In the library it points to the loader. */
 extern const cl_icd_dispatch *const kiln_cl;
+/* The OpenCL layers between that table and the driver. NULL means all that the loader has. */
+extern const kiln_strings *const kiln_cl_lower_layers;
 
 /* True for CL_SUCCESS; otherwise records that `call` failed. */
 bool kiln_cl_check(cl_int code, const char *call, clkiln_error *error);

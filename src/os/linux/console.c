@@ -9,7 +9,7 @@ void kiln_occupy_standard_streams(void)
 {
     int descriptor = 0;
     do
-        descriptor = open("/", O_PATH);
+        descriptor = open("/", O_PATH | O_CLOEXEC);
     while (descriptor >= 0 && descriptor <= STDERR_FILENO);
     if (descriptor >= 0)
         close(descriptor);

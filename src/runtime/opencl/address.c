@@ -5,17 +5,19 @@
 
 #include "os/environment.h"
 #include "os/library.h"
+#include "runtime/opencl/layers.h"
 
 #include <string.h>
 
-/* Each object of an installable driver starts with a pointer to the driver's table of functions. */
+/* Each object of an installable driver starts with a pointer to the driver's table of functions.
+ * The entry looked at here is one that clkiln's layer never replaces. */
 const char *kiln_cl_driver_library(kiln_arena *arena, cl_platform_id platform)
 {
     if (!strstr(kiln_cl_platform_text(arena, platform, CL_PLATFORM_EXTENSIONS, NULL), "cl_khr_icd"))
         return "";
     const cl_icd_dispatch *table = *(const cl_icd_dispatch *const *)platform;
     const char *library =
-        table ? kiln_take(arena, kiln_library_holding((void (*)(void))table->clBuildProgram))
+        table ? kiln_take(arena, kiln_library_holding((void (*)(void))table->clCreateBuffer))
               : NULL;
     return library ? library : "";
 }
@@ -36,19 +38,24 @@ static kiln_cl_devices list_devices(kiln_arena *arena, const char *library, cons
     return devices;
 }
 
-/* An address is the driver's library, the platform's name, and the device's index there. A
- * sub-device is not listed, and so has no address. */
+/* An address is the driver's library, the platform's name, the device's index there, and the
+ * layers to go through. A sub-device is not listed, and so has no address. */
 void kiln_cl_find_address(kiln_device *device, cl_platform_id platform)
 {
     kiln_text address = {.arena = &device->arena};
     const char *library = kiln_cl_driver_library(&device->arena, platform);
     const kiln_cl_devices devices =
         list_devices(&device->arena, library, device->facts.platform, platform);
+    const kiln_strings layers =
+        kiln_cl_lower_layers ? *kiln_cl_lower_layers : kiln_cl_loaded_layers(&device->arena);
+    device->layers = kiln_cl_identify_layers(&device->arena, &layers);
     for (size_t i = 0; i < devices.count && !address.size; i++)
         if (devices.items[i] == device->native) {
             kiln_put_string(&address, library);
             kiln_put_string(&address, device->facts.platform);
             kiln_put_number(&address, i);
+            kiln_put_string(&address,
+                            kiln_strings_join(&device->arena, &layers, kiln_path_list_separators));
         }
     device->address = kiln_text_bytes(&address);
 }
@@ -73,13 +80,21 @@ bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clk
     const char *library = kiln_get_string(&in);
     const char *platform = kiln_get_string(&in);
     const uint64_t index = kiln_get_number(&in);
+    const char *layers = kiln_get_string(&in);
     load_only(library);
     kiln_arena arena = {0};
+    kiln_cl_ask_for_layers(&arena, layers);
     const kiln_cl_devices devices = list_devices(&arena, library, platform, NULL);
     cl_device_id device = !in.failed && index < devices.count ? devices.items[index] : NULL;
+    const kiln_strings loaded = kiln_cl_loaded_layers(&arena);
+    const bool has_layers =
+        strcmp(kiln_strings_join(&arena, &loaded, kiln_path_list_separators), layers) == 0;
     kiln_arena_free(&arena);
     if (!device)
         return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "the device is not there");
+    if (!has_layers)
+        return kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
+                         "its OpenCL loader does not load the layers that this process has");
     *target =
         (clkiln_target){CLKILN_BACKEND_OPENCL, kiln_cl_make_context(device, error), device, NULL};
     /* These are what a GPU in exclusive mode answers. */

@@ -1,0 +1,29 @@
+# The layer defines kiln_cl itself, so the linker takes neither compiler/opencl/loader.c nor the
+# OpenCL loader. It is never unloaded: a driver's table and its exit handlers point into it.
+layer_library = static_library(
+  'clkiln-layer-parts',
+  'entry.c',
+  'forward.c',
+  'hooks.c',
+  'inherit.c',
+  'patch.c',
+  'routes.c',
+  c_args: library_args + ['-UCL_TARGET_OPENCL_VERSION', '-DCL_TARGET_OPENCL_VERSION=300'],
+  dependencies: [opencl.partial_dependency(compile_args: true, includes: true), threads, xxhash],
+  include_directories: [public_include, private_include],
+  pic: true,
+)
+
+layer = shared_library(
+  'clkiln-layer',
+  dependencies: threads,
+  install: true,
+  link_args: [
+    '-Wl,--as-needed',
+    '-Wl,-z,nodelete',
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  ],
+  link_depends: 'exports.map',
+  link_with: internal_library,
+  objects: layer_library.extract_all_objects(recursive: false),
+)

@@ -1,0 +1,188 @@
+#include "os/command.h"
+
+#include "os/clock.h"
+#include "os/console.h"
+#include "os/linux/process_status.h"
+#include "os/linux/witness.h"
+#include "os/posix/descriptor.h"
+#include "os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static sigset_t inherited_mask;
+static struct sigaction inherited_child_action;
+
+void kiln_hold_signals(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &inherited_mask);
+    /* If it is ignored, the kernel drops the command's status. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited_child_action);
+}
+
+/* It waits for a byte on `channel`, and answers with an errno if it cannot be executed. */
+static _Noreturn void become_command(const char *const *words, int channel)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    char go = 0;
+    if (read(channel, &go, 1) != 1)
+        _exit(1);
+    sigaction(SIGCHLD, &inherited_child_action, NULL);
+    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+    execvp(words[0], (char *const *)words);
+    const int cause = errno;
+    _exit(write(channel, &cause, sizeof cause) > 0 ? 1 : 2);
+}
+
+/* Takes the signal's default action, once. */
+static void obey(int number)
+{
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    signal(number, SIG_DFL);
+    raise(number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    sigprocmask(SIG_BLOCK, &only, NULL);
+}
+
+void kiln_die_by_signal(int number)
+{
+    prctl(PR_SET_DUMPABLE, 0);
+    obey(number);
+}
+
+static void pass_on(const siginfo_t *signal, pid_t command, const kiln_witness *witness)
+{
+    const bool has_it = kiln_witness_got(witness, signal) && getpgid(command) == getpgrp();
+    const bool is_from_within =
+        signal->si_code <= 0 &&
+        (signal->si_pid == command || (witness->id && signal->si_pid == witness->id));
+    if (has_it || is_from_within)
+        return;
+    if (signal->si_code == SI_QUEUE)
+        sigqueue(command, signal->si_signo, signal->si_value);
+    else
+        kill(command, signal->si_signo);
+}
+
+/* Returns whether the command has ended. Its orphans are our children too. */
+static bool reap(pid_t command, kiln_witness *witness, kiln_command_end *end)
+{
+    int status = 0;
+    for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
+        if (child == witness->id && !WIFSTOPPED(status))
+            witness->id = 0;
+        if (child != command)
+            continue;
+        if (!WIFSTOPPED(status)) {
+            *end = WIFEXITED(status) ? (kiln_command_end){.status = WEXITSTATUS(status)}
+                                     : (kiln_command_end){128 + WTERMSIG(status), WTERMSIG(status)};
+            return true;
+        }
+        /* The shell learns that its job has stopped from us. */
+        kiln_witness_wake_us(witness);
+        obey(WSTOPSIG(status));
+    }
+    return false;
+}
+
+static void attend(pid_t command, kiln_witness *witness, kiln_command_end *end)
+{
+    sigset_t all;
+    sigfillset(&all);
+    for (bool has_ended = false; !has_ended;) {
+        siginfo_t signal;
+        const int number = sigwaitinfo(&all, &signal);
+        if (number == SIGCHLD)
+            has_ended = reap(command, witness, end);
+        else if (number > 0)
+            pass_on(&signal, command, witness);
+    }
+}
+
+typedef struct worker_search {
+    int signal; /* to send to each, or 0 */
+    bool has_found;
+} worker_search;
+
+static void signal_if_worker(void *user, int directory, const char *name)
+{
+    (void)directory;
+    worker_search *search = user;
+    const pid_t id = (pid_t)strtol(name, NULL, 10);
+    const kiln_process_status status = id ? kiln_status_of_process(id) : (kiln_process_status){0};
+    if (status.parent == getpid() && strcmp(status.name, kiln_worker_file_name) == 0) {
+        search->has_found = true;
+        kill(id, search->signal);
+    }
+}
+
+static bool has_living_children(void)
+{
+    pid_t child = 0;
+    while ((child = waitpid(-1, NULL, WNOHANG)) > 0)
+        continue;
+    return child == 0;
+}
+
+/* A worker ends by itself once its host has gone, and takes the driver's processes with it. */
+static void outlast_workers(void)
+{
+    enum { SECONDS_TO_KILL = 2, SECONDS_TO_GIVE_UP = 30, WAIT_MICROSECONDS = 5000 };
+    const double start = kiln_now();
+    while (has_living_children() && kiln_now() - start < SECONDS_TO_GIVE_UP) {
+        worker_search search = {.signal = kiln_now() - start < SECONDS_TO_KILL ? 0 : SIGKILL};
+        kiln_visit_directory(AT_FDCWD, "/proc", signal_if_worker, &search);
+        if (!search.has_found)
+            return;
+        usleep(WAIT_MICROSECONDS);
+    }
+}
+
+static void release_streams(bool keeps_output)
+{
+    close(STDIN_FILENO);
+    if (!keeps_output)
+        close(STDOUT_FILENO);
+    kiln_occupy_standard_streams();
+}
+
+kiln_command_start kiln_run_command(const char *const *words, bool keeps_output,
+                                    kiln_command_end *end)
+{
+    int ends[2];
+    if (!kiln_socket_pair(ends))
+        return KILN_COMMAND_NO_PROCESS;
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    const pid_t command = fork();
+    if (command == 0) {
+        close(ends[0]);
+        become_command(words, ends[1]);
+    }
+    kiln_close(ends[1]);
+    if (command < 0) {
+        kiln_close(ends[0]);
+        return KILN_COMMAND_NO_PROCESS;
+    }
+    kiln_witness witness = kiln_witness_start(command);
+    release_streams(keeps_output);
+    kiln_write_all(ends[0], (kiln_bytes){"", 1});
+    attend(command, &witness, end);
+    kiln_witness_stop(&witness);
+    outlast_workers();
+
+    int cause = 0;
+    const bool has_failed = recv(ends[0], &cause, sizeof cause, MSG_DONTWAIT) == sizeof cause;
+    close(ends[0]);
+    errno = cause;
+    return has_failed ? KILN_COMMAND_NOT_EXECUTED : KILN_COMMAND_RAN;
+}
