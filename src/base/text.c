@@ -51,6 +51,11 @@ bool kiln_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+const char *kiln_after(const char *text, const char *prefix)
+{
+    return text && kiln_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
 bool kiln_starts_with_any(const char *text, const char *const *prefixes)
 {
     while (*prefixes && !kiln_starts_with(text, *prefixes))
@@ -72,6 +77,13 @@ bool kiln_has_word(const char *list, const char *word)
         if ((at == list || at[-1] == ' ') && (at[size] == ' ' || !at[size]))
             return true;
     return false;
+}
+
+kiln_bytes kiln_take_line(const char **text)
+{
+    const kiln_bytes line = {*text, strcspn(*text, "\n")};
+    *text += line.size + (line.data[line.size] != '\0');
+    return line;
 }
 
 void kiln_strings_add(kiln_arena *arena, kiln_strings *list, const char *text)

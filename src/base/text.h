@@ -18,12 +18,16 @@ const char *kiln_format(kiln_arena *arena, const char *format, ...) KILN_PRINTF(
 /* Copies a string that src/os allocated, and frees it. Returns NULL if `text` is NULL. */
 const char *kiln_take(kiln_arena *arena, char *text);
 
+/* What follows `prefix` in `text`, or NULL if it does not start with that. `text` may be NULL. */
+const char *kiln_after(const char *text, const char *prefix);
 bool kiln_starts_with(const char *text, const char *prefix);
 bool kiln_ends_with(const char *text, const char *suffix);
 /* `prefixes` ends with NULL. */
 bool kiln_starts_with_any(const char *text, const char *const *prefixes);
 /* Whether `word` is in a list with spaces between its words, such as a device's extensions. */
 bool kiln_has_word(const char *list, const char *word);
+/* Returns the first line of `*text` without its newline, and moves past that. */
+kiln_bytes kiln_take_line(const char **text);
 
 typedef KILN_LIST(const char *) kiln_strings;
 

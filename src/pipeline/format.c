@@ -4,6 +4,7 @@
 #include "os/character.h"
 #include "source/log.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { TAB_WIDTH = 4, CONTEXT_BYTES = 100 };
@@ -31,36 +32,22 @@ const char *clkiln_severity_name(clkiln_severity severity)
     return (size_t)severity < KILN_COUNT(severities) ? severities[severity].name : "unknown";
 }
 
-static void put_bytes(writer *out, const char *bytes, size_t size)
+/* Returns how many bytes the text takes. */
+KILN_PRINTF(2, 3)
+static size_t put(writer *out, const char *format, ...)
 {
-    for (size_t i = 0; i < size; i++, out->length++)
-        if (out->length < out->capacity)
-            out->text[out->length] = bytes[i];
+    const size_t room = out->length < out->capacity ? out->capacity - out->length : 0;
+    va_list arguments;
+    va_start(arguments, format);
+    const int size = vsnprintf(room ? out->text + out->length : NULL, room, format, arguments);
+    va_end(arguments);
+    out->length += (size_t)size;
+    return (size_t)size;
 }
 
-static void put(writer *out, const char *text)
+static const char *colour(const writer *out, const char *sequence)
 {
-    put_bytes(out, text, strlen(text));
-}
-
-static void put_spaces(writer *out, size_t count)
-{
-    while (count--)
-        put(out, " ");
-}
-
-static void put_colour(writer *out, const char *sequence)
-{
-    put(out, out->has_colour ? sequence : "");
-}
-
-/* Returns how many characters it wrote. */
-static size_t put_number(writer *out, int number, int width)
-{
-    char digits[16];
-    snprintf(digits, sizeof digits, "%*d", width, number);
-    put(out, digits);
-    return strlen(digits);
+    return out->has_colour ? sequence : "";
 }
 
 /* Writes any bytes as printable text on one line, from `column`. Returns the column after them. */
@@ -69,13 +56,11 @@ static size_t put_escaped(writer *out, const char *text, size_t size, size_t col
     for (size_t at = 0; at < size;) {
         const kiln_character next = kiln_character_read(text + at, size - at);
         if (next.code == '\t') {
-            put_spaces(out, TAB_WIDTH - column % TAB_WIDTH);
-            column += TAB_WIDTH - column % TAB_WIDTH;
+            column += put(out, "%*s", (int)(TAB_WIDTH - column % TAB_WIDTH), "");
         } else if (*next.escape) {
-            put(out, next.escape);
-            column += strlen(next.escape);
+            column += put(out, "%s", next.escape);
         } else {
-            put_bytes(out, text + at, next.size);
+            put(out, "%.*s", (int)next.size, text + at);
             column += kiln_character_columns(next.code);
         }
         at += next.size;
@@ -88,14 +73,6 @@ static void put_text(writer *out, const char *text)
     put_escaped(out, text, strlen(text), 0);
 }
 
-/* Returns the first line of `*text`, and moves past it. */
-static kiln_bytes take_line(const char **text)
-{
-    const kiln_bytes line = {*text, strcspn(*text, "\n")};
-    *text += line.size + (line.data[line.size] != '\0');
-    return line;
-}
-
 static void put_line(writer *out, kiln_bytes line)
 {
     put_escaped(out, line.data, line.size, 0);
@@ -106,50 +83,31 @@ static void put_error_message(writer *out)
 {
     const char *rest = out->report->error.message;
     do
-        put_line(out, take_line(&rest));
+        put_line(out, kiln_take_line(&rest));
     while (*rest);
 }
 
 static void put_severity(writer *out, clkiln_severity severity)
 {
-    put_colour(out, severities[severity].colour);
-    put(out, severities[severity].name);
-    put(out, ":");
-    put_colour(out, plain);
-    put(out, " ");
+    put(out, "%s%s:%s ", colour(out, severities[severity].colour), severities[severity].name,
+        colour(out, plain));
 }
 
 static void put_place(writer *out, const clkiln_diagnostic *found)
 {
-    put_colour(out, bold);
+    put(out, "%s", colour(out, bold));
     put_text(out, kiln_diagnostic_file(out->report, found));
-    put(out, ":");
-    const int numbers[] = {found->line, found->column};
-    for (size_t i = 0; i < KILN_COUNT(numbers) && numbers[i] > 0; i++) {
-        put_number(out, numbers[i], 0);
-        put(out, ":");
-    }
-    put_colour(out, plain);
-    put(out, " ");
-}
-
-static void end_margin(writer *out)
-{
-    put(out, " |");
-    put_colour(out, plain);
-    put(out, " ");
+    if (found->line > 0)
+        put(out, ":%d", found->line);
+    if (found->line > 0 && found->column > 0)
+        put(out, ":%d", found->column);
+    put(out, ":%s ", colour(out, plain));
 }
 
 static void put_caret(writer *out, size_t margin, size_t column)
 {
-    put_colour(out, dim);
-    put_spaces(out, margin);
-    end_margin(out);
-    put_spaces(out, column);
-    put_colour(out, green);
-    put(out, "^");
-    put_colour(out, plain);
-    put(out, "\n");
+    put(out, "%s%*s |%s ", colour(out, dim), (int)margin, "", colour(out, plain));
+    put(out, "%*s%s^%s\n", (int)column, "", colour(out, green), colour(out, plain));
 }
 
 /* Moves `offset` back to where its UTF-8 character starts. */
@@ -172,10 +130,9 @@ static void put_source_line(writer *out, const clkiln_diagnostic *found)
         length - caret > CONTEXT_BYTES ? character_start(line, caret + CONTEXT_BYTES) : length;
     const char *ellipsis = start ? "..." : "";
 
-    put_colour(out, dim);
-    const size_t margin = put_number(out, found->line, 5);
-    end_margin(out);
-    put(out, ellipsis);
+    put(out, "%s", colour(out, dim));
+    const size_t margin = put(out, "%5d", found->line);
+    put(out, " |%s %s", colour(out, plain), ellipsis);
     const size_t column = put_escaped(out, line + start, caret - start, strlen(ellipsis));
     put_escaped(out, line + caret, end - caret, column);
     put(out, end < length ? "...\n" : "\n");
@@ -220,13 +177,13 @@ static void put_log(writer *out)
 {
     bool has_quoted = false;
     for (const char *rest = out->report->log; *rest;) {
-        const kiln_bytes line = take_line(&rest);
+        const kiln_bytes line = kiln_take_line(&rest);
         const bool is_quote = kiln_log_find_caret(rest);
         const clkiln_diagnostic *found = is_quote ? NULL : diagnostic_of(out, line);
         if (found)
             put_diagnostics(out, (size_t)(found - out->report->diagnostics) + 1);
         else if (is_quote && has_quoted)
-            take_line(&rest);
+            kiln_take_line(&rest);
         else if (line.size)
             put_line(out, line);
         has_quoted = found && *found->source_line;
@@ -269,15 +226,15 @@ size_t clkiln_report_format(const clkiln_report *report, unsigned flags, char *t
     writer out = {.report = report,
                   .has_colour = flags & CLKILN_FORMAT_COLOR,
                   .text = text,
-                  .capacity = text ? capacity : 0};
+                  .capacity = text ? KILN_MIN(capacity, INT_MAX) : 0};
+    if (out.capacity)
+        *text = '\0';
     if (!report)
         put(&out, "there is no report: out of memory\n");
     else if (flags & CLKILN_FORMAT_BRIEF)
         put_brief(&out);
     else
         put_whole(&out);
-    if (text && capacity)
-        text[out.length < capacity ? out.length : capacity - 1] = '\0';
     return out.length;
 }
 

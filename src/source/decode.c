@@ -9,29 +9,25 @@ static bool starts_with_mark(const kiln_text *text, const char *mark, size_t siz
     return text->size >= size && memcmp(text->data, mark, size) == 0;
 }
 
-static bool convert(kiln_text *text, kiln_encoding encoding)
+/* Converts a text that starts with the mark of UTF-16 or UTF-32. */
+static bool make_narrow(kiln_text *text)
 {
+    const bool is_utf32 =
+        starts_with_mark(text, "\xff\xfe\0\0", 4) || starts_with_mark(text, "\0\0\xfe\xff", 4);
+    if (!is_utf32 && !starts_with_mark(text, "\xff\xfe", 2) &&
+        !starts_with_mark(text, "\xfe\xff", 2))
+        return true;
     const kiln_bytes wide = kiln_text_bytes(text);
     size_t size = wide.size / 2 * 3;
     *text = (kiln_text){.arena = text->arena};
-    kiln_text_reserve(text, size);
-    if (!text->data)
+    if (!kiln_text_reserve(text, size))
         return false;
-    const bool ok = kiln_convert_to_utf8(encoding, wide, text->data, &size);
+    const bool ok =
+        kiln_convert_to_utf8(is_utf32 ? KILN_UTF32 : KILN_UTF16, wide, text->data, &size);
     text->arena->failed |= !ok && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
     text->data[size] = '\0';
     text->size = size;
     return ok;
-}
-
-/* Converts a text that starts with the mark of UTF-16 or UTF-32. */
-static bool make_narrow(kiln_text *text)
-{
-    if (starts_with_mark(text, "\xff\xfe\0\0", 4) || starts_with_mark(text, "\0\0\xfe\xff", 4))
-        return convert(text, KILN_UTF32);
-    if (starts_with_mark(text, "\xff\xfe", 2) || starts_with_mark(text, "\xfe\xff", 2))
-        return convert(text, KILN_UTF16);
-    return true;
 }
 
 static void unify_line_ends(kiln_text *text)

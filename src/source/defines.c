@@ -208,8 +208,7 @@ bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_def
 
 void kiln_defines_set(kiln_arena *arena, kiln_defines *defines, const char *name, int value)
 {
-    const char *text = value == 0 ? "0" : value == 1 ? "1" : integer_text(arena, value);
-    (void)KILN_PUSH(arena, defines, (kiln_define){name, name, text});
+    (void)KILN_PUSH(arena, defines, (kiln_define){name, name, integer_text(arena, value)});
 }
 
 void kiln_defines_add_all(kiln_arena *arena, kiln_defines *defines, const kiln_defines *more)

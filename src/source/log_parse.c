@@ -7,8 +7,9 @@
 #include <string.h>
 
 typedef struct known_file {
-    const kiln_file *file;
-    kiln_strings lines; /* where each starts; filled on first use */
+    const char *path;
+    KILN_LIST(kiln_bytes) lines; /* filled on first use */
+    const char *unread;          /* the text that is not in `lines` yet */
 } known_file;
 
 typedef struct parser {
@@ -26,9 +27,10 @@ typedef struct location {
     const char *end;
 } location;
 
+/* Past the number at `at`, which may be NULL; NULL if there is none. */
 static const char *take_number(const char *at, int *number)
 {
-    if (!isdigit((unsigned char)*at))
+    if (!at || !isdigit((unsigned char)*at))
         return NULL;
     char *end = NULL;
     const long value = strtol(at, &end, 10);
@@ -38,22 +40,18 @@ static const char *take_number(const char *at, int *number)
 
 const char *kiln_log_find_line_number(const char *at)
 {
-    static const char spelled_out[] = "\", line ";
-    const size_t size =
-        kiln_starts_with(at, spelled_out) ? strlen(spelled_out) : *at == ':' || *at == '(';
-    return size && isdigit((unsigned char)at[size]) ? at + size : NULL;
+    const char *number = *at == ':' || *at == '(' ? at + 1 : kiln_after(at, "\", line ");
+    return number && isdigit((unsigned char)*number) ? number : NULL;
 }
 
 /* Past ":7:3", ":7", "(7)" or "\", line 7" at `at`; else NULL. */
 static const char *take_position(const char *at, location *place)
 {
-    const char *number = kiln_log_find_line_number(at);
-    const char *end = number ? take_number(number, &place->line) : NULL;
+    const char *end = take_number(kiln_log_find_line_number(at), &place->line);
     if (!end || (*at == '(' && *end != ')'))
         return NULL;
     end += *at == '(';
-    const char *column_end =
-        *at == ':' && *end == ':' ? take_number(end + 1, &place->column) : NULL;
+    const char *column_end = *at == ':' ? take_number(kiln_after(end, ":"), &place->column) : NULL;
     end = column_end ? column_end : end;
     return *end == ':' || *end == '>' || kiln_starts_with(end, " <") ? end : NULL;
 }
@@ -90,9 +88,9 @@ static const char *take_severity(const char *at, clkiln_severity *severity)
                  {"note", CLKILN_SEVERITY_NOTE},
                  {"remark", CLKILN_SEVERITY_NOTE}};
     for (size_t i = 0; i < KILN_COUNT(words); i++) {
-        if (!kiln_starts_with(at, words[i].word))
+        const char *end = kiln_after(at, words[i].word);
+        if (!end)
             continue;
-        const char *end = at + strlen(words[i].word);
         end += strspn(end, " #0123456789-D");
         *severity = words[i].severity;
         return *end == ':' ? end + 1 + strspn(end + 1, " ") : NULL;
@@ -102,27 +100,20 @@ static const char *take_severity(const char *at, clkiln_severity *severity)
 
 static const char *source_line(parser *state, known_file *known, int line)
 {
-    if (!known->lines.count)
-        for (const char *at = known->file->content->text.data; *at; at += *at != '\0') {
-            kiln_strings_add(state->arena, &known->lines, at);
-            at = kiln_find_or_end(at, '\n');
-        }
+    while (*known->unread && !state->arena->failed)
+        (void)KILN_PUSH(state->arena, &known->lines, kiln_take_line(&known->unread));
     if (line < 1 || (size_t)line > known->lines.count)
         return "";
     /* Cut short, as generated code may be one huge line with many warnings. */
     enum { LONGEST_LINE = 2000 };
-    const char *start = known->lines.items[line - 1];
-    const size_t most = kiln_length_up_to(start, LONGEST_LINE);
-    const char *end = memchr(start, '\n', most);
-    return kiln_copy_bytes(state->arena, (kiln_bytes){start, end ? (size_t)(end - start) : most})
-        .data;
+    const kiln_bytes whole = known->lines.items[line - 1];
+    return kiln_format(state->arena, "%.*s", (int)KILN_MIN(whole.size, LONGEST_LINE), whole.data);
 }
 
 static const char *shown_name(const parser *state, kiln_bytes name)
 {
     const known_file *known = kiln_map_get(&state->files, name);
-    return known && *known->file->path ? known->file->path
-                                       : kiln_copy_bytes(state->arena, name).data;
+    return known && *known->path ? known->path : kiln_copy_bytes(state->arena, name).data;
 }
 
 static void add_diagnostic(parser *state, const location *place, clkiln_severity severity,
@@ -154,19 +145,16 @@ static bool is_new(parser *state, const char *line, clkiln_severity severity)
 /* PoCL writes "error: file:7:3 <Spelling=file:1:9>: message"; the others "file:7:3: error: ...". */
 static void parse_line(parser *state, const char *line)
 {
-    static const char included[] = KILN_LOG_INCLUDED_FROM;
-    static const char spelling[] = " <Spelling=";
     clkiln_severity severity = CLKILN_SEVERITY_NOTE;
     const char *message = take_severity(line, &severity);
-    const char *start =
-        message ? message : line + (kiln_starts_with(line, included) ? strlen(included) : 0);
+    const char *start = message ? message : kiln_after(line, KILN_LOG_INCLUDED_FROM);
     const char *done = line;
     location place = {.name = {"", 0}};
     location macro = {0};
-    if (take_location(state, start, &place)) {
+    if (take_location(state, start ? start : line, &place)) {
         show_place(state, &done, &place);
-        if (kiln_starts_with(place.end, spelling) &&
-            take_location(state, place.end + strlen(spelling), &macro))
+        const char *spelling = kiln_after(place.end, " <Spelling=");
+        if (spelling && take_location(state, spelling, &macro))
             show_place(state, &done, &macro);
         const char *rest = macro.end ? macro.end : place.end;
         rest += strspn(rest, ">: ");
@@ -210,25 +198,22 @@ static void take_instantiation(parser *state, const char *line)
     const char *message = strstr(line, "instantiation of ");
     const char *end = message ? strstr(message, at_line) : NULL;
     location place = {0};
-    const char *rest = end ? take_number(end + strlen(at_line), &place.line) : NULL;
-    if (!rest || !kiln_starts_with(rest, " of "))
-        return;
-    place.name = kiln_bytes_of(rest + strlen(" of "));
-    if (kiln_map_get(&state->files, place.name))
-        add_diagnostic(
-            state, &place, CLKILN_SEVERITY_NOTE,
-            kiln_copy_bytes(state->arena, (kiln_bytes){message, (size_t)(end + 1 - message)}).data);
+    const char *name = kiln_after(take_number(kiln_after(end, at_line), &place.line), " of ");
+    place.name = kiln_bytes_of(name);
+    if (name && kiln_map_get(&state->files, place.name))
+        add_diagnostic(state, &place, CLKILN_SEVERITY_NOTE,
+                       kiln_format(state->arena, "%.*s", (int)(end + 1 - message), message));
 }
 
 static void index_files(parser *state, const kiln_snapshot *snapshot)
 {
     known_file *known = kiln_new(state->arena, snapshot->nodes.count, sizeof *known);
     for (size_t i = snapshot->nodes.count; known && i-- > 0;) {
-        known[i].file = snapshot->nodes.items[i]->file;
-        kiln_map_set(state->arena, &state->files, kiln_bytes_of(known[i].file->name), &known[i]);
-        if (*known[i].file->path)
-            kiln_map_set(state->arena, &state->files, kiln_bytes_of(known[i].file->path),
-                         &known[i]);
+        const kiln_file *file = snapshot->nodes.items[i]->file;
+        known[i] = (known_file){.path = file->path, .unread = file->content->text.data};
+        kiln_map_set(state->arena, &state->files, kiln_bytes_of(file->name), &known[i]);
+        if (*file->path)
+            kiln_map_set(state->arena, &state->files, kiln_bytes_of(file->path), &known[i]);
     }
 }
 
@@ -238,10 +223,9 @@ kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_sn
     if (*log)
         index_files(&state, snapshot);
     while (*log) {
-        const char *end = kiln_find_or_end(log, '\n');
-        const size_t size = (size_t)(end - log) - (end > log && end[-1] == '\r');
-        const char *line = kiln_copy_bytes(arena, (kiln_bytes){log, size}).data;
-        log = end + (*end != '\0');
+        kiln_bytes bytes = kiln_take_line(&log);
+        bytes.size -= bytes.size && bytes.data[bytes.size - 1] == '\r';
+        const char *line = kiln_copy_bytes(arena, bytes).data;
         /* Quoted source may look like anything, a diagnostic too. */
         const char *caret = kiln_log_find_caret(log);
         if (caret) {

@@ -14,21 +14,22 @@ typedef struct unstager {
     size_t copied_from; /* `out` is the log's own text from here on */
 } unstager;
 
-/* Reads `mark`, an index below `count`, and `suffix`, and returns where the suffix starts, or NULL.
+/* Reads `mark`, an index below `count`, and `suffix`, and returns what follows them, or NULL.
  * The staging directory before the mark has been copied already, so it is taken back. */
 static const char *take_mark(unstager *state, const char *at, const char *mark, size_t count,
                              const char *suffix, size_t *index)
 {
-    if (!kiln_starts_with(at, mark) || !isdigit((unsigned char)at[strlen(mark)]))
+    const char *digits = kiln_after(at, mark);
+    if (!digits || !isdigit((unsigned char)*digits))
         return NULL;
     char *end = NULL;
-    *index = strtoul(at + strlen(mark), &end, 10);
+    *index = strtoul(digits, &end, 10);
     if (*index >= count || !kiln_starts_with(end, suffix))
         return NULL;
     kiln_text *out = &state->out;
     while (out->size > state->copied_from && kiln_is_stage_character(out->data[out->size - 1]))
         out->data[--out->size] = '\0';
-    return end;
+    return end + strlen(suffix);
 }
 
 /* Each of these three returns how far it has read, or NULL if its kind of name is not at `at`. */
@@ -41,7 +42,6 @@ static const char *take_staged_file(unstager *state, const char *at)
         return NULL;
     const kiln_node *node = state->snapshot->nodes.items[index];
     kiln_text_add(&state->out, node->file->name);
-    at += strlen(".h");
     const char *number = kiln_log_find_line_number(at);
     if (!number)
         return at;
@@ -60,11 +60,12 @@ static const char *take_link(unstager *state, const char *at)
         return NULL;
     const char *directory = state->rendering->links.items[index];
     kiln_text_add(&state->out, directory);
-    return !*directory || kiln_ends_with(directory, "/") ? at + 1 : at;
+    /* The slash after the link is copied only if it is needed. */
+    return !*directory || kiln_ends_with(directory, "/") ? at : at - 1;
 }
 
-/* What drivers call the source string. A user's file may have such a name too. */
-static size_t source_name_length(const unstager *state, const char *at)
+/* Past a name that drivers give the source string, or NULL. A user's file may have it too. */
+static const char *after_source_name(const unstager *state, const char *at)
 {
     static const char *const names[] = {"<kernel>",         "input.cl",    "<source>",
                                         "<program source>", "BC-src-code", "<stdin>"};
@@ -73,16 +74,16 @@ static size_t source_name_length(const unstager *state, const char *at)
             continue;
         for (size_t n = 0; !state->ignores_line_directives && n < state->snapshot->nodes.count; n++)
             if (strcmp(state->snapshot->nodes.items[n]->file->name, names[i]) == 0)
-                return 0;
-        return strlen(names[i]);
+                return NULL;
+        return at + strlen(names[i]);
     }
-    return 0;
+    return NULL;
 }
 
 static const char *take_source_name(unstager *state, const char *at)
 {
-    const size_t length = source_name_length(state, at);
-    const char *number = length ? kiln_log_find_line_number(at + length) : NULL;
+    at = after_source_name(state, at);
+    const char *number = at ? kiln_log_find_line_number(at) : NULL;
     if (!number)
         return NULL;
     char *end = NULL;
@@ -91,9 +92,8 @@ static const char *take_source_name(unstager *state, const char *at)
     for (size_t i = 0; i < state->rendering->segments.count; i++)
         if (state->rendering->segments.items[i].first_line <= line)
             segment = state->rendering->segments.items[i];
-    kiln_text_add(&state->out, segment.name);
-    kiln_text_append(&state->out, at + length, (size_t)(number - at) - length);
-    kiln_text_format(&state->out, "%zu", line + segment.named_line - segment.first_line);
+    kiln_text_format(&state->out, "%s%.*s%zu", segment.name, (int)(number - at), at,
+                     line + segment.named_line - segment.first_line);
     return end;
 }
 
@@ -117,9 +117,9 @@ static void unstage_line(unstager *state, const char *start, const char *end)
 /* Include steps through clkiln's own source and forwarding files mean nothing to the user. */
 static bool is_own_include_step(const char *line)
 {
-    static const char lead[] = KILN_LOG_INCLUDED_FROM;
-    return kiln_starts_with(line, lead) &&
-           (kiln_starts_with(line + strlen(lead), KILN_OWN_NAME) || strstr(line, "/clkiln-stage-"));
+    const char *includer = kiln_after(line, KILN_LOG_INCLUDED_FROM);
+    return includer &&
+           (kiln_starts_with(includer, KILN_OWN_NAME) || strstr(line, "/clkiln-stage-"));
 }
 
 kiln_bytes kiln_log_unstage(kiln_arena *arena, const char *log, const kiln_rendering *rendering,
@@ -129,15 +129,13 @@ kiln_bytes kiln_log_unstage(kiln_arena *arena, const char *log, const kiln_rende
     if (!log[strspn(log, " \t\r\n")])
         return kiln_bytes_of("");
     while (*log) {
-        const char *end = kiln_find_or_end(log, '\n');
-        end += *end != '\0';
+        const char *line = kiln_take_line(&log).data;
         const size_t line_start = state.out.size;
-        unstage_line(&state, log, end);
+        unstage_line(&state, line, log);
         if (state.out.data && is_own_include_step(state.out.data + line_start)) {
             state.out.size = line_start;
             state.out.data[line_start] = '\0';
         }
-        log = end;
     }
     return kiln_text_bytes(&state.out);
 }

@@ -79,12 +79,9 @@ void kiln_relax_missing_file_check(kiln_unit *unit, kiln_arena *arena)
     kiln_text source = {.arena = arena};
     kiln_text_append(&source, unit->source.data, unit->source.size);
     for (char *end = source.data; end && (end = strstr(end, closing)); end++) {
-        const char *start = end;
-        while (start > source.data && *start != '\n')
-            start--;
-        if (!kiln_starts_with(start, opening))
+        const char *start = kiln_after(kiln_find_last(source.data, end, '\n'), opening);
+        if (!start)
             continue;
-        start += strlen(opening);
         const char *spelling = kiln_format(arena, "%.*s", (int)(end - start), start);
         /* The #error becomes a comment, so that every line keeps its number. */
         if (is_needless(unit, kiln_spelled_name(arena, spelling), end[strlen(closing)], arena))

@@ -45,21 +45,20 @@ static const struct list_option {
 static const struct list_option *match(const char *word, const char **attached)
 {
     for (size_t i = 0; i < KILN_COUNT(list_options); i++) {
-        const size_t length = strlen(list_options[i].name);
-        const bool is_letter = length == 2;
-        if (strncmp(word, list_options[i].name, length) == 0 &&
-            (is_letter || !word[length] || word[length] == '=')) {
-            *attached = word + length + (!is_letter && word[length]);
+        const char *rest = kiln_after(word, list_options[i].name);
+        const bool is_letter = strlen(list_options[i].name) == 2;
+        *attached = rest && *rest && !is_letter ? kiln_after(rest, "=") : rest;
+        if (*attached)
             return &list_options[i];
-        }
     }
     return NULL;
 }
 
-static bool is_define_option(const char *word, const char **attached)
+static bool is_define_option(const char *word, bool with_value)
 {
-    const struct list_option *option = match(word, attached);
-    return option && option->kind == DEFINE;
+    const char *attached = NULL;
+    const struct list_option *option = match(word, &attached);
+    return option && option->kind == DEFINE && (*attached != '\0') == with_value;
 }
 
 /* Past the C escape whose backslash is at `at`. */
@@ -97,10 +96,9 @@ static void add_character(option_word *word, char c)
 {
     kiln_text_append(&word->text, &c, 1);
     word->is_in_string ^= c == '"';
-    const char *value = kiln_text_bytes(&word->text).data;
     if (c == '=' && !word->is_in_value)
-        word->is_in_value =
-            word->follows_define_option || (is_define_option(value, &value) && *value);
+        word->is_in_value = word->follows_define_option ||
+                            is_define_option(kiln_text_bytes(&word->text).data, true);
 }
 
 /* Drivers read -DX='a' as a character constant. Where the quotes are part of a shell's spelling of
@@ -146,10 +144,9 @@ static bool split(kiln_arena *arena, const char *at, const char *origin, kiln_st
                   kiln_strings *warnings)
 {
     for (at += strspn(at, blanks); *at; at += strspn(at, blanks)) {
-        const char *value = NULL;
         option_word word = {.text = {.arena = arena}};
         word.follows_define_option =
-            words->count && is_define_option(words->items[words->count - 1], &value) && !*value;
+            words->count && is_define_option(words->items[words->count - 1], false);
         if (!take_word(&at, &word))
             return false;
         if (word.text.size)

@@ -22,6 +22,7 @@ typedef struct compilation {
     kiln_arena scratch;
     clkiln_error *error;
     kiln_arch arch;
+    kiln_text log;
     kiln_strings options;
     kiln_strings header_names;
     kiln_strings header_texts;
@@ -80,13 +81,17 @@ static void add_local_options(compilation *job)
 static bool gather_options(compilation *job)
 {
     const kiln_strings *given = &job->unit->options;
-    if (given->count == 0 || !kiln_starts_with(given->items[0], KILN_ARCH_OPTION))
+    const char *wanted = given->count ? kiln_after(given->items[0], KILN_ARCH_OPTION) : NULL;
+    if (!wanted)
         return kiln_fail(job->error, CLKILN_ERROR_INPUT, "no CUDA architecture is named");
-    if (!kiln_arch_parse(given->items[0] + strlen(KILN_ARCH_OPTION), &job->arch, job->error) ||
+    if (!kiln_arch_parse(wanted, &job->arch, job->error) ||
         !kiln_arch_choose(job->nvrtc, &job->arch, job->error))
         return false;
-    const char *arch = kiln_arch_name(&job->scratch, job->arch);
-    kiln_strings_format(&job->scratch, &job->options, KILN_ARCH_OPTION "%s", arch);
+    const char *chosen = kiln_arch_name(&job->scratch, job->arch);
+    if (strcmp(wanted, chosen) != 0)
+        kiln_text_format(&job->log, "note: NVRTC %d.%d does not know %s, so it compiles for %s\n",
+                         job->nvrtc->major, job->nvrtc->minor, wanted, chosen);
+    kiln_strings_format(&job->scratch, &job->options, KILN_ARCH_OPTION "%s", chosen);
     for (size_t i = 1; i < given->count; i++)
         kiln_strings_add(&job->scratch, &job->options, given->items[i]);
     add_local_options(job);
@@ -127,21 +132,14 @@ static bool fetch(compilation *job, int (*get_size)(kiln_nvrtc_program, size_t *
     return size == 0 || kiln_nvrtc_check(job->nvrtc, call, get(job->program, data), job->error);
 }
 
-/* The log also says so when another architecture stands in for the one that was asked for. */
 static bool fetch_log(compilation *job, kiln_artifact *artifact)
 {
     const kiln_nvrtc *nvrtc = job->nvrtc;
     kiln_bytes log = {0};
     if (!fetch(job, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &job->scratch, &log))
         return false;
-    const char *wanted = job->unit->options.items[0] + strlen(KILN_ARCH_OPTION);
-    const char *chosen = kiln_arch_name(&job->scratch, job->arch);
-    kiln_text text = {.arena = job->arena};
-    if (strcmp(wanted, chosen) != 0)
-        kiln_text_format(&text, "note: NVRTC %d.%d does not know %s, so it compiles for %s\n",
-                         nvrtc->major, nvrtc->minor, wanted, chosen);
-    kiln_text_add(&text, log.data);
-    artifact->log = kiln_text_bytes(&text);
+    kiln_text_add(&job->log, log.data);
+    artifact->log = kiln_text_bytes(&job->log);
     return true;
 }
 
@@ -218,7 +216,8 @@ static bool run(compilation *job, kiln_artifact *artifact)
 bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_unit *unit, kiln_arena *arena,
                         kiln_artifact *artifact, clkiln_error *error)
 {
-    compilation job = {.nvrtc = nvrtc, .unit = unit, .arena = arena, .error = error};
+    compilation job = {
+        .nvrtc = nvrtc, .unit = unit, .arena = arena, .error = error, .log.arena = arena};
     const bool is_compiled = run(&job, artifact);
     if (job.program)
         (void)nvrtc->nvrtcDestroyProgram(&job.program);

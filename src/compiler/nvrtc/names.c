@@ -44,28 +44,18 @@ const char *kiln_kernel_name(kiln_arena *arena, const char *symbol)
     return name.size > 0 ? kiln_text_bytes(&name).data : symbol;
 }
 
-static const char *past_word(const char *text, const char *word)
-{
-    text += strspn(text, " \t");
-    return kiln_starts_with(text, word) ? text + strlen(word) : NULL;
-}
-
 kiln_strings kiln_ptx_entries(kiln_arena *arena, const char *ptx)
 {
-    static const char *const openings[] = {".visible .entry ", ".weak .entry ", ".entry "};
+    static const char *const openings[] = {".visible .entry ", ".weak .entry ", ".entry ", NULL};
     kiln_strings symbols = {0};
-    for (const char *line = ptx; line; line = strchr(line, '\n')) {
-        line += *line == '\n';
-        for (size_t i = 0; i < KILN_COUNT(openings); i++) {
-            const char *symbol = past_word(line, openings[i]);
-            if (!symbol)
-                continue;
-            /* A kernel that is launched from the device is declared first, up to a semicolon. */
-            const kiln_bytes bytes = {symbol, strcspn(symbol, "( \t\r\n")};
-            const char *after = symbol + strcspn(symbol, "{;");
-            if (*after == '{')
-                kiln_strings_add(arena, &symbols, kiln_copy_bytes(arena, bytes).data);
-        }
+    while (*ptx) {
+        const char *line = kiln_take_line(&ptx).data;
+        if (!kiln_starts_with_any(line + strspn(line, " \t"), openings))
+            continue;
+        const char *symbol = kiln_after(strstr(line, ".entry "), ".entry ");
+        /* A kernel that is launched from the device is declared first, up to a semicolon. */
+        if (symbol[strcspn(symbol, "{;")] == '{')
+            kiln_strings_format(arena, &symbols, "%.*s", (int)strcspn(symbol, "( \t\r\n"), symbol);
     }
     return symbols;
 }

@@ -35,11 +35,11 @@ static bool add_raw_option(kiln_arena *arena, kiln_strings *options, const char 
 {
     for (size_t i = 0; i < KILN_COUNT(counterparts); i++) {
         const char *known = counterparts[i].opencl;
-        if (kiln_ends_with(known, "=") ? !kiln_starts_with(word, known) : strcmp(word, known) != 0)
+        const char *value = kiln_after(word, known);
+        if (!value || (*value && !kiln_ends_with(known, "=")))
             continue;
         if (counterparts[i].nvrtc)
-            kiln_strings_format(arena, options, "%s%s", counterparts[i].nvrtc,
-                                word + strlen(known));
+            kiln_strings_format(arena, options, "%s%s", counterparts[i].nvrtc, value);
         return true;
     }
     if (kiln_starts_with(word, "-cl-"))
@@ -53,8 +53,7 @@ static bool add_raw_option(kiln_arena *arena, kiln_strings *options, const char 
 /* What follows the option `name` in `word`: "" or "=value". NULL if it is another option. */
 static const char *after_option(const char *word, const char *name)
 {
-    word += strspn(word, "-");
-    const char *rest = kiln_starts_with(word, name) ? word + strlen(name) : NULL;
+    const char *rest = kiln_after(word + strspn(word, "-"), name);
     return rest && (*rest == '\0' || *rest == '=') ? rest : NULL;
 }
 
