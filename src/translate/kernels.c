@@ -62,14 +62,13 @@ static void place_group_size(kiln_arena *arena, token *attribute)
     if (!name_end || name_end->ifs != attribute->ifs)
         return;
     const char *size = kiln_cl_spell(arena, attribute + 2, attribute[1].partner - 1);
-    kiln_cl_insert(arena, &first_specifier(list - 2)->before,
-                   kiln_format(arena, "__KILN_GROUP_SIZE(%s,%s) ",
-                               kiln_cl_spell(arena, name, name_end), size));
-    kiln_cl_insert(arena, &attribute->before, "__kiln_");
+    kiln_text_format(&first_specifier(list - 2)->before, "__KILN_GROUP_SIZE(%s,%s) ",
+                     kiln_cl_spell(arena, name, name_end), size);
+    kiln_text_add(&attribute->before, "__kiln_");
 }
 
 /* The word expands to extern "C", before which C++ allows nothing. */
-static void move_kernel_first(kiln_arena *arena, token *kernel)
+static void move_kernel_first(token *kernel)
 {
     token *first = kernel;
     while (kiln_cl_is(kiln_cl_previous_word(first), "__attribute__ void") &&
@@ -77,7 +76,7 @@ static void move_kernel_first(kiln_arena *arena, token *kernel)
         first = kiln_cl_previous_word(first);
     if (first != kernel) {
         kernel->is_blanked = true;
-        kiln_cl_insert(arena, &first->before, "__kernel ");
+        kiln_text_add(&first->before, "__kernel ");
     }
 }
 
@@ -90,5 +89,5 @@ void kiln_cl_respell_kernels(kiln_arena *arena, kiln_cl_tokens *tokens)
     /* Second, so that the word lands after the size's declaration. */
     for (token *at = tokens->items + 1; at < end; at++)
         if (kiln_cl_is(at, "kernel __kernel") && !at->is_parameter)
-            move_kernel_first(arena, at);
+            move_kernel_first(at);
 }

@@ -2,7 +2,6 @@
 #include "translate/tokens.h"
 
 #include "base/map.h"
-#include "source/lexer.h"
 
 #include <string.h>
 
@@ -31,39 +30,20 @@ static const char *end_of_operator(kiln_token token)
     return strchr("<>&|+-*/%^!=", first) ? accept(end, '=') : end;
 }
 
-static kiln_cl_kind kind_of(kiln_token token)
+static const char *text_of(kiln_arena *arena, kiln_token token)
 {
-    /* An apostrophe in a dead branch's prose does not open a constant. */
-    const bool is_character =
-        *token.start == '\'' && token.end - token.start > 1 && token.end[-1] == '\'';
-    switch (token.kind) {
-    case KILN_TOKEN_NAME:
-        return KILN_CL_WORD;
-    case KILN_TOKEN_NUMBER:
-        return KILN_CL_NUMBER;
-    case KILN_TOKEN_QUOTED:
-        return is_character ? KILN_CL_CHARACTER : KILN_CL_STRING;
-    default:
-        return KILN_CL_SIGN;
-    }
-}
-
-static kiln_bytes text_of(kiln_arena *arena, kiln_token token)
-{
-    const kiln_bytes source = {token.start, (size_t)(token.end - token.start)};
     if (token.kind == KILN_TOKEN_HASH || token.kind == KILN_TOKEN_PASTE)
-        return kiln_bytes_of(token.kind == KILN_TOKEN_HASH ? "#" : "##"); /* also for "%:" */
-    return memchr(source.data, '\n', source.size)
-               ? kiln_bytes_of(kiln_unsplice(arena, token.start, token.end))
-               : source;
+        return token.kind == KILN_TOKEN_HASH ? "#" : "##"; /* also for "%:" */
+    return kiln_unsplice(arena, token.start, token.end);
 }
 
-static kiln_cl_token edge_at(const char *at)
+static kiln_cl_token end_at(kiln_arena *arena, const char *at)
 {
-    return (kiln_cl_token){.text = {at, 0}, .source = {at, 0}};
+    return (kiln_cl_token){
+        .text = "", .source = {at, 0}, .kind = KILN_TOKEN_END, .before.arena = arena};
 }
 
-/* Returns an edge at the end of the line. */
+/* Returns a KILN_TOKEN_END at the end of the line. */
 static kiln_cl_token next_in_line(lexer *in)
 {
     const char *previous_end = in->at;
@@ -72,20 +52,22 @@ static kiln_cl_token next_in_line(lexer *in)
         token.end = end_of_operator(token);
     in->at = token.end;
     if (token.kind == KILN_TOKEN_END)
-        return edge_at(previous_end);
+        return end_at(in->arena, previous_end);
     return (kiln_cl_token){.text = text_of(in->arena, token),
                            .source = {token.start, (size_t)(token.end - token.start)},
-                           .kind = kind_of(token),
+                           .kind = token.kind,
                            .section = in->section,
-                           .ifs = in->ifs};
+                           .ifs = in->ifs,
+                           .before.arena = in->arena,
+                           .after.arena = in->arena};
 }
 
-/* Adds `token` and the rest of its line, and returns the edge that ends it. */
+/* Adds `token` and the rest of its line, and returns the token that ends it. */
 static kiln_cl_token add_line(lexer *in, kiln_cl_token token, kiln_cl_tokens *list, bool in_macro)
 {
-    for (; token.kind != KILN_CL_EDGE; token = next_in_line(in)) {
+    for (; token.kind != KILN_TOKEN_END; token = next_in_line(in)) {
         token.in_macro = in_macro;
-        token.is_parameter = in_macro && kiln_map_get(&in->parameters, token.text);
+        token.is_parameter = in_macro && kiln_map_get(&in->parameters, kiln_bytes_of(token.text));
         if (list)
             (void)KILN_PUSH(in->arena, list, token);
     }
@@ -98,9 +80,9 @@ static void read_macro_head(lexer *in)
     if (accept(in->at, '(') == in->at)
         return;
     for (kiln_cl_token token = next_in_line(in);
-         token.kind != KILN_CL_EDGE && !kiln_cl_is(&token, ")"); token = next_in_line(in))
-        if (token.kind == KILN_CL_WORD)
-            kiln_map_set(in->arena, &in->parameters, token.text, in);
+         token.kind != KILN_TOKEN_END && !kiln_cl_is(&token, ")"); token = next_in_line(in))
+        if (token.kind == KILN_TOKEN_NAME)
+            kiln_map_set(in->arena, &in->parameters, kiln_bytes_of(token.text), in);
 }
 
 static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_tokens *list)
@@ -118,8 +100,8 @@ static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_tokens *list)
         add_line(in, first, NULL, false);
         return;
     }
-    kiln_cl_token edge = add_line(in, first, list, true);
-    (void)KILN_PUSH(in->arena, list, edge);
+    kiln_cl_token end = add_line(in, first, list, true);
+    (void)KILN_PUSH(in->arena, list, end);
 }
 
 static bool closes(const kiln_cl_token *token, const kiln_cl_token *open)
@@ -132,7 +114,7 @@ static void match_brackets(kiln_cl_tokens *list)
 {
     kiln_cl_token *open = NULL;
     for (kiln_cl_token *token = list->items; token < list->items + list->count; token++) {
-        if (token->kind == KILN_CL_EDGE)
+        if (token->kind == KILN_TOKEN_END)
             open = NULL;
         if (open && closes(token, open)) {
             token->partner = open;
@@ -140,7 +122,7 @@ static void match_brackets(kiln_cl_tokens *list)
             open = open->parent;
         }
         token->parent = open;
-        if (token->kind == KILN_CL_SIGN && kiln_cl_is(token, "( [ {"))
+        if (kiln_cl_is(token, "( [ {"))
             open = token;
     }
 }
@@ -149,7 +131,7 @@ static void find_runs(kiln_cl_tokens *list)
 {
     for (kiln_cl_token *token = list->items + list->count - 1; token > list->items; token--) {
         bool is_group = kiln_cl_is_group(token);
-        if (is_group || token->kind == KILN_CL_WORD || token->kind == KILN_CL_NUMBER ||
+        if (is_group || token->kind == KILN_TOKEN_NAME || token->kind == KILN_TOKEN_NUMBER ||
             kiln_cl_is(token, "##")) {
             kiln_cl_token *last = is_group ? token->partner : token;
             token->run_end = last[1].run_end ? last[1].run_end : last;
@@ -160,9 +142,9 @@ static void find_runs(kiln_cl_tokens *list)
 bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source)
 {
     lexer in = {.arena = arena, .at = text.data};
-    *source = (kiln_cl_source){.text = text};
-    (void)KILN_PUSH(arena, &source->code, edge_at(text.data));
-    (void)KILN_PUSH(arena, &source->directives, edge_at(text.data));
+    *source = (kiln_cl_source){0};
+    (void)KILN_PUSH(arena, &source->code, end_at(arena, text.data));
+    (void)KILN_PUSH(arena, &source->directives, end_at(arena, text.data));
     for (; *in.at; in.at += *in.at == '\n') {
         kiln_cl_token first = next_in_line(&in);
         if (kiln_cl_is(&first, "#"))
@@ -170,7 +152,7 @@ bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source)
         else
             add_line(&in, first, &source->code, false);
     }
-    (void)KILN_PUSH(arena, &source->code, edge_at(in.at));
+    (void)KILN_PUSH(arena, &source->code, end_at(arena, in.at));
     if (arena->failed)
         return false;
     match_brackets(&source->code);

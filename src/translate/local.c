@@ -36,7 +36,7 @@ static token *find_declarator(token *first)
 static bool is_suspect(const declaration *found, token *word)
 {
     return kiln_cl_is(word, "local __local") ||
-           (word + 1 < found->declarator && word[1].kind == KILN_CL_WORD &&
+           (word + 1 < found->declarator && word[1].kind == KILN_TOKEN_NAME &&
             !kiln_cl_is(word, QUALIFIERS " " OTHER_SPECIFIERS));
 }
 
@@ -46,7 +46,7 @@ static declaration read_declaration(kiln_arena *arena, token *first)
     kiln_text suspects = {.arena = arena};
     for (token *word = first; word < found.declarator; word = next_specifier(word))
         if (is_suspect(&found, word))
-            kiln_text_format(&suspects, " %.*s", (int)word->text.size, word->text.data);
+            kiln_text_format(&suspects, " %s", word->text);
     found.suspects = kiln_text_bytes(&suspects).data;
     return found;
 }
@@ -55,7 +55,7 @@ static void mark(const declaration *found, const char *macro)
 {
     for (token *word = found->first; word < found->declarator; word = next_specifier(word))
         if (is_suspect(found, word))
-            kiln_cl_wrap(found->arena, macro, word, word);
+            kiln_cl_wrap(macro, word, word);
 }
 
 /* Returns NULL if the declarator has no name. */
@@ -68,16 +68,16 @@ static token *declared_name(token *at)
     return kiln_cl_is_name(at) ? at : NULL;
 }
 
-static const char *call_with_name(const declaration *found, const char *macro, token *name)
+static void add_call(kiln_text *place, const declaration *found, const char *macro, token *name)
 {
     const char *spelling = kiln_cl_spell(found->arena, name, kiln_cl_word_end(name));
-    return kiln_format(found->arena, " %s(%s,%s)", macro, spelling, found->suspects);
+    kiln_text_format(place, " %s(%s,%s)", macro, spelling, found->suspects);
 }
 
 /* Returns the comma, semicolon or whatever else ends a declarator and its initializer. */
 static token *skip_declarator(token *at, bool *has_initializer)
 {
-    for (; at->kind != KILN_CL_EDGE && !kiln_cl_is(at, ", ; ) ] }"); at++) {
+    for (; at->kind != KILN_TOKEN_END && !kiln_cl_is(at, ", ; ) ] }"); at++) {
         *has_initializer |= kiln_cl_is(at, "=");
         if (kiln_cl_is(at, "{") && !*has_initializer)
             break;
@@ -90,13 +90,12 @@ static token *skip_declarator(token *at, bool *has_initializer)
 static void mark_variables(const declaration *found, token *end)
 {
     bool has_initializer = false;
-    if (!kiln_cl_is(end, ";") && !(end->kind == KILN_CL_EDGE && found->first->in_macro))
+    if (!kiln_cl_is(end, ";") && !(end->kind == KILN_TOKEN_END && found->first->in_macro))
         return;
     mark(found, "__KILN_VARIABLE");
     for (token *at = found->declarator; at < end; at = skip_declarator(at, &has_initializer) + 1)
         if (kiln_cl_is_name(at))
-            kiln_cl_insert(found->arena, &end->before,
-                           call_with_name(found, "__KILN_NO_POINTER", at));
+            add_call(&end->before, found, "__KILN_NO_POINTER", at);
 }
 
 /* Returns the end of the statement. `local int *p, x;` is left alone, and so is text that a macro
@@ -125,8 +124,8 @@ static token *function_name(token *open)
     token *name = open - 1;
     if (kiln_cl_is(name, ")") && name->partner)
         name = name->partner - 1;
-    while (name->kind != KILN_CL_EDGE && kiln_cl_is(name - 1, "##") &&
-           name[-2].kind != KILN_CL_EDGE)
+    while (name->kind != KILN_TOKEN_END && kiln_cl_is(name - 1, "##") &&
+           name[-2].kind != KILN_TOKEN_END)
         name -= 2;
     if (!kiln_cl_is_name(name) || kiln_cl_is(name, "__attribute__"))
         return NULL;
@@ -143,8 +142,8 @@ static void place_kernel_parameter(const declaration *found, token *body)
         return;
     mark(found, "__KILN_TARGET");
     name->is_blanked = true;
-    kiln_cl_insert(found->arena, &name->before, call_with_name(found, "__KILN_PARAMETER", name));
-    kiln_cl_insert(found->arena, &body->after, call_with_name(found, "__KILN_BIND", name));
+    add_call(&name->before, found, "__KILN_PARAMETER", name);
+    add_call(&body->after, found, "__KILN_BIND", name);
 }
 
 static void place_parameters(kiln_arena *arena, token *name, token *open)
@@ -164,8 +163,7 @@ static void place_parameters(kiln_arena *arena, token *name, token *open)
         }
     }
     if (guards.size && !is_a_kernel)
-        kiln_cl_insert(arena, &open->partner->after,
-                       kiln_format(arena, " __KILN_NO_KERNEL(%s)", kiln_text_bytes(&guards).data));
+        kiln_text_format(&open->partner->after, " __KILN_NO_KERNEL(%s)", guards.data);
 }
 
 static void place_cast(kiln_arena *arena, token *first)
@@ -189,7 +187,7 @@ static bool starts_statement(const token *at)
 {
     const token *previous = at - 1;
     return kiln_cl_is_name(at) &&
-           (previous->kind == KILN_CL_EDGE || kiln_cl_is(previous, "; { }") ||
+           (previous->kind == KILN_TOKEN_END || kiln_cl_is(previous, "; { }") ||
             (kiln_cl_is(previous, "(") && kiln_cl_is(previous - 1, "for")));
 }
 
@@ -200,7 +198,7 @@ void kiln_cl_place_locals(kiln_arena *arena, kiln_cl_tokens *tokens)
         if (kiln_cl_is_group(at)) {
             place_in_group(arena, at);
         } else if (kiln_cl_is(at, "typedef") && kiln_cl_is(at + 1, "local __local")) {
-            kiln_cl_insert(arena, &at->before, "__KILN_LOCAL_TYPEDEF ");
+            kiln_text_add(&at->before, "__KILN_LOCAL_TYPEDEF ");
         } else if (at > statement_end && starts_statement(at)) {
             declaration found = read_declaration(arena, at);
             if (*found.suspects)

@@ -12,48 +12,53 @@ typedef kiln_cl_token token;
 
 static const char own_header_mark[] = "/* clkiln/opencl_as_cuda, in C++: ";
 
-static bool consists_of(const token *word, size_t from, const char *characters)
+static bool consists_of(const char *text, const char *characters)
 {
-    for (size_t i = from; i < word->text.size; i++)
-        if (!strchr(characters, word->text.data[i]))
-            return false;
-    return true;
+    return !text[strspn(text, characters)];
+}
+
+/* An apostrophe in a dead branch's prose does not open a constant. */
+static bool is_character(const token *at)
+{
+    const kiln_bytes source = at->source;
+    return source.size > 1 && source.data[0] == '\'' && source.data[source.size - 1] == '\'';
 }
 
 /* The count is a number below 32, which no operator after it can change. */
 static bool is_narrow_count(const token *count)
 {
-    return count->kind == KILN_CL_NUMBER && consists_of(count, 0, "0123456789") &&
-           (count->text.size == 1 ||
-            (count->text.size == 2 && memcmp(count->text.data, "32", 2) < 0)) &&
+    const size_t size = strlen(count->text);
+    return consists_of(count->text, "0123456789") &&
+           (size == 1 || (size == 2 && strcmp(count->text, "32") < 0)) &&
            kiln_cl_is(count + 1, ") ] } ; , | & ^");
 }
 
-static void respell_shift(kiln_arena *arena, token *shift)
+static void respell_shift(token *shift)
 {
     if (is_narrow_count(shift + 1))
         return;
     const char *mark = kiln_cl_is(shift, "<<")   ? " __kiln_shift <<"
                        : kiln_cl_is(shift, ">>") ? " __kiln_shift >>"
                                                  : " __kiln_count() = ";
-    kiln_cl_insert(arena, &shift->after, mark);
+    kiln_text_add(&shift->after, mark);
 }
 
-static bool is_vector_type(const token *word)
+static bool is_vector_type(kiln_arena *arena, const token *word)
 {
-    token element = *word;
-    while (element.text.size && strchr("0123456789", element.text.data[element.text.size - 1]))
-        element.text.size--;
-    return element.text.size < word->text.size && kiln_cl_is(&element, SCALAR_TYPES);
+    const kiln_bytes element = {word->text, strcspn(word->text, "0123456789")};
+    const char *width = word->text + element.size;
+    return *width && consists_of(width, "0123456789") &&
+           kiln_has_word(SCALAR_TYPES, kiln_copy_bytes(arena, element).data);
 }
 
 /* The word in these parentheses, if they may hold just a vector type and start an operand. */
 static token *cast_type(token *open)
 {
-    if (open[-1].kind == KILN_CL_WORD && !kiln_cl_is(open - 1, "return else do case"))
+    if (open[-1].kind == KILN_TOKEN_NAME && !kiln_cl_is(open - 1, "return else do case"))
         return NULL;
     token *type = open + 1 + kiln_cl_is(open + 1, "const");
-    if (type->kind != KILN_CL_WORD || kiln_cl_is(type, SCALAR_TYPES " void bool unsigned size_t"))
+    if (type->kind != KILN_TOKEN_NAME ||
+        kiln_cl_is(type, SCALAR_TYPES " void bool unsigned size_t"))
         return NULL;
     token *next = kiln_cl_word_end(type) + 1;
     if (kiln_cl_is_group(next))
@@ -63,14 +68,15 @@ static token *cast_type(token *open)
 
 static bool is_swizzle(const token *word)
 {
-    size_t size = word->text.size;
-    if (word->kind != KILN_CL_WORD || kiln_cl_is(word + 1, "##") || kiln_cl_is(word - 1, "##"))
+    size_t size = strlen(word->text);
+    if (word->kind != KILN_TOKEN_NAME || kiln_cl_is(word + 1, "##") || kiln_cl_is(word - 1, "##"))
         return false;
-    if (size >= 2 && size <= 4 && consists_of(word, 0, "xyzw"))
+    if (size >= 2 && size <= 4 && consists_of(word->text, "xyzw"))
         return true;
     bool is_count = size == 3 || size == 4 || size == 5 || size == 9 || size == 17;
-    return kiln_cl_is(word, "lo hi even odd") || (is_count && (word->text.data[0] | ' ') == 's' &&
-                                                  consists_of(word, 1, "0123456789abcdefABCDEF"));
+    return kiln_cl_is(word, "lo hi even odd") ||
+           (is_count && (word->text[0] | ' ') == 's' &&
+            consists_of(word->text + 1, "0123456789abcdefABCDEF"));
 }
 
 /* Clang reads `(int4)(v).x` as a component of a literal, and C++ as a cast of `v.x`. */
@@ -92,27 +98,28 @@ static void respell_cast(kiln_arena *arena, token *open)
     token *close = open->partner;
     token *operand = close + 1;
     token *last = open->run_end;
-    if (!type || last->section != open->section || last[1].kind == KILN_CL_STRING)
+    const bool precedes_string = last[1].kind == KILN_TOKEN_QUOTED && !is_character(last + 1);
+    if (!type || last->section != open->section || precedes_string)
         return;
     /* Left as it is, that compiles only if the type is not a vector. */
     if (is_component_of_one_value(operand))
         return;
-    bool is_sure = is_vector_type(type);
+    bool is_sure = is_vector_type(arena, type);
     if (kiln_cl_is(operand, "{") && !kiln_cl_is(open - 1, ")")) {
         open->is_blanked = close->is_blanked = true; /* a compound literal */
     } else if (last != close || (is_sure && kiln_cl_is(operand, "- + ~ ! *"))) {
-        is_sure |= operand->kind != KILN_CL_WORD || !open->in_macro;
-        kiln_cl_wrap(arena, is_sure ? "__KILN_CAST" : "__KILN_MAYBE_CAST", open, last);
-        kiln_cl_insert(arena, &close->after, ",");
+        is_sure |= operand->kind != KILN_TOKEN_NAME || !open->in_macro;
+        kiln_cl_wrap(is_sure ? "__KILN_CAST" : "__KILN_MAYBE_CAST", open, last);
+        kiln_text_add(&close->after, ",");
     }
 }
 
-static void respell_swizzle(kiln_arena *arena, token *name)
+static void respell_swizzle(token *name)
 {
     if (kiln_cl_is(name - 2, "{ ,"))
         return; /* a designator */
     bool is_assigned = kiln_cl_is(name + 1, "= += -= *= /= %= &= |= ^= <<= >>=");
-    kiln_cl_wrap(arena, is_assigned ? "__KILN_WRITE" : "__KILN_READ", name, name);
+    kiln_cl_wrap(is_assigned ? "__KILN_WRITE" : "__KILN_READ", name, name);
 }
 
 static bool opens_struct(const token *open)
@@ -120,7 +127,7 @@ static bool opens_struct(const token *open)
     if (!open || !kiln_cl_is(open, "{"))
         return false;
     const token *at = open - 1;
-    if (at->kind == KILN_CL_WORD && !kiln_cl_is(at, "struct union"))
+    if (at->kind == KILN_TOKEN_NAME && !kiln_cl_is(at, "struct union"))
         at--;
     if (kiln_cl_is(at, ")") && at->partner && kiln_cl_is(at->partner - 1, "__attribute__"))
         at = at->partner - 2;
@@ -140,39 +147,39 @@ static void adapt_members(kiln_arena *arena, kiln_cl_tokens *tokens)
     kiln_text methods = {.arena = arena};
     for (token *at = tokens->items + 1; at < tokens->items + tokens->count; at++) {
         if (is_swizzle(at) && kiln_cl_is(at + 1, "; , [ __attribute__") && opens_struct(at->parent))
-            kiln_text_format(&methods, " __KILN_MEMBER(%.*s)", (int)at->text.size, at->text.data);
+            kiln_text_format(&methods, " __KILN_MEMBER(%s)", at->text);
         if (methods.size && kiln_cl_is(at, ";") && can_have_methods(at->parent)) {
-            kiln_cl_insert(arena, &at->after, kiln_text_bytes(&methods).data);
+            kiln_text_add(&at->after, methods.data);
             methods = (kiln_text){.arena = arena};
         }
     }
 }
 
 /* In C++ a tag hides other names: after `enum sign`, sign(x) would be a cast. */
-static void respell_tag(kiln_arena *arena, token *tag)
+static void respell_tag(token *tag)
 {
-    if (tag->kind != KILN_CL_WORD)
+    if (tag->kind != KILN_TOKEN_NAME)
         return;
     token *next = kiln_cl_skip_word(tag);
-    if (next->kind == KILN_CL_WORD && kiln_cl_is(next + 1, "{"))
+    if (next->kind == KILN_TOKEN_NAME && kiln_cl_is(next + 1, "{"))
         tag = next++; /* the first word is a macro for attributes */
     else if (kiln_cl_is_group(next) && kiln_cl_is(next->partner + 1, "{"))
         next = next->partner + 1;
-    kiln_cl_wrap(arena, "__KILN_TAG", tag, next - 1);
+    kiln_cl_wrap("__KILN_TAG", tag, next - 1);
 }
 
 /* The header makes an unknown pragma an error, so this removes each pragma that OpenCL compilers
  * ignore or treat as a hint. */
-static token *respell_pragma(kiln_arena *arena, token *hash)
+static token *respell_pragma(token *hash)
 {
     token *name = hash + 2;
     bool is_advice = kiln_cl_is(name, "clang") ? kiln_cl_is(name + 1, "loop diagnostic")
                                                : !kiln_cl_is(name, BINDING_PRAGMAS);
     token *at = hash;
-    for (; at->kind != KILN_CL_EDGE; at++) {
+    for (; at->kind != KILN_TOKEN_END; at++) {
         at->is_blanked = is_advice;
         if (is_advice && kiln_cl_is(at, "FP_CONTRACT") && kiln_cl_is(at + 1, "OFF"))
-            kiln_cl_insert(arena, &hash->before, "__KILN_CONTRACTION_OFF");
+            kiln_text_add(&hash->before, "__KILN_CONTRACTION_OFF");
     }
     return at;
 }
@@ -180,39 +187,38 @@ static token *respell_pragma(kiln_arena *arena, token *hash)
 /* C++17 has no trigraphs, so it would keep the three characters. */
 static bool holds_trigraph(const token *quoted)
 {
-    const char *text = quoted->text.data;
-    for (size_t i = 2; i < quoted->text.size; i++)
-        if (text[i - 2] == '?' && text[i - 1] == '?' && strchr("=/'()!<>-", text[i]))
+    for (const char *at = quoted->text; (at = strstr(at, "??")); at++)
+        if (at[2] && strchr("=/'()!<>-", at[2]))
             return true;
     return false;
 }
 
 static void respell_token(kiln_arena *arena, token *at)
 {
-    if ((at->kind == KILN_CL_CHARACTER || at->kind == KILN_CL_STRING) && holds_trigraph(at))
-        kiln_cl_insert(arena, &at->before, " __kiln_trigraphs_are_not_covered ");
-    else if (at->kind == KILN_CL_CHARACTER)
-        kiln_cl_wrap(arena, "__KILN_CHARACTER", at, at);
+    if (at->kind == KILN_TOKEN_QUOTED && holds_trigraph(at))
+        kiln_text_add(&at->before, " __kiln_trigraphs_are_not_covered ");
+    else if (is_character(at))
+        kiln_cl_wrap("__KILN_CHARACTER", at, at);
     else if (kiln_cl_is(at, "global") && !at->is_parameter && !kiln_cl_is(at - 1, "##") &&
              !kiln_cl_is(at + 1, "##"))
         at->is_blanked = true;
     else if (kiln_cl_is(at, "!") && kiln_cl_is(at - 1, "sizeof"))
-        kiln_cl_insert(arena, &at->before, "+"); /* an int, not a bool */
+        kiln_text_add(&at->before, "+"); /* an int, not a bool */
     else if (kiln_cl_is(at, "enum struct union"))
-        respell_tag(arena, kiln_cl_skip_attributes(at + 1));
+        respell_tag(kiln_cl_skip_attributes(at + 1));
     else if (kiln_cl_is(at, "<< >> <<= >>="))
-        respell_shift(arena, at);
+        respell_shift(at);
     else if (kiln_cl_is_group(at))
         respell_cast(arena, at);
     else if (kiln_cl_is(at - 1, ". ->") && is_swizzle(at))
-        respell_swizzle(arena, at);
+        respell_swizzle(at);
 }
 
 static void respell(kiln_arena *arena, kiln_cl_tokens *tokens)
 {
     for (token *at = tokens->items + 1; at < tokens->items + tokens->count; at++) {
         if (!at->in_macro && kiln_cl_is(at, "#") && kiln_cl_is(at + 1, "pragma"))
-            at = respell_pragma(arena, at);
+            at = respell_pragma(at);
         else
             respell_token(arena, at);
     }

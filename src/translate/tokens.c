@@ -2,25 +2,19 @@
 
 #include <string.h>
 
-static void write_insertion(const kiln_text *insertion, kiln_text *out)
-{
-    if (insertion)
-        kiln_text_append(out, insertion->data, insertion->size);
-}
-
 static void write_token(const kiln_cl_token *token, kiln_text *out)
 {
-    write_insertion(token->before, out);
+    kiln_text_append(out, token->before.data, token->before.size);
     for (const char *c = token->source.data; c < token->source.data + token->source.size; c++)
         kiln_text_append(out, token->is_blanked && !strchr("\\\n", *c) ? " " : c, 1);
-    write_insertion(token->after, out);
+    kiln_text_append(out, token->after.data, token->after.size);
     for (unsigned i = 0; i < token->closers; i++)
         kiln_text_add(out, ")");
 }
 
 void kiln_cl_write(const kiln_cl_source *source, kiln_text *out)
 {
-    const char *written = source->text.data;
+    const char *written = source->code.items[0].source.data;
     size_t code = 0;
     size_t directive = 0;
     while (code < source->code.count) {
@@ -38,13 +32,10 @@ void kiln_cl_write(const kiln_cl_source *source, kiln_text *out)
 
 bool kiln_cl_is(const kiln_cl_token *token, const char *spellings)
 {
-    while (*spellings) {
-        size_t size = strcspn(spellings, " ");
-        if (size == token->text.size && !memcmp(spellings, token->text.data, size))
-            return true;
-        spellings += size + (spellings[size] != 0);
-    }
-    return false;
+    /* A token may be tested any number of times, so a long one must not be read to its end. */
+    enum { TOO_LONG = 64 };
+    return kiln_length_up_to(token->text, TOO_LONG) < TOO_LONG &&
+           kiln_has_word(spellings, token->text);
 }
 
 bool kiln_cl_is_group(const kiln_cl_token *token)
@@ -54,7 +45,7 @@ bool kiln_cl_is_group(const kiln_cl_token *token)
 
 kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word)
 {
-    while (kiln_cl_is(word + 1, "##") && word[2].kind != KILN_CL_EDGE)
+    while (kiln_cl_is(word + 1, "##") && word[2].kind != KILN_TOKEN_END)
         word += 2;
     return word;
 }
@@ -68,14 +59,14 @@ kiln_cl_token *kiln_cl_skip_word(kiln_cl_token *word)
 {
     kiln_cl_token *next = kiln_cl_word_end(word) + 1;
     if (kiln_cl_is_group(next) && !kiln_cl_starts_pointer(next) &&
-        (next->partner[1].kind == KILN_CL_WORD || kiln_cl_is(next->partner + 1, "*")))
+        (next->partner[1].kind == KILN_TOKEN_NAME || kiln_cl_is(next->partner + 1, "*")))
         next = next->partner + 1;
     return next;
 }
 
 bool kiln_cl_is_name(const kiln_cl_token *word)
 {
-    return word->kind == KILN_CL_WORD &&
+    return word->kind == KILN_TOKEN_NAME &&
            !kiln_cl_is(word, "return else do case goto if for while switch sizeof typedef");
 }
 
@@ -99,25 +90,13 @@ kiln_cl_token *kiln_cl_previous_word(kiln_cl_token *at)
 const char *kiln_cl_spell(kiln_arena *arena, const kiln_cl_token *first, const kiln_cl_token *last)
 {
     kiln_text line = {.arena = arena};
-    for (const kiln_cl_token *token = first; token <= last; token++) {
-        kiln_text_add(&line, " ");
-        kiln_text_append(&line, token->text.data, token->text.size);
-    }
+    for (const kiln_cl_token *token = first; token <= last; token++)
+        kiln_text_format(&line, " %s", token->text);
     return kiln_text_bytes(&line).data;
 }
 
-void kiln_cl_insert(kiln_arena *arena, kiln_text **place, const char *text)
+void kiln_cl_wrap(const char *macro, kiln_cl_token *first, kiln_cl_token *last)
 {
-    if (!*place)
-        *place = kiln_new(arena, 1, sizeof **place);
-    if (*place) {
-        (*place)->arena = arena;
-        kiln_text_add(*place, text);
-    }
-}
-
-void kiln_cl_wrap(kiln_arena *arena, const char *macro, kiln_cl_token *first, kiln_cl_token *last)
-{
-    kiln_cl_insert(arena, &first->before, kiln_format(arena, " %s(", macro));
+    kiln_text_format(&first->before, " %s(", macro);
     last->closers++;
 }

@@ -2,21 +2,12 @@
 #ifndef KILN_OPENCL_TOKENS_H
 #define KILN_OPENCL_TOKENS_H
 
-#include "base/text.h"
-
-typedef enum kiln_cl_kind {
-    KILN_CL_EDGE, /* before and after the code, each macro's body and each pragma */
-    KILN_CL_WORD,
-    KILN_CL_NUMBER,
-    KILN_CL_CHARACTER,
-    KILN_CL_STRING,
-    KILN_CL_SIGN
-} kiln_cl_kind;
+#include "source/lexer.h"
 
 typedef struct kiln_cl_token {
-    kiln_bytes text;   /* with continued lines joined */
+    const char *text;  /* with continued lines joined */
     kiln_bytes source; /* as written */
-    kiln_cl_kind kind;
+    kiln_token_kind kind;
     unsigned section; /* tokens of one section have no #if, #else or #endif between them */
     unsigned ifs;     /* how many #if, #ifdef and #ifndef come before it */
     struct kiln_cl_token *partner; /* of a bracket that has one */
@@ -27,15 +18,15 @@ typedef struct kiln_cl_token {
 
     bool is_blanked;
     unsigned closers; /* parentheses to close, after `after` */
-    kiln_text *before;
-    kiln_text *after;
+    kiln_text before;
+    kiln_text after;
 } kiln_cl_token;
 
-/* Starts and ends with an edge, so every other token has two neighbours. */
+/* An empty KILN_TOKEN_END lies before and after the code, each macro's body and each pragma, so
+ * every other token has two neighbours. */
 typedef KILN_LIST(kiln_cl_token) kiln_cl_tokens;
 
 typedef struct kiln_cl_source {
-    kiln_bytes text;
     kiln_cl_tokens code;
     kiln_cl_tokens directives; /* bodies of #define, and whole #pragma lines */
 } kiln_cl_source;
@@ -65,10 +56,8 @@ kiln_cl_token *kiln_cl_previous_word(kiln_cl_token *at);
 /* The tokens from `first` to `last`, on one line. */
 const char *kiln_cl_spell(kiln_arena *arena, const kiln_cl_token *first, const kiln_cl_token *last);
 
-/* Appends to a token's `before` or `after`. */
-void kiln_cl_insert(kiln_arena *arena, kiln_text **place, const char *text);
 /* Makes the tokens from `first` to `last` the arguments of a macro. */
-void kiln_cl_wrap(kiln_arena *arena, const char *macro, kiln_cl_token *first, kiln_cl_token *last);
+void kiln_cl_wrap(const char *macro, kiln_cl_token *first, kiln_cl_token *last);
 
 /* The rest rewrites declarations for the macros in cl/clkiln/opencl_as_cuda/keywords.h. */
 
