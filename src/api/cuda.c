@@ -53,7 +53,7 @@ clkiln_cuda_module clkiln_cuda_load(clkiln *kiln, clkiln_cuda_context context, c
     kiln_bytes image = {0};
     clkiln_cuda_module module = NULL;
     if (cuda && read_image(path, &arena, &image, error))
-        kiln_module_load(cuda, context, image, &module, error);
+        module = kiln_module_load(cuda, context, image, error);
     kiln_arena_free(&arena);
     return module;
 }
@@ -65,7 +65,8 @@ clkiln_status clkiln_cuda_unload(clkiln *kiln, clkiln_cuda_context context,
     if (!module)
         return CLKILN_OK;
     const kiln_cuda *cuda = kiln_cuda_of(kiln, error);
-    return kiln_status_of(cuda && kiln_module_unload(cuda, context, module, error), error);
+    return kiln_status_of(cuda && KILN_CUDA_CALL_IN(cuda, context, error, cuModuleUnload, module),
+                          error);
 }
 
 /* Without a report, it has to ask the driver which symbols the module has. */
@@ -124,6 +125,6 @@ clkiln_cuda_function clkiln_cuda_kernel(clkiln *kiln, clkiln_cuda_context contex
     kiln_arena arena = {0};
     clkiln_cuda_function function = find_kernel(cuda, module, report, name, &arena, error);
     kiln_arena_free(&arena);
-    kiln_cuda_leave(cuda);
+    kiln_cuda_leave(cuda, true);
     return function;
 }

@@ -42,15 +42,10 @@ bool kiln_select(const kiln_candidate *candidates, size_t count, kiln_setting ch
         *chosen = 0;
     if (*chosen < count)
         return true;
-    if (!is_named)
-        return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "there is no %s", noun);
-    kiln_arena arena = {0};
-    kiln_text list = {.arena = &arena};
-    for (size_t i = 0; i < count; i++)
-        kiln_text_format(&list, "\n  %zu: %s", i, candidates[i].name);
-    kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "no %s matches %s%s\"%s\"; there %s:%s", noun,
+    kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "no %s matches %s%s\"%s\"; there %s:", noun,
               choice.variable ? choice.variable : "", choice.variable ? "=" : "", choice.value,
-              count == 1 ? "is" : "are", count ? kiln_text_bytes(&list).data : " none");
-    kiln_arena_free(&arena);
+              count == 1 ? "is" : "are");
+    for (size_t i = 0; i < count; i++)
+        kiln_error_append(error, "\n  %zu: %s", i, candidates[i].name);
     return false;
 }

@@ -13,7 +13,8 @@ typedef struct kiln_candidate {
 } kiln_candidate;
 
 /* `choice.value` is an index, a type or part of a name; NULL takes the first GPU, else the first.
- * `noun` is "device" or "platform". On failure the message lists the candidates. */
+ * `noun` is "device" or "platform". `count` is not 0. On failure the message lists the candidates.
+ */
 bool kiln_select(const kiln_candidate *candidates, size_t count, kiln_setting choice,
                  const char *noun, size_t *chosen, clkiln_error *error);
 

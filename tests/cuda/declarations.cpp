@@ -5,6 +5,7 @@
 #include <nvrtc.h>
 
 extern "C" {
+#include "../fake_cuda/constants.h"
 #include "runtime/cuda/driver.h"
 #include "compiler/nvrtc/nvrtc.h"
 }
@@ -35,6 +36,7 @@ template <class Result, class... Parameters> struct plain<Result(Parameters...)>
     static_assert(std::string_view(SPELLING(name)) == #name #suffix, #name);
 
 KILN_CUDA_CONSTANTS(SAME_CONSTANT)
+FAKE_CUDA_CONSTANTS(SAME_CONSTANT)
 KILN_CUDA_CALLS(SAME_CALL)
 KILN_CUDA_NEWER_CALLS(SAME_CALL)
 KILN_NVRTC_CONSTANTS(SAME_CONSTANT)

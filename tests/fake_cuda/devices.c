@@ -105,7 +105,7 @@ int cuGetErrorName(int result, const char **name)
     static const struct {
         const char *name;
         int value;
-    } constants[] = {KILN_CUDA_CONSTANTS(CONSTANT)};
+    } constants[] = {KILN_CUDA_CONSTANTS(CONSTANT) FAKE_CUDA_CONSTANTS(CONSTANT)};
     *name = NULL;
     for (size_t i = 0; i < KILN_COUNT(constants); i++)
         if (constants[i].value == result && strncmp(constants[i].name, "CUDA_", 5) == 0)

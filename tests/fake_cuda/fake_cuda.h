@@ -7,6 +7,7 @@
 #ifndef FAKE_CUDA_H
 #define FAKE_CUDA_H
 
+#include "constants.h"
 #include "runtime/cuda/driver.h"
 
 enum { FAKE_CUDA_GPUS = 4, FAKE_CUDA_ARGUMENTS = 16, FAKE_CUDA_ARGUMENT_SIZE = 64 };

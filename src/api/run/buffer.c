@@ -30,8 +30,7 @@ static clkiln_buffer *allocate(clkiln_queue *queue, size_t size, bool is_pinned,
         return NULL;
     buffer->owns_native = true;
     /* Drivers refuse 0 bytes, but an application may have empty arrays. */
-    return keep_if(queue->runner->memory->allocate(buffer, KILN_MAX(size, 1), is_pinned, error),
-                   buffer);
+    return keep_if(queue->runner->allocate(buffer, KILN_MAX(size, 1), is_pinned, error), buffer);
 }
 
 clkiln_buffer *clkiln_buffer_new(clkiln_queue *queue, size_t size, const void *data,
@@ -65,7 +64,7 @@ clkiln_buffer *clkiln_buffer_wrap(clkiln_queue *queue, void *native, size_t size
         return NULL;
     buffer->native = native;
     size_t available = 0;
-    const bool fits = queue->runner->memory->measure(buffer, &available, error) &&
+    const bool fits = queue->runner->measure(buffer, &available, error) &&
                       (size <= available ||
                        kiln_fail(error, CLKILN_ERROR_INPUT,
                                  "the memory to wrap has %zu bytes, not %zu", available, size));
@@ -111,7 +110,7 @@ static bool copy(const clkiln_queue *queue, kiln_place to, kiln_place from, size
     if (size == 0)
         return true;
     if (!to.host || !from.host)
-        return queue->runner->memory->copy(queue, to, from, size, error);
+        return queue->runner->copy(queue, to, from, size, error);
     if (!queue->runner->wait(queue, error))
         return false;
     memmove(to.host, from.host, size);
@@ -178,7 +177,7 @@ static bool zero(const clkiln_buffer *buffer, clkiln_error *error)
     if (buffer->size == 0)
         return true;
     if (!buffer->host)
-        return queue->runner->memory->zero(buffer, error);
+        return queue->runner->zero(buffer, error);
     if (!queue->runner->wait(queue, error))
         return false;
     memset(buffer->host, 0, buffer->size);
@@ -198,7 +197,7 @@ void clkiln_buffer_free(clkiln_buffer *buffer)
     const clkiln_queue *queue = buffer->queue;
     queue->runner->wait(queue, NULL);
     if (buffer->owns_native && buffer->native)
-        queue->runner->memory->release_buffer(buffer);
+        queue->runner->release_buffer(buffer);
     kiln_link_remove(&buffer->link);
     free(buffer);
 }

@@ -176,8 +176,8 @@ clkiln_status clkiln_launch(clkiln_function *function, const clkiln_grid *grid,
     if (!complete_grid(function, &launch, error) || !check_grid(function, &launch.grid, error) ||
         !check_arguments(function, &launch, error) || !check_local_size(function, &launch, error))
         return error->status;
-    const kiln_kernel_runner *kernels = function->program->queue->runner->kernels;
-    return kiln_status_of(grid->groups[0] == 0 || kernels->launch(function, &launch, error), error);
+    const kiln_runner *runner = function->program->queue->runner;
+    return kiln_status_of(grid->groups[0] == 0 || runner->launch(function, &launch, error), error);
 }
 
 size_t clkiln_function_group_size(const clkiln_function *function)

@@ -39,7 +39,7 @@ static clkiln_program *add_built(clkiln_queue *queue, void *native, const clkiln
             return program;
     }
     clkiln_program_free(program);
-    queue->runner->kernels->release_program(queue, native);
+    queue->runner->release_program(queue, native);
     return NULL;
 }
 
@@ -92,7 +92,7 @@ static clkiln_function *add_function(clkiln_program *program, const char *name, 
     kiln_arena *arena = &program->arena;
     const kiln_runner *runner = program->queue->runner;
     clkiln_function found = {.program = program, .name = name};
-    if (runner->kernels->find_function(&found, error)) {
+    if (runner->find_function(&found, error)) {
         found.name = kiln_copy(arena, name);
         clkiln_function *function = kiln_alloc(arena, sizeof *function);
         kiln_map_set(arena, &program->functions_by_name, kiln_bytes_of(found.name), function);
@@ -103,8 +103,8 @@ static clkiln_function *add_function(clkiln_program *program, const char *name, 
             return function;
         }
     }
-    if (found.native)
-        runner->kernels->release_function(&found);
+    if (found.native && runner->release_function)
+        runner->release_function(&found);
     return NULL;
 }
 
@@ -125,9 +125,10 @@ void clkiln_program_free(clkiln_program *program)
     const clkiln_queue *queue = program->queue;
     queue->runner->wait(queue, NULL);
     for (clkiln_function *function = program->functions; function; function = function->next)
-        queue->runner->kernels->release_function(function);
+        if (queue->runner->release_function)
+            queue->runner->release_function(function);
     if (program->owns_native)
-        queue->runner->kernels->release_program(queue, program->native);
+        queue->runner->release_program(queue, program->native);
     kiln_link_remove(&program->link);
     kiln_arena_free(&program->arena);
     free(program);

@@ -111,28 +111,8 @@ typedef struct kiln_launch {
     size_t arg_count;
 } kiln_launch;
 
-/* A function in these tables that fails may leave its object half made. The matching release
- * function then cleans up. */
-typedef struct kiln_kernel_runner {
-    void (*release_program)(const clkiln_queue *queue, void *native);
-    /* Fills the members from `native` on. A missing kernel is CLKILN_ERROR_NOT_FOUND. */
-    bool (*find_function)(clkiln_function *function, clkiln_error *error);
-    void (*release_function)(clkiln_function *function);
-    bool (*launch)(clkiln_function *function, const kiln_launch *launch, clkiln_error *error);
-} kiln_kernel_runner;
-
-/* A `size` is never 0. */
-typedef struct kiln_memory_runner {
-    bool (*allocate)(clkiln_buffer *buffer, size_t size, bool is_pinned, clkiln_error *error);
-    /* Finds the size of memory that the caller has allocated. */
-    bool (*measure)(const clkiln_buffer *buffer, size_t *size, clkiln_error *error);
-    void (*release_buffer)(clkiln_buffer *buffer);
-    bool (*zero)(const clkiln_buffer *buffer, clkiln_error *error);
-    /* Enqueues the copy, and does not wait. At most one end is on the host. */
-    bool (*copy)(const clkiln_queue *queue, kiln_place to, kiln_place from, size_t size,
-                 clkiln_error *error);
-} kiln_memory_runner;
-
+/* A function that fails may leave its object half made. The matching release function then cleans
+ * up. */
 struct kiln_runner {
     size_t (*count_devices)(clkiln *kiln, clkiln_error *error);
     /* These two set the queue's target, with a context of its own. */
@@ -143,8 +123,21 @@ struct kiln_runner {
     bool (*wait)(const clkiln_queue *queue, clkiln_error *error);
     void (*close)(clkiln_queue *queue);
 
-    const kiln_kernel_runner *kernels;
-    const kiln_memory_runner *memory;
+    void (*release_program)(const clkiln_queue *queue, void *native);
+    /* Fills the members from `native` on. A missing kernel is CLKILN_ERROR_NOT_FOUND. */
+    bool (*find_function)(clkiln_function *function, clkiln_error *error);
+    void (*release_function)(clkiln_function *function); /* NULL if it goes with its program */
+    bool (*launch)(clkiln_function *function, const kiln_launch *launch, clkiln_error *error);
+
+    /* A `size` is never 0. */
+    bool (*allocate)(clkiln_buffer *buffer, size_t size, bool is_pinned, clkiln_error *error);
+    /* Finds the size of memory that the caller has allocated. */
+    bool (*measure)(const clkiln_buffer *buffer, size_t *size, clkiln_error *error);
+    void (*release_buffer)(clkiln_buffer *buffer);
+    bool (*zero)(const clkiln_buffer *buffer, clkiln_error *error);
+    /* Enqueues the copy, and does not wait. At most one end is on the host. */
+    bool (*copy)(const clkiln_queue *queue, kiln_place to, kiln_place from, size_t size,
+                 clkiln_error *error);
 };
 
 extern const kiln_runner kiln_opencl_runner;

@@ -52,7 +52,7 @@ bool kiln_cuda_capability(const kiln_cuda *cuda, int device, int *capability, cl
     return true;
 }
 
-bool kiln_cuda_resolve(const kiln_cuda *cuda, clkiln_cuda_context *context, clkiln_error *error)
+static bool resolve(const kiln_cuda *cuda, clkiln_cuda_context *context, clkiln_error *error)
 {
     if (!*context && !KILN_CUDA_CALL(cuda, error, cuCtxGetCurrent, context))
         return false;
@@ -63,13 +63,20 @@ bool kiln_cuda_resolve(const kiln_cuda *cuda, clkiln_cuda_context *context, clki
 
 bool kiln_cuda_enter(const kiln_cuda *cuda, clkiln_cuda_context context, clkiln_error *error)
 {
-    return kiln_cuda_resolve(cuda, &context, error) &&
-           KILN_CUDA_CALL(cuda, error, cuCtxPushCurrent, context);
+    return resolve(cuda, &context, error) && KILN_CUDA_CALL(cuda, error, cuCtxPushCurrent, context);
 }
 
-void kiln_cuda_leave(const kiln_cuda *cuda)
+bool kiln_cuda_leave(const kiln_cuda *cuda, bool result)
 {
     /* This undoes a push that succeeded, so it fails only once the driver is shutting down. */
     clkiln_cuda_context popped;
     (void)cuda->cuCtxPopCurrent(&popped);
+    return result;
+}
+
+bool kiln_cuda_find_gpu(const kiln_cuda *cuda, clkiln_cuda_context *context, int *gpu,
+                        clkiln_error *error)
+{
+    return resolve(cuda, context, error) &&
+           KILN_CUDA_CALL_IN(cuda, *context, error, cuCtxGetDevice, gpu);
 }

@@ -13,18 +13,11 @@ typedef unsigned long long kiln_cuda_address;
 #define KILN_CUDA_CONSTANTS(X)                                                                     \
     X(CUDA_SUCCESS, 0)                                                                             \
     X(CUDA_ERROR_INVALID_VALUE, 1)                                                                 \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                 \
-    X(CUDA_ERROR_NO_DEVICE, 100)                                                                   \
-    X(CUDA_ERROR_INVALID_DEVICE, 101)                                                              \
     X(CUDA_ERROR_INVALID_IMAGE, 200)                                                               \
-    X(CUDA_ERROR_INVALID_CONTEXT, 201)                                                             \
     X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                                           \
     X(CUDA_ERROR_INVALID_PTX, 218)                                                                 \
     X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                     \
-    X(CUDA_ERROR_INVALID_HANDLE, 400)                                                              \
     X(CUDA_ERROR_NOT_FOUND, 500)                                                                   \
-    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                             \
-    X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                      \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3)                                                      \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 4)                                                      \
@@ -33,7 +26,6 @@ typedef unsigned long long kiln_cuda_address;
     X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                                       \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)                                          \
     X(CU_DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                                           \
-    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                            \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                            \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                   \
@@ -42,8 +34,7 @@ typedef unsigned long long kiln_cuda_address;
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                          \
     X(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                  \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                       \
-    X(CU_STREAM_DEFAULT, 0)                                                                        \
-    X(CU_STREAM_NON_BLOCKING, 1)
+    X(CU_STREAM_DEFAULT, 0)
 
 enum {
 #define KILN_CUDA_CONSTANT(name, value) KILN_##name = (value),
@@ -138,12 +129,18 @@ bool kiln_cuda_check(const kiln_cuda *cuda, const char *call, int result, clkiln
 /* 90 for a GPU of compute capability 9.0. */
 bool kiln_cuda_capability(const kiln_cuda *cuda, int device, int *capability, clkiln_error *error);
 
-/* Replaces NULL by the calling thread's current context, and fails if there is none. */
-bool kiln_cuda_resolve(const kiln_cuda *cuda, clkiln_cuda_context *context, clkiln_error *error);
-
 /* Makes a context (NULL: the current one) current until kiln_cuda_leave(). Call that only if this
- * succeeds. */
+ * succeeds; it returns its `result`. */
 bool kiln_cuda_enter(const kiln_cuda *cuda, clkiln_cuda_context context, clkiln_error *error);
-void kiln_cuda_leave(const kiln_cuda *cuda);
+bool kiln_cuda_leave(const kiln_cuda *cuda, bool result);
+
+/* KILN_CUDA_CALL() in a context. */
+#define KILN_CUDA_CALL_IN(cuda, context, error, ...)                                               \
+    (kiln_cuda_enter((cuda), (context), (error)) &&                                                \
+     kiln_cuda_leave((cuda), KILN_CUDA_CALL((cuda), (error), __VA_ARGS__)))
+
+/* Finds a context's GPU. A NULL context is replaced by the calling thread's current one. */
+bool kiln_cuda_find_gpu(const kiln_cuda *cuda, clkiln_cuda_context *context, int *gpu,
+                        clkiln_error *error);
 
 #endif

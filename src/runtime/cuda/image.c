@@ -124,33 +124,20 @@ static void explain_refusal(const kiln_cuda *cuda, int result, clkiln_error *err
         capability, version / 1000, version % 1000 / 10);
 }
 
-bool kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context, kiln_bytes image,
-                      clkiln_cuda_module *module, clkiln_error *error)
+clkiln_cuda_module kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context,
+                                    kiln_bytes image, clkiln_error *error)
 {
     char log[1024] = "";
     int options[] = {KILN_CU_JIT_ERROR_LOG_BUFFER, KILN_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)(sizeof log - 1)};
     if (!kiln_cuda_enter(cuda, context, error))
-        return false;
+        return NULL;
+    clkiln_cuda_module module = NULL;
     const int result =
-        cuda->cuModuleLoadDataEx(module, image.data, KILN_COUNT(options), options, values);
+        cuda->cuModuleLoadDataEx(&module, image.data, KILN_COUNT(options), options, values);
     const bool is_loaded = kiln_cuda_check(cuda, "cuModuleLoadDataEx", result, error);
-    if (!is_loaded) {
-        *module = NULL;
-        explain_refusal(cuda, result, error);
-        if (*log)
-            kiln_error_append(error, ": %s", log);
-    }
-    kiln_cuda_leave(cuda);
-    return is_loaded;
-}
-
-bool kiln_module_unload(const kiln_cuda *cuda, clkiln_cuda_context context,
-                        clkiln_cuda_module module, clkiln_error *error)
-{
-    if (!kiln_cuda_enter(cuda, context, error))
-        return false;
-    const bool is_unloaded = KILN_CUDA_CALL(cuda, error, cuModuleUnload, module);
-    kiln_cuda_leave(cuda);
-    return is_unloaded;
+    explain_refusal(cuda, result, error);
+    if (!is_loaded && *log)
+        kiln_error_append(error, ": %s", log);
+    return kiln_cuda_leave(cuda, is_loaded) ? module : NULL;
 }

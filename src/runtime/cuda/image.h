@@ -9,10 +9,8 @@
  * must not reach it. Drops a text's byte order mark. `name` is for messages. */
 bool kiln_image_check(kiln_bytes *image, const char *name, clkiln_error *error);
 
-/* A NUL must follow `image`. */
-bool kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context, kiln_bytes image,
-                      clkiln_cuda_module *module, clkiln_error *error);
-bool kiln_module_unload(const kiln_cuda *cuda, clkiln_cuda_context context,
-                        clkiln_cuda_module module, clkiln_error *error);
+/* A NUL must follow `image`. Returns NULL on failure. */
+clkiln_cuda_module kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context,
+                                    kiln_bytes image, clkiln_error *error);
 
 #endif

@@ -67,15 +67,12 @@ static bool bind(void *state, clkiln_target *target, clkiln_error *error)
     }
     const kiln_cuda *cuda = kiln_cuda_state_driver(state, error);
     clkiln_cuda_context context = target->context;
-    if (!cuda || !kiln_cuda_resolve(cuda, &context, error) ||
-        !kiln_cuda_enter(cuda, context, error))
-        return false;
     int gpu = 0;
-    const bool is_known = KILN_CUDA_CALL(cuda, error, cuCtxGetDevice, &gpu);
-    kiln_cuda_leave(cuda);
+    if (!cuda || !kiln_cuda_find_gpu(cuda, &context, &gpu, error))
+        return false;
     target->context = context;
     target->device = as_native(gpu);
-    return is_known;
+    return true;
 }
 
 static bool describe_gpu(kiln_device *device, kiln_arch *arch, clkiln_error *error)
@@ -157,11 +154,8 @@ static bool load(const kiln_device *device, void *context, const kiln_strings *o
 {
     (void)options;
     const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, error);
-    clkiln_cuda_module module = NULL;
-    if (!cuda || !kiln_module_load(cuda, context, artifact->binary, &module, error))
-        return false;
-    *program = module;
-    return true;
+    *program = cuda ? kiln_module_load(cuda, context, artifact->binary, error) : NULL;
+    return *program != NULL;
 }
 
 static bool is_rejection(int driver_code)
@@ -176,7 +170,7 @@ static void release(const kiln_device *device, void *context, void *program)
 {
     const kiln_cuda *cuda = kiln_cuda_state_driver(device->driver, NULL);
     if (cuda)
-        kiln_module_unload(cuda, context, program, NULL);
+        (void)KILN_CUDA_CALL_IN(cuda, context, NULL, cuModuleUnload, program);
 }
 
 const kiln_runtime kiln_cuda_runtime = {
