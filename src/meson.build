@@ -26,10 +26,9 @@ endforeach
 library_sources += files(
   'mpi/client.c',
   'mpi/collective.c',
+  'mpi/contents.c',
   'mpi/folders.c',
   'mpi/message.c',
-  'mpi/outcome.c',
-  'mpi/request.c',
   'mpi/root.c',
 )
 

@@ -1,5 +1,6 @@
-# The clkiln command uses these too.
-command_base_sources = files('arena.c', 'error.c', 'paths.c', 'text.c')
+# libclkiln-mpi uses the first too, and the clkiln command all of these.
+error_source = files('error.c')
+command_base_sources = error_source + files('arena.c', 'paths.c', 'text.c')
 
 library_sources += command_base_sources + files(
   'driver_variables.c',

@@ -84,9 +84,12 @@ static void agree(kiln_transport *transport, kiln_job *job)
 void kiln_client_conclude(kiln_client *client)
 {
     kiln_job *job = client->job;
-    kiln_mpi_broadcast(client->transport, &client->outcome, &job->scratch);
-    if (client->transport->rank_in_group != 0)
+    if (client->transport->rank_in_group == 0) {
+        kiln_mpi_put(client->transport, KILN_BROADCAST, 0, &client->outcome);
+    } else {
+        client->outcome = kiln_mpi_take(client->transport, KILN_BROADCAST, 0, &job->scratch);
         take_outcome(job, &client->outcome);
+    }
     kiln_job_make_program(job);
     agree(client->transport, job);
     /* Only the root rank has the cache. */

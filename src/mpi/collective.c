@@ -106,12 +106,12 @@ static void lead(kiln_client *client)
 {
     kiln_transport *transport = client->transport;
     kiln_mpi_message answer = client->request;
-    kiln_mpi_send(transport, KILN_ROOT_RANK, &answer);
+    kiln_mpi_put(transport, KILN_SEND, KILN_ROOT_RANK, &answer);
     while (answer.kind != KILN_MPI_DONE) {
         const kiln_mpi_message message =
-            kiln_mpi_receive(transport, KILN_ROOT_RANK, &client->job->scratch);
+            kiln_mpi_take(transport, KILN_RECEIVE, KILN_ROOT_RANK, &client->job->scratch);
         answer = kiln_client_answer(client, &message);
-        kiln_mpi_send(transport, KILN_ROOT_RANK, &answer);
+        kiln_mpi_put(transport, KILN_SEND, KILN_ROOT_RANK, &answer);
     }
 }
 

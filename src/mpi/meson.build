@@ -24,7 +24,7 @@ mpi_libraries = build_target(
   install_rpath: '$ORIGIN',
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
-  objects: clock_objects,
+  objects: [internal_library.extract_objects(error_source), mpi_os_objects],
   kwargs: library_settings,
 )
 clkiln_mpi_dep = declare_dependency(

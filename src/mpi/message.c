@@ -65,8 +65,8 @@ static void move_body(kiln_transport *transport, kiln_move move, int peer, char 
     }
 }
 
-static void put(kiln_transport *transport, kiln_move move, int peer,
-                const kiln_mpi_message *message)
+void kiln_mpi_put(kiln_transport *transport, kiln_move move, int peer,
+                  const kiln_mpi_message *message)
 {
     envelope outside = {(int32_t)message->kind, (int32_t)message->loss, message->lost_on,
                         (int32_t)message->body.size};
@@ -74,7 +74,8 @@ static void put(kiln_transport *transport, kiln_move move, int peer,
     move_body(transport, move, peer, (char *)message->body.data, outside.size);
 }
 
-static kiln_mpi_message take(kiln_transport *transport, kiln_move move, int peer, kiln_arena *arena)
+kiln_mpi_message kiln_mpi_take(kiln_transport *transport, kiln_move move, int peer,
+                               kiln_arena *arena)
 {
     envelope outside = {0};
     transport->move(transport, move, peer, &outside, sizeof outside);
@@ -88,41 +89,4 @@ static kiln_mpi_message take(kiln_transport *transport, kiln_move move, int peer
         return (kiln_mpi_message){kind, CLKILN_ERROR_MEMORY, transport->rank, {0}};
     return (kiln_mpi_message){
         kind, (clkiln_status)outside.loss, outside.lost_on, {body, (size_t)outside.size}};
-}
-
-void kiln_mpi_send(kiln_transport *transport, int rank, const kiln_mpi_message *message)
-{
-    put(transport, KILN_SEND, rank, message);
-}
-
-kiln_mpi_message kiln_mpi_receive(kiln_transport *transport, int rank, kiln_arena *arena)
-{
-    return take(transport, KILN_RECEIVE, rank, arena);
-}
-
-void kiln_mpi_broadcast(kiln_transport *transport, kiln_mpi_message *message, kiln_arena *arena)
-{
-    if (transport->rank_in_group == 0)
-        put(transport, KILN_BROADCAST, 0, message);
-    else
-        *message = take(transport, KILN_BROADCAST, 0, arena);
-}
-
-void kiln_put_file(kiln_text *out, clkiln_file file)
-{
-    kiln_put_string(out, file.name);
-    kiln_put_optional(out, file.same_as);
-    kiln_put_number(out, file.text != NULL);
-    if (file.text)
-        kiln_put_bytes(out, (kiln_bytes){file.text, file.length});
-}
-
-clkiln_file kiln_get_file(kiln_reader *in)
-{
-    clkiln_file file = {.name = kiln_get_string(in)};
-    file.same_as = kiln_get_optional(in);
-    const kiln_bytes text = kiln_get_below(in, 2) ? kiln_get_bytes(in) : (kiln_bytes){0};
-    file.text = text.data;
-    file.length = text.size;
-    return file;
 }

@@ -33,10 +33,11 @@ bool kiln_mpi_begin_reading(const kiln_mpi_message *message, kiln_reader *in, cl
 /* Whether what was read into `arena` can be used. */
 bool kiln_mpi_end_reading(const kiln_reader *in, const kiln_arena *arena, clkiln_error *error);
 
-void kiln_mpi_send(kiln_transport *transport, int rank, const kiln_mpi_message *message);
-kiln_mpi_message kiln_mpi_receive(kiln_transport *transport, int rank, kiln_arena *arena);
-/* From the group's leader to the rest, whose `message` is replaced. */
-void kiln_mpi_broadcast(kiln_transport *transport, kiln_mpi_message *message, kiln_arena *arena);
+/* The two ends of a send, or of a broadcast in a group. `peer` is as for the transport's move(). */
+void kiln_mpi_put(kiln_transport *transport, kiln_move move, int peer,
+                  const kiln_mpi_message *message);
+kiln_mpi_message kiln_mpi_take(kiln_transport *transport, kiln_move move, int peer,
+                               kiln_arena *arena);
 
 /* A request holds a client's recipe. Ranks that want the same program must write equal bytes. What
  * is read points into the input. */
@@ -47,8 +48,5 @@ void kiln_get_request(kiln_reader *in, kiln_job *job);
  * copied; the artifact and the task point into the input. */
 void kiln_put_outcome(kiln_text *out, kiln_job *job);
 void kiln_get_outcome(kiln_reader *in, kiln_job *job);
-
-void kiln_put_file(kiln_text *out, clkiln_file file);
-clkiln_file kiln_get_file(kiln_reader *in);
 
 #endif

@@ -1,6 +1,7 @@
 /* The functions of <clkiln/mpi.h>, and the transport that they give libclkiln. */
 #include <clkiln/mpi.h>
 
+#include "base/error.h"
 #include "mpi/transport.h"
 #include "os/clock.h"
 
@@ -15,13 +16,6 @@ static bool is_sound(const kiln_transport *transport)
     return transport->trouble.status == CLKILN_OK;
 }
 
-static bool refuse(kiln_transport *transport, const char *message)
-{
-    transport->trouble.status = CLKILN_ERROR_INPUT;
-    snprintf(transport->trouble.message, sizeof transport->trouble.message, "%s", message);
-    return false;
-}
-
 /* A code comes back only if the caller's error handler returns. */
 static bool check(kiln_transport *transport, const char *call, int code)
 {
@@ -30,9 +24,8 @@ static bool check(kiln_transport *transport, const char *call, int code)
     char text[MPI_MAX_ERROR_STRING] = "";
     int length = 0;
     MPI_Error_string(code, text, &length);
-    transport->trouble = (clkiln_error){.status = CLKILN_ERROR_SYSTEM, .driver_code = code};
-    snprintf(transport->trouble.message, sizeof transport->trouble.message, "%s failed: %s", call,
-             text);
+    kiln_fail(&transport->trouble, CLKILN_ERROR_SYSTEM, "%s failed: %s", call, text);
+    transport->trouble.driver_code = code;
     return false;
 }
 
@@ -109,13 +102,15 @@ static bool can_use(kiln_transport *transport, MPI_Comm comm)
     MPI_Initialized(&has_started);
     MPI_Finalized(&has_ended);
     if (!has_started || has_ended)
-        return refuse(transport, "MPI is not running; build between MPI_Init() and MPI_Finalize()");
+        return kiln_fail(&transport->trouble, CLKILN_ERROR_INPUT,
+                         "MPI is not running; build between MPI_Init() and MPI_Finalize()");
     if (comm == MPI_COMM_NULL)
-        return refuse(transport, "the communicator is MPI_COMM_NULL");
+        return kiln_fail(&transport->trouble, CLKILN_ERROR_INPUT,
+                         "the communicator is MPI_COMM_NULL");
     return CALL(transport, MPI_Comm_test_inter, comm, &is_inter) &&
            (!is_inter ||
-            refuse(transport,
-                   "the communicator is an intercommunicator; use MPI_Intercomm_merge()"));
+            kiln_fail(&transport->trouble, CLKILN_ERROR_INPUT,
+                      "the communicator is an intercommunicator; use MPI_Intercomm_merge()"));
 }
 
 static void open_transport(mpi_transport *own, MPI_Comm comm)

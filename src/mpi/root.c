@@ -28,7 +28,7 @@ static void send_to_leader(const kiln_group *group)
         return;
     kiln_arena arena = {0};
     const kiln_mpi_message message = write_message(group, &arena);
-    kiln_mpi_send(group->root_client->transport, group->leader, &message);
+    kiln_mpi_put(group->root_client->transport, KILN_SEND, group->leader, &message);
     kiln_arena_free(&arena);
 }
 
@@ -41,7 +41,7 @@ static bool await_leader(kiln_group *group, kiln_reader *reply)
         const kiln_mpi_message message = write_message(group, &own->job->scratch);
         answer = kiln_client_answer(own, &message);
     } else {
-        answer = kiln_mpi_receive(own->transport, group->leader, &group->job->scratch);
+        answer = kiln_mpi_take(own->transport, KILN_RECEIVE, group->leader, &group->job->scratch);
     }
     group->is_closed = answer.kind == KILN_MPI_DONE;
     if (group->is_closed)
@@ -78,15 +78,12 @@ static void await_load(kiln_group *group)
         kiln_job_refuse(job, &refusal, is_rejected);
 }
 
-/* Equal for jobs that one compile can serve. */
-static kiln_bytes likeness_of(const kiln_job *job, kiln_arena *arena)
+static bool can_share_compile(const kiln_job *job, const kiln_job *other)
 {
-    kiln_text likeness = {.arena = arena};
-    kiln_put_hash(&likeness, job->key);
-    kiln_put_number(&likeness, job->machine.caching);
-    kiln_put_number(&likeness, job->recipe.must_store);
-    kiln_put_real(&likeness, job->recipe.timeout);
-    return kiln_text_bytes(&likeness);
+    return kiln_hash_equal(job->key, other->key) &&
+           job->machine.caching == other->machine.caching &&
+           job->recipe.must_store == other->recipe.must_store &&
+           job->recipe.timeout == other->recipe.timeout;
 }
 
 static void copy_result(kiln_job *job, const kiln_job *compiled)
@@ -102,27 +99,15 @@ static void copy_result(kiln_job *job, const kiln_job *compiled)
     kiln_machine_enter(&job->machine, KILN_DONE);
 }
 
-/* Different recipes can have one key, and only one of them got the lock. Without memory for this,
- * the others take the lock themselves later. */
-static void share_compiles(const kiln_group *groups, size_t count)
+/* Different recipes can have one key, and only one of them got the lock. */
+static void share_compile(const kiln_job *compiled, const kiln_group *groups, size_t count)
 {
-    kiln_arena arena = {0};
-    kiln_map compiled = {0};
     for (size_t i = 0; i < count; i++) {
         kiln_job *job = groups[i].job;
-        if (groups[i].state == KILN_MISSED && job->phase == KILN_KEYED &&
-            job->machine.state == KILN_DONE)
-            kiln_map_set(&arena, &compiled, likeness_of(job, &arena), job);
+        if (groups[i].state == KILN_LOCKING && job->phase == KILN_KEYED &&
+            can_share_compile(job, compiled))
+            copy_result(job, compiled);
     }
-    for (size_t i = 0; compiled.count && i < count; i++) {
-        kiln_job *job = groups[i].job;
-        const kiln_job *same = groups[i].state == KILN_LOCKING && job->phase == KILN_KEYED
-                                   ? kiln_map_get(&compiled, likeness_of(job, &arena))
-                                   : NULL;
-        if (same && !arena.failed)
-            copy_result(job, same);
-    }
-    kiln_arena_free(&arena);
 }
 
 /* All keys are made first, so that one group's compile does not delay another's probe. */
@@ -168,7 +153,10 @@ static size_t finish_round(kiln_group *groups, size_t count)
             groups[open++] = *group;
         }
     }
-    share_compiles(groups, open);
+    for (const kiln_group *group = groups; group < groups + open; group++)
+        if (group->state == KILN_MISSED && group->job->phase == KILN_KEYED &&
+            group->job->machine.state == KILN_DONE)
+            share_compile(group->job, groups, open);
     return open;
 }
 
@@ -192,7 +180,7 @@ static void read_request(kiln_group *group)
     const kiln_mpi_message request =
         group->leader == KILN_ROOT_RANK
             ? own->request
-            : kiln_mpi_receive(own->transport, group->leader, &job->arena);
+            : kiln_mpi_take(own->transport, KILN_RECEIVE, group->leader, &job->arena);
     kiln_reader in;
     if (!kiln_mpi_begin_reading(&request, &in, &job->report.error))
         return;

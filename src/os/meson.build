@@ -72,4 +72,4 @@ os_dep = declare_dependency(
   include_directories: private_include,
   link_with: os_library,
 )
-clock_objects = posix_library.extract_objects('posix/clock.c')
+mpi_os_objects = posix_library.extract_objects('posix/cause.c', 'posix/clock.c')
