@@ -39,6 +39,9 @@ typedef struct kiln_compiler {
 extern const kiln_compiler kiln_opencl_compiler;
 extern const kiln_compiler kiln_nvrtc_compiler;
 
+/* The options for a probe: it leaves out those that cannot change the code. */
+kiln_strings kiln_probe_options(const kiln_strings *options, kiln_arena *arena);
+
 /* Every compiler reads a built-in header after its -D options, but before the source and so before
  * clkiln's #define lines. This makes those lines act like -D. A macro that the header tests is also
  * passed as an option. One that the header defines moves from the lists to the prologue, inside an

@@ -124,6 +124,12 @@ bool kiln_is_neo(const clkiln_facts *facts)
     return facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type == CLKILN_DEVICE_GPU;
 }
 
+const char *kiln_binary_suffix(const char *binary)
+{
+    /* PTX starts with a comment. */
+    return kiln_starts_with(binary, "//") ? "ptx" : "bin";
+}
+
 /* Matches only a whole word, since "ARM" is also part of "Harmony". */
 static bool names_any(const char *text, const char *const *spellings)
 {

@@ -68,6 +68,9 @@ extern const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT]
 /* Whether it is a device of Intel's GPU driver, as opposed to its CPU runtime. */
 bool kiln_is_neo(const clkiln_facts *facts);
 
+/* The file name extension for a binary, which a NUL must follow. */
+const char *kiln_binary_suffix(const char *binary);
+
 clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id);
 clkiln_implementation kiln_implementation_of(const char *platform_name,
                                              const char *platform_version);

@@ -5,8 +5,6 @@
 #include "source/lexer.h"
 #include "source/stage.h"
 
-#include <string.h>
-
 /* The program's name made safe for a file, and enough of the key to tell variants apart. */
 static const char *stem_for(kiln_job *job)
 {
@@ -38,12 +36,6 @@ static bool write_source(kiln_job *job, const char *stem, kiln_unit *unit)
            write_part(job, stem, "cl", unit->source);
 }
 
-static const char *suffix_for(kiln_bytes binary)
-{
-    /* PTX starts with a comment. */
-    return binary.size > 2 && memcmp(binary.data, "//", 2) == 0 ? "ptx" : "bin";
-}
-
 void kiln_job_dump(kiln_job *job)
 {
     const char *stem = stem_for(job);
@@ -55,7 +47,7 @@ void kiln_job_dump(kiln_job *job)
                    kiln_bytes_of(kiln_format(&job->scratch, "%s\n",
                                              kiln_options_join(&job->scratch, &unit.options)))) &&
         write_part(job, stem, "log", kiln_bytes_of(job->report.log)) &&
-        (!binary.size || write_part(job, stem, suffix_for(binary), binary))) {
+        (!binary.size || write_part(job, stem, kiln_binary_suffix(binary.data), binary))) {
         kiln_log(&job->kiln->logger, CLKILN_LOG_INFO, "%s: dumped to %s.*", job->report.name, stem);
         return;
     }

@@ -108,7 +108,7 @@ static void start_machine(kiln_job *job, kiln_artifact_kind kind, kiln_hash key,
 
 static void start_probe(kiln_job *job)
 {
-    const kiln_strings options = kiln_recipe_probe_options(&job->recipe, &job->scratch);
+    const kiln_strings options = kiln_probe_options(&job->recipe.setup.options, &job->scratch);
     kiln_text ingredients = {.arena = &job->scratch};
     kiln_key_add_device(&ingredients, &job->recipe.identity);
     kiln_key_add_strings(&ingredients, "the options", &options);

@@ -41,8 +41,6 @@ void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *a
 bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot *snapshot);
 
 const kiln_implementation *kiln_recipe_driver(const kiln_recipe *recipe);
-/* Leaves out the options that cannot change the code. */
-kiln_strings kiln_recipe_probe_options(const kiln_recipe *recipe, kiln_arena *arena);
 
 /* Reads the files. `arena` and `error` stay in use as long as the snapshot does. */
 bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapshot,

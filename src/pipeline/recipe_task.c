@@ -39,19 +39,6 @@ bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot 
     return false;
 }
 
-kiln_strings kiln_recipe_probe_options(const kiln_recipe *recipe, kiln_arena *arena)
-{
-    static const char *const harmless[] = {
-        "-w", "-Werror", "-Wall", "-Wno-", "-cl-nv-verbose", "-save-temps", "-cl-kernel-arg-info",
-        NULL};
-    const kiln_strings *options = &recipe->setup.options;
-    kiln_strings kept = {0};
-    for (size_t i = 0; i < options->count; i++)
-        if (!kiln_starts_with_any(options->items[i], harmless))
-            kiln_strings_add(arena, &kept, options->items[i]);
-    return kept;
-}
-
 kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapshot *snapshot,
                                    kiln_arena *arena)
 {

@@ -40,6 +40,18 @@ static const char *what_needs_source(const kiln_settings *settings, const kiln_s
     return NULL;
 }
 
+kiln_strings kiln_probe_options(const kiln_strings *options, kiln_arena *arena)
+{
+    static const char *const harmless[] = {
+        "-w", "-Werror", "-Wall", "-Wno-", "-cl-nv-verbose", "-save-temps", "-cl-kernel-arg-info",
+        NULL};
+    kiln_strings kept = {0};
+    for (size_t i = 0; i < options->count; i++)
+        if (!kiln_starts_with_any(options->items[i], harmless))
+            kiln_strings_add(arena, &kept, options->items[i]);
+    return kept;
+}
+
 bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                     kiln_compiler_setup *setup, clkiln_error *error)
 {
