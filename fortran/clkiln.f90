@@ -18,7 +18,7 @@ module clkiln
         enumerator :: CLKILN_PRECISION_NONE = 0, CLKILN_PRECISION_HALF = 16
         enumerator :: CLKILN_PRECISION_SINGLE = 32, CLKILN_PRECISION_DOUBLE = 64
         enumerator :: CLKILN_PRECISION_COMPLEX_SINGLE = 3232, CLKILN_PRECISION_COMPLEX_DOUBLE = 6464
-        enumerator :: CLKILN_ORIGIN_COMPILED = 0, CLKILN_ORIGIN_CACHE
+        enumerator :: CLKILN_ORIGIN_COMPILED = 0, CLKILN_ORIGIN_CACHE, CLKILN_ORIGIN_DRIVER
         enumerator :: CLKILN_NO_WORKERS = -1, CLKILN_C_HIGHEST = -1
         ! Fortran ignores case, so CLKILN_WARM would be the function clkiln_warm: flags get FLAG_.
         enumerator :: CLKILN_FLAG_ISOLATE = 1, CLKILN_FLAG_WARM = 2, CLKILN_FLAG_NO_CACHE = 4

@@ -4,7 +4,11 @@
 
 #include <clkiln/request.h>
 
-typedef enum clkiln_origin { CLKILN_ORIGIN_COMPILED, CLKILN_ORIGIN_CACHE } clkiln_origin;
+typedef enum clkiln_origin {
+    CLKILN_ORIGIN_COMPILED,
+    CLKILN_ORIGIN_CACHE,
+    CLKILN_ORIGIN_DRIVER /* only under `clkiln run`: the build was left to the driver */
+} clkiln_origin;
 
 typedef enum clkiln_severity {
     CLKILN_SEVERITY_ERROR,

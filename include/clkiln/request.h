@@ -38,7 +38,13 @@ typedef enum clkiln_flag {
     /* CUDA: do not define int32_t and similar types, because the project defines them. */
     CLKILN_NO_INTEGER_TYPES = 1 << 5,
     /* CUDA: leave out clkiln's header for OpenCL C, because the project has its own. */
-    CLKILN_NO_OPENCL_SHIM = 1 << 6
+    CLKILN_NO_OPENCL_SHIM = 1 << 6,
+    /* OpenCL: give `source` and `options` to the driver byte for byte, as `clkiln run` does, and
+     * share its cache entries. No setting of the handle shapes the program, and `file` is only a
+     * name. The driver finds the includes on disk, unless `files` is not NULL. Then those are all
+     * the headers, named as in the report of an earlier build, and `root` is that report's. Other
+     * members that shape the source must be zero. A cached program may lack argument info. */
+    CLKILN_VERBATIM = 1 << 7
 } clkiln_flag;
 
 /* Zero selects the default for every member except `size`. The compiler gets clkiln's and the

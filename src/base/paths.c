@@ -84,3 +84,14 @@ const char *kiln_path_real(kiln_arena *arena, const char *path)
 {
     return kiln_take(arena, kiln_resolve_links(path));
 }
+
+void kiln_add_path_list(kiln_arena *arena, kiln_strings *paths, const char *list)
+{
+    while (list && *list) {
+        const kiln_bytes path = {list, strcspn(list, kiln_path_list_separators)};
+        if (path.size)
+            kiln_strings_add(arena, paths,
+                             kiln_path_absolute(arena, kiln_copy_bytes(arena, path).data));
+        list += path.size + (list[path.size] != '\0');
+    }
+}

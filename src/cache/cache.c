@@ -2,8 +2,6 @@
 
 #include "base/files.h"
 
-#include <string.h>
-
 static const uint64_t default_size_cap = UINT64_C(1) << 30;
 
 static const char *own_directory(kiln_arena *arena, const clkiln_options *options,
@@ -38,16 +36,9 @@ void kiln_cache_configure(kiln_cache *cache, kiln_arena *arena, const clkiln_opt
                       : options->cache_size   ? options->cache_size
                                               : default_size_cap;
     cache->is_off = environment->no_cache || options->no_cache;
-    const char *list =
-        environment->cache_path.value ? environment->cache_path.value : options->cache_path;
-    while (list && *list) {
-        const size_t size = strcspn(list, kiln_path_list_separators);
-        if (size)
-            kiln_strings_add(
-                arena, &cache->sites,
-                kiln_path_absolute(arena, kiln_copy_bytes(arena, (kiln_bytes){list, size}).data));
-        list += size + (list[size] != '\0');
-    }
+    kiln_add_path_list(arena, &cache->sites,
+                       environment->cache_path.value ? environment->cache_path.value
+                                                     : options->cache_path);
 }
 
 size_t kiln_cache_own_place(const kiln_cache *cache)

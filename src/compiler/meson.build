@@ -8,6 +8,7 @@ library_sources += files(
   'nvrtc/nvrtc.c',
   'nvrtc/options.c',
   'nvrtc/toolkit.c',
+  'opencl/answers.c',
   'opencl/compile.c',
   'opencl/cubin.c',
   'opencl/errors.c',

@@ -1,18 +1,17 @@
 #include "executor/executor.h"
 
 #include "os/clock.h"
-#include "source/options.h"
 
 bool kiln_execute(const kiln_device *device, void *context, const kiln_task *task,
                   kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
-    *artifact = (kiln_artifact){.options = kiln_options_join(arena, &task->unit.options)};
+    *artifact = (kiln_artifact){.options = kiln_unit_options(arena, &task->unit)};
     if (!kiln_arena_ok(arena, error))
         return false;
     const double start = kiln_now();
     bool ok = false;
     if (task->kind == KILN_TASK_PRELOAD)
-        ok = device->runtime->load(device, context, &task->unit.options, &task->input,
+        ok = device->runtime->load(device, context, artifact->options, &task->input,
                                    &artifact->program, error);
     else if (task->kind == KILN_TASK_PROBE)
         ok = device->compiler->probe(device, context, task, arena, artifact, error);

@@ -11,7 +11,8 @@ static bool stage(const kiln_local_executor *local, kiln_stage *place, kiln_task
         return true;
     if (!atomic_exchange(&pool->has_swept_stages, true))
         kiln_stage_sweep(pool->environment);
-    kiln_relax_missing_file_check(&task->unit, arena);
+    if (!task->unit.verbatim_options)
+        kiln_relax_missing_file_check(&task->unit, arena);
     const kiln_unit unstaged = task->unit;
     if (!kiln_stage_open(place, &unstaged, pool->environment, arena, &task->unit, error))
         return false;
@@ -30,6 +31,10 @@ static void warn_of_loss(const kiln_local_executor *local, const char *loss)
 static bool run_in_process(const kiln_local_executor *local, kiln_task *task, kiln_arena *arena,
                            kiln_artifact *artifact, clkiln_error *error)
 {
+    if (!kiln_unit_can_compile_here(arena, &task->unit))
+        return kiln_fail(error, CLKILN_ERROR_SYSTEM,
+                         "it must compile in another working directory, and no worker can be "
+                         "used (under a launcher, set CLKILN_JOBS)");
     if (local->base.timeout > 0)
         warn_of_loss(local, "the time-out does not apply");
     if (task->outputs == KILN_OUTPUTS_FAST_BINARY) {
@@ -62,6 +67,10 @@ bool kiln_run_locally(kiln_executor *executor, const kiln_task *task, kiln_arena
     kiln_stage place = {0};
     const bool ok =
         stage(local, &place, &staged, arena, error) && run(local, &staged, arena, artifact, error);
+    if (task->unit.verbatim_options) {
+        artifact->log = kiln_stage_conceal(&place, artifact->log, arena);
+        artifact->options = NULL;
+    }
     kiln_stage_close(&place);
     return ok;
 }

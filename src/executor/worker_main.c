@@ -47,7 +47,7 @@ static void carry_out(const server *state, const kiln_task *task, kiln_arena *ar
     kiln_forget_output();
     /* Drivers search the working directory, so it must be the one that the snapshot examined. */
     if (*task->unit.directory && !kiln_enter_directory(task->unit.directory) &&
-        !kiln_enter_directory("/"))
+        (task->unit.verbatim_options || !kiln_enter_directory("/")))
         kiln_fail_errno(&answer->error, CLKILN_ERROR_SYSTEM, "cannot enter a directory");
     else
         kiln_execute(device, state->target.context, task, arena, &answer->artifact, &answer->error);

@@ -24,6 +24,7 @@ typedef struct kiln_file_status {
     uint64_t size_on_disk;
     uint64_t identity[2]; /* equal for two names of one file */
     struct timespec modified;
+    struct timespec changed; /* as `modified`, but a program cannot set it back */
 } kiln_file_status;
 
 bool kiln_stat_path(const char *path, kiln_file_status *status);
@@ -48,7 +49,7 @@ bool kiln_write_all(kiln_descriptor file, kiln_bytes bytes);
 /* Sets the modification time to now. */
 void kiln_touch(kiln_descriptor file);
 
-/* These two create the parent directories too. */
+/* These three create the parent directories too. */
 bool kiln_write_file(const char *path, kiln_bytes bytes);
 bool kiln_make_private_directory(const char *path);
 bool kiln_make_link(const char *path, const char *target);

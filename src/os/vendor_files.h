@@ -20,4 +20,7 @@ void kiln_list_nvrtc_builtins_names(const char *nvrtc_name, kiln_name_fn *visit,
  * driver's version strings are enough to identify its compiler. */
 const char *const *kiln_compiler_libraries_of(const char *driver_name);
 
+/* Where a driver's compiler may look for a header by itself. NULL follows the last. */
+extern const char *const kiln_system_include_directories[];
+
 #endif

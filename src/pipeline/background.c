@@ -4,45 +4,24 @@
 #include "executor/local.h"
 #include "os/clock.h"
 #include "os/process.h"
-#include "pipeline/machine.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const double quiet_seconds = 1;
 /* This bounds the queue of a handle that is never idle. A later run fetches what is dropped. */
 static const size_t most_queued_bytes = (size_t)128 << 20;
-
-typedef struct kiln_fetch {
-    struct kiln_fetch *next;
-    kiln_device *device;
-    bool is_final;
-    size_t size;
-    char encoded[]; /* the log, then the task */
-} kiln_fetch;
 
 static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_worker *worker,
                            kiln_placement placement)
 {
     kiln_arena arena = {0};
     clkiln_error error = {0};
-    kiln_reader in = {.rest = {fetch->encoded, fetch->size}};
-    const kiln_bytes log = kiln_get_bytes(&in);
-    kiln_task task = kiln_get_task(&in, &arena);
-    task.outputs = KILN_OUTPUTS_BINARY;
     kiln_local_executor local = {.base.run = kiln_run_locally,
                                  .placement = placement,
                                  .pool = background->pool,
                                  .worker = worker,
                                  .device = fetch->device,
                                  .name = "a program's binary"};
-    kiln_machine machine = {.cache = background->cache,
-                            .lock = {.key = task.key, .purpose = KILN_LOCK_FETCH},
-                            .caching = KILN_CACHE_ON_DISK,
-                            .replaces_entry = fetch->is_final,
-                            .skips_lock_file = fetch->is_final,
-                            .arena = &arena,
-                            .error = &error};
     /* A final fetch may compile in this process, where a changed variable would change the code. */
     const char *changed =
         fetch->is_final
@@ -51,13 +30,8 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
     if (changed)
         kiln_fail(&error, CLKILN_ERROR_CACHE, "%s has changed since the handle was opened",
                   changed);
-    /* If the key is locked, another process is doing the same work. */
-    if (!changed && !arena.failed && kiln_machine_look_up(&machine) == KILN_MISSED) {
-        kiln_machine_execute(&machine, &local.base, &task);
-        /* The driver replays the log of its first compile, which names files that are gone. */
-        machine.artifact.log = log;
-        kiln_machine_store(&machine);
-    }
+    else if (!arena.failed)
+        kiln_fetch_run(fetch, background->cache, &local.base, &error);
     if (fetch->is_final && error.status != CLKILN_OK)
         kiln_warn_once(background->pool->logger, error.message,
                        "cannot store the code of the kernels that were launched: %s",
@@ -181,12 +155,14 @@ static bool has_room_and_thread(kiln_background *background, size_t bytes)
     return background->thread_process && background->queued_bytes + bytes <= most_queued_bytes;
 }
 
-static bool enqueue(kiln_background *background, kiln_fetch *fetch, kiln_hash key)
+void kiln_background_add(kiln_background *background, kiln_fetch *fetch)
 {
+    if (!fetch)
+        return;
     const size_t bytes = fetch->is_final ? 0 : sizeof *fetch + fetch->size;
     kiln_mutex_lock(&background->lock);
     const bool is_taken = (fetch->is_final || has_room_and_thread(background, bytes)) &&
-                          is_first_with_key(background, key);
+                          is_first_with_key(background, fetch->key);
     const bool needs_hook = is_taken && fetch->is_final && !background->exit_hook.run;
     if (is_taken) {
         kiln_fetch **list = fetch->is_final ? &background->final_fetches : &background->queue;
@@ -199,24 +175,6 @@ static bool enqueue(kiln_background *background, kiln_fetch *fetch, kiln_hash ke
     kiln_mutex_unlock(&background->lock);
     if (needs_hook)
         kiln_exit_hook_add(&background->exit_hook);
-    return is_taken;
-}
-
-void kiln_background_add(kiln_background *background, kiln_device *device, const kiln_task *task,
-                         kiln_bytes log, bool is_final)
-{
-    if (!is_final && !kiln_pool_serves(background->pool, device))
-        return;
-    kiln_arena arena = {0};
-    kiln_text encoded = {.arena = &arena};
-    kiln_put_bytes(&encoded, log);
-    kiln_put_task(&encoded, task);
-    kiln_fetch *fetch = arena.failed ? NULL : malloc(sizeof *fetch + encoded.size);
-    if (fetch) {
-        *fetch = (kiln_fetch){.device = device, .is_final = is_final, .size = encoded.size};
-        memcpy(fetch->encoded, encoded.data, encoded.size);
-    }
-    if (fetch && !enqueue(background, fetch, task->key))
+    if (!is_taken)
         free(fetch);
-    kiln_arena_free(&arena);
 }

@@ -8,9 +8,9 @@
 #define KILN_BACKGROUND_H
 
 #include "base/map.h"
-#include "cache/cache.h"
 #include "executor/pool.h"
 #include "os/exit.h"
+#include "pipeline/fetch.h"
 
 typedef struct kiln_background {
     kiln_cache *cache;
@@ -23,8 +23,8 @@ typedef struct kiln_background {
     long thread_process; /* 0 until the thread starts */
     size_t running_builds;
     double quiet_since;
-    struct kiln_fetch *queue;
-    struct kiln_fetch *final_fetches;
+    kiln_fetch *queue;
+    kiln_fetch *final_fetches;
     size_t queued_bytes;
     kiln_arena arena;
     kiln_map keys; /* all that were ever queued */
@@ -38,8 +38,7 @@ void kiln_background_close(kiln_background *background);
 void kiln_background_pause(kiln_background *background);
 void kiln_background_resume(kiln_background *background);
 
-/* Copies the task, unless its key has been queued before. `log` is stored with the binary. */
-void kiln_background_add(kiln_background *background, kiln_device *device, const kiln_task *task,
-                         kiln_bytes log, bool is_final);
+/* Takes `fetch`, which may be NULL, and drops it if its key has been queued before. */
+void kiln_background_add(kiln_background *background, kiln_fetch *fetch);
 
 #endif

@@ -45,7 +45,7 @@ void kiln_job_dump(kiln_job *job)
     if (write_source(job, stem, &unit) &&
         write_part(job, stem, "options",
                    kiln_bytes_of(kiln_format(&job->scratch, "%s\n",
-                                             kiln_options_join(&job->scratch, &unit.options)))) &&
+                                             kiln_unit_options(&job->scratch, &unit)))) &&
         write_part(job, stem, "log", kiln_bytes_of(job->report.log)) &&
         (!binary.size || write_part(job, stem, kiln_binary_suffix(binary.data), binary))) {
         kiln_log(&job->kiln->logger, CLKILN_LOG_INFO, "%s: dumped to %s.*", job->report.name, stem);

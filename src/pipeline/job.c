@@ -5,6 +5,7 @@
 #include "source/includes.h"
 #include "source/log.h"
 #include "source/missing.h"
+#include "source/verbatim.h"
 #include "task/key.h"
 
 #include <stdlib.h>
@@ -46,6 +47,10 @@ static kiln_outputs outputs_for(const kiln_job *job)
 static void plan(kiln_job *job, const clkiln_target *target, const clkiln_request *request)
 {
     clkiln_error *error = &job->report.error;
+    if (job->kind == KILN_JOB_COLLECTIVE && (request->flags & CLKILN_VERBATIM)) {
+        kiln_fail(error, CLKILN_ERROR_INPUT, "a collective build cannot be verbatim");
+        return;
+    }
     if (!kiln_check_handle(job->kiln, error) || (target && !bind_device(job, *target)) ||
         !kiln_recipe_make(&job->recipe, job->kiln, job->device, request, &job->arena, error))
         return;
@@ -82,6 +87,14 @@ void kiln_job_read_files(kiln_job *job)
 {
     if (kiln_job_ok(job))
         kiln_recipe_take_snapshot(&job->recipe, &job->snapshot, &job->arena, &job->report.error);
+    /* Only a binary can bring its program into this process. */
+    if (kiln_job_needs_worker(job))
+        job->recipe.outputs = KILN_MAX(job->recipe.outputs, KILN_OUTPUTS_BINARY);
+}
+
+bool kiln_job_needs_worker(const kiln_job *job)
+{
+    return kiln_job_ok(job) && job->snapshot.verbatim && job->snapshot.verbatim->needs_worker;
 }
 
 static bool uses_disk(const kiln_job *job)
@@ -256,9 +269,12 @@ bool kiln_job_make_task(kiln_job *job)
 
 static void record_compile(kiln_job *job, kiln_artifact *artifact)
 {
-    artifact->log = kiln_log_unstage(&job->scratch, artifact->log.size ? artifact->log.data : "",
-                                     &job->rendering, &job->snapshot,
-                                     kiln_recipe_driver(&job->recipe)->ignores_line_directives);
+    if (!job->snapshot.verbatim)
+        artifact->log = kiln_log_unstage(
+            &job->scratch, artifact->log.size ? artifact->log.data : "", &job->rendering,
+            &job->snapshot, kiln_recipe_driver(&job->recipe)->ignores_line_directives);
+    artifact->name = job->report.name;
+    artifact->device = job->recipe.device_name;
     /* The history is stored first, so that trimming the cache for it cannot remove the program. */
     if (kiln_job_ok(job) && job->machine.caching >= KILN_CACHE_ON_DISK)
         kiln_history_record(job, artifact);
@@ -268,7 +284,7 @@ static void record_compile(kiln_job *job, kiln_artifact *artifact)
  * of the compiler's own headers, so the compile is then repeated without the cache. */
 static bool retry_with_missing_files(kiln_job *job)
 {
-    if (job->report.error.status != CLKILN_ERROR_COMPILE ||
+    if (job->report.error.status != CLKILN_ERROR_COMPILE || job->snapshot.verbatim ||
         !kiln_log_blames_missing_file(&job->snapshot, job->machine.artifact.log))
         return false;
     job->report.error = (clkiln_error){0};

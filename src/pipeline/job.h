@@ -15,6 +15,8 @@
 kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
                         kiln_job_kind kind, kiln_shared_texts *shared);
 void kiln_job_read_files(kiln_job *job);
+/* Whether it is a verbatim build that must compile in another working directory. */
+bool kiln_job_needs_worker(const kiln_job *job);
 
 /* These two take the job as far as it can go by itself, and return what it needs next:
  *

@@ -28,7 +28,7 @@ kiln_local_executor kiln_job_executor(kiln_job *job, const kiln_task *task, kiln
 {
     const bool is_isolated = (job->recipe.flags & CLKILN_ISOLATE) || job->recipe.timeout > 0 ||
                              task->outputs == KILN_OUTPUTS_FAST_BINARY ||
-                             job->kind == KILN_JOB_IN_BATCH;
+                             job->kind == KILN_JOB_IN_BATCH || kiln_job_needs_worker(job);
     return (kiln_local_executor){.base.run = kiln_run_locally,
                                  .placement =
                                      is_isolated ? KILN_IN_WORKER_IF_POSSIBLE : KILN_IN_PROCESS,
@@ -59,8 +59,9 @@ static void execute(kiln_job *job, kiln_worker *worker)
 bool kiln_job_load(kiln_job *job, clkiln_error *error, bool *is_rejected)
 {
     const kiln_runtime *runtime = job->device->runtime;
-    const bool is_loaded = runtime->load(job->device, job->context, &job->recipe.setup.options,
-                                         &job->artifact, &job->program, error);
+    const bool is_loaded =
+        runtime->load(job->device, job->context, kiln_recipe_options(&job->recipe, &job->scratch),
+                      &job->artifact, &job->program, error);
     *is_rejected = !is_loaded && runtime->is_rejection(error->driver_code);
     return is_loaded;
 }
@@ -104,7 +105,8 @@ void kiln_job_make_program(kiln_job *job)
         return;
     clkiln_error error = {0};
     bool is_rejected = false;
-    if (job->artifact.binary.size && !job->recipe.setup.needs_source &&
+    if (job->artifact.binary.size &&
+        (!job->recipe.setup.needs_source || kiln_job_needs_worker(job)) &&
         kiln_job_load(job, &error, &is_rejected))
         return;
     if (!job->device->compiler->makes_programs) {
@@ -121,18 +123,25 @@ void kiln_job_make_program(kiln_job *job)
     job->program = again.program;
 }
 
+kiln_fetch *kiln_job_make_fetch(kiln_job *job, bool is_final)
+{
+    const kiln_task *task = kiln_job_task(job);
+    return job->scratch.failed ? NULL : kiln_fetch_new(job->device, task, &job->artifact, is_final);
+}
+
+/* An application's own verbatim build never waits for a worker, so it too may leave work to do. */
 void kiln_job_schedule_fetch(kiln_job *job)
 {
     if (!kiln_job_ok(job) || job->machine.caching < KILN_CACHE_ON_DISK ||
-        !kiln_recipe_driver(&job->recipe)->binary_is_costly)
+        !(kiln_recipe_driver(&job->recipe)->binary_is_costly ||
+          (job->snapshot.verbatim && !job->artifact.is_final)))
         return;
     /* Only the WARM variable, not the flag, asks to store the code that launches specialise. */
     const bool is_final = job->kiln->environment.warm && job->kind != KILN_JOB_WARM;
-    if (!is_final && (job->artifact.binary.size || !kiln_cache_is_usable(&job->kiln->cache, NULL)))
-        return;
-    const kiln_task *task = kiln_job_task(job);
-    if (!job->scratch.failed)
-        kiln_background_add(&job->kiln->background, job->device, task, job->artifact.log, is_final);
+    if (is_final ||
+        (!job->artifact.binary.size && kiln_pool_serves(&job->kiln->pool, job->device) &&
+         kiln_cache_is_usable(&job->kiln->cache, NULL)))
+        kiln_background_add(&job->kiln->background, kiln_job_make_fetch(job, is_final));
 }
 
 static bool should_wait_for_worker(const kiln_job *job, const kiln_worker *worker)

@@ -25,6 +25,8 @@ bool kiln_job_load(kiln_job *job, clkiln_error *error, bool *is_rejected);
 /* Makes sure that the job has its program: from the binary if it can, or else from the task. */
 void kiln_job_make_program(kiln_job *job);
 
+/* What it takes to store the job's binary later. See kiln_fetch_new(). */
+kiln_fetch *kiln_job_make_fetch(kiln_job *job, bool is_final);
 /* Has the binary fetched in the background, if the driver can give a better one later. */
 void kiln_job_schedule_fetch(kiln_job *job);
 

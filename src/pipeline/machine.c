@@ -1,6 +1,7 @@
 #include "pipeline/machine.h"
 
 #include "cache/maintain.h"
+#include "source/watch.h"
 
 /* A shorter wait for another build is normal, and gets no warning. */
 static const double announced_wait_seconds = 5;
@@ -132,6 +133,9 @@ void kiln_machine_execute(kiln_machine *machine, kiln_executor *executor, const 
 {
     executor->timeout = kiln_machine_time_left(machine);
     executor->run(executor, task, machine->arena, &machine->artifact, machine->error);
+    const char *changed = kiln_find_change(task->unit.watched);
+    machine->store_trouble =
+        changed ? kiln_format(machine->arena, "%s changed during the build", changed) : NULL;
     kiln_machine_enter(machine, KILN_EXECUTED);
 }
 
@@ -164,9 +168,10 @@ static void store(kiln_machine *machine)
 
 void kiln_machine_store(kiln_machine *machine)
 {
-    if (!kiln_artifact_is_storable(&machine->artifact))
+    if (!machine->store_trouble && !kiln_artifact_is_storable(&machine->artifact))
         machine->store_trouble = "the driver gives no binary";
-    else if (machine->error->status == CLKILN_OK && machine->caching != KILN_CACHE_NOWHERE)
+    if (!machine->store_trouble && machine->error->status == CLKILN_OK &&
+        machine->caching != KILN_CACHE_NOWHERE)
         store(machine);
     kiln_machine_enter(machine, KILN_DONE);
 }

@@ -2,6 +2,7 @@ library_sources += files(
   'background.c',
   'batch.c',
   'dump.c',
+  'fetch.c',
   'format.c',
   'handle.c',
   'history.c',
@@ -11,5 +12,6 @@ library_sources += files(
   'machine.c',
   'recipe.c',
   'recipe_task.c',
+  'recipe_verbatim.c',
   'report.c',
 )

@@ -3,12 +3,13 @@
 #include "compiler/compiler.h"
 #include "device/choices.h"
 #include "device/variables.h"
+#include "pipeline/recipe_verbatim.h"
 
 #include <string.h>
 
 static bool check_request(const clkiln_request *request, clkiln_error *error)
 {
-    enum { KNOWN_FLAGS = (CLKILN_NO_OPENCL_SHIM << 1) - 1 };
+    enum { KNOWN_FLAGS = (CLKILN_VERBATIM << 1) - 1 };
     if ((!request->file || !*request->file) && !request->source)
         return kiln_fail(error, CLKILN_ERROR_INPUT, "the request names no file and no source");
     if (request->flags & ~(unsigned)KNOWN_FLAGS)
@@ -33,15 +34,20 @@ static kiln_strings concatenate(kiln_arena *arena, const kiln_strings *first,
     return all;
 }
 
+static kiln_bytes source_of(const clkiln_request *request)
+{
+    return request->source && !request->source_length
+               ? kiln_bytes_of(request->source)
+               : (kiln_bytes){request->source, request->source_length};
+}
+
 static bool set_origin(kiln_recipe *recipe, const clkiln *kiln, const clkiln_request *request,
                        const kiln_option_lists *own, kiln_arena *arena, clkiln_error *error)
 {
     recipe->named_root = request->root;
     recipe->origin = (kiln_origin){
         .file = kiln_copy(arena, request->file),
-        .source = {request->source, request->source && !request->source_length
-                                        ? strlen(request->source)
-                                        : request->source_length},
+        .source = source_of(request),
         .preamble = request->preamble ? request->preamble : kiln->preamble,
         .forced_includes = concatenate(arena, &kiln->common.forced_includes, &own->forced_includes,
                                        &kiln->extra.forced_includes),
@@ -99,6 +105,33 @@ static const char *why_options_forbid_caching(const kiln_strings *options, kiln_
     return NULL;
 }
 
+static void note_device(kiln_recipe *recipe, const clkiln *kiln, const kiln_device *device,
+                        kiln_arena *arena)
+{
+    recipe->identity = device->identity;
+    recipe->device_name = device->facts.name;
+    recipe->implementation = device->facts.implementation;
+    recipe->uncacheable =
+        why_variables_forbid_caching(recipe, &device->facts, &kiln->environment, arena);
+}
+
+static bool make_verbatim(kiln_recipe *recipe, const clkiln *kiln, const kiln_device *device,
+                          const clkiln_request *request, kiln_arena *arena, clkiln_error *error)
+{
+    recipe->origin =
+        (kiln_origin){.file = kiln_copy(arena, request->file),
+                      .source = source_of(request),
+                      .verbatim = kiln_set_up_verbatim(&kiln->environment, device, request,
+                                                       &recipe->setup, arena, error)};
+    if (!recipe->origin.verbatim)
+        return false;
+    if (device)
+        note_device(recipe, kiln, device, arena);
+    if (!recipe->uncacheable)
+        recipe->uncacheable = why_options_forbid_caching(&recipe->setup.options, arena);
+    return kiln_arena_ok(arena, error);
+}
+
 static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clkiln *kiln,
                           const kiln_device *device, const clkiln_request *request,
                           kiln_arena *arena, clkiln_error *error)
@@ -109,13 +142,10 @@ static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clki
         return false;
     kiln_strings_add_all(arena, &recipe->setup.notes, &choices->notes);
     recipe->warp_names = choices->warp_names;
-    recipe->identity = device->identity;
-    recipe->implementation = device->facts.implementation;
     recipe->origin.supplied = recipe->setup.supplied;
     recipe->origin.is_cpp = device->compiler->is_cpp;
     recipe->origin.headers_in_memory = device->compiler->headers_in_memory;
-    recipe->uncacheable =
-        why_variables_forbid_caching(recipe, &device->facts, &kiln->environment, arena);
+    note_device(recipe, kiln, device, arena);
     return true;
 }
 
@@ -147,9 +177,12 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
                         kiln->environment.dump_log;
     recipe->dumps = kiln->dump_dir != NULL;
     recipe->timeout = is_overruled ? kiln->timeout : request->timeout;
+    if (!check_request(request, error))
+        return false;
+    if (request->flags & CLKILN_VERBATIM)
+        return make_verbatim(recipe, kiln, device, request, arena, error);
     kiln_option_lists own = {0};
-    if (!check_request(request, error) ||
-        !kiln_lists_add_typed(arena, &own, request->defines, request->define_count,
+    if (!kiln_lists_add_typed(arena, &own, request->defines, request->define_count,
                               request->include_dirs, request->include_dir_count, error) ||
         !kiln_lists_add_string(arena, &own, request->options, "the options", error) ||
         !set_origin(recipe, kiln, request, &own, arena, error))

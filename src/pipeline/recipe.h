@@ -25,6 +25,7 @@ typedef struct kiln_recipe {
     kiln_compiler_setup setup;
     kiln_strings instances;
     kiln_strings identity;   /* the device's */
+    const char *device_name; /* or NULL */
     const char *uncacheable; /* why an option or a variable forbids caching, or NULL */
     bool has_hidden_defines; /* a driver variable defines macros */
     clkiln_implementation implementation;
@@ -34,6 +35,9 @@ typedef struct kiln_recipe {
  * It borrows the source and the preamble from the request. */
 bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *device,
                       const clkiln_request *request, kiln_arena *arena, clkiln_error *error);
+
+/* The options as one text, as the driver gets them. */
+const char *kiln_recipe_options(const kiln_recipe *recipe, kiln_arena *arena);
 
 void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena);
 

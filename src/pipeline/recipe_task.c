@@ -1,6 +1,7 @@
 /* From a recipe to what a task is made of: the snapshot, the key's ingredients and the text. */
 #include "pipeline/recipe.h"
 
+#include "source/mirror.h"
 #include "task/key.h"
 
 #include <string.h>
@@ -8,8 +9,11 @@
 bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapshot,
                                kiln_arena *arena, clkiln_error *error)
 {
-    if (!kiln_snapshot_take(snapshot, &recipe->origin, arena, error) ||
-        !kiln_snapshot_expand(snapshot, &recipe->early, &recipe->late))
+    const kiln_origin *origin = &recipe->origin;
+    if (origin->verbatim ? !kiln_snapshot_take_verbatim(snapshot, origin, arena, error) ||
+                               !kiln_mirror_check(snapshot)
+                         : !kiln_snapshot_take(snapshot, origin, arena, error) ||
+                               !kiln_snapshot_expand(snapshot, &recipe->early, &recipe->late))
         return false;
     if (recipe->uncacheable)
         kiln_snapshot_mark_uncacheable(snapshot, "%s", recipe->uncacheable);
@@ -39,13 +43,20 @@ bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot 
     return false;
 }
 
+const char *kiln_recipe_options(const kiln_recipe *recipe, kiln_arena *arena)
+{
+    return recipe->origin.verbatim ? recipe->origin.verbatim->options
+                                   : kiln_options_join(arena, &recipe->setup.options);
+}
+
 kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapshot *snapshot,
                                    kiln_arena *arena)
 {
     kiln_text ingredients = {.arena = arena};
     kiln_key_add_snapshot(&ingredients, snapshot);
     kiln_key_add_defines(&ingredients, &recipe->early, &recipe->late);
-    kiln_key_add_strings(&ingredients, "the options", &recipe->setup.options);
+    if (!snapshot->verbatim)
+        kiln_key_add_strings(&ingredients, "the options", &recipe->setup.options);
     kiln_key_add_strings(&ingredients, "the template instances", &recipe->instances);
     kiln_key_add(&ingredients, "the language",
                  kiln_bytes_of(kiln_format(arena, "%u", recipe->setup.unit_flags)));
@@ -73,5 +84,8 @@ void kiln_recipe_render(const kiln_recipe *recipe, const kiln_snapshot *snapshot
         .unit = {.instances = recipe->instances, .flags = recipe->setup.unit_flags}};
     kiln_strings_add_all(arena, &rendering->unit.options, &recipe->setup.options);
     const kiln_defines early = with_unprobed_warp_size(recipe, arena);
-    kiln_render(rendering, snapshot, &early, &recipe->late, token, arena);
+    if (snapshot->verbatim)
+        kiln_render_verbatim(&rendering->unit, snapshot, token, arena);
+    else
+        kiln_render(rendering, snapshot, &early, &recipe->late, token, arena);
 }

@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "pipeline/format.h"
 #include "source/log.h"
+#include "source/verbatim.h"
 
 static const char *or_empty(const char *text)
 {
@@ -81,10 +82,12 @@ static void report_lists(kiln_job *job)
 void kiln_job_report_sources(kiln_job *job)
 {
     report_log(job);
-    const kiln_source_files files = kiln_snapshot_files(&job->snapshot, &job->arena);
+    const kiln_verbatim *verbatim = job->snapshot.verbatim;
+    const kiln_source_files files = verbatim ? kiln_verbatim_files(&job->snapshot, &job->arena)
+                                             : kiln_snapshot_files(&job->snapshot, &job->arena);
     job->report.files = files.items;
     job->report.file_count = files.count;
-    job->report.root = or_empty(job->recipe.origin.root.path);
+    job->report.root = or_empty(verbatim ? verbatim->directory : job->recipe.origin.root.path);
 }
 
 static void fill(kiln_job *job)
@@ -99,9 +102,8 @@ static void fill(kiln_job *job)
     report->reason = or_empty(report->reason);
     report->key =
         job->phase == KILN_KEYED ? kiln_copy(&job->arena, kiln_hash_hex(job->key).text) : "";
-    report->options = job->artifact.options
-                          ? kiln_copy(&job->arena, job->artifact.options)
-                          : kiln_options_join(&job->arena, &job->recipe.setup.options);
+    report->options = job->artifact.options ? kiln_copy(&job->arena, job->artifact.options)
+                                            : kiln_recipe_options(&job->recipe, &job->arena);
     report->warp_size = job->recipe.warp_size;
     report->source = job->phase == KILN_KEYED && (job->recipe.flags & CLKILN_SHOW_SOURCE)
                          ? kiln_unit_listing(&job->arena, &kiln_job_task(job)->unit)
@@ -130,9 +132,10 @@ static void tell_details(kiln_job *job)
     kiln_logger *logger = &job->kiln->logger;
     const bool is_hit = report->origin == CLKILN_ORIGIN_CACHE;
     kiln_log(logger, CLKILN_LOG_INFO, "%s: %s in %.1f ms%s%s; options: %s", report->name,
-             is_hit             ? "from the cache"
-             : kiln_job_ok(job) ? "compiled"
-                                : "failed",
+             is_hit                                   ? "from the cache"
+             : !kiln_job_ok(job)                      ? "failed"
+             : report->origin == CLKILN_ORIGIN_DRIVER ? "left to the driver"
+                                                      : "compiled",
              report->milliseconds, *report->reason ? "; " : "", report->reason,
              *report->options ? report->options : "none");
     tell_defines(job);

@@ -25,7 +25,7 @@ typedef struct kiln_runtime {
     /* Whether a build for the device can use a bound target's context, which may be NULL. This
      * member is NULL if bind() takes the device from the context. */
     bool (*check_context)(const kiln_device *device, void *context, clkiln_error *error);
-    bool (*load)(const kiln_device *device, void *context, const kiln_strings *options,
+    bool (*load)(const kiln_device *device, void *context, const char *options,
                  const kiln_artifact *artifact, void **program, clkiln_error *error);
     /* Whether a load that failed with this code blames the binary, and not the call. */
     bool (*is_rejection)(int driver_code);

@@ -252,6 +252,8 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
     kiln_resolution result = {.spelling = spelling, .outcome = KILN_LEFT_TO_COMPILER};
     if (!could_name_a_file(name))
         return result;
+    if (snapshot->resolve)
+        return snapshot->resolve(snapshot, site, spelling);
     size_t next_dir = 0;
     kiln_file *file = search(snapshot, site, name, *spelling == '"', &next_dir);
     if (!file) {

@@ -78,7 +78,7 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
         site->is_forwarded &= can_forward(site, &found);
         (void)KILN_PUSH(snapshot->reader.arena, &site->resolutions, found);
     }
-    if (!is_known || (!site->is_forwarded && site->resolutions.count > 1))
+    if (!is_known || (!site->is_forwarded && site->resolutions.count > 1 && !snapshot->verbatim))
         kiln_snapshot_mark_uncacheable(
             snapshot, "%s includes a file whose name macros make, and it could be %s",
             site->node->file->name,
@@ -242,6 +242,9 @@ bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,
     }
     snapshot->queued_sites.count = 0;
     snapshot->uses = snapshot->is_for_table ? 0 : find_uses(snapshot, &texts);
+    /* The rest concerns the staged copies. */
+    if (snapshot->verbatim)
+        return kiln_reader_ok(&snapshot->reader);
     if (snapshot->uses & KILN_USES_INCLUDE_LEVEL)
         do_without_forwarders(snapshot);
     if (snapshot->uses & KILN_USES_TIMESTAMP)

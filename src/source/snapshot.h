@@ -23,8 +23,9 @@ typedef struct kiln_origin {
     const char *working_directory; /* the caller's; NULL for this process's own */
     const char *uncacheable;       /* why the files from another rank are not all, or NULL */
     const kiln_table *tables[2];
-    kiln_shared_texts *shared; /* or NULL; it must outlive the snapshot */
-    bool ignores_disk;         /* another rank has read the files into the tables */
+    kiln_shared_texts *shared;            /* or NULL; it must outlive the snapshot */
+    const struct kiln_verbatim *verbatim; /* or NULL; with it, only `file` and `source` count */
+    bool ignores_disk;                    /* another rank has read the files into the tables */
     bool is_cpp;
     bool headers_in_memory; /* the compiler finds a header by its exact spelling */
     bool is_for_table;      /* nothing is compiled; the files found may be embedded */
@@ -90,6 +91,11 @@ typedef struct kiln_snapshot {
 
     const char *working_directory;
     const char *shadowed_include; /* why an uncacheable build of it must fail, or NULL */
+
+    /* See verbatim.h. Both are NULL in any other snapshot. */
+    struct kiln_verbatim *verbatim;
+    kiln_resolution (*resolve)(struct kiln_snapshot *snapshot, const kiln_site *site,
+                               const char *spelling);
 
     /* See missing.h. */
     kiln_strings missing_macro_includes;

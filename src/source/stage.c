@@ -55,9 +55,10 @@ static bool write_member(const char *directory, const char *placeholder, const k
     kiln_arena scratch = {0};
     const char *path = kiln_path_join(&scratch, directory, file->name);
     const kiln_bytes text = relocate(&scratch, file->text, placeholder, directory);
+    const char *link = relocate(&scratch, kiln_bytes_of(file->link), placeholder, directory).data;
     kiln_set_cause(KILN_CAUSE_NO_MEMORY);
-    const bool ok = !scratch.failed &&
-                    (*file->link ? kiln_make_link(path, file->link) : kiln_write_file(path, text));
+    const bool ok =
+        !scratch.failed && (*link ? kiln_make_link(path, link) : kiln_write_file(path, text));
     kiln_arena_free(&scratch);
     return ok;
 }
@@ -68,11 +69,15 @@ bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *a
     for (size_t i = 0; i < unit->files.count; i++)
         if (!write_member(directory, unit->stage, &unit->files.items[i]))
             return false;
-    *staged = (kiln_unit){.source = relocate(arena, unit->source, unit->stage, directory),
-                          .instances = unit->instances,
-                          .flags = unit->flags,
-                          .stage = kiln_copy(arena, directory),
-                          .directory = unit->directory};
+    *staged = (kiln_unit){
+        .source = relocate(arena, unit->source, unit->stage, directory),
+        .instances = unit->instances,
+        .flags = unit->flags,
+        .stage = kiln_copy(arena, directory),
+        .directory = relocate(arena, kiln_bytes_of(unit->directory), unit->stage, directory).data};
+    if (unit->verbatim_options)
+        staged->verbatim_options =
+            relocate(arena, kiln_bytes_of(unit->verbatim_options), unit->stage, directory).data;
     for (size_t i = 0; i < unit->options.count; i++)
         kiln_strings_add(
             arena, &staged->options,
@@ -106,6 +111,12 @@ bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_enviro
                            "cannot stage the included files in any of %s (set %s to a writable "
                            "directory)",
                            kiln_strings_join(arena, &places, ", "), kiln_temporary_variable);
+}
+
+kiln_bytes kiln_stage_conceal(const kiln_stage *stage, kiln_bytes log, kiln_arena *arena)
+{
+    return stage->directory.path && log.size ? relocate(arena, log, stage->directory.path, "")
+                                             : log;
 }
 
 void kiln_stage_close(kiln_stage *stage)

@@ -15,6 +15,8 @@ typedef struct kiln_stage {
  * A unit without files needs no directory. With DEBUG the files stay. */
 bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_environment *environment,
                      kiln_arena *arena, kiln_unit *staged, clkiln_error *error);
+/* Removes the directory's path from a log, which leaves the names that a mirror stands for. */
+kiln_bytes kiln_stage_conceal(const kiln_stage *stage, kiln_bytes log, kiln_arena *arena);
 void kiln_stage_close(kiln_stage *stage);
 
 /* Stages in the caller's directory, and does not remove the files. On failure it sets the cause. */

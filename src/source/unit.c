@@ -1,5 +1,22 @@
 #include "source/unit.h"
 
+#include "base/files.h"
+#include "source/options.h"
+
+#include <string.h>
+
+const char *kiln_unit_options(kiln_arena *arena, const kiln_unit *unit)
+{
+    return unit->verbatim_options ? unit->verbatim_options
+                                  : kiln_options_join(arena, &unit->options);
+}
+
+bool kiln_unit_can_compile_here(kiln_arena *arena, const kiln_unit *unit)
+{
+    return !unit->verbatim_options || !*unit->directory ||
+           strcmp(unit->directory, kiln_path_absolute(arena, "")) == 0;
+}
+
 void kiln_put_unit(kiln_text *out, const kiln_unit *unit)
 {
     kiln_put_bytes(out, unit->source);
@@ -8,6 +25,8 @@ void kiln_put_unit(kiln_text *out, const kiln_unit *unit)
     kiln_put_number(out, unit->flags);
     kiln_put_string(out, unit->stage);
     kiln_put_string(out, unit->directory);
+    kiln_put_optional(out, unit->verbatim_options);
+    kiln_put_bytes(out, unit->watched);
     kiln_put_number(out, unit->files.count);
     for (size_t i = 0; i < unit->files.count; i++) {
         kiln_put_string(out, unit->files.items[i].name);
@@ -24,6 +43,8 @@ kiln_unit kiln_get_unit(kiln_reader *in, kiln_arena *arena)
     unit.flags = (unsigned)kiln_get_number(in);
     unit.stage = kiln_get_string(in);
     unit.directory = kiln_get_string(in);
+    unit.verbatim_options = kiln_get_optional(in);
+    unit.watched = kiln_get_bytes(in);
     for (size_t left = kiln_get_count(in); left > 0; left--) {
         kiln_unit_file file = {.name = kiln_get_string(in)};
         file.text = kiln_get_bytes(in);

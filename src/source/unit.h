@@ -8,7 +8,7 @@
 typedef struct kiln_unit_file {
     const char *name;
     kiln_bytes text;
-    const char *link; /* when not "", this is a symbolic link to that directory */
+    const char *link; /* when not "", this is a symbolic link to that path */
 } kiln_unit_file;
 
 /* For a back end that reads files, their names are relative to `stage`: a made-up absolute path in
@@ -22,6 +22,11 @@ typedef struct kiln_unit {
     const char *stage;
     const char *directory; /* the working directory of the request */
     KILN_LIST(kiln_unit_file) files;
+
+    /* A verbatim build has these, and its `options` only help to judge it. It must compile in
+     * `directory`, unless that is "". */
+    const char *verbatim_options;
+    kiln_bytes watched; /* see watch.h */
 } kiln_unit;
 
 enum {
@@ -37,6 +42,11 @@ typedef struct kiln_supplied_headers {
     kiln_strings dirs;
     kiln_strings covered; /* patterns for kiln_matches_pattern() */
 } kiln_supplied_headers;
+
+/* The options as one text, as a driver gets them. */
+const char *kiln_unit_options(kiln_arena *arena, const kiln_unit *unit);
+/* Whether a compile in this process would be in the right working directory. */
+bool kiln_unit_can_compile_here(kiln_arena *arena, const kiln_unit *unit);
 
 void kiln_put_unit(kiln_text *out, const kiln_unit *unit);
 kiln_unit kiln_get_unit(kiln_reader *in, kiln_arena *arena);

@@ -18,6 +18,11 @@ void kiln_put_stored_artifact(kiln_text *out, const kiln_artifact *artifact)
     kiln_put_number(out, artifact->is_final);
     kiln_put_bytes(out, artifact->fast_binary);
     kiln_put_bytes(out, artifact->binary);
+    if (!artifact->name)
+        return;
+    kiln_put_string(out, artifact->name);
+    kiln_put_string(out, artifact->device);
+    kiln_put_bytes(out, artifact->answers);
 }
 
 kiln_artifact kiln_get_stored_artifact(kiln_reader *in, kiln_artifact_kind kind, kiln_arena *arena)
@@ -30,13 +35,21 @@ kiln_artifact kiln_get_stored_artifact(kiln_reader *in, kiln_artifact_kind kind,
     artifact.is_final = kiln_get_below(in, 2);
     artifact.fast_binary = kiln_get_bytes(in);
     artifact.binary = kiln_get_bytes(in);
+    /* An entry of release 0.1.0 ends here. */
+    kiln_reader *more = in->rest.size ? in : &(kiln_reader){0};
+    artifact.name = kiln_get_string(more);
+    artifact.device = kiln_get_string(more);
+    artifact.answers = kiln_get_bytes(more);
     return artifact;
 }
 
 void kiln_put_artifact(kiln_text *out, const kiln_artifact *artifact)
 {
     kiln_put_number(out, artifact->kind);
-    kiln_put_stored_artifact(out, artifact);
+    /* More follows, so the optional members cannot be left out. */
+    kiln_artifact named = *artifact;
+    named.name = named.name ? named.name : "";
+    kiln_put_stored_artifact(out, &named);
     kiln_put_optional(out, artifact->options);
     kiln_put_real(out, artifact->seconds);
 }

@@ -19,6 +19,9 @@ typedef struct kiln_artifact {
     bool is_final;          /* warming would add nothing */
     kiln_strings kernels;   /* pairs: a name, then its symbol */
     int warp_size;
+    const char *name;   /* of the request that it was first made for, or NULL */
+    const char *device; /* that device's name, or NULL */
+    kiln_bytes answers; /* of a verbatim build: see kiln_cl_record_answers() */
 
     /* The cache keeps none of these. */
     const char *options; /* as the compiler got them, or NULL */

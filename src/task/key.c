@@ -1,5 +1,7 @@
 #include "task/key.h"
 
+#include "source/verbatim.h"
+
 #include <string.h>
 
 typedef enum ingredient_kind {
@@ -70,10 +72,29 @@ static void put_site(kiln_text *graph, const kiln_site *site)
     }
 }
 
+/* A name that leads to no file is left out. The files that are there decide which names are tried.
+ */
+static void add_verbatim(kiln_text *ingredients, const kiln_verbatim *build)
+{
+    kiln_key_add(ingredients, "the source", build->source);
+    kiln_key_add(ingredients, "the options", kiln_bytes_of(build->options));
+    if (build->shows_directory)
+        kiln_key_add(ingredients, "the working directory", kiln_bytes_of(build->directory));
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const kiln_input *input = build->inputs.items[i];
+        if (input->sighting.is_there)
+            add(ingredients, SOURCE_FILE, input->file.name, input->hash);
+    }
+}
+
 void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot)
 {
     const char version = KILN_FORMAT_VERSION;
     kiln_key_add(ingredients, "clkiln's format", (kiln_bytes){&version, 1});
+    if (snapshot->verbatim) {
+        add_verbatim(ingredients, snapshot->verbatim);
+        return;
+    }
     /* Release 0.1.0 let an OpenCL compiler find such a file by itself, and stored the result. */
     if (!snapshot->headers_in_memory && kiln_snapshot_has_missing(snapshot))
         kiln_key_add(ingredients, "the check for missing includes", kiln_bytes_of("1"));

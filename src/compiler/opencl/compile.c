@@ -1,5 +1,8 @@
 /* The compiler inside an OpenCL driver. */
-#include "compiler/opencl/opencl.h"
+#include "compiler/opencl/answers.h"
+
+#include "os/icd_loader.h"
+#include "os/loaded.h"
 
 /* The standard has one code for bad source and one for bad options, but Clover and AMD also return
  * those of their own compile and link steps. Intel's GPU driver reports an undefined function as an
@@ -43,14 +46,15 @@ static bool list_kernels(const kiln_device *device, void *context, cl_program pr
                          clkiln_error *error)
 {
     if (!kiln_implementations[device->facts.implementation].lists_kernels_of_first_device ||
-        !has_several_devices(context))
+        !context || !has_several_devices(context))
         return kiln_cl_read_kernel_names(program, arena, kernels, error);
     kiln_artifact built = {0};
     void *alone = NULL;
-    const bool ok = kiln_cl_read_binary(program, device->native, arena, &built.binary, error) &&
-                    (!built.binary.size ||
-                     kiln_cl_load(device, context, &unit->options, &built, &alone, error)) &&
-                    kiln_cl_read_kernel_names(alone ? alone : program, arena, kernels, error);
+    const bool ok =
+        kiln_cl_read_binary(program, device->native, arena, &built.binary, error) &&
+        (!built.binary.size ||
+         kiln_cl_load(device, context, kiln_unit_options(arena, unit), &built, &alone, error)) &&
+        kiln_cl_read_kernel_names(alone ? alone : program, arena, kernels, error);
     if (alone)
         kiln_cl->clReleaseProgram(alone);
     return ok;
@@ -81,9 +85,9 @@ static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_artif
     return true;
 }
 
-static bool read_artifact(const kiln_device *device, void *context, cl_program program,
-                          const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
-                          clkiln_error *error)
+bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program program,
+                           const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
+                           clkiln_error *error)
 {
     const kiln_implementation *driver = &kiln_implementations[device->facts.implementation];
     if (!list_kernels(device, context, program, &task->unit, arena, &artifact->kernels, error) ||
@@ -92,30 +96,50 @@ static bool read_artifact(const kiln_device *device, void *context, cl_program p
         (task->outputs != KILN_OUTPUTS_LOG &&
          !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)))
         return false;
+    if (task->unit.verbatim_options && artifact->binary.size &&
+        !kiln_cl_record_answers(program, artifact->kernels.count / 2, arena, &artifact->answers,
+                                error))
+        return false;
     if (driver->has_fast_binary && task->outputs == KILN_OUTPUTS_FAST_BINARY)
         kiln_add_cubin(device, context, program, &task->unit.options, arena, artifact);
     artifact->is_final = !driver->has_fast_binary || task->outputs == KILN_OUTPUTS_FAST_BINARY;
     return kiln_arena_ok(arena, error);
 }
 
+bool kiln_cl_read_log(const kiln_device *device, cl_program program, cl_int code, kiln_arena *arena,
+                      kiln_artifact *artifact, clkiln_error *error)
+{
+    cl_int log_code = CL_SUCCESS;
+    const kiln_cl_subject build = {.program = program, .device = device->native};
+    artifact->log = kiln_bytes_of(kiln_cl_text(arena, build, CL_PROGRAM_BUILD_LOG, &log_code));
+    return (code == CL_SUCCESS || fail_build(code, artifact->options, artifact->log, error)) &&
+           kiln_cl_check(log_code, "clGetProgramBuildInfo", error);
+}
+
+/* Under `clkiln run`, the layer would cache this program a second time. */
+static void hide_from_layer(cl_program program)
+{
+    const kiln_function leave_alone =
+        kiln_loaded_function(kiln_layer_file_name, "clkiln_private_leave_alone");
+    if (leave_alone)
+        ((void (*)(cl_program))leave_alone)(program);
+}
+
 static bool compile_in(const kiln_device *device, void *context, const kiln_task *task,
                        kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
-    const char *options = artifact->options;
     kiln_bytes source = task->unit.source;
+    cl_device_id id = device->native;
     cl_int code = CL_SUCCESS;
     cl_program made =
         kiln_cl->clCreateProgramWithSource(context, 1, &source.data, &source.size, &code);
     if (!kiln_cl_check(code, "clCreateProgramWithSource", error))
         return false;
-    code = kiln_cl_build(device, made, options);
-    cl_int log_code = CL_SUCCESS;
-    const kiln_cl_subject build = {.program = made, .device = device->native};
-    artifact->log = kiln_bytes_of(kiln_cl_text(arena, build, CL_PROGRAM_BUILD_LOG, &log_code));
+    hide_from_layer(made);
+    code = kiln_cl_build(device, made, &(kiln_cl_devices){&id, 1, 1}, artifact->options);
     /* Only a built program is asked for more: rusticl aborts when asked for a missing binary. */
-    const bool ok = (code == CL_SUCCESS || fail_build(code, options, artifact->log, error)) &&
-                    kiln_cl_check(log_code, "clGetProgramBuildInfo", error) &&
-                    read_artifact(device, context, made, task, arena, artifact, error);
+    const bool ok = kiln_cl_read_log(device, made, code, arena, artifact, error) &&
+                    kiln_cl_read_artifact(device, context, made, task, arena, artifact, error);
     if (ok)
         artifact->program = made;
     else

@@ -161,7 +161,8 @@ void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program so
     const kiln_artifact cubin = {
         .binary = assemble(artifact->binary, device->facts.compute_capability, arena)};
     void *loaded = NULL;
-    if (cubin.binary.size == 0 || !kiln_cl_load(device, context, options, &cubin, &loaded, NULL))
+    if (cubin.binary.size == 0 ||
+        !kiln_cl_load(device, context, artifact->options, &cubin, &loaded, NULL))
         return;
     if (programs_agree(source_built, loaded, device->native, &artifact->kernels))
         artifact->fast_binary = cubin.binary;

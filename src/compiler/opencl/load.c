@@ -2,7 +2,6 @@
 #include "compiler/opencl/opencl.h"
 
 #include "base/driver_variables.h"
-#include "source/options.h"
 
 #include <string.h>
 
@@ -18,11 +17,12 @@ void kiln_cl_unlock(const kiln_device *device, kiln_serial calls)
         kiln_mutex_unlock(device->driver);
 }
 
-cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *options)
+cl_int kiln_cl_build(const kiln_device *device, cl_program program, const kiln_cl_devices *devices,
+                     const char *options)
 {
-    cl_device_id id = device->native;
     kiln_cl_lock(device, KILN_SERIAL_BUILDS);
-    const cl_int code = kiln_cl->clBuildProgram(program, 1, &id, options, NULL, NULL);
+    const cl_int code = kiln_cl->clBuildProgram(program, (cl_uint)devices->count, devices->items,
+                                                options, NULL, NULL);
     kiln_cl_unlock(device, KILN_SERIAL_BUILDS);
     return code;
 }
@@ -43,34 +43,52 @@ static bool is_c_1_on_rocm(const kiln_device *device, const char *options)
 }
 
 /* The options that make a binary behave as its source did when compiled with `options`. */
-static const char *load_options(const kiln_device *device, const kiln_strings *options,
-                                kiln_arena *arena)
+static const char *load_options(const kiln_device *device, const char *options, kiln_arena *arena)
 {
-    const char *joined = kiln_options_join(arena, options);
     if (!kiln_implementations[device->facts.implementation].binary_loses_uniformity ||
-        device->facts.c_version < 200 || !is_c_1_on_rocm(device, joined))
-        return joined;
-    kiln_strings changed = {0};
-    for (size_t i = 0; i < options->count; i++)
-        if (!kiln_starts_with(options->items[i], "-cl-std="))
-            kiln_strings_add(arena, &changed, options->items[i]);
+        device->facts.c_version < 200 || !is_c_1_on_rocm(device, options))
+        return options;
+    kiln_text changed = {.arena = arena};
+    for (const char *at = options; at && *at; at += strspn(at, " ")) {
+        const int size = (int)strcspn(at, " ");
+        if (!kiln_starts_with(at, "-cl-std="))
+            kiln_text_format(&changed, "%.*s ", size, at);
+        at += size;
+    }
     /* ROCm refuses the second option under 1.2. The version means nothing to machine code. */
-    kiln_strings_add(arena, &changed, "-cl-std=CL2.0");
-    kiln_strings_add(arena, &changed, "-cl-uniform-work-group-size");
-    return kiln_options_join(arena, &changed);
+    kiln_text_add(&changed, "-cl-std=CL2.0 -cl-uniform-work-group-size");
+    return kiln_text_bytes(&changed).data;
 }
 
-static bool load_binary(const kiln_device *device, void *context, const char *options,
-                        kiln_bytes binary, void **program, clkiln_error *error)
+typedef struct binaries {
+    size_t *sizes;
+    const unsigned char **data;
+} binaries;
+
+/* Returns whether any of them is a fast one. */
+static bool choose_binaries(binaries chosen, const kiln_artifact *artifacts, size_t count,
+                            bool may_be_fast)
 {
-    cl_device_id id = device->native;
-    const unsigned char *data = (const unsigned char *)binary.data;
+    bool has_fast = false;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_fast = may_be_fast && artifacts[i].fast_binary.size;
+        const kiln_bytes binary = is_fast ? artifacts[i].fast_binary : artifacts[i].binary;
+        chosen.sizes[i] = binary.size;
+        chosen.data[i] = (const unsigned char *)binary.data;
+        has_fast |= is_fast;
+    }
+    return has_fast;
+}
+
+static bool load_binaries(const kiln_device *device, void *context, const kiln_cl_devices *devices,
+                          const char *options, binaries chosen, void **program, clkiln_error *error)
+{
     cl_int code = CL_SUCCESS;
-    cl_program made =
-        kiln_cl->clCreateProgramWithBinary(context, 1, &id, &binary.size, &data, NULL, &code);
+    cl_program made = kiln_cl->clCreateProgramWithBinary(
+        context, (cl_uint)devices->count, devices->items, chosen.sizes, chosen.data, NULL, &code);
     if (!kiln_cl_check(code, "clCreateProgramWithBinary", error))
         return false;
-    if (!kiln_cl_check(kiln_cl_build(device, made, options), "clBuildProgram", error)) {
+    if (!kiln_cl_check(kiln_cl_build(device, made, devices, options), "clBuildProgram", error)) {
         kiln_cl->clReleaseProgram(made);
         return false;
     }
@@ -78,15 +96,28 @@ static bool load_binary(const kiln_device *device, void *context, const char *op
     return true;
 }
 
-bool kiln_cl_load(const kiln_device *device, void *context, const kiln_strings *options,
-                  const kiln_artifact *artifact, void **program, clkiln_error *error)
+bool kiln_cl_load_all(const kiln_device *device, void *context, const kiln_cl_devices *devices,
+                      const char *options, const kiln_artifact *artifacts, void **program,
+                      clkiln_error *error)
 {
     kiln_arena arena = {0};
-    const char *joined = load_options(device, options, &arena);
-    const bool ok = kiln_arena_ok(&arena, error) &&
-                    ((artifact->fast_binary.size &&
-                      load_binary(device, context, joined, artifact->fast_binary, program, NULL)) ||
-                     load_binary(device, context, joined, artifact->binary, program, error));
+    options = load_options(device, options, &arena);
+    const binaries chosen = {kiln_new(&arena, devices->count, sizeof *chosen.sizes),
+                             kiln_new(&arena, devices->count, sizeof *chosen.data)};
+    bool ok = kiln_arena_ok(&arena, error);
+    if (ok && !(choose_binaries(chosen, artifacts, devices->count, true) &&
+                load_binaries(device, context, devices, options, chosen, program, NULL))) {
+        choose_binaries(chosen, artifacts, devices->count, false);
+        ok = load_binaries(device, context, devices, options, chosen, program, error);
+    }
     kiln_arena_free(&arena);
     return ok;
+}
+
+bool kiln_cl_load(const kiln_device *device, void *context, const char *options,
+                  const kiln_artifact *artifact, void **program, clkiln_error *error)
+{
+    cl_device_id id = device->native;
+    return kiln_cl_load_all(device, context, &(kiln_cl_devices){&id, 1, 1}, options, artifact,
+                            program, error);
 }

@@ -17,16 +17,18 @@ extern const kiln_strings *const kiln_cl_lower_layers;
 /* True for CL_SUCCESS; otherwise records that `call` failed. */
 bool kiln_cl_check(cl_int code, const char *call, clkiln_error *error);
 
-/* What a query is about. Set one member, or both a program and a device for a build. */
+/* What a query is about. Set one object, or a program or a kernel with a device. */
 typedef struct kiln_cl_subject {
     cl_platform_id platform;
     cl_device_id device;
     cl_program program;
     cl_kernel kernel;
+    cl_uint argument; /* of the kernel, for argument info */
 } kiln_cl_subject;
 
 /* These keep the first failure in `*code`, so that one check can follow several calls. `code` may
  * be NULL. Text is "" after a failure. */
+kiln_bytes kiln_cl_bytes(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code);
 const char *kiln_cl_text(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code);
 const char *kiln_cl_platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name,
                                   cl_int *code);
@@ -52,6 +54,15 @@ bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strin
 bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *arena,
                          kiln_bytes *binary, clkiln_error *error);
 
+/* These fill the artifact from a program that the task's source was built into. The first fails if
+ * the build did; `code` is what clBuildProgram() returned. `context` may be NULL if the program
+ * was built for all its devices. */
+bool kiln_cl_read_log(const kiln_device *device, cl_program program, cl_int code, kiln_arena *arena,
+                      kiln_artifact *artifact, clkiln_error *error);
+bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program program,
+                           const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
+                           clkiln_error *error);
+
 bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                     kiln_compiler_setup *setup, clkiln_error *error);
 
@@ -60,11 +71,16 @@ bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, ki
 void kiln_cl_lock(const kiln_device *device, kiln_serial calls);
 void kiln_cl_unlock(const kiln_device *device, kiln_serial calls);
 
-/* clBuildProgram() for the one device. */
-cl_int kiln_cl_build(const kiln_device *device, cl_program program, const char *options);
+/* clBuildProgram() under the lock that the driver of `device` needs. */
+cl_int kiln_cl_build(const kiln_device *device, cl_program program, const kiln_cl_devices *devices,
+                     const char *options);
 /* Makes a program from the artifact's fast binary, or else from its binary. */
-bool kiln_cl_load(const kiln_device *device, void *context, const kiln_strings *options,
+bool kiln_cl_load(const kiln_device *device, void *context, const char *options,
                   const kiln_artifact *artifact, void **program, clkiln_error *error);
+/* The same for several devices of the driver of `device`, with an artifact for each. */
+bool kiln_cl_load_all(const kiln_device *device, void *context, const kiln_cl_devices *devices,
+                      const char *options, const kiln_artifact *artifacts, void **program,
+                      clkiln_error *error);
 
 /* Sets artifact->fast_binary if a cubin can be made from artifact->binary and its kernels answer
  * every query as those of `source_built` do. NVIDIA does not promise that this works, so call it

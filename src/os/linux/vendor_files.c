@@ -45,3 +45,7 @@ const char *const *kiln_compiler_libraries_of(const char *driver_name)
             return compilers[i].libraries;
     return NULL;
 }
+
+const char *const kiln_system_include_directories[] = {"/usr/local/include", "/usr/include",
+                                                       "/usr/include/x86_64-linux-gnu",
+                                                       "/usr/include/aarch64-linux-gnu", NULL};

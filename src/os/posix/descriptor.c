@@ -84,7 +84,8 @@ kiln_file_status kiln_convert_status(const struct stat *status)
                               .size = (uint64_t)status->st_size,
                               .size_on_disk = (uint64_t)status->st_blocks * BLOCK_SIZE,
                               .identity = {status->st_dev, status->st_ino},
-                              .modified = status->st_mtim};
+                              .modified = status->st_mtim,
+                              .changed = status->st_ctim};
 }
 
 bool kiln_is_member_name(const char *name)

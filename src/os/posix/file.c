@@ -156,5 +156,5 @@ bool kiln_write_file(const char *path, kiln_bytes bytes)
 
 bool kiln_make_link(const char *path, const char *target)
 {
-    return symlink(target, path) == 0;
+    return make_parents(path, 0777) && symlink(target, path) == 0;
 }

@@ -149,7 +149,7 @@ static bool reopen(void *driver, kiln_bytes address, clkiln_target *target, clki
     return bind(state, target, error) && kiln_nvrtc_state_toolkit(&state->nvrtc, library, error);
 }
 
-static bool load(const kiln_device *device, void *context, const kiln_strings *options,
+static bool load(const kiln_device *device, void *context, const char *options,
                  const kiln_artifact *artifact, void **program, clkiln_error *error)
 {
     (void)options;

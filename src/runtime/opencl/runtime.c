@@ -69,7 +69,7 @@ static void forget(kiln_device *device)
         kiln_cl->clReleaseDevice(device->extra);
 }
 
-static bool load(const kiln_device *device, void *context, const kiln_strings *options,
+static bool load(const kiln_device *device, void *context, const char *options,
                  const kiln_artifact *artifact, void **program, clkiln_error *error)
 {
     kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);

@@ -1,0 +1,163 @@
+#include "source/mirror.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+static bool is_mirrored(const kiln_input *input)
+{
+    return input->sighting.is_there && !*input->file.path;
+}
+
+/* The name of a path in the mirror, which is relative to that. */
+static const char *name_in_mirror(kiln_arena *arena, const kiln_verbatim *build, const char *name)
+{
+    const char *path = kiln_path_join(arena, build->directory, name);
+    return path + strspn(path, "/");
+}
+
+static bool is_absolute(const kiln_resolution *resolution)
+{
+    return kiln_path_is_absolute(resolution->spelling + 1);
+}
+
+/* The absolute name that the site asks for, or NULL. If macros could make it ask for another as
+ * well, it cannot be redirected. */
+static const kiln_resolution *absolute_name_of(const kiln_site *site, bool *is_ambiguous)
+{
+    const kiln_resolution *absolute = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < site->resolutions.count; i++) {
+        const kiln_resolution *each = &site->resolutions.items[i];
+        if (each->outcome != KILN_FOUND && !site->directive->spelling &&
+            site->directive->kind == KILN_DIRECTIVE_INCLUDE)
+            continue;
+        absolute = is_absolute(each) ? each : absolute;
+        count++;
+    }
+    *is_ambiguous = absolute && count > 1;
+    return *is_ambiguous ? NULL : absolute;
+}
+
+static bool check_names(kiln_snapshot *snapshot)
+{
+    const kiln_verbatim *build = snapshot->verbatim;
+    kiln_arena *arena = snapshot->reader.arena;
+    kiln_map places = {0};
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const kiln_input *input = build->inputs.items[i];
+        if (!is_mirrored(input))
+            continue;
+        const char *place =
+            kiln_path_tidy(arena, name_in_mirror(arena, build, input->file.name), NULL);
+        if (kiln_path_climbs(place))
+            return kiln_fail(snapshot->reader.error, CLKILN_ERROR_INPUT,
+                             "the recorded name %s leads above the root directory",
+                             input->file.name);
+        const kiln_input *other = kiln_map_get(&places, kiln_bytes_of(place));
+        if (other && other->original != input->original)
+            kiln_snapshot_mark_uncacheable(snapshot, "%s and %s are two files only through a link",
+                                           other->file.name, input->file.name);
+        kiln_map_set(arena, &places, kiln_bytes_of(place), (void *)input);
+    }
+    return true;
+}
+
+/* What looks like -I may be a part of a define's value. */
+static bool redirects_only_paths(const kiln_verbatim *build, kiln_arena *arena)
+{
+    static const char mark[] = "/clkiln-mirror";
+    const char *options = kiln_redirect_options(arena, build->options, mark);
+    const kiln_defines defines = kiln_read_options(arena, options).defines;
+    for (size_t i = 0; i < defines.count; i++)
+        if (strstr(defines.items[i].value, mark))
+            return false;
+    return true;
+}
+
+bool kiln_mirror_check(kiln_snapshot *snapshot)
+{
+    const kiln_verbatim *build = snapshot->verbatim;
+    if (!build->recorded)
+        return true;
+    bool is_ambiguous = false;
+    for (size_t i = 0; !is_ambiguous && i < snapshot->sites.count; i++)
+        absolute_name_of(snapshot->sites.items[i], &is_ambiguous);
+    if (is_ambiguous || build->names_its_files ||
+        !redirects_only_paths(build, snapshot->reader.arena))
+        kiln_snapshot_mark_uncacheable(
+            snapshot, "it depends on the paths of its headers, which are not on this machine");
+    return check_names(snapshot);
+}
+
+static kiln_bytes redirect(kiln_arena *arena, const kiln_node *node, kiln_bytes original,
+                           const char *mirror)
+{
+    const kiln_content *content = node->file->content;
+    const char *done = content->text.data;
+    kiln_text text = {.arena = arena};
+    for (size_t i = 0; i < content->scan.directives.count; i++) {
+        const kiln_directive *directive = node->sites[i].directive;
+        const kiln_resolution *name = absolute_name_of(&node->sites[i], &(bool){false});
+        if (!name)
+            continue;
+        kiln_text_append(&text, done, (size_t)(directive->operand - done));
+        kiln_text_format(&text, "%c%s%s", *name->spelling, mirror, name->spelling + 1);
+        done = directive->operand_end;
+    }
+    if (!text.size)
+        return original;
+    kiln_text_add(&text, done);
+    return kiln_text_bytes(&text);
+}
+
+/* A second name of a file is a link, so that "#pragma once" sees one file. */
+static kiln_unit_file mirror_file(const kiln_verbatim *build, const kiln_input *input,
+                                  const char *mirror, kiln_arena *arena)
+{
+    const kiln_input *original = input->original;
+    const char *name = name_in_mirror(arena, build, input->file.name);
+    if (input->followed != input) /* Only the folders that its name passes through are missing. */
+        return (kiln_unit_file){kiln_format(arena, "%s.clkiln", name), kiln_bytes_of(""), ""};
+    if (original != input)
+        return (kiln_unit_file){
+            name, kiln_bytes_of(""),
+            kiln_format(arena, "%s/%s", mirror, name_in_mirror(arena, build, original->file.name))};
+    return (kiln_unit_file){name, redirect(arena, input->file.node, input->sighting.bytes, mirror),
+                            ""};
+}
+
+static void add_mirror(kiln_unit *unit, const kiln_snapshot *snapshot, kiln_arena *arena)
+{
+    const kiln_verbatim *build = snapshot->verbatim;
+    unit->source = redirect(arena, snapshot->parts[KILN_PART_MAIN], build->source, unit->stage);
+    unit->verbatim_options = kiln_redirect_options(arena, build->options, unit->stage);
+    if (build->needs_directory)
+        unit->directory = kiln_format(arena, "%s%s", unit->stage, build->directory);
+    /* Staging this file makes the working directory. */
+    const kiln_unit_file marker = {name_in_mirror(arena, build, ".clkiln"), kiln_bytes_of(""), ""};
+    (void)KILN_PUSH(arena, &unit->files, marker);
+    for (size_t i = 0; i < build->inputs.count; i++)
+        if (is_mirrored(build->inputs.items[i]))
+            (void)KILN_PUSH(arena, &unit->files,
+                            mirror_file(build, build->inputs.items[i], unit->stage, arena));
+}
+
+void kiln_render_verbatim(kiln_unit *unit, const kiln_snapshot *snapshot, kiln_hash token,
+                          kiln_arena *arena)
+{
+    const kiln_verbatim *build = snapshot->verbatim;
+    kiln_text watched = {.arena = arena};
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const kiln_input *input = build->inputs.items[i];
+        if (*input->file.path)
+            kiln_watch(&watched, input->file.path, &input->sighting);
+    }
+    unit->source = build->source;
+    unit->verbatim_options = build->options;
+    unit->watched = kiln_text_bytes(&watched);
+    unit->stage = kiln_format(arena, "/clkiln-mirror-%s", kiln_hash_hex(token).text);
+    unit->directory = build->needs_directory ? build->directory : "";
+    if (build->recorded)
+        add_mirror(unit, snapshot, arena);
+}
