@@ -2,11 +2,17 @@
 # OpenCL loader. It is never unloaded: a driver's table and its exit handlers point into it.
 layer_library = static_library(
   'clkiln-layer-parts',
+  'build.c',
+  'build_calls.c',
   'entry.c',
   'forward.c',
   'hooks.c',
   'inherit.c',
+  'kernel_calls.c',
   'patch.c',
+  'program_calls.c',
+  'programs.c',
+  'reading.c',
   'routes.c',
   c_args: library_args + ['-UCL_TARGET_OPENCL_VERSION', '-DCL_TARGET_OPENCL_VERSION=300'],
   dependencies: [opencl.partial_dependency(compile_args: true, includes: true), threads, xxhash],
