@@ -101,6 +101,13 @@ module clkiln
         type(c_ptr) :: log
     end type
 
+    type, bind(c) :: clkiln_cache_entry
+        type(c_ptr) :: key, name, device, kernels
+        integer(c_size_t) :: kernel_count
+        integer(c_int64_t) :: bytes, last_used
+        logical(c_bool) :: is_warmed, is_damaged
+    end type
+
     interface
         type(c_ptr) function clkiln_version() bind(c)
             import
@@ -172,6 +179,13 @@ module clkiln
             import
             type(c_ptr), value :: report
         end subroutine
+
+        integer(c_int) function clkiln_cache_list(kiln, visit, user, error) bind(c)
+            import
+            type(c_ptr), value :: kiln, user
+            type(c_funptr), value :: visit
+            type(clkiln_error), intent(inout) :: error
+        end function
 
         type(c_ptr) function clkiln_batch_open(kiln, progress, user, error) bind(c)
             import

@@ -3,7 +3,7 @@
 #ifndef CLKILN_CACHE_H
 #define CLKILN_CACHE_H
 
-#include <clkiln/core.h>
+#include <clkiln/report.h>
 
 typedef enum clkiln_cache_action {
     CLKILN_CACHE_STATS,  /* only count */
@@ -28,5 +28,28 @@ typedef struct clkiln_cache_stats {
  * `stats` may be NULL. */
 CLKILN_API clkiln_status clkiln_cache_maintain(clkiln *kiln, clkiln_cache_action action,
                                                clkiln_cache_stats *stats, clkiln_error *error);
+
+/* One stored program. None of its strings is NULL. Later releases may add members at the end. */
+typedef struct clkiln_cache_entry {
+    const char *key;
+    /* The name that it was first built under, and its device's. Release 0.1.0 stored neither, so
+     * they may be "". */
+    const char *name;
+    const char *device;
+    const clkiln_kernel *kernels;
+    size_t kernel_count;
+    uint64_t bytes;    /* the space that it takes on disk */
+    int64_t last_used; /* in seconds since 1970 */
+    bool is_warmed;    /* it is in its fastest form, so clkiln_warm() would add nothing */
+    bool is_damaged;   /* or unreadable; only its key, size and time are known */
+} clkiln_cache_entry;
+
+/* `entry`, and all that it points to, is valid only during the call. */
+typedef void clkiln_cache_entry_fn(void *user, const clkiln_cache_entry *entry);
+
+/* Calls `visit` on this thread for each program in the cache, the most recently used first. It
+ * reads every entry, but marks none as used and removes none. */
+CLKILN_API clkiln_status clkiln_cache_list(clkiln *kiln, clkiln_cache_entry_fn *visit, void *user,
+                                           clkiln_error *error);
 
 #endif

@@ -161,3 +161,15 @@ clkiln_status clkiln_cache_maintain(clkiln *kiln, clkiln_cache_action action,
         *error = trouble;
     return ok ? CLKILN_OK : trouble.status;
 }
+
+clkiln_status clkiln_cache_list(clkiln *kiln, clkiln_cache_entry_fn *visit, void *user,
+                                clkiln_error *error)
+{
+    clkiln_error trouble; /* as above */
+    const bool ok = kiln_check_handle(kiln, &trouble) &&
+                    (visit ? kiln_cache_list(&kiln->cache, visit, user, &trouble)
+                           : kiln_fail(&trouble, CLKILN_ERROR_INPUT, "`visit` is NULL"));
+    if (!ok && error)
+        *error = trouble;
+    return kiln_status_of(ok, &trouble);
+}

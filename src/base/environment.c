@@ -2,6 +2,7 @@
 
 #include "base/driver_variables.h"
 #include "base/files.h"
+#include "base/journal_format.h"
 #include "os/environment.h"
 #include "os/text.h"
 
@@ -198,6 +199,7 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
     const char *home = kiln_user_cache_home(&route);
     *environment = (kiln_environment){
         .timeout = -1,
+        .journal = copy_variable(arena, KILN_JOURNAL_VARIABLE),
         .cache_home = home ? kiln_copy(arena, kiln_path_join(arena, home, route)) : NULL,
         .temporary_dir = copy_variable(arena, kiln_temporary_variable),
         .cuda_home = cuda_home ? cuda_home : copy_variable(arena, "CUDA_PATH"),

@@ -36,6 +36,8 @@ typedef struct kiln_environment {
 
     kiln_strings overrides; /* "NAME=value" for each of the above that is in force */
 
+    const char *journal; /* the directory that `clkiln run` made, or NULL */
+
     /* Variables that are not clkiln's own. A string is NULL when unset or empty. */
     const char *cache_home; /* the directory for this user's caches */
     const char *temporary_dir;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "cache/lock.h"
 #include "os/scratch.h"
+#include "task/artifact.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -71,6 +72,13 @@ static int compare_use(const void *a, const void *b)
     return (first->tv_nsec > second->tv_nsec) - (first->tv_nsec < second->tv_nsec);
 }
 
+/* The least recently used comes first. */
+static void sort_by_use(survey *all)
+{
+    if (all->members.count)
+        qsort(all->members.items, all->members.count, sizeof(member), compare_use);
+}
+
 bool kiln_cache_could_hold(const kiln_cache *cache, kiln_bytes payload, clkiln_error *error)
 {
     const size_t size = kiln_record_size(payload);
@@ -118,8 +126,7 @@ static bool is_spared(kiln_cache *cache, kiln_record_id id, const kiln_record_id
 /* With a NULL `newest`, the user has asked for it, and nothing is spared. */
 static void trim(kiln_cache *cache, survey *all, uint64_t target, const kiln_record_id *newest)
 {
-    if (all->members.count)
-        qsort(all->members.items, all->members.count, sizeof(member), compare_use);
+    sort_by_use(all);
     for (size_t i = 0; i < all->members.count && (!target || all->stats.bytes > target); i++) {
         const member *item = &all->members.items[i];
         if (!newest || !is_spared(cache, item->id, newest))
@@ -205,10 +212,6 @@ void kiln_cache_sweep(const kiln_cache *cache)
 
 static bool act(kiln_cache *cache, clkiln_cache_action action, survey *all, clkiln_error *error)
 {
-    if (!take_survey(all, 0))
-        return kiln_arena_ok(&all->arena, error) &&
-               kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot list the cache %s",
-                               cache->directory);
     if (action == CLKILN_CACHE_STATS)
         return true;
     if (action == CLKILN_CACHE_VERIFY)
@@ -231,16 +234,80 @@ static bool act(kiln_cache *cache, clkiln_cache_action action, survey *all, clki
                                       cache->directory));
 }
 
+/* A cache that does not exist is empty, and its directory is then left closed. */
+static bool open_survey(kiln_cache *cache, survey *all, clkiln_error *error)
+{
+    *all = (survey){.directory = kiln_cache_open(cache, false, error),
+                    .stats = {.directory = cache->directory, .size_cap = cache->size_cap}};
+    if (!all->directory.descriptor)
+        return kiln_last_cause() == KILN_CAUSE_MISSING && *cache->directory;
+    return take_survey(all, 0) || (kiln_arena_ok(&all->arena, error) &&
+                                   kiln_fail_errno(error, CLKILN_ERROR_CACHE,
+                                                   "cannot list the cache %s", cache->directory));
+}
+
+static void close_survey(survey *all)
+{
+    kiln_directory_close(&all->directory);
+    kiln_arena_free(&all->arena);
+}
+
 bool kiln_cache_maintain(kiln_cache *cache, clkiln_cache_action action, clkiln_cache_stats *stats,
                          clkiln_error *error)
 {
-    survey all = {.directory = kiln_cache_open(cache, false, error),
-                  .stats = {.directory = cache->directory, .size_cap = cache->size_cap}};
-    const bool ok = all.directory.descriptor
-                        ? act(cache, action, &all, error)
-                        : kiln_last_cause() == KILN_CAUSE_MISSING && *cache->directory;
+    survey all;
+    const bool ok = open_survey(cache, &all, error) &&
+                    (!all.directory.descriptor || act(cache, action, &all, error));
     *stats = all.stats;
-    kiln_directory_close(&all.directory);
-    kiln_arena_free(&all.arena);
+    close_survey(&all);
+    return ok;
+}
+
+static clkiln_cache_entry describe_entry(const member *item, kiln_bytes payload, kiln_arena *arena)
+{
+    kiln_reader in = {.rest = payload};
+    const kiln_artifact artifact = kiln_get_stored_artifact(&in, KILN_ARTIFACT_PROGRAM, arena);
+    KILN_LIST(clkiln_kernel) kernels = {0};
+    for (size_t i = 0; !in.failed && i < artifact.kernels.count; i += 2)
+        (void)KILN_PUSH(arena, &kernels,
+                        (clkiln_kernel){artifact.kernels.items[i], artifact.kernels.items[i + 1]});
+    return (clkiln_cache_entry){.key = kiln_copy(arena, kiln_hash_hex(item->id.key).text),
+                                .name = artifact.name,
+                                .device = artifact.device,
+                                .kernels = kernels.items,
+                                .kernel_count = kernels.count,
+                                .bytes = item->size,
+                                .last_used = item->used.tv_sec,
+                                .is_warmed = artifact.is_final && !in.failed,
+                                .is_damaged = in.failed};
+}
+
+static bool list_member(const survey *all, const member *item, clkiln_cache_entry_fn *visit,
+                        void *user, clkiln_error *error)
+{
+    kiln_arena arena = {0};
+    kiln_bytes payload = {0};
+    const kiln_record_state state =
+        kiln_record_read(&all->directory, item->id, false, &arena, &payload);
+    const bool is_gone = state == KILN_RECORD_ABSENT && kiln_last_cause() == KILN_CAUSE_MISSING;
+    const clkiln_cache_entry entry =
+        describe_entry(item, state == KILN_RECORD_WHOLE ? payload : (kiln_bytes){0}, &arena);
+    const bool ok = kiln_arena_ok(&arena, error);
+    if (ok && !is_gone)
+        visit(user, &entry);
+    kiln_arena_free(&arena);
+    return ok;
+}
+
+bool kiln_cache_list(kiln_cache *cache, clkiln_cache_entry_fn *visit, void *user,
+                     clkiln_error *error)
+{
+    survey all;
+    bool ok = open_survey(cache, &all, error);
+    sort_by_use(&all);
+    for (size_t i = all.members.count; ok && i-- > 0;)
+        if (all.members.items[i].id.kind == KILN_RECORD_PROGRAM)
+            ok = list_member(&all, &all.members.items[i], visit, user, error);
+    close_survey(&all);
     return ok;
 }

@@ -19,5 +19,7 @@ void kiln_cache_account(kiln_cache *cache, const kiln_directory *directory, kiln
 void kiln_cache_sweep(const kiln_cache *cache);
 bool kiln_cache_maintain(kiln_cache *cache, clkiln_cache_action action, clkiln_cache_stats *stats,
                          clkiln_error *error);
+bool kiln_cache_list(kiln_cache *cache, clkiln_cache_entry_fn *visit, void *user,
+                     clkiln_error *error);
 
 #endif

@@ -17,12 +17,13 @@ typedef struct run {
     results results;
 } run;
 
-/* The programs that share a convention, and so a handle and a batch. The batch's threads only
+/* The programs that share a handle, and so a batch. The batch's threads only
  * record which programs have finished. The main thread does the rest. */
 typedef struct group {
     const plan *plan;
     results *results;
     clkiln *kiln;
+    size_t handle; /* its number in the plan */
     opened_device device;
     clkiln_batch *batch;
     size_t *plan_indices; /* by index in the batch */
@@ -114,7 +115,9 @@ static void show_progress(const group *g)
 static bool add_program(group *g, size_t planned, clkiln_error *error)
 {
     clkiln_request request = plan_request(g->plan, planned, g->kiln);
-    request.flags |= CLKILN_ISOLATE | (is_warming(g) ? CLKILN_WARM : 0);
+    /* A program that its manifest keeps out of the cache is only checked. */
+    const bool warms = is_warming(g) && !(request.flags & CLKILN_NO_CACHE);
+    request.flags |= CLKILN_ISOLATE | (warms ? CLKILN_WARM : 0);
     if (clkiln_batch_add(g->batch, g->device.target, &request) == CLKILN_NO_INDEX)
         return kiln_fail(error, CLKILN_ERROR_MEMORY,
                          "memory or threads ran out at %s; try fewer --jobs", request.name);
@@ -122,10 +125,10 @@ static bool add_program(group *g, size_t planned, clkiln_error *error)
     return true;
 }
 
-static bool run_batch(group *g, clkiln_conventions conventions, clkiln_error *error)
+static bool run_batch(group *g, clkiln_error *error)
 {
     for (size_t i = 0; i < g->plan->count && !kiln_stop_signal(); i++) {
-        if (g->plan->programs[i].settings.conventions == conventions && !add_program(g, i, error))
+        if (g->plan->programs[i].handle == g->handle && !add_program(g, i, error))
             return false;
         while (has_finished_program(g, 0))
             take_next(g);
@@ -139,7 +142,7 @@ static bool run_batch(group *g, clkiln_conventions conventions, clkiln_error *er
            kiln_fail(error, CLKILN_ERROR_CANCELLED, "stopped by a signal: %s", kiln_stop_signal());
 }
 
-static bool build_on_device(group *g, clkiln_conventions conventions, clkiln_error *error)
+static bool build_on_device(group *g, clkiln_error *error)
 {
     const clkiln_facts *facts = clkiln_device_facts(g->kiln, g->device.target, NULL);
     g->needs_idle_batch = facts && facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND;
@@ -152,20 +155,20 @@ static bool build_on_device(group *g, clkiln_conventions conventions, clkiln_err
      * by now, so these handlers replace any that it installed. */
     kiln_catch_stop_signals();
     g->batch = clkiln_batch_open(g->kiln, record_finished, g, error);
-    const bool ran = g->batch && run_batch(g, conventions, error);
+    const bool ran = g->batch && run_batch(g, error);
     clkiln_batch_close(g->batch);
     kiln_condition_destroy(&g->program_finished);
     kiln_mutex_destroy(&g->lock);
     return ran;
 }
 
-static bool build_group(void *user, clkiln *kiln, clkiln_conventions conventions,
-                        clkiln_error *error)
+static bool build_group(void *user, clkiln *kiln, size_t handle, clkiln_error *error)
 {
     run *whole = user;
-    group g = {.plan = &whole->plan, .results = &whole->results, .kiln = kiln};
-    const bool ran = open_device(&g.device, kiln, g.plan->args, error) &&
-                     build_on_device(&g, conventions, error);
+    group g = {.plan = &whole->plan, .results = &whole->results, .kiln = kiln, .handle = handle};
+    const clkiln_backend backend = plan_handle_settings(g.plan, handle)->backend;
+    const bool ran =
+        open_device(&g.device, kiln, g.plan->args, backend, error) && build_on_device(&g, error);
     clkiln_queue_close(g.device.queue);
     return ran;
 }

@@ -5,6 +5,7 @@
 #include "escape.h"
 #include "inputs.h"
 #include "results.h"
+#include "save.h"
 #include "terminal.h"
 
 #include <ctype.h>
@@ -99,12 +100,12 @@ static bool add_files(gathering *g, const clkiln_report *report, clkiln_error *e
     return true;
 }
 
-static bool gather(void *user, clkiln *kiln, clkiln_conventions conventions, clkiln_error *error)
+static bool gather(void *user, clkiln *kiln, size_t handle, clkiln_error *error)
 {
     gathering *g = user;
     bool gathered = true;
     for (size_t i = 0; gathered && i < g->plan->count; i++) {
-        if (g->plan->programs[i].settings.conventions != conventions)
+        if (g->plan->programs[i].handle != handle)
             continue;
         const clkiln_request request = plan_request(g->plan, i, kiln);
         clkiln_report *report = NULL;
@@ -145,14 +146,14 @@ static bool save_table(const arguments *args, const file_table *table, clkiln_er
     kiln_text depfile = new_text(), header = new_text(), source = new_text();
     if (args->depfile) {
         append_depfile(&depfile, args->output, inputs, input_count, error);
-        outputs[count++] = (output_file){args->depfile, finish_text(&depfile)};
+        outputs[count++] = (output_file){args->depfile, kiln_bytes_of(finish_text(&depfile))};
     }
     if (args->header) {
         append_table_header(&header, table);
-        outputs[count++] = (output_file){args->header, finish_text(&header)};
+        outputs[count++] = (output_file){args->header, kiln_bytes_of(finish_text(&header))};
     }
     append_table_source(&source, table); /* It comes last, because build tools check its date. */
-    outputs[count++] = (output_file){args->output, finish_text(&source)};
+    outputs[count++] = (output_file){args->output, kiln_bytes_of(finish_text(&source))};
     return error->status == CLKILN_OK && save_files(outputs, count, inputs, input_count, error);
 }
 
@@ -167,6 +168,18 @@ static bool check_names(const arguments *args, const char *symbol, clkiln_error 
     return true;
 }
 
+/* Its files have the names of one machine, and its source may have no name at all. */
+static bool check_not_recorded(const plan *programs, clkiln_error *error)
+{
+    for (size_t i = 0; i < programs->count; i++)
+        if (programs->programs[i].is_recorded)
+            return refuse(error,
+                          "%s is a recorded program, which cannot be embedded; name the "
+                          "application's own kernel files",
+                          programs->programs[i].settings.request.name);
+    return true;
+}
+
 exit_status run_embed(const arguments *args)
 {
     clkiln_error error = {0};
@@ -174,6 +187,7 @@ exit_status run_embed(const arguments *args)
     gathering g = {.plan = &programs, .indices = json_object(), .printed = json_object()};
     file_table table = {.symbol = args->symbol ? args->symbol : "embedded_kernels"};
     bool ok = plan_make(&programs, args, &error) && check_names(args, table.symbol, &error) &&
+              check_not_recorded(&programs, &error) &&
               plan_for_each_handle(&programs, gather, &g, &error);
     if (ok) {
         fill_table(&table, &g);

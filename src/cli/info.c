@@ -117,7 +117,7 @@ static void survey_devices(survey *s)
     const arguments *args = s->args;
     if (args->device || args->arch) {
         opened_device chosen;
-        if (open_device(&chosen, s->kiln, args, &s->first_failure))
+        if (open_device(&chosen, s->kiln, args, args->backend, &s->first_failure))
             describe_device(s, chosen.target, json_null());
         clkiln_queue_close(chosen.queue);
         return;
@@ -222,7 +222,7 @@ exit_status run_info(const arguments *args)
                "`clkiln info` does not take the argument \"%s\"; choose a device with --device",
                args->operands.items[0]);
     else
-        s.kiln = open_handle(args, args->settings.conventions, &s.first_failure);
+        s.kiln = open_handle(args, &args->settings, &s.first_failure);
     if (s.kiln)
         survey_devices(&s);
     clkiln_close(s.kiln);

@@ -1,9 +1,18 @@
 #include "journal.h"
 
 #include "base/files.h"
-#include "base/journal_format.h"
+#include "escape.h"
+#include "events.h"
 #include "os/clock.h"
+#include "os/directory.h"
 #include "os/environment.h"
+#include "plan.h"
+#include "recording.h"
+#include "save.h"
+#include "terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const char directory_prefix[] = "clkiln-journal-";
 
@@ -28,9 +37,19 @@ static const char *member(const journal *log, const char *name)
     return format_text("%s/%s", log->directory.path, name);
 }
 
+static bool needs_events(const journal *log)
+{
+    return log->checks_warming || log->report_file || log->record_dir;
+}
+
 bool journal_open(journal *log, clkiln_error *error)
 {
-    if (!make_directory(log))
+    if ((log->record_dir && !recording_prepare(log->record_dir, error)) ||
+        (log->report_file && !check_savable(log->report_file, error)))
+        return false;
+    if (!make_directory(log) ||
+        (needs_events(log) && !kiln_make_private_directory(member(log, KILN_JOURNAL_EVENTS))) ||
+        (log->record_dir && !kiln_make_private_directory(member(log, KILN_JOURNAL_PROGRAMS))))
         return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a temporary directory");
     kiln_set_variable(KILN_JOURNAL_VARIABLE, log->directory.path);
     log->start = kiln_now();
@@ -42,10 +61,129 @@ bool journal_saw_opencl(const journal *log)
     return kiln_exists(member(log, KILN_JOURNAL_SEEN));
 }
 
+typedef struct reading {
+    const journal *log;
+    event_list events;
+    bool is_incomplete;
+} reading;
+
+/* A file that cannot be read gives a reader that fails. */
+static kiln_reader read_member(const reading *r, const char *folder, const char *name,
+                               kiln_arena *arena)
+{
+    const char *path = format_text("%s/%s/%s", r->log->directory.path, folder, name);
+    kiln_reader in = {0};
+    in.failed = !kiln_read_file(arena, path, SIZE_MAX / 2, &in.rest);
+    return in;
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+static kiln_strings sorted_event_names(reading *r)
+{
+    kiln_collector names = {.arena = &command_arena};
+    kiln_directory directory;
+    r->is_incomplete |= kiln_directory_open(&directory, member(r->log, KILN_JOURNAL_EVENTS),
+                                            true) != KILN_DIRECTORY_OPENED ||
+                        !kiln_directory_list(&directory, kiln_collect, &names);
+    kiln_directory_close(&directory);
+    if (names.list.count)
+        qsort(names.list.items, names.list.count, sizeof *names.list.items, compare_names);
+    return names.list;
+}
+
+static void read_events(reading *r)
+{
+    const kiln_strings names = sorted_event_names(r);
+    r->events.items = allocate(names.count, sizeof *r->events.items);
+    for (size_t i = 0; i < names.count; i++) {
+        if (kiln_starts_with(names.items[i], KILN_JOURNAL_PARTIAL))
+            continue;
+        kiln_reader in = read_member(r, KILN_JOURNAL_EVENTS, names.items[i], &command_arena);
+        kiln_code_event(&(kiln_codec){.in = &in, .arena = &command_arena},
+                        &r->events.items[r->events.count]);
+        r->events.count += !in.failed;
+        r->is_incomplete |= in.failed;
+    }
+}
+
+static bool record_program(reading *r, const kiln_event *event, json_t *programs,
+                           clkiln_error *error)
+{
+    kiln_arena arena = {0};
+    kiln_recorded_program program = {0};
+    kiln_reader in = read_member(r, KILN_JOURNAL_PROGRAMS, event->program, &arena);
+    kiln_code_recorded_program(&(kiln_codec){.in = &in, .arena = &arena}, &program);
+    r->is_incomplete |= in.failed;
+    const bool ok =
+        kiln_arena_ok(&arena, error) &&
+        (in.failed || recording_add(programs, r->log->record_dir, event, &program, error));
+    kiln_arena_free(&arena);
+    return ok;
+}
+
+static void warn_of_count(size_t count)
+{
+    if (!count)
+        print_message("warning: ", "the recording has no programs");
+    else if (count > PROGRAM_LIMIT)
+        print_message("warning: ", format_text("the recording has %zu programs; split it, as one "
+                                               "run builds at most %d",
+                                               count, PROGRAM_LIMIT));
+}
+
+/* Builds are of one program if they have the same key, as in two working directories, or the same
+ * description, as on two kinds of device. */
+static bool write_recording(reading *r, clkiln_error *error)
+{
+    json_t *programs = json_array(), *seen = json_object();
+    bool ok = true;
+    for (size_t i = 0; ok && i < r->events.count; i++) {
+        const kiln_event *event = &r->events.items[i];
+        if (!event->program)
+            continue;
+        const bool has_new_key = first_time(seen, event->report.key);
+        if (first_time(seen, event->program) && has_new_key)
+            ok = record_program(r, event, programs, error);
+    }
+    ok = ok && recording_save(programs, r->log->record_dir, error);
+    if (ok) {
+        warn_of_unrecorded(&r->events);
+        warn_of_count(json_array_size(programs));
+    }
+    json_decref(programs);
+    json_decref(seen);
+    return ok;
+}
+
+static bool write_report(const reading *r, double seconds, clkiln_error *error)
+{
+    json_t *report = describe_events(&r->events, seconds * 1e3);
+    const bool is_saved = save_json(r->log->report_file, report, error);
+    json_decref(report);
+    return is_saved;
+}
+
 bool journal_finish(const journal *log, clkiln_error *error)
 {
-    return (!log->report_file && !log->record_dir) ||
-           refuse(error, "--report and --record are not implemented");
+    if (!needs_events(log))
+        return true;
+    const double seconds = kiln_now() - log->start;
+    reading r = {.log = log, .is_incomplete = kiln_exists(member(log, KILN_JOURNAL_INCOMPLETE))};
+    read_events(&r);
+    if (log->checks_warming)
+        warn_of_unwarmed(&r.events);
+    const bool is_recorded = !log->record_dir || write_recording(&r, error);
+    const bool is_reported = !log->report_file || write_report(&r, seconds, error);
+    if (r.is_incomplete)
+        print_message("warning: ",
+                      format_text("some builds are not accounted for: %s was full or was removed, "
+                                  "or a program uses another release of clkiln",
+                                  log->directory.path));
+    return is_recorded && is_reported;
 }
 
 void journal_close(journal *log)

@@ -103,6 +103,35 @@ bool refuse_value(const char *place, const json_t *value, const char *wanted, cl
     return refuse(error, "%s must be %s, but is %s", place, wanted, found);
 }
 
+bool read_text(const json_t *value, const char *place, const char **text, clkiln_error *error)
+{
+    *text = json_string_value(value);
+    return *text || refuse_value(place, value, "a string", error);
+}
+
+bool read_name(const json_t *value, const char *place, const char **name, clkiln_error *error)
+{
+    return read_text(value, place, name, error) &&
+           (json_string_length(value) || refuse(error, "%s is empty", place));
+}
+
+bool read_names(const json_t *value, const char *place, const char *const **list, size_t *count,
+                clkiln_error *error)
+{
+    *count = json_is_array(value) ? json_array_size(value) : 1;
+    const char **names = allocate(*count, sizeof *names);
+    *list = names;
+    if (json_is_string(value))
+        return read_name(value, place, names, error);
+    if (!json_is_array(value))
+        return refuse_value(place, value, "a list of strings", error);
+    for (size_t i = 0; i < *count; i++)
+        if (!read_name(json_array_get(value, i), format_text("%s[%zu]", place, i), &names[i],
+                       error))
+            return false;
+    return true;
+}
+
 static bool read_define(clkiln_define *define, const char *name, const json_t *value)
 {
     if (json_is_true(value))

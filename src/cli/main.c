@@ -1,5 +1,5 @@
 /* The `clkiln` command. It builds only through the library's public API. It also uses src/os, and
- * the arenas, text, paths and errors of src/base. */
+ * the arenas, text, paths, errors and encodings of src/base. */
 #include "options.h"
 #include "os/console.h"
 #include "parser.h"

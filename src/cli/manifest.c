@@ -1,6 +1,8 @@
 #include "manifest.h"
 
 #include "json_file.h"
+#include "latin1.h"
+#include "manifest_recorded.h"
 #include "matrix.h"
 #include "os/path.h"
 #include "paths.h"
@@ -11,8 +13,9 @@
     "root", "include", "defines", "options", "math", "precision", "conventions", "c_version",      \
         "routine", "preamble", "instances", NULL
 
-static const char *const top_keys[] = {"programs", SHARED_KEYS};
-static const char *const program_keys[] = {"file", "name", "matrix", SHARED_KEYS};
+static const char *const top_keys[] = {"programs", "recorded", SHARED_KEYS};
+static const char *const program_keys[] = {"file", "name", "matrix", RECORDED_KEYS, SHARED_KEYS};
+static const char *const shared_keys[] = {SHARED_KEYS};
 
 typedef struct reader {
     plan *plan;
@@ -21,16 +24,20 @@ typedef struct reader {
     clkiln_error *error;
 } reader;
 
+static bool is_among(const char *const *keys, const char *key)
+{
+    while (*keys && strcmp(*keys, key) != 0)
+        keys++;
+    return *keys;
+}
+
 static bool check_keys(json_t *object, const char *const *known, const char *place,
                        clkiln_error *error)
 {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (object, key, value) {
-        const char *const *match = known;
-        while (*match && strcmp(*match, key) != 0)
-            match++;
-        if (*match)
+        if (is_among(known, key))
             continue;
         const char *all = *known;
         while (*++known)
@@ -40,38 +47,9 @@ static bool check_keys(json_t *object, const char *const *known, const char *pla
     return true;
 }
 
-static bool read_text(const reader *r, const json_t *value, const char *place, const char **text)
-{
-    *text = json_string_value(value);
-    return *text || refuse_value(place, value, "a string", r->error);
-}
-
-static bool read_name(const reader *r, const json_t *value, const char *place, const char **name)
-{
-    return read_text(r, value, place, name) &&
-           (json_string_length(value) || refuse(r->error, "%s is empty", place));
-}
-
-/* One string counts as a list of one. */
-static bool read_names(const reader *r, const json_t *value, const char *place,
-                       const char *const **list, size_t *count)
-{
-    *count = json_is_array(value) ? json_array_size(value) : 1;
-    const char **names = allocate(*count, sizeof *names);
-    *list = names;
-    if (json_is_string(value))
-        return read_name(r, value, place, names);
-    if (!json_is_array(value))
-        return refuse_value(place, value, "a list of strings", r->error);
-    for (size_t i = 0; i < *count; i++)
-        if (!read_name(r, json_array_get(value, i), format_text("%s[%zu]", place, i), &names[i]))
-            return false;
-    return true;
-}
-
 static bool read_root(const reader *r, const json_t *value, const char *place, const char **root)
 {
-    if (!read_name(r, value, place, root))
+    if (!read_name(value, place, root, r->error))
         return false;
     if (*root && !kiln_path_is_absolute(*root))
         *root = format_text("%s/%s", r->directory, *root);
@@ -86,7 +64,7 @@ static bool read_word_setting(const reader *r, settings *layer, const char *key,
     if (json_is_number(value))
         text = checked(kiln_take(&command_arena,
                                  json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))));
-    else if (!read_text(r, value, place, &text))
+    else if (!read_text(value, place, &text, r->error))
         return false;
     return set_word_setting(layer, key, text, place, r->error);
 }
@@ -98,17 +76,18 @@ static bool read_shared_key(const reader *r, settings *layer, const char *key, j
     if (strcmp(key, "root") == 0)
         return read_root(r, value, place, &request->root);
     if (strcmp(key, "include") == 0)
-        return read_names(r, value, place, &request->include_dirs, &request->include_dir_count);
+        return read_names(value, place, &request->include_dirs, &request->include_dir_count,
+                          r->error);
     if (strcmp(key, "instances") == 0)
-        return read_names(r, value, place, &request->instances, &request->instance_count);
+        return read_names(value, place, &request->instances, &request->instance_count, r->error);
     if (strcmp(key, "defines") == 0)
         return read_defines(layer, value, place, r->error);
     if (strcmp(key, "options") == 0)
-        return read_text(r, value, place, &request->options);
+        return read_text(value, place, &request->options, r->error);
     if (strcmp(key, "preamble") == 0)
-        return read_text(r, value, place, &request->preamble);
+        return read_text(value, place, &request->preamble, r->error);
     if (strcmp(key, "routine") == 0)
-        return read_name(r, value, place, &request->routine);
+        return read_name(value, place, &request->routine, r->error);
     return read_word_setting(r, layer, key, value, place);
 }
 
@@ -116,26 +95,39 @@ static bool read_program_key(const reader *r, settings *layer, const char *key, 
                              const char *place)
 {
     if (strcmp(key, "file") == 0)
-        return read_name(r, value, place, &layer->request.file);
+        return read_name(value, place, &layer->request.file, r->error);
     if (strcmp(key, "name") == 0)
-        return read_name(r, value, place, &layer->request.name);
-    return strcmp(key, "matrix") == 0 || read_shared_key(r, layer, key, value, place);
+        return read_name(value, place, &layer->request.name, r->error);
+    return !is_among(shared_keys, key) || read_shared_key(r, layer, key, value, place);
 }
 
 /* Without a root, a file is read from the manifest's directory. If it is only in the working
  * directory, it is read from there. */
 static const char *default_root(const reader *r, const char *file)
 {
-    const bool only_here = !kiln_path_is_absolute(file) && !is_absent(file) &&
+    const bool only_here = file && !kiln_path_is_absolute(file) && !is_absent(file) &&
                            is_absent(format_text("%s/%s", r->directory, file));
     return only_here ? NULL : r->directory;
+}
+
+/* Replaces a program that has an encoding by one whose strings are its bytes. */
+static bool decode_program(const reader *r, json_t **program, const char *place)
+{
+    const json_t *encoding = json_object_get(*program, "encoding");
+    if (!encoding)
+        return true;
+    if (!json_is_string(encoding) || strcmp(json_string_value(encoding), "latin1") != 0)
+        return refuse_value(format_text("%s.encoding", place), encoding, "\"latin1\"", r->error);
+    *program = latin1_to_bytes(*program);
+    return json_array_append_new(r->plan->manifests, *program) == 0 ||
+           refuse(r->error, "%s has a character that is not in its encoding, latin1", place);
 }
 
 static bool read_program(const reader *r, const settings *top, json_t *program, const char *place)
 {
     if (!json_is_object(program))
         return refuse_value(place, program, "an object such as {\"file\": \"a.cl\"}", r->error);
-    if (!check_keys(program, program_keys, place, r->error))
+    if (!check_keys(program, program_keys, place, r->error) || !decode_program(r, &program, place))
         return false;
     settings layer = {0};
     const char *key = NULL;
@@ -143,9 +135,12 @@ static bool read_program(const reader *r, const settings *top, json_t *program, 
     json_object_foreach (program, key, value)
         if (!read_program_key(r, &layer, key, value, format_text("%s.%s", place, key)))
             return false;
-    if (!layer.request.file)
+    if (!read_recorded_keys(&layer, program, r->directory, place, r->error))
+        return false;
+    if (!layer.request.file && !layer.request.source)
         return refuse(r->error, "%s has no \"file\"", place);
-    if (!layer.request.root && !top->request.root)
+    const bool needs_root = !layer.request.files || (layer.request.flags & CLKILN_VERBATIM);
+    if (needs_root && !layer.request.root && !top->request.root)
         layer.request.root = default_root(r, layer.request.file);
     return matrix_expand(r->plan, top, &layer, json_object_get(program, "matrix"),
                          format_text("%s.matrix", place), r->error);
@@ -180,7 +175,7 @@ bool manifest_read(plan *into, const char *path, clkiln_error *error)
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (manifest, key, value)
-        if (strcmp(key, "programs") != 0 &&
+        if (is_among(shared_keys, key) &&
             !read_shared_key(&r, &top, key, value, format_text("%s: %s", path, key)))
             return false;
     return read_programs(&r, &top, json_object_get(manifest, "programs"));

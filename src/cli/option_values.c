@@ -99,10 +99,9 @@ void store_werror(const option_use *use)
 
 void store_backend(const option_use *use)
 {
-    static const word words[] = {
-        {"opencl", CLKILN_BACKEND_OPENCL}, {"cuda", CLKILN_BACKEND_CUDA}, {0}};
     int backend = CLKILN_BACKEND_OPENCL;
-    use->into->names_backend = read_word(words, use->value, "--backend", &backend, use->error);
+    use->into->names_backend =
+        read_word(backend_words, use->value, "--backend", &backend, use->error);
     use->into->backend = (clkiln_backend)backend;
 }
 

@@ -10,8 +10,8 @@ const command command_table[] = {
      "Build, and return only when every program is in the cache"},
     {"run", COMMAND_RUN, run_command, 0, "-- COMMAND...",
      "Run any OpenCL program, with its builds cached"},
-    {"cache", COMMAND_CACHE, run_cache, 0, "stats|verify|trim|clear",
-     "Count, check, shrink or empty the cache"},
+    {"cache", COMMAND_CACHE, run_cache, 0, "list|stats|verify|trim|clear",
+     "List, count, check, shrink or empty the cache"},
     /* These two variables are for trying out a kernel, and must not change what is shipped. */
     {"embed", COMMAND_EMBED, run_embed, CLKILN_IGNORE_FILE_PATH | CLKILN_IGNORE_BUILD_OPTIONS,
      "FILE... -o OUT.c", "Write kernels and their includes as a C table"},

@@ -2,6 +2,7 @@
 
 #include "os/path.h"
 #include "paths.h"
+#include "replay.h"
 #include "session.h"
 
 #include <string.h>
@@ -23,6 +24,22 @@ const char *program_name(const clkiln_request *request)
     return request->name ? request->name : request->file;
 }
 
+static size_t handle_for(plan *into, const settings *program)
+{
+    kiln_text wanted = new_text();
+    kiln_text_format(&wanted, "%d %d", program->conventions, program->backend);
+    for (size_t i = 0; i < program->handle_define_count; i++) {
+        const clkiln_define *define = &program->handle_defines[i];
+        const char *text = define_text(define);
+        kiln_text_format(&wanted, " %d %zu %s", define->kind, strlen(text), text);
+    }
+    const char *description = finish_text(&wanted);
+    if (!json_object_get(into->handles, description))
+        json_object_set_new_nocheck(into->handles, description,
+                                    json_integer((json_int_t)json_object_size(into->handles)));
+    return (size_t)json_integer_value(json_object_get(into->handles, description));
+}
+
 static bool add_program(plan *into, settings program, const char *as_device, clkiln_error *error)
 {
     if (into->count == PROGRAM_LIMIT)
@@ -32,9 +49,16 @@ static bool add_program(plan *into, settings program, const char *as_device, clk
     if (into->args->as_devices.count > 1)
         name = format_text("%s as %s", name, as_device);
     program.request.name = distinct_name(into, name);
-    program.request.as_device = as_device;
+    program.request.as_device = as_device ? as_device : program.request.as_device;
+    if (into->args->names_backend || into->args->arch)
+        program.backend = into->args->backend;
+    const bool is_recorded = program.request.source || program.request.files ||
+                             (program.request.flags & CLKILN_VERBATIM);
+    if (!prepare_replay(&program, error))
+        return false;
     into->programs = grow_list(into->programs, into->count, sizeof *into->programs);
-    into->programs[into->count++] = (planned_program){.settings = program};
+    into->programs[into->count++] = (planned_program){
+        .settings = program, .handle = handle_for(into, &program), .is_recorded = is_recorded};
     return true;
 }
 
@@ -54,30 +78,32 @@ bool plan_add(plan *into, const settings *const *layers, size_t layer_count, clk
 
 void plan_start(plan *into, const arguments *args)
 {
-    *into = (plan){.args = args, .name_counts = json_object(), .manifests = json_array()};
+    *into = (plan){.args = args,
+                   .name_counts = json_object(),
+                   .handles = json_object(),
+                   .manifests = json_array()};
 }
 
 void plan_free(plan *programs)
 {
     json_decref(programs->name_counts);
+    json_decref(programs->handles);
     json_decref(programs->manifests);
 }
 
-static bool plan_uses(const plan *programs, clkiln_conventions conventions)
+const settings *plan_handle_settings(const plan *programs, size_t handle)
 {
-    for (size_t i = 0; i < programs->count; i++)
-        if (programs->programs[i].settings.conventions == conventions)
-            return true;
-    return false;
+    const planned_program *program = programs->programs;
+    while (program->handle != handle)
+        program++;
+    return &program->settings;
 }
 
 bool plan_for_each_handle(const plan *programs, handle_work *work, void *user, clkiln_error *error)
 {
     bool ok = true;
-    for (clkiln_conventions each = 0; ok && each <= CLKILN_CONVENTIONS_CLBLAST; each++) {
-        if (!plan_uses(programs, each))
-            continue;
-        clkiln *kiln = open_handle(programs->args, each, error);
+    for (size_t each = 0; ok && each < json_object_size(programs->handles); each++) {
+        clkiln *kiln = open_handle(programs->args, plan_handle_settings(programs, each), error);
         ok = kiln && work(user, kiln, each, error);
         clkiln_close(kiln);
     }
@@ -108,7 +134,7 @@ void suggest_root(clkiln_error *error, const clkiln_report *report, const clkiln
 {
     const bool root_is_fixed = strcmp(clkiln_kernel_root(kiln, "."), ".") != 0;
     if (error->status != CLKILN_ERROR_NOT_FOUND || report->file_count || root_is_fixed ||
-        kiln_path_is_absolute(request->file))
+        !request->file || kiln_path_is_absolute(request->file))
         return;
     kiln_error_append(error, "\nThe option --root DIR names the directory that holds the kernels.");
 }

@@ -10,7 +10,9 @@ enum { PROGRAM_LIMIT = 10000 };
 
 typedef struct planned_program {
     settings settings;
+    size_t handle; /* programs with the same number can share one */
     bool file_was_typed;
+    bool is_recorded; /* it is verbatim, or brings its own files */
 } planned_program;
 
 typedef struct plan {
@@ -18,6 +20,7 @@ typedef struct plan {
     planned_program *programs;
     size_t count;
     json_t *name_counts;
+    json_t *handles;   /* each one's number, by a description of its settings */
     json_t *manifests; /* the programs point into these documents */
 } plan;
 
@@ -28,11 +31,14 @@ void plan_free(plan *programs);
  * A name that is already taken gets a number. */
 bool plan_add(plan *into, const settings *const *layers, size_t layer_count, clkiln_error *error);
 
-/* A handle has one convention. This opens a handle for each convention that the programs use, calls
- * `work` with it and closes it. It stops at the first failure. */
-typedef bool handle_work(void *user, clkiln *kiln, clkiln_conventions conventions,
-                         clkiln_error *error);
+/* A handle has one convention and one list of defines, and is used with one back end. This opens
+ * each handle that the programs need, calls `work` with it and its number, and closes it. It stops
+ * at the first failure. */
+typedef bool handle_work(void *user, clkiln *kiln, size_t handle, clkiln_error *error);
 bool plan_for_each_handle(const plan *programs, handle_work *work, void *user, clkiln_error *error);
+
+/* Returns the settings of the first program that uses that handle. */
+const settings *plan_handle_settings(const plan *programs, size_t handle);
 
 const char *program_name(const clkiln_request *request);
 

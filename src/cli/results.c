@@ -73,18 +73,26 @@ static void describe_failure(json_t *into, const clkiln_error *error)
         json_object_set_new(into, "driver_error", json_text(error->driver_error));
 }
 
-static json_t *describe_program(const clkiln_request *request, const clkiln_report *report)
+json_t *describe_kernels(const clkiln_kernel *kernels, size_t count)
 {
-    json_t *kernels = json_array();
-    for (size_t i = 0; i < report->kernel_count; i++)
-        json_array_append_new(kernels, json_text(report->kernels[i].name));
-    json_t *program =
-        json_pack("{so sb ss so so so so so sf ss}", "name", json_text(request->name), "ok",
-                  report->error.status == CLKILN_OK, "origin",
-                  report->origin == CLKILN_ORIGIN_CACHE ? "cache" : "compiled", "reason",
-                  json_text(report->reason), "kernels", kernels, "log", json_text(report->log),
-                  "diagnostics", describe_diagnostics(report), "file", json_text(request->file),
-                  "ms", report->milliseconds, "key", report->key);
+    json_t *names = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(names, json_text(kernels[i].name));
+    return names;
+}
+
+json_t *describe_program(const clkiln_request *request, const clkiln_report *report)
+{
+    static const char *const origins[] = {[CLKILN_ORIGIN_COMPILED] = "compiled",
+                                          [CLKILN_ORIGIN_CACHE] = "cache",
+                                          [CLKILN_ORIGIN_DRIVER] = "driver"};
+    json_t *kernels = describe_kernels(report->kernels, report->kernel_count);
+    json_t *program = json_pack(
+        "{so sb ss so so so so so sf ss}", "name", json_text(request->name), "ok",
+        report->error.status == CLKILN_OK, "origin", origins[report->origin], "reason",
+        json_text(report->reason), "kernels", kernels, "log", json_text(report->log), "diagnostics",
+        describe_diagnostics(report), "file", json_text(request->file ? request->file : ""), "ms",
+        report->milliseconds, "key", report->key);
     if (request->as_device)
         json_object_set_new(program, "as", json_text(request->as_device));
     describe_failure(program, &report->error);

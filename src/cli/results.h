@@ -31,6 +31,9 @@ exit_status report_failure(const arguments *args, const clkiln_error *error);
 
 /* Prints an object and drops the reference to it. */
 void print_json(json_t *object);
+json_t *describe_kernels(const clkiln_kernel *kernels, size_t count);
+/* Only the name, the file and `as_device` of the request are read. */
+json_t *describe_program(const clkiln_request *request, const clkiln_report *report);
 /* Adds the defines, options, warp size, notes and variables to a JSON object. */
 void describe_choices(json_t *into, const clkiln_report *report);
 

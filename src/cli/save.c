@@ -1,5 +1,5 @@
-/* Writes files so that a failure or a kill leaves the old ones intact. */
-#include "embed.h"
+#include "save.h"
+
 #include "os/cause.h"
 #include "os/file.h"
 #include "os/output_file.h"
@@ -26,11 +26,16 @@ static const char *destination_of(const char *path)
     return real ? real : directory ? format_text("%s%s", directory, kiln_path_base(path)) : path;
 }
 
-static bool write_and_close(FILE *out, const char *text)
+static bool write_all(FILE *out, kiln_bytes text)
+{
+    return fwrite(text.data, 1, text.size, out) == text.size;
+}
+
+static bool write_and_close(FILE *out, kiln_bytes text)
 {
     if (!out)
         return false;
-    const bool written = fputs(text, out) != EOF;
+    const bool written = write_all(out, text);
     return fclose(out) == 0 && written;
 }
 
@@ -38,7 +43,7 @@ static bool prepare(pending_file *pending, const output_file *file, clkiln_error
 {
     kiln_file_status old;
     if (strcmp(file->path, "-") == 0)
-        return fputs(file->text, stdout) != EOF || refuse_to_write("to standard output", error);
+        return write_all(stdout, file->text) || refuse_to_write("to standard output", error);
     if (kiln_stat_path(file->path, &old) && old.kind != KILN_REGULAR_FILE)
         return write_and_close(fopen(file->path, "wb"), file->text) ||
                refuse_to_write(file->path, error);
@@ -89,4 +94,36 @@ bool save_files(const output_file *files, size_t count, const char *const *input
             remove(pending[i].temporary);
     }
     return saved;
+}
+
+bool save_bytes(const char *path, kiln_bytes bytes, clkiln_error *error)
+{
+    return save_files(&(output_file){path, bytes}, 1, NULL, 0, error);
+}
+
+bool save_json(const char *path, const json_t *json, clkiln_error *error)
+{
+    const char *text = checked(
+        kiln_take(&command_arena, json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(9))));
+    const kiln_bytes bytes = kiln_bytes_of(format_text("%s\n", text));
+    /* Replacing the file that a standard stream goes to would lose what is in it. */
+    FILE *stream = kiln_is_same_file(path, "/dev/stdout")   ? stdout
+                   : kiln_is_same_file(path, "/dev/stderr") ? stderr
+                                                            : NULL;
+    return stream ? write_all(stream, bytes) || refuse_to_write(path, error)
+                  : save_bytes(path, bytes, error);
+}
+
+bool check_savable(const char *path, clkiln_error *error)
+{
+    kiln_file_status old;
+    if (kiln_is_directory(path))
+        return refuse(error, "cannot write %s: it is a directory", path);
+    if (strcmp(path, "-") == 0 || (kiln_stat_path(path, &old) && old.kind != KILN_REGULAR_FILE))
+        return true;
+    pending_file pending = {.path = destination_of(path)};
+    const bool is_savable = prepare(&pending, &(output_file){path, kiln_bytes_of("")}, error);
+    if (pending.temporary)
+        remove(pending.temporary);
+    return is_savable;
 }

@@ -11,9 +11,10 @@ typedef struct opened_device {
     clkiln_target target;
 } opened_device;
 
-/* Returns NULL on failure. */
-clkiln *open_handle(const arguments *args, clkiln_conventions conventions, clkiln_error *error);
+/* It takes the conventions and the handle's defines from `shared`. Returns NULL on failure. */
+clkiln *open_handle(const arguments *args, const settings *shared, clkiln_error *error);
 
-bool open_device(opened_device *device, clkiln *kiln, const arguments *args, clkiln_error *error);
+bool open_device(opened_device *device, clkiln *kiln, const arguments *args, clkiln_backend backend,
+                 clkiln_error *error);
 
 #endif

@@ -34,6 +34,31 @@ static const word c_version_words[] = {{"1.1", 110}, {"1.2", 120}, {"2.0", 200},
                                        {"3.0", 300}, {"3.1", 310}, {"highest", CLKILN_C_HIGHEST},
                                        {0}};
 
+const word backend_words[] = {
+    {"opencl", CLKILN_BACKEND_OPENCL}, {"cuda", CLKILN_BACKEND_CUDA}, {0}};
+
+const word flag_words[] = {{"no_cache", CLKILN_NO_CACHE},
+                           {"no_integer_types", CLKILN_NO_INTEGER_TYPES},
+                           {"no_opencl_shim", CLKILN_NO_OPENCL_SHIM},
+                           {0}};
+
+#define MEMBER(name) #name, offsetof(clkiln_overrides, name)
+const word override_members[] = {{MEMBER(vendor)},
+                                 {MEMBER(implementation)},
+                                 {MEMBER(type)},
+                                 {MEMBER(c_version)},
+                                 {MEMBER(compute_capability)},
+                                 {MEMBER(warp_size)},
+                                 {MEMBER(has_half)},
+                                 {MEMBER(has_double)},
+                                 {MEMBER(has_intel_subgroups)},
+                                 {MEMBER(use_inline)},
+                                 {MEMBER(use_mad)},
+                                 {MEMBER(use_staggered_indices)},
+                                 {MEMBER(use_global_fence)},
+                                 {0}};
+_Static_assert(sizeof(clkiln_switch) == sizeof(int), "each override is copied as an int");
+
 bool read_word(const word *words, const char *text, const char *place, int *value,
                clkiln_error *error)
 {
@@ -53,7 +78,16 @@ static const word *words_of(const char *key)
     return strcmp(key, "math") == 0          ? math_words
            : strcmp(key, "precision") == 0   ? precision_words
            : strcmp(key, "conventions") == 0 ? conventions_words
+           : strcmp(key, "backend") == 0     ? backend_words
                                              : c_version_words;
+}
+
+const char *word_for(const char *key, int value)
+{
+    const word *each = words_of(key);
+    while (each->name && each->value != value)
+        each++;
+    return value ? each->name : NULL;
 }
 
 bool set_word_setting(settings *into, const char *key, const char *text, const char *place,
@@ -180,13 +214,32 @@ static void replace_values(clkiln_request *all, const clkiln_request *layer)
     all->math = layer->math ? layer->math : all->math;
     all->precision = layer->precision ? layer->precision : all->precision;
     all->c_version = layer->c_version ? layer->c_version : all->c_version;
+    all->as_device = layer->as_device ? layer->as_device : all->as_device;
     all->flags |= layer->flags;
+}
+
+/* At most one layer has any of these. */
+static void take_recorded_values(settings *all, const settings *layer)
+{
+    const clkiln_request *request = &layer->request;
+    all->request.source = request->source ? request->source : all->request.source;
+    all->request.source_length += request->source_length;
+    all->request.files = request->files ? request->files : all->request.files;
+    all->request.file_count += request->file_count;
+    all->request.overrides = request->overrides ? request->overrides : all->request.overrides;
+    all->backend = layer->backend ? layer->backend : all->backend;
+    all->handle_defines = layer->handle_defines ? layer->handle_defines : all->handle_defines;
+    all->handle_define_count += layer->handle_define_count;
+    all->directory = layer->directory ? layer->directory : all->directory;
 }
 
 settings settings_merge(const settings *const *layers, size_t count)
 {
     settings all = {.request = {.size = sizeof all.request}};
     for (size_t i = 0; i < count; i++) {
+        all.has_added_options |=
+            (all.request.flags & CLKILN_VERBATIM) && layers[i]->request.options;
+        take_recorded_values(&all, layers[i]);
         add_lists(&all.request, &layers[i]->request);
         replace_values(&all.request, &layers[i]->request);
         if (layers[i]->names_conventions)

@@ -11,6 +11,13 @@ typedef struct settings {
     clkiln_request request;
     bool names_conventions;
     clkiln_conventions conventions;
+    bool has_added_options; /* a later layer adds to those of a verbatim program */
+
+    /* Only a manifest's program sets these, and the request's source, files and overrides. */
+    clkiln_backend backend;
+    const clkiln_define *handle_defines;
+    size_t handle_define_count;
+    const char *directory; /* absolute; what the names of its files are relative to */
 } settings;
 
 /* Later layers win: their values replace earlier ones, their defines come last, and their include
@@ -26,6 +33,11 @@ typedef struct word {
     int value;
 } word;
 
+extern const word backend_words[];
+extern const word flag_words[];
+/* The value of each is its offset in a clkiln_overrides. */
+extern const word override_members[];
+
 /* If `text` is not among the words, the error starts with `place` and lists them. */
 bool read_word(const word *words, const char *text, const char *place, int *value,
                clkiln_error *error);
@@ -34,5 +46,7 @@ bool read_word(const word *words, const char *text, const char *place, int *valu
  */
 bool set_word_setting(settings *into, const char *key, const char *text, const char *place,
                       clkiln_error *error);
+/* The word for a value of one of those settings or of "backend", or NULL for the value 0. */
+const char *word_for(const char *key, int value);
 
 #endif

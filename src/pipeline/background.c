@@ -4,6 +4,7 @@
 #include "executor/local.h"
 #include "os/clock.h"
 #include "os/process.h"
+#include "pipeline/journal.h"
 
 #include <stdlib.h>
 
@@ -36,6 +37,9 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
         kiln_warn_once(background->pool->logger, error.message,
                        "cannot store the code of the kernels that were launched: %s",
                        error.message);
+    if (fetch->is_final)
+        kiln_journal_end_fetch(background->pool->environment, fetch->key,
+                               error.status != CLKILN_OK ? error.message : NULL);
     kiln_arena_free(&arena);
     free(fetch);
 }
@@ -170,6 +174,8 @@ void kiln_background_add(kiln_background *background, kiln_fetch *fetch)
         *list = fetch;
         background->queued_bytes += bytes;
     }
+    if (is_taken && fetch->is_final)
+        kiln_journal_begin_fetch(background->pool->environment, fetch->key);
     if (needs_hook)
         background->exit_hook = (kiln_exit_hook){.run = run_at_exit, .user = background};
     kiln_mutex_unlock(&background->lock);

@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "pipeline/history.h"
+#include "pipeline/journal_job.h"
 #include "source/includes.h"
 #include "source/log.h"
 #include "source/missing.h"
@@ -80,6 +81,7 @@ kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_
                                                           : "<string>");
     if (ok)
         plan(job, target, &ours);
+    kiln_journal_begin(job, &ours);
     return job;
 }
 

@@ -40,6 +40,7 @@ typedef struct kiln_job {
     kiln_task task;         /* see kiln_job_task() */
     kiln_artifact artifact; /* its log has the user's names and lines */
     void *program;
+    struct kiln_journal_notes *journal; /* NULL unless `clkiln run` wants to know of this job */
 } kiln_job;
 
 static inline bool kiln_job_ok(const kiln_job *job)

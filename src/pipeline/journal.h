@@ -3,8 +3,24 @@
 #ifndef KILN_JOURNAL_H
 #define KILN_JOURNAL_H
 
+#include "base/environment.h"
+#include "base/journal_format.h"
+
 /* Notes that this process uses OpenCL. It needs no handle, and leaves errno as it was. Once for
  * each process is enough. */
 void kiln_journal_note_use(void);
+
+/* These two are for a final fetch. `trouble` is NULL if it stored its program. */
+void kiln_journal_begin_fetch(const kiln_environment *environment, kiln_hash key);
+void kiln_journal_end_fetch(const kiln_environment *environment, kiln_hash key,
+                            const char *trouble);
+
+/* In the rest, `journal` is its directory. Only for the first may that be NULL. */
+bool kiln_journal_wants(const char *journal, const char *folder);
+void kiln_journal_leave_mark(const char *journal, const char *name);
+/* Files of one name have the same contents, so one that exists is left alone. */
+void kiln_journal_add_file(const char *journal, const char *folder, const char *name,
+                           const kiln_text *text);
+void kiln_journal_add_event(const char *journal, kiln_event *event, kiln_arena *arena);
 
 #endif

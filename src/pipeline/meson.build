@@ -8,6 +8,8 @@ library_sources += files(
   'history.c',
   'job.c',
   'journal.c',
+  'journal_job.c',
+  'journal_program.c',
   'local.c',
   'machine.c',
   'recipe.c',

@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "pipeline/format.h"
+#include "pipeline/journal_job.h"
 #include "source/log.h"
 #include "source/verbatim.h"
 
@@ -177,6 +178,7 @@ void kiln_job_finish(kiln_job *job)
         kiln_job_release_program(job);
     if (job->kiln) {
         tell(job);
+        kiln_journal_end(job);
         if (job->recipe.dumps && job->phase == KILN_KEYED && job->kind != KILN_JOB_INSPECT)
             kiln_job_dump(job);
         kiln_background_resume(&job->kiln->background);

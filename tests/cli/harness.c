@@ -28,6 +28,11 @@ json_t *json_output(test_process run)
     return last;
 }
 
+json_t *json_file(const char *path)
+{
+    return json_output((test_process){.out = read_file(path, NULL)});
+}
+
 json_t *at(json_t *json, const char *path)
 {
     for (char *rest = keep(strdup(path)); rest;) {

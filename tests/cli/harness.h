@@ -18,6 +18,8 @@ void require_program(const char *name);
 
 /* Standard output must be exactly one object. It lives until the next call. */
 json_t *json_output(test_process run);
+/* The same for a file. */
+json_t *json_file(const char *path);
 #define CLKILN_JSON(status, ...) json_output(expect((status), CLKILN(__VA_ARGS__, "--json")))
 
 /* Follows a path such as "programs/0/name". NULL if there is nothing there. */

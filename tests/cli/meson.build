@@ -1,4 +1,7 @@
+application = executable('application', 'application.c', dependencies: [clkiln_dep, threads])
+
 cli_test_arguments = [
+  '-DAPPLICATION="@0@"'.format(application.full_path()),
   '-DCLKILN_EXECUTABLE="@0@"'.format(cli.full_path()),
   '-DMAN_PAGE="@0@"'.format(meson.project_build_root() / 'src' / 'cli' / 'clkiln.1'),
   '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
@@ -12,13 +15,15 @@ cli_test_dependencies = [
   support_dep,
 ]
 
-foreach name : ['build', 'embed', 'formats', 'manifest', 'real_driver', 'usage']
+foreach name : ['build', 'cache_list', 'embed', 'formats', 'journal', 'manifest', 'real_driver',
+                'record', 'record_driver', 'usage']
   program = executable(
     'test-cli-' + name.replace('_', '-'),
     ['test_@0@.c'.format(name), 'harness.c'],
     c_args: cli_test_arguments,
     dependencies: cli_test_dependencies,
   )
+  kind = name.endswith('_driver') ? driver_test : fake_test
   test('cli-' + name.replace('_', '-'), program,
-       kwargs: name == 'real_driver' ? driver_test : fake_test)
+       kwargs: kind + {'depends': kind['depends'] + [application]})
 endforeach

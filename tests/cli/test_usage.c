@@ -52,7 +52,7 @@ static void bad_usage_names_its_cause(void **state)
     assert_refused("does not take --no-cache", "warm", "--no-cache", "a.cl");
     assert_refused("--arch is for", "build", "--backend=opencl", "--arch=sm_90", "a.cl");
     assert_refused("give one of them", "build", "--format=junit", "a.cl");
-    assert_refused("use stats, verify, trim or clear", "cache", "purge");
+    assert_refused("use list, stats, verify, trim or clear", "cache", "purge");
     assert_refused("--device", "info", "gpu");
     assert_contains(expect(2, CLKILN("build", "a.cl", "-D")).err, "-D needs a value");
 }

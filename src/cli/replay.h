@@ -1,0 +1,13 @@
+/* Makes a request of a program that brings its own files, as those of a recording do. */
+#ifndef CLI_REPLAY_H
+#define CLI_REPLAY_H
+
+#include "arguments.h"
+
+/* Reads a whole file, once however many programs name it. `place` is as in json_file.h. */
+bool load_copy(const char *path, const char *place, kiln_bytes *text, clkiln_error *error);
+
+/* Completes merged settings. It leaves an ordinary program as it is. */
+bool prepare_replay(settings *program, clkiln_error *error);
+
+#endif

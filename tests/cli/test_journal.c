@@ -1,0 +1,187 @@
+/* `clkiln run --report` and what --warm says afterwards. */
+#include "harness.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+
+#define REPORT(...)                                                                                \
+    (expect(0, CLKILN("run", "--report=r.json", "--", __VA_ARGS__)), json_file("r.json"))
+#define WARM(status, ...) expect((status), CLKILN("run", "--warm", "--", __VA_ARGS__)).err
+
+static void a_report_is_written_even_with_no_programs(void **state)
+{
+    (void)state;
+    expect(7, CLKILN("run", "--report=r.json", "--", "sh", "-c", "exit 7"));
+    json_t *report = json_file("r.json");
+    assert_at(report, "ok", "true");
+    assert_at(report, "programs", "[]");
+    assert_true(json_real_value(at(report, "ms")) > 0);
+    assert_string_equal(list_tree("."), "./r.json\n");
+    assert_no_temporary_files();
+}
+
+static void a_report_has_the_members_of_a_build(void **state)
+{
+    (void)state;
+    write_file("a.cl", "#pragma fake warning careful\n" KERNEL("a"));
+    const test_process run = expect(0, CLKILN("run", "--report=r.json", "--", CLKILN_EXECUTABLE,
+                                              "build", "--json", "--as=arm-gpu", "-DN=2", "a.cl"));
+    const char *built = text_at(json_output(run), "programs/0");
+    json_t *program = at(json_file("r.json"), "programs/0");
+    const char *device = text_at(program, "device");
+    json_object_del(program, "device");
+    assert_string_equal(keep(json_dumps(program, JSON_COMPACT)), built);
+    assert_contains(built, "\"message\":\"careful\"");
+    assert_at(CLKILN_JSON(0, "info", "--device=gpu"), "devices/0/name", device);
+}
+
+static void a_report_has_every_process_in_order(void **state)
+{
+    (void)state;
+    json_t *report =
+        REPORT("sh", "-c", "\"$0\" plain inspect; \"$0\" broken; \"$0\" plain", APPLICATION);
+    assert_string_equal(of_each_program(report, "name"), "plain | probe | plain");
+    assert_string_equal(of_each_program(report, "origin"), "compiled | compiled | cache");
+    assert_string_equal(of_each_program(report, "ok"), "true | false | true");
+    assert_at(report, "programs/1/status", "CLKILN_ERROR_COMPILE");
+    assert_at(report, "ok", "false");
+}
+
+static void threads_and_forks_lose_nothing(void **state)
+{
+    (void)state;
+    expect(0, CLKILN("run", "--report=r.json", "--record=rec", "--", APPLICATION, "crowd"));
+    assert_int_equal(json_array_size(at(json_file("r.json"), "programs")), 160);
+    assert_int_equal(json_array_size(at(json_file("rec/kernels.json"), "programs")), 10);
+}
+
+static void a_killed_process_keeps_what_it_finished(void **state)
+{
+    (void)state;
+    expect(128 + SIGKILL, CLKILN("run", "--report=r.json", "--", APPLICATION, "plain", "killed"));
+    assert_string_equal(of_each_program(json_file("r.json"), "name"), "plain | last");
+    assert_no_temporary_files();
+}
+
+static void only_a_damaged_event_is_worth_a_warning(void **state)
+{
+    (void)state;
+    const char *script = "\"$0\" plain; echo junk >\"$CLKILN_JOURNAL/events/$1\"";
+    test_process run =
+        CLKILN("run", "--report=r.json", "--", "sh", "-c", script, APPLICATION, "partial-1");
+    assert_string_equal(expect(0, run).err, "");
+    run = CLKILN("run", "--report=r.json", "--", "sh", "-c", script, APPLICATION, "1");
+    assert_contains(expect(0, run).err, "some builds are not accounted for");
+    assert_string_equal(of_each_program(json_file("r.json"), "name"), "plain");
+}
+
+static void a_lost_journal_fails_no_build(void **state)
+{
+    (void)state;
+    const test_process run = CLKILN("run", "--report=r.json", "--", "sh", "-c",
+                                    "rm -r \"$CLKILN_JOURNAL\"; \"$0\" plain", APPLICATION);
+    assert_string_equal(expect(0, run).out, "compiled ");
+    assert_contains(run.err, "some builds are not accounted for");
+    assert_no_temporary_files();
+}
+
+static void only_what_is_asked_for_is_written(void **state)
+{
+    (void)state;
+    const char *script =
+        "\"$0\" plain >/dev/null; cd \"$CLKILN_JOURNAL\"; ls; grep -rl 'out = 1' .; :";
+    assert_string_equal(CLKILN("run", "--", "sh", "-c", script, APPLICATION).out, "seen\n");
+    assert_string_equal(CLKILN("run", "--report=r", "--", "sh", "-c", script, APPLICATION).out,
+                        "events\nseen\n");
+    assert_contains(CLKILN("run", "--record=d", "--", "sh", "-c", script, APPLICATION).out,
+                    "./programs/");
+}
+
+static void an_output_that_cannot_be_written_stops_the_run_early(void **state)
+{
+    (void)state;
+    write_file("file", "");
+    const char *const options[] = {"--report=missing/r.json", "--report=.", "--record=file/rec"};
+    for (size_t i = 0; i < COUNT(options); i++)
+        assert_contains(expect(125, CLKILN("run", options[i], "--", "touch", "ran")).err,
+                        "cannot write");
+    assert_string_equal(list_tree("."), "./file\n");
+}
+
+static void a_report_on_a_standard_stream_follows_the_commands_output(void **state)
+{
+    (void)state;
+    expect(0, RUN("sh", "-c", "\"$0\" run --report=/dev/stdout -- echo first >log",
+                  CLKILN_EXECUTABLE));
+    assert_contains(read_file("log", NULL), "first\n{\n  \"ok\": true");
+}
+
+static void warming_is_silent_when_all_is_stored(void **state)
+{
+    (void)state;
+    const char *const models[] = {"pocl", "nvidia", "amd"};
+    for (size_t i = 0; i < COUNT(models); i++) {
+        setenv("FAKE_ICD_DEVICES", models[i], 1);
+        assert_string_equal(WARM(0, APPLICATION, "plain", "batch"), "");
+        assert_string_equal(WARM(0, APPLICATION, "plain", "batch"), "");
+    }
+}
+
+static void warming_names_what_it_could_not_store(void **state)
+{
+    (void)state;
+    const char *said = WARM(0, APPLICATION, "dated", "plain", "dated", "broken", "unpinned");
+    assert_contains(said, "these programs are not stored in their fastest form:\n"
+                          "  dated: it uses __DATE__, __TIME__ or __TIMESTAMP__\n"
+                          "  probe: it does not compile\n"
+                          "  loose: unpinned: ");
+    assert_lacks(said, "plain");
+}
+
+static void warming_reports_trouble_with_the_cache(void **state)
+{
+    (void)state;
+    assert_contains(WARM(0, "env", "CLKILN_NO_CACHE=1", APPLICATION, "plain"),
+                    "plain: the cache is off");
+    assert_contains(
+        WARM(0, "sh", "-c", "\"$0\" plain; \"$1\" cache clear", APPLICATION, CLKILN_EXECUTABLE),
+        "plain: its entry was removed during the run");
+    make_directory("open");
+    chmod("open", 0777);
+    assert_contains(WARM(0, "env", "CLKILN_CACHE_DIR=open", APPLICATION, "plain"),
+                    "plain: other users can write to the cache");
+}
+
+static void warming_notices_a_missing_last_step(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    const char *said = WARM(128 + SIGKILL, APPLICATION, "plain", "killed");
+    assert_contains(said, "last: its process ended without calling exit()");
+    assert_lacks(said, "plain:");
+    setenv("FAKE_ICD_DEVICES", "nvidia", 1);
+    assert_contains(WARM(0, "env", "CLKILN_JOBS=0", APPLICATION, "plain"),
+                    "plain: only a worker process can make its fastest form");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_report_is_written_even_with_no_programs),
+        TEST(a_report_has_the_members_of_a_build),
+        TEST(a_report_has_every_process_in_order),
+        TEST(threads_and_forks_lose_nothing),
+        TEST(a_killed_process_keeps_what_it_finished),
+        TEST(only_a_damaged_event_is_worth_a_warning),
+        TEST(a_lost_journal_fails_no_build),
+        TEST(only_what_is_asked_for_is_written),
+        TEST(an_output_that_cannot_be_written_stops_the_run_early),
+        TEST(a_report_on_a_standard_stream_follows_the_commands_output),
+        TEST(warming_is_silent_when_all_is_stored),
+        TEST(warming_names_what_it_could_not_store),
+        TEST(warming_reports_trouble_with_the_cache),
+        TEST(warming_notices_a_missing_last_step),
+    };
+    use_fake_driver();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

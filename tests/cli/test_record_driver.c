@@ -1,0 +1,139 @@
+/* Recordings on real compilers, and of a program that does not use the library. */
+#include "harness.h"
+
+#include <unistd.h>
+
+#define MANIFEST "--manifest=moved/kernels.json"
+/* The application works in "app". */
+#define IN_APP(...) expect(0, RUN("env", "-C", "app", CLKILN_EXECUTABLE, "run", __VA_ARGS__))
+
+static const char source[] =
+    "#include \"here.h\"\r\n#include <far.h>\r\n#include \"inc/near.h\"\r\n"
+    "#include <near.h>\r\n// \xe9\r\n"
+    "#ifdef CLKILN_VENDOR_ARM\r\n#define NAME arm\r\n#endif\r\n"
+    "#ifndef NAME\r\n#define NAME plain\r\n#endif\r\n"
+    "kernel void NAME(global int *out) { *out = HERE + FAR + NEAR + N; }";
+
+/* Returns the application's options. */
+static const char *write_application(void)
+{
+    write_file("app/a.cl", source);
+    write_file("app/here.h", "#define HERE 1\r\n");
+    write_file("app/inc/near.h", "#pragma once\nenum { NEAR = 2 };\n");
+    write_file("app/caf\xe9/far.h", "#define FAR 3\n");
+    return format("-I. -I ./inc  -I%s -D N=4", scratch_path("app/caf\xe9"));
+}
+
+/* Leaves the recording in "moved", the application's files in "hidden", and a new cache. */
+static void record_and_move(const char *options)
+{
+    const test_process run = IN_APP("--record=../rec", "--", APPLICATION, "bare", "a.cl", options,
+                                    "bare", "a.cl", options);
+    assert_string_equal(run.out, "0 0 ");
+    assert_int_equal(rename("rec", "moved") | rename("app", "hidden"), 0);
+    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
+}
+
+static void warming_a_moved_recording_makes_the_application_hit(void **state)
+{
+    (void)state;
+    const char *options = write_application();
+    setenv("CLKILN_NOOPT", "1", 1);
+    record_and_move(options);
+    unsetenv("CLKILN_NOOPT");
+    json_t *manifest = json_file("moved/kernels.json");
+    assert_string_equal(of_each_program(manifest, "verbatim"), "true");
+    assert_string_equal(read_file(format("moved/%s", text_at(manifest, "programs/0/file")), NULL),
+                        source);
+
+    assert_at(CLKILN_JSON(0, "build", MANIFEST), "programs/0/kernels", "[\"plain\"]");
+    const char *key = text_at(CLKILN_JSON(0, "warm", MANIFEST), "programs/0/key");
+    assert_int_equal(rename("hidden", "app"), 0);
+    IN_APP("--report=../r.json", "--", APPLICATION, "bare", "a.cl", options);
+    json_t *report = json_file("r.json");
+    assert_string_equal(of_each_program(report, "key"), key);
+    assert_string_equal(of_each_program(report, "origin"), "cache");
+}
+
+static void a_verbatim_program_can_be_built_in_other_ways(void **state)
+{
+    (void)state;
+    record_and_move(write_application());
+    assert_at(CLKILN_JSON(0, "build", MANIFEST, "--werror"), "programs/0/defines", "{}");
+    assert_at(CLKILN_JSON(0, "build", MANIFEST, "--as=arm-gpu"), "programs/0/kernels", "[\"arm\"]");
+    assert_at(CLKILN_JSON(0, "build", MANIFEST, "-DNAME=mine"), "programs/0/kernels", "[\"mine\"]");
+    assert_at(CLKILN_JSON(0, "build", MANIFEST, "--options=-DNAME='o'p"), "programs/0/kernels",
+              "[\"op\"]");
+    assert_contains(expect(2, CLKILN("embed", MANIFEST, "-o", "out.c")).err, "cannot be embedded");
+
+    const test_process run = CLKILN("build", MANIFEST, "--arch=sm_80", "--json");
+    if (run.status != 3 || !strstr(run.err, "NVRTC"))
+        assert_at(json_output(expect(0, run)), "programs/0/kernels", "[\"plain\"]");
+}
+
+static void probes_and_parts_of_programs_are_left_out(void **state)
+{
+    (void)state;
+    write_file("app/probe.cl", "#error no such feature\n");
+    write_file("app/part.cl",
+               "int other(void);\nkernel void part(global int *o) { *o = other(); }");
+    write_file("app/dated.cl", "constant char d[] = __DATE__;\n" KERNEL("dated"));
+    write_file("app/good.cl", KERNEL("good"));
+    const test_process run =
+        IN_APP("--record=../moved", "--report=../r.json", "--", APPLICATION, "bare", "probe.cl", "",
+               "compile", "part.cl", "", "bare", "good.cl", "", "bare", "dated.cl", "");
+    assert_string_equal(run.out, "-11 0 0 0 ");
+    assert_contains(run.err, ": it does not compile\n");
+    assert_contains(run.err, ": it is compiled and linked in two steps\n");
+    assert_at(json_file("r.json"), "programs/1/origin", "driver");
+    assert_string_equal(of_each_program(CLKILN_JSON(0, "warm", MANIFEST), "kernels/0"),
+                        "good | dated");
+}
+
+static void a_verbatim_program_without_files_reads_the_disk(void **state)
+{
+    (void)state;
+    write_file("k/a.cl", "#include \"name.h\"\nkernel void NAME(global int *out) {}\n");
+    write_file("inc/name.h", "#define NAME found\n");
+    write_file(
+        "k/m.json",
+        "{\"programs\": [{\"file\": \"a.cl\", \"verbatim\": true, \"options\": \"-Iinc\"}]}");
+    assert_at(CLKILN_JSON(0, "build", "--manifest=k/m.json"), "programs/0/kernels", "[\"found\"]");
+}
+
+static void a_program_that_links_the_library_hits(void **state)
+{
+    (void)state;
+    make_directory("app");
+    IN_APP("--record=../moved", "--", APPLICATION, "settings");
+    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
+    assert_int_equal(json_array_size(at(CLKILN_JSON(0, "warm", MANIFEST), "programs")), 3);
+    assert_string_equal(RUN(APPLICATION, "settings").out, "cache cache cache ");
+}
+
+static void a_cuda_program_is_seen_and_recorded(void **state)
+{
+    (void)state;
+    const test_process run = expect(0, CLKILN("run", "--record=moved", "--", APPLICATION, "cuda"));
+    if (strstr(run.err, "NVRTC"))
+        skip();
+    assert_string_equal(run.err, "");
+    assert_at(json_file("moved/kernels.json"), "programs/0/backend", "cuda");
+    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
+    expect(0, CLKILN("warm", MANIFEST, "--arch=sm_80"));
+    assert_string_equal(RUN(APPLICATION, "cuda").out, "cache ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(warming_a_moved_recording_makes_the_application_hit),
+        TEST(a_verbatim_program_can_be_built_in_other_ways),
+        TEST(probes_and_parts_of_programs_are_left_out),
+        TEST(a_verbatim_program_without_files_reads_the_disk),
+        TEST(a_program_that_links_the_library_hits),
+        TEST(a_cuda_program_is_seen_and_recorded),
+    };
+    use_real_driver();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
