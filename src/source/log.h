@@ -22,6 +22,8 @@ kiln_parsed_log kiln_log_parse(kiln_arena *arena, const char *log, const kiln_sn
 
 #define KILN_LOG_INCLUDED_FROM "In file included from "
 
+/* Past a fixed name that some driver gives the source string, or NULL. */
+const char *kiln_log_after_source_name(const char *at);
 /* Where the digits start, if ":7", "(7" or "\", line 7" follows a file name at `at`; else NULL. */
 const char *kiln_log_find_line_number(const char *at);
 /* Where the "^" is, if the line at `at` points into the one above it; else NULL. */

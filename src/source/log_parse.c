@@ -1,4 +1,4 @@
-#include "os/path.h"
+#include "base/files.h"
 #include "source/log.h"
 
 #include <ctype.h>
@@ -14,7 +14,8 @@ typedef struct known_file {
 
 typedef struct parser {
     kiln_arena *arena;
-    kiln_map files; /* by name and by path */
+    kiln_map files;             /* by name and by path */
+    known_file *unnamed_source; /* that of a verbatim build, which no #line names */
     kiln_map seen_lines;
     kiln_text text;
     kiln_parsed_log result;
@@ -110,16 +111,34 @@ static const char *source_line(parser *state, known_file *known, int line)
     return kiln_format(state->arena, "%.*s", (int)KILN_MIN(whole.size, LONGEST_LINE), whole.data);
 }
 
+/* PoCL and ROCm put the source into a temporary file, and Intel's drivers number it. */
+static bool names_the_source(const char *name)
+{
+    const char *base = kiln_path_base(name);
+    return kiln_log_after_source_name(name) || kiln_starts_with(base, "tempfile_") ||
+           kiln_starts_with(base, "CompileSource") || (*name && !name[strspn(name, "0123456789")]);
+}
+
+static known_file *find_file(const parser *state, kiln_bytes name)
+{
+    known_file *known = kiln_map_get(&state->files, name);
+    if (known || !state->unnamed_source)
+        return known;
+    const char *tidy = kiln_path_tidy(state->arena, kiln_copy_bytes(state->arena, name).data, NULL);
+    known = kiln_map_get(&state->files, kiln_bytes_of(tidy));
+    return !known && names_the_source(tidy) ? state->unnamed_source : known;
+}
+
 static const char *shown_name(const parser *state, kiln_bytes name)
 {
-    const known_file *known = kiln_map_get(&state->files, name);
+    const known_file *known = find_file(state, name);
     return known && *known->path ? known->path : kiln_copy_bytes(state->arena, name).data;
 }
 
 static void add_diagnostic(parser *state, const location *place, clkiln_severity severity,
                            const char *message)
 {
-    known_file *known = kiln_map_get(&state->files, place->name);
+    known_file *known = find_file(state, place->name);
     (void)KILN_PUSH(state->arena, &state->result.diagnostics,
                     (clkiln_diagnostic){shown_name(state, place->name), place->line, place->column,
                                         severity, message,
@@ -168,7 +187,7 @@ static void parse_line(parser *state, const char *line)
     if (!message || is_chatter || !is_new(state, line, severity))
         return;
     add_diagnostic(state, &place, severity, message);
-    if (macro.end && kiln_map_get(&state->files, macro.name))
+    if (macro.end && find_file(state, macro.name))
         add_diagnostic(state, &macro, CLKILN_SEVERITY_NOTE, "expanded from here");
 }
 
@@ -214,6 +233,10 @@ static void index_files(parser *state, const kiln_snapshot *snapshot)
         kiln_map_set(state->arena, &state->files, kiln_bytes_of(file->name), &known[i]);
         if (*file->path)
             kiln_map_set(state->arena, &state->files, kiln_bytes_of(file->path), &known[i]);
+    }
+    if (known && snapshot->verbatim && snapshot->parts[KILN_PART_MAIN]) {
+        state->unnamed_source = &known[snapshot->parts[KILN_PART_MAIN]->index];
+        state->unnamed_source->path = snapshot->parts[KILN_PART_MAIN]->file->name;
     }
 }
 

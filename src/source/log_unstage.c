@@ -64,20 +64,26 @@ static const char *take_link(unstager *state, const char *at)
     return !*directory || kiln_ends_with(directory, "/") ? at : at - 1;
 }
 
-/* Past a name that drivers give the source string, or NULL. A user's file may have it too. */
-static const char *after_source_name(const unstager *state, const char *at)
+const char *kiln_log_after_source_name(const char *at)
 {
     static const char *const names[] = {"<kernel>",         "input.cl",    "<source>",
                                         "<program source>", "BC-src-code", "<stdin>"};
-    for (size_t i = 0; i < KILN_COUNT(names); i++) {
-        if (!kiln_starts_with(at, names[i]))
-            continue;
-        for (size_t n = 0; !state->ignores_line_directives && n < state->snapshot->nodes.count; n++)
-            if (strcmp(state->snapshot->nodes.items[n]->file->name, names[i]) == 0)
-                return NULL;
-        return at + strlen(names[i]);
-    }
-    return NULL;
+    const char *end = NULL;
+    for (size_t i = 0; !end && i < KILN_COUNT(names); i++)
+        end = kiln_after(at, names[i]);
+    return end;
+}
+
+/* A user's file may have that name too. */
+static const char *after_source_name(const unstager *state, const char *at)
+{
+    const char *end = kiln_log_after_source_name(at);
+    for (size_t n = 0; end && !state->ignores_line_directives && n < state->snapshot->nodes.count;
+         n++)
+        if (kiln_bytes_equal((kiln_bytes){at, (size_t)(end - at)},
+                             state->snapshot->nodes.items[n]->file->name))
+            return NULL;
+    return end;
 }
 
 static const char *take_source_name(unstager *state, const char *at)

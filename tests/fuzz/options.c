@@ -3,6 +3,7 @@
 
 #include "source/lexer.h"
 #include "source/options.h"
+#include "source/readings.h"
 #include "source/scan.h"
 
 #include <string.h>
@@ -54,8 +55,16 @@ static void check_option_string(kiln_arena *arena, const char *text)
                 kiln_option_naming_files(joined));
 }
 
+static void check_readings(kiln_arena *arena, const char *text)
+{
+    REQUIRE(strcmp(kiln_redirect_options(arena, text, ""), text) == 0);
+    const kiln_readings all = kiln_read_options(arena, kiln_format(arena, "-Ifirst %s", text));
+    REQUIRE(all.include_dirs.count && strcmp(all.include_dirs.items[0], "first") == 0);
+}
+
 void fuzz_options(kiln_arena *arena, kiln_bytes input)
 {
+    check_readings(arena, input.data);
     check_option_string(arena, input.data);
 
     kiln_defines defines = {0};

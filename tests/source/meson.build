@@ -11,7 +11,13 @@ foreach name, more : source_tests
   test('source-' + name, program, kwargs: fake_test + {'timeout': 600})
 endforeach
 
-foreach name, kind : {'denied': driver_test, 'predefined': driver_test, 'stack': fake_test}
+foreach name, kind : {
+  'denied': driver_test,
+  'predefined': driver_test,
+  'stack': fake_test,
+  'verbatim': driver_test,
+  'verbatim_keys': fake_test,
+}
   program = executable(
     'test-source-' + name,
     'test_@0@.c'.format(name),
