@@ -60,13 +60,23 @@ void kiln_die_by_signal(int number)
     obey(number);
 }
 
+/* A request to stop cancels an earlier SIGCONT, even one that we have already taken. */
+static bool is_cancelled(const siginfo_t *signal)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    return signal->si_signo == SIGCONT &&
+           (sigismember(&pending, SIGTSTP) || sigismember(&pending, SIGTTIN) ||
+            sigismember(&pending, SIGTTOU));
+}
+
 static void pass_on(const siginfo_t *signal, pid_t command, const kiln_witness *witness)
 {
     const bool has_it = kiln_witness_got(witness, signal) && getpgid(command) == getpgrp();
     const bool is_from_within =
         signal->si_code <= 0 &&
         (signal->si_pid == command || (witness->id && signal->si_pid == witness->id));
-    if (has_it || is_from_within)
+    if (has_it || is_from_within || is_cancelled(signal))
         return;
     if (signal->si_code == SI_QUEUE)
         sigqueue(command, signal->si_signo, signal->si_value);

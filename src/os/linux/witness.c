@@ -47,6 +47,10 @@ static message take_pending(int number)
 static void wake_with_command(int channel, pid_t parent, pid_t command)
 {
     enum { WAIT_MILLISECONDS = 100 };
+    /* By stopping, the parent loses its own copies of these, and will not ask about them. */
+    static const int numbers[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT, 0};
+    for (const int *number = numbers; *number; number++)
+        take_pending(*number);
     while (poll(&(struct pollfd){.fd = channel, .events = POLLIN}, 1, WAIT_MILLISECONDS) == 0)
         if (kiln_status_of_process(command).state != 'T')
             kill(parent, SIGCONT);
