@@ -1,5 +1,6 @@
 /* What an OpenCL loader calls. To a loader with layers this library is a layer. To one without, it
  * is a driver that has no platform. The types are written out because older headers lack them. */
+#include "layer/calls.h"
 #include "layer/inherit.h"
 #include "layer/routes.h"
 #include "os/attributes.h"
@@ -20,26 +21,17 @@ cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatc
 cl_int CL_API_CALL clDeinitLayer(void);
 cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size);
 
-static cl_int answer(const void *data, size_t data_size, size_t room, void *value, size_t *size)
-{
-    if (value && room < data_size)
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, data, data_size);
-    if (size)
-        *size = data_size;
-    return CL_SUCCESS;
-}
-
 cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size)
 {
     enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241 };
     static const cl_uint version = 100;
     static const char own_name[] = "clkiln " KILN_VERSION;
+    kiln_answer answer = {.code = CL_SUCCESS, .value = {own_name, sizeof own_name}};
     if (name == LAYER_API_VERSION)
-        return answer(&version, sizeof version, room, value, size);
-    return name == LAYER_NAME ? answer(own_name, sizeof own_name, room, value, size)
-                              : CL_INVALID_VALUE;
+        answer.value = (kiln_bytes){(const char *)&version, sizeof version};
+    else if (name != LAYER_NAME)
+        answer.code = CL_INVALID_VALUE;
+    return kiln_give_answer(answer, room, value, size);
 }
 
 /* A worker's host holds the lock on what the worker compiles. */

@@ -46,13 +46,6 @@ void kiln_layer_start(void)
     kiln_layer_handle();
 }
 
-void kiln_layer_fill(cl_icd_dispatch *table)
-{
-    kiln_fill_build_calls(table);
-    kiln_fill_program_calls(table);
-    kiln_fill_kernel_calls(table);
-}
-
 /* The program is new, so its one reference is that of its maker. */
 void clkiln_private_leave_alone(cl_program program)
 {

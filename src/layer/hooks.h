@@ -6,8 +6,6 @@
 
 /* Call this once kiln_cl works. It may be called again. */
 void kiln_layer_start(void);
-/* Sets the entries that the layer serves, and no others. */
-void kiln_layer_fill(cl_icd_dispatch *table);
 
 /* Exported. A program that links the library tells the layer of the programs that it caches. */
 void clkiln_private_leave_alone(cl_program program);

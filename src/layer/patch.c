@@ -69,15 +69,16 @@ static void patch_platform(cl_platform_id id, const kiln_table *hooks)
     for (size_t i = 0; i < platform_count; i++)
         if (platforms[i].id == id)
             return;
-    const size_t entries = id && kiln_table_of(id) ? sure_entries(id) : 0;
+    const kiln_table *table = id ? kiln_table_of(id) : NULL;
+    const size_t entries = table ? sure_entries(id) : 0;
     if (!entries || platform_count == MOST_PLATFORMS)
         return;
     patched_platform *platform = &platforms[platform_count];
     platform->id = id;
-    platform->table = kiln_table_of(id);
+    platform->table = table;
     for (size_t i = 0; i < entries; i++)
-        if (hooks->entries[i] && !kiln_unpatched(platform->table, i))
-            platform->replaced.entries[i] = platform->table->entries[i];
+        if (hooks->entries[i] && !kiln_unpatched(table, i))
+            platform->replaced.entries[i] = table->entries[i];
     platform_count++;
     replace_entries(platform, hooks);
 }

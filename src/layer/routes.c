@@ -1,6 +1,7 @@
 #include "layer/routes.h"
 
 #include "compiler/opencl/opencl.h"
+#include "layer/calls.h"
 #include "layer/forward.h"
 #include "layer/hooks.h"
 #include "layer/patch.h"
@@ -27,6 +28,14 @@ static void lock(void)
 {
     while (atomic_flag_test_and_set(&is_busy))
         continue;
+}
+
+/* Sets the entries that the layer serves, and no others. */
+static void fill_hooks(cl_icd_dispatch *table)
+{
+    kiln_fill_build_calls(table);
+    kiln_fill_program_calls(table);
+    kiln_fill_kernel_calls(table);
 }
 
 static void start(void)
@@ -63,7 +72,7 @@ static bool become_layer(const kiln_table *target)
     kiln_forward_others_to(&first_target);
     if (!is_in_drivers)
         next = *target;
-    kiln_layer_fill(&served.calls);
+    fill_hooks(&served.calls);
     for (size_t i = 0; i < KILN_ALL_ENTRIES; i++)
         if (!target->entries[i])
             served.entries[i] = NULL;
@@ -101,7 +110,7 @@ void kiln_serve_in_drivers(kiln_function loader)
     /* A lower layer would call the hooks again, as it cannot be told to go past them. */
     if (!lower_layers.count) {
         kiln_table hooks = {0};
-        kiln_layer_fill(&hooks.calls);
+        fill_hooks(&hooks.calls);
         kiln_fill_forwarding(&next.calls);
         is_in_drivers = true;
         start();

@@ -8,7 +8,8 @@ foreach mode : ['c11', 'c++17', 'opencl.hpp']
 endforeach
 
 test('structure', find_program('check-structure'),
-     args: [meson.project_source_root() / 'src', internal_library], kwargs: unit_test)
+     args: [meson.project_source_root() / 'src', internal_library, layer_library],
+     kwargs: unit_test)
 
 fortran_args = [meson.project_source_root(), libraries.get_shared_lib()]
 if get_option('b_sanitize') != 'none'
