@@ -109,6 +109,7 @@ static void note_device(kiln_recipe *recipe, const clkiln *kiln, const kiln_devi
                         kiln_arena *arena)
 {
     recipe->identity = device->identity;
+    recipe->layers = device->layers;
     recipe->device_name = device->facts.name;
     recipe->implementation = device->facts.implementation;
     recipe->uncacheable =

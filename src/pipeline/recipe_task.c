@@ -61,6 +61,8 @@ kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapsho
     kiln_key_add(&ingredients, "the language",
                  kiln_bytes_of(kiln_format(arena, "%u", recipe->setup.unit_flags)));
     kiln_key_add_device(&ingredients, &recipe->identity);
+    if (snapshot->verbatim && recipe->layers)
+        kiln_key_add(&ingredients, "the OpenCL layers", kiln_bytes_of(recipe->layers));
     return kiln_text_bytes(&ingredients);
 }
 

@@ -54,8 +54,7 @@ void kiln_cl_find_address(kiln_device *device, cl_platform_id platform)
             kiln_put_string(&address, library);
             kiln_put_string(&address, device->facts.platform);
             kiln_put_number(&address, i);
-            kiln_put_string(&address,
-                            kiln_strings_join(&device->arena, &layers, kiln_path_list_separators));
+            kiln_put_strings(&address, &layers);
         }
     device->address = kiln_text_bytes(&address);
 }
@@ -80,15 +79,15 @@ bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clk
     const char *library = kiln_get_string(&in);
     const char *platform = kiln_get_string(&in);
     const uint64_t index = kiln_get_number(&in);
-    const char *layers = kiln_get_string(&in);
-    load_only(library);
     kiln_arena arena = {0};
-    kiln_cl_ask_for_layers(&arena, layers);
+    const kiln_strings layers = kiln_get_strings(&in, &arena);
+    load_only(library);
+    kiln_cl_ask_for_layers(&arena, &layers);
     const kiln_cl_devices devices = list_devices(&arena, library, platform, NULL);
     cl_device_id device = !in.failed && index < devices.count ? devices.items[index] : NULL;
-    const kiln_strings loaded = kiln_cl_loaded_layers(&arena);
-    const bool has_layers =
-        strcmp(kiln_strings_join(&arena, &loaded, kiln_path_list_separators), layers) == 0;
+    bool has_layers = !arena.failed;
+    for (size_t i = 0; i < layers.count; i++)
+        has_layers &= kiln_cl_is_layer(layers.items[i]);
     kiln_arena_free(&arena);
     if (!device)
         return kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "the device is not there");

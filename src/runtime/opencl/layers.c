@@ -56,11 +56,11 @@ const char *kiln_cl_identify_layers(kiln_arena *arena, const kiln_strings *layer
     return kiln_copy(arena, kiln_hash_hex(kiln_hash_of(kiln_text_bytes(&prints))).text);
 }
 
-void kiln_cl_ask_for_layers(kiln_arena *arena, const char *layers)
+void kiln_cl_ask_for_layers(kiln_arena *arena, const kiln_strings *layers)
 {
     kiln_collector registered = {.arena = arena};
     list_registered(&registered);
     if (registered.list.count)
         kiln_set_variable(registry_variable, kiln_empty_registry);
-    kiln_set_variable(list_variable, layers);
+    kiln_set_variable(list_variable, kiln_strings_join(arena, layers, kiln_path_list_separators));
 }

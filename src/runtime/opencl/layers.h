@@ -15,6 +15,6 @@ kiln_strings kiln_cl_loaded_layers(kiln_arena *arena);
 const char *kiln_cl_identify_layers(kiln_arena *arena, const kiln_strings *layers);
 
 /* For a worker, before its first OpenCL call: has the loader take this list, and no other layer. */
-void kiln_cl_ask_for_layers(kiln_arena *arena, const char *layers);
+void kiln_cl_ask_for_layers(kiln_arena *arena, const kiln_strings *layers);
 
 #endif
