@@ -46,6 +46,7 @@ if jansson.found()
   subdir('cli')
   subdir('real')
   subdir('loader')
+  subdir('layer')
 endif
 subdir('cuda')
 if mpi.found()

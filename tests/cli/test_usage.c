@@ -23,7 +23,8 @@ static void the_manual_and_the_man_page_have_every_option(void **state)
     (void)state;
     const char *manual = read_file(SOURCE_DIRECTORY "/docs/command-line.md", NULL);
     const char *man_page = expect(0, RUN("sed", "s/\\\\-/-/g", MAN_PAGE)).out;
-    const char *help = format("%s%s", CLKILN("build", "-h").out, CLKILN("embed", "-h").out);
+    const char *help = format("%s%s%s", CLKILN("build", "-h").out, CLKILN("embed", "-h").out,
+                              CLKILN("run", "-h").out);
     size_t count = 0;
     for (const char *option = help; (option = strstr(option + 1, " --")); count++) {
         const char *name = format("%.*s", (int)strcspn(option + 1, " \n"), option + 1);

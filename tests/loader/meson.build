@@ -4,9 +4,11 @@ test_loader = executable(
   c_args: cli_test_arguments,
   dependencies: cli_test_dependencies,
 )
+with_loader = find_program('with-loader')
+loader_dir = meson.current_build_dir()
 test(
   'loader',
-  find_program('with-loader'),
-  args: [meson.current_build_dir(), fake_icd.full_path() + ':libpocl.so.2', test_loader],
+  with_loader,
+  args: [loader_dir, fake_icd.full_path() + ':libpocl.so.2', test_loader],
   kwargs: driver_test + {'suite': 'real'},
 )

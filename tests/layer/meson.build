@@ -1,0 +1,35 @@
+opencl_headers = opencl.partial_dependency(compile_args: true, includes: true)
+layer_client = executable('client', 'client.c', dependencies: [cc.find_library('dl'), opencl_headers])
+layer_test_arguments = cli_test_arguments + [
+  '-DCLIENT="@0@"'.format(layer_client.full_path()),
+  '-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd.full_path()),
+  '-DLAYER_LIBRARY="@0@"'.format(layer.full_path()),
+  '-DLIBRARY_DIRECTORY="@0@"'.format(meson.project_build_root() / 'src'),
+  '-DSYSTEM_LOADER="@0@"'.format(
+    opencl.get_variable(pkgconfig: 'libdir', default_value: '') / 'libOpenCL.so.1',
+  ),
+]
+layer_depends = test_depends + [layer_client]
+foreach name : ['FIRST', 'SECOND']
+  option_layer = shared_module(name.to_lower() + '-layer', 'option_layer.c',
+                               c_args: '-DOPTION="-D@0@"'.format(name), dependencies: opencl_headers)
+  layer_test_arguments += '-D@0@_LAYER="@1@"'.format(name, option_layer.full_path())
+  layer_depends += option_layer
+endforeach
+
+layer_tests = {}
+foreach name, kind : {'command': fake_test, 'entry': fake_test, 'reach': driver_test}
+  layer_tests += {name: executable(
+    'test-layer-' + name,
+    ['test_@0@.c'.format(name), '../cli/harness.c'],
+    c_args: layer_test_arguments,
+    dependencies: cli_test_dependencies,
+  )}
+  test('layer-' + name, layer_tests[name], kwargs: kind + {'depends': layer_depends})
+endforeach
+test(
+  'layer-reach-without-layers',
+  with_loader,
+  args: [loader_dir, '', layer_tests['reach']],
+  kwargs: driver_test + {'depends': layer_depends, 'suite': 'real'},
+)
