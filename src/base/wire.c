@@ -64,22 +64,21 @@ void kiln_put_error(kiln_text *out, const clkiln_error *error)
     kiln_put_string(out, error->message);
 }
 
-static const char *take(kiln_reader *in, uint64_t size)
+kiln_bytes kiln_get_raw(kiln_reader *in, uint64_t size)
 {
     in->failed |= size > in->rest.size;
     if (in->failed)
-        return NULL;
-    const char *start = in->rest.data;
-    in->rest = (kiln_bytes){start + size, in->rest.size - size};
-    return start;
+        return kiln_bytes_of("");
+    const kiln_bytes taken = {in->rest.data, size};
+    in->rest = (kiln_bytes){taken.data + size, in->rest.size - size};
+    return taken;
 }
 
 uint64_t kiln_get_number(kiln_reader *in)
 {
     uint64_t ordered = 0;
-    const char *start = take(in, sizeof ordered);
-    if (start)
-        memcpy(&ordered, start, sizeof ordered);
+    const kiln_bytes raw = kiln_get_raw(in, sizeof ordered);
+    memcpy(&ordered, raw.data, raw.size);
     return little_endian(ordered);
 }
 
@@ -107,11 +106,10 @@ double kiln_get_real(kiln_reader *in)
 
 kiln_bytes kiln_get_bytes(kiln_reader *in)
 {
-    const uint64_t size = kiln_get_number(in);
-    const char *start = take(in, size);
-    const char *end = take(in, 1);
-    in->failed |= end && *end != '\0';
-    return in->failed ? kiln_bytes_of("") : (kiln_bytes){start, size};
+    const kiln_bytes bytes = kiln_get_raw(in, kiln_get_number(in));
+    const char *end = kiln_get_raw(in, 1).data;
+    in->failed |= *end != '\0';
+    return in->failed ? kiln_bytes_of("") : bytes;
 }
 
 const char *kiln_get_string(kiln_reader *in)
@@ -135,9 +133,8 @@ kiln_strings kiln_get_strings(kiln_reader *in, kiln_arena *arena)
 kiln_hash kiln_get_hash(kiln_reader *in)
 {
     kiln_hash hash = {{0}};
-    const char *start = take(in, sizeof hash.bytes);
-    if (start)
-        memcpy(hash.bytes, start, sizeof hash.bytes);
+    const kiln_bytes raw = kiln_get_raw(in, sizeof hash.bytes);
+    memcpy(hash.bytes, raw.data, raw.size);
     return hash;
 }
 

@@ -22,6 +22,8 @@ typedef struct kiln_reader {
     bool failed;
 } kiln_reader;
 
+/* Reads bytes that have no length before them, and no NUL after. */
+kiln_bytes kiln_get_raw(kiln_reader *in, uint64_t size);
 uint64_t kiln_get_number(kiln_reader *in);
 /* Reads a number that must be below `limit`, such as an enum. */
 int kiln_get_below(kiln_reader *in, int limit);

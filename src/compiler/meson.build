@@ -15,5 +15,6 @@ library_sources += files(
   'opencl/load.c',
   'opencl/loader.c',
   'opencl/options.c',
+  'opencl/pocl_binary.c',
   'opencl/query.c',
 )

@@ -49,11 +49,16 @@ static int run_application(const char *how)
     return status;
 }
 
-/* A stored binary names each piece of machine code in it by its launch shape, here one item. */
+/* A stored binary names each piece of machine code in it by its work-group size. */
+static bool has_code_for(const char *size)
+{
+    const char *script = "grep -q \"/k/$1\" \"$0\"/*.clkiln";
+    return RUN("sh", "-c", script, cache_directory(), size).status == 0;
+}
+
 static bool has_launched_code(void)
 {
-    const char *script = "grep -q /k/1-1-1 \"$0\"/*.clkiln";
-    return RUN("sh", "-c", script, cache_directory()).status == 0;
+    return has_code_for("1-1-1");
 }
 
 static void warming_an_application_stores_what_it_launched(void **state)
@@ -83,6 +88,29 @@ static void warming_an_application_upgrades_an_earlier_entry(void **state)
     setenv("CLKILN_JOBS", "0", 1);
     assert_int_equal(run_application("closes"), HIT);
     assert_true(has_launched_code());
+}
+
+static void a_new_node_unpacks_no_generic_code(void **state)
+{
+    (void)state;
+    move_to_new_node();
+    assert_int_equal(finish_child(start_child(warm_without_launch, NULL)), CLKILN_OK);
+    move_to_new_node();
+    assert_int_equal(run_application("closes"), HIT);
+    const char *unpacked = list_tree(getenv("POCL_CACHE_DIR"));
+    assert_contains(unpacked, "/k/1-1-1");
+    assert_null(strstr(unpacked, "/k/0-0-0"));
+}
+
+static void generic_code_is_kept_where_pocl_runs_it(void **state)
+{
+    (void)state;
+    move_to_new_node();
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1);
+    setenv("CLKILN_WARM", "1", 1);
+    assert_int_equal(run_application("closes"), COMPILED);
+    unsetenv("POCL_WORK_GROUP_SPECIALIZATION");
+    assert_true(has_code_for("0-0-0"));
 }
 
 static size_t programs_in_pocl(void)
@@ -125,6 +153,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(warming_an_application_stores_what_it_launched),
         TEST(warming_an_application_upgrades_an_earlier_entry),
+        TEST(a_new_node_unpacks_no_generic_code),
+        TEST(generic_code_is_kept_where_pocl_runs_it),
         TEST(an_uncacheable_build_reuses_the_drivers_cache),
     };
     need_results();

@@ -1,6 +1,8 @@
 /* The compiler inside an OpenCL driver. */
 #include "compiler/opencl/opencl.h"
 
+#include "base/driver_variables.h"
+
 /* The standard has one code for bad source and one for bad options, but Clover and AMD also return
  * those of their own compile and link steps. Intel's GPU driver reports an undefined function as an
  * invalid binary. */
@@ -92,6 +94,9 @@ static bool read_artifact(const kiln_device *device, void *context, cl_program p
         (task->outputs != KILN_OUTPUTS_LOG &&
          !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)))
         return false;
+    if (device->facts.type == CLKILN_DEVICE_CPU &&
+        !kiln_variable_value(&device->variables, "POCL_WORK_GROUP_SPECIALIZATION"))
+        artifact->binary = kiln_pocl_drop_generic_code(arena, artifact->binary);
     if (driver->has_fast_binary && task->outputs == KILN_OUTPUTS_FAST_BINARY)
         kiln_add_cubin(device, context, program, &task->unit.options, arena, artifact);
     artifact->is_final = !driver->has_fast_binary || task->outputs == KILN_OUTPUTS_FAST_BINARY;

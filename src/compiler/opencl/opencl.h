@@ -49,6 +49,10 @@ bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strin
 /* `binary` starts empty, and stays so if the driver gives none. */
 bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *arena,
                          kiln_bytes *binary, clkiln_error *error);
+/* On a CPU, PoCL compiles the bitcode for each launch's work-group size. It never runs the generic
+ * code for any size, yet on a new node it waits until each file of that is on the disk. A binary
+ * in any other format is returned as it is. */
+kiln_bytes kiln_pocl_drop_generic_code(kiln_arena *arena, kiln_bytes binary);
 
 bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                     kiln_compiler_setup *setup, clkiln_error *error);
