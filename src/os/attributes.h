@@ -2,11 +2,22 @@
 #ifndef KILN_OS_ATTRIBUTES_H
 #define KILN_OS_ATTRIBUTES_H
 
+#include <stdint.h> /* for __GLIBC__ */
+
 /* Has the arguments from number `first` on checked against the format in argument `text`. */
 #ifdef __GNUC__
 #define KILN_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define KILN_PRINTF(text, first)
+#endif
+
+/* Has a function compiled for AVX2 too. The dynamic linker picks a version, which it would do
+ * before a sanitizer has started. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) &&       \
+    !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+#define KILN_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define KILN_WIDE_VECTORS
 #endif
 
 #endif

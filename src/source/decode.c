@@ -30,21 +30,22 @@ static bool make_narrow(kiln_text *text)
     return ok;
 }
 
-static void unify_line_ends(kiln_text *text)
+/* Returns false if the text holds a NUL. */
+static bool unify_line_ends(kiln_text *text)
 {
     const char *end = text->data + text->size;
-    char *out = memchr(text->data, '\r', text->size);
-    for (const char *in = out; in && in < end;) {
-        /* `in` is at a carriage return. Before a newline it goes; alone it becomes one. */
-        if (++in == end || *in != '\n')
-            *out++ = '\n';
-        const char *stop = memchr(in, '\r', (size_t)(end - in));
-        const size_t size = (size_t)((stop ? stop : end) - in);
-        memmove(out, in, size);
-        out += size;
-        in += size;
-        text->size = (size_t)(out - text->data);
+    const char *stop = kiln_find_or_end(text->data, '\r');
+    for (text->size = (size_t)(stop - text->data); *stop;) {
+        /* A carriage return before a newline goes; alone it becomes one. */
+        const char *in = stop + 1;
+        if (*in != '\n')
+            text->data[text->size++] = '\n';
+        stop = kiln_find_or_end(in, '\r');
+        memmove(text->data + text->size, in, (size_t)(stop - in));
+        text->size += (size_t)(stop - in);
     }
+    text->data[text->size] = '\0';
+    return stop == end;
 }
 
 const char *kiln_decode(kiln_text *text)
@@ -61,9 +62,8 @@ const char *kiln_decode(kiln_text *text)
         memmove(text->data, text->data + marks, text->size);
     while (text->size && (!text->data[text->size - 1] || text->data[text->size - 1] == '\x1a'))
         text->size--;
-    unify_line_ends(text);
     text->data[text->size] = '\0';
-    return strlen(text->data) == text->size
+    return unify_line_ends(text)
                ? NULL
                : "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8";
 }

@@ -97,13 +97,6 @@ static const char *skip_quoted(const char *quote)
     return *at == *quote ? at + 1 : at;
 }
 
-static const char *word_before(const char *text, const char *at)
-{
-    while (at > text && (kiln_is_name_character(at[-1]) || at[-1] == '.' || at[-1] == '\''))
-        at--;
-    return at;
-}
-
 static const char *skip_raw_string(const char *quote)
 {
     enum { LONGEST_DELIMITER = 16 };
@@ -122,8 +115,10 @@ const char *kiln_skip_cpp_quote(const char *text, const char *quote)
 {
     enum { LONGEST_NUMBER = 128 };
     static const char *const raw_prefixes[] = {"R\"", "LR\"", "uR\"", "UR\"", "u8R\"", NULL};
-    const char *word =
-        word_before(quote - text > LONGEST_NUMBER ? quote - LONGEST_NUMBER : text, quote);
+    const char *word = quote;
+    while (word > text && quote - word < LONGEST_NUMBER &&
+           (kiln_is_name_character(word[-1]) || word[-1] == '.' || word[-1] == '\''))
+        word--;
     if (*quote == '\'' && is_digit(word[*word == '.']) && kiln_is_name_character(quote[1]))
         return quote + 1;
     return kiln_starts_with_any(word, raw_prefixes) ? skip_raw_string(quote) : skip_quoted(quote);
@@ -158,6 +153,8 @@ static const char *skip_space(const char *at, bool *saw_space)
 static const char *end_of_word(const char *at, bool is_number)
 {
     for (;; at = next(at)) {
+        while (kiln_is_name_character(at[1]))
+            at++;
         const char c = *next(at);
         const bool is_exponent = (c == '+' || c == '-') && strchr("eEpP", *at);
         if (!kiln_is_name_character(c) && !(is_number && (c == '.' || is_exponent)))

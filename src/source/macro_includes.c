@@ -173,10 +173,15 @@ static void check_once_only(kiln_snapshot *snapshot)
 static unsigned find_uses(const kiln_snapshot *snapshot, kiln_strings *texts)
 {
     kiln_arena *arena = snapshot->reader.arena;
-    for (size_t i = 0; i < snapshot->nodes.count; i++)
-        if (!snapshot->nodes.items[i]->file->is_built_in)
-            kiln_strings_add(arena, texts, snapshot->nodes.items[i]->file->content->text.data);
-    return kiln_predefined_uses(arena, texts, snapshot->reader.is_cpp);
+    bool may_use = false;
+    for (size_t i = 0; i < texts->count; i++)
+        may_use |= kiln_scan_text(arena, kiln_bytes_of(texts->items[i]), false).may_use_predefined;
+    for (size_t i = 0; i < snapshot->nodes.count; i++) {
+        const kiln_file *file = snapshot->nodes.items[i]->file;
+        may_use |= !file->is_built_in && file->content->scan.may_use_predefined;
+        kiln_strings_add(arena, texts, file->is_built_in ? "" : file->content->text.data);
+    }
+    return may_use ? kiln_predefined_uses(arena, texts, snapshot->reader.is_cpp) : 0;
 }
 
 /* The spelling becomes part of the copy's path, and must not lead to another's. */

@@ -30,7 +30,7 @@ static kiln_content *make_content(kiln_file_reader *reader, kiln_text *text, con
     content->text = content->problem ? kiln_bytes_of("") : kiln_text_bytes(text);
     content->hash = kiln_hash_of(content->text);
     if (!reader->shared)
-        content->scan = kiln_scan_text(reader->arena, content->text.data, reader->is_cpp);
+        content->scan = kiln_scan_text(reader->arena, content->text, reader->is_cpp);
     else if (!kiln_share_text(reader->shared, &content->text, content->hash, reader->is_cpp,
                               &content->scan) ||
              (text->arena && text->arena->failed))

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+const char *const kiln_predefined[] = {"__DATE__", "__TIME__", "__TIMESTAMP__", "__INCLUDE_LEVEL__",
+                                       "__BASE_FILE__"};
+
 typedef struct scanner {
     kiln_arena *arena;
     const char *text;
@@ -164,64 +167,72 @@ static const char *scan_directive(scanner *in, kiln_token keyword)
     return line_end(in, keyword.end);
 }
 
-/* Whether this could start a directive, or something that outlasts its line. It has no branches,
- * so that compilers test a whole block with vector instructions. */
-static unsigned char is_suspect(const char *at, char quote)
+/* Whether this could start a directive, comment, literal, trigraph or reserved name, or come before
+ * a splice. It has no branches, so that compilers test a whole block with vector instructions. */
+static inline unsigned char is_suspect(const char *at)
 {
-    const unsigned char opens_pair = (at[0] == '/') | (at[0] == '%');
-    const unsigned char closes_pair = (at[1] == '*') | (at[1] == ':') | (at[1] == '\\');
-    return (at[0] == '#') | (at[0] == quote) | (opens_pair & closes_pair);
+    return ((unsigned char)(at[0] - '"') <= '%' - '"') | ((at[0] == '/') & (at[1] == '*')) |
+           ((at[0] == at[1]) & ((at[0] == '_') | (at[0] == '?'))) |
+           ((at[0] != ' ') & (at[1] == '\\'));
 }
 
 /* Most lines hold no such character, and need no lexing. */
-static const char *next_suspect(const char *at, const char *end, bool is_cpp)
+KILN_WIDE_VECTORS static const char *next_suspect(const char *at, const char *end)
 {
-    enum { BLOCK = 16 };
-    const char quote = is_cpp ? '"' : '#';
-    for (; end - at >= BLOCK; at += BLOCK) {
-        unsigned char flags[BLOCK];
-        uint64_t words[2];
-        for (int i = 0; i < BLOCK; i++)
-            flags[i] = is_suspect(at + i, quote);
+    for (unsigned char flags[32]; end - at >= (ptrdiff_t)sizeof flags; at += sizeof flags) {
+        uint64_t words[4];
+        for (size_t i = 0; i < sizeof flags; i++)
+            flags[i] = is_suspect(at + i);
         memcpy(words, flags, sizeof words);
-        if (words[0] | words[1])
-            return at + ((unsigned char *)memchr(flags, 1, BLOCK) - flags);
+        if (words[0] | words[1] | words[2] | words[3])
+            return at + ((unsigned char *)memchr(flags, 1, sizeof flags) - flags);
     }
-    while (at < end && !is_suspect(at, quote))
+    while (at < end && !is_suspect(at))
         at++;
     return at;
 }
 
-/* OpenCL C has trigraphs. These three change where directives, lines and literals end. */
-static bool has_trigraphs(const char *text)
+/* Returns the end of the name, which may be only a piece of a predefined one. */
+static const char *scan_reserved_name(scanner *in, const char *name)
 {
-    for (const char *at = strchr(text, '?'); at; at = strchr(at + 1, '?'))
-        if (at[1] == '?' && at[2] && strchr("=/'", at[2]))
-            return true;
-    return false;
+    size_t size = 1;
+    while (kiln_is_name_character(name[size]))
+        size++;
+    for (size_t i = 0; (size < 3 || name[2] < 'a') && i < KILN_COUNT(kiln_predefined); i++)
+        in->found.may_use_predefined |= strncmp(kiln_predefined[i], name, size) == 0;
+    return name + size;
 }
 
-kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp)
+/* Returns the start of the next logical line, or NULL if a comment is never closed. */
+static const char *scan_line(scanner *in, const char *line)
 {
-    scanner in = {.arena = arena, .text = text, .is_cpp = is_cpp, .unclosed_until = text};
-    const char *at = text;
-    const char *end = text + strlen(text);
-    while (at && *at) {
-        const char *suspect = next_suspect(at, end, is_cpp);
-        if (!*suspect)
-            break;
-        const char *line = kiln_line_start(at, suspect);
-        const kiln_token first = kiln_lex(line);
-        const kiln_token keyword = first.kind == KILN_TOKEN_HASH ? kiln_lex(first.end) : first;
-        if (first.kind == KILN_TOKEN_HASH && keyword.kind == KILN_TOKEN_NAME)
-            at = scan_directive(&in, keyword);
-        else
-            at = line_end(&in, *first.start ? first.start : line);
-        if (at && *at)
-            at++;
+    const kiln_token first = kiln_lex(line);
+    const kiln_token keyword = first.kind == KILN_TOKEN_HASH ? kiln_lex(first.end) : first;
+    const char *end = first.kind == KILN_TOKEN_HASH && keyword.kind == KILN_TOKEN_NAME
+                          ? scan_directive(in, keyword)
+                          : line_end(in, *first.start ? first.start : line);
+    return end && *end ? end + 1 : end;
+}
+
+kiln_scan kiln_scan_text(kiln_arena *arena, kiln_bytes text, bool is_cpp)
+{
+    const char *unscanned = text.data;
+    const char *end = text.data + text.size;
+    scanner in = {.arena = arena, .text = text.data, .is_cpp = is_cpp, .unclosed_until = text.data};
+    bool has_trigraph = false;
+    for (const char *at = text.data; (at = next_suspect(at, end)) < end; at++) {
+        if (*at == '_')
+            at = scan_reserved_name(&in, at) - 1;
+        else if (unscanned && at >= unscanned)
+            unscanned = scan_line(&in, kiln_line_start(unscanned, at));
+        /* OpenCL C has trigraphs. These three change where directives, lines and literals end. */
+        has_trigraph |= *at == '?' && at[1] == '?' && at[2] && strchr("=/'", at[2]);
+        /* Keys depend on this rule, which is why it is not that of kiln_skip_splices(). */
+        in.found.splits_name |= at[1] == '\\' && at[2] == '\n' && kiln_is_name_character(*at) &&
+                                kiln_is_name_character(at[2 + strspn(at + 2, "\n")]);
     }
-    in.found.ends_in_comment = !at;
-    if (!is_cpp && has_trigraphs(text))
+    in.found.ends_in_comment = !unscanned;
+    if (has_trigraph && !is_cpp)
         in.found.uncacheable = "uses trigraphs";
     return in.found;
 }

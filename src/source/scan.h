@@ -30,10 +30,12 @@ typedef struct kiln_scan {
     bool names_files;                     /* a directive other than #pragma once */
     bool names_next_files;                /* a directive with `is_next` */
     bool ends_in_comment;
+    bool may_use_predefined; /* if no text of a program does, kiln_predefined_uses() gives 0 */
+    bool splits_name;        /* a name is continued over two lines */
 } kiln_scan;
 
 /* `text` is as kiln_decode() leaves it. The result points into it. */
-kiln_scan kiln_scan_text(kiln_arena *arena, const char *text, bool is_cpp);
+kiln_scan kiln_scan_text(kiln_arena *arena, kiln_bytes text, bool is_cpp);
 
 /* The compiler's predefined macros whose values caching or staging would change. */
 enum {
@@ -44,6 +46,7 @@ enum {
     KILN_USES_BASE_FILE = 1 << 4,
     KILN_USES_CLOCK = KILN_USES_DATE | KILN_USES_TIME | KILN_USES_TIMESTAMP
 };
+extern const char *const kiln_predefined[5]; /* their names, in the order of the bits */
 
 /* The KILN_USES_ bits of the texts of one program, each as kiln_decode() leaves it. Comments and
  * literals do not count. A name that "##" could make from pieces of two or more characters does. */

@@ -30,7 +30,7 @@ bool kiln_share_text(kiln_shared_texts *texts, kiln_bytes *text, kiln_hash hash,
         kiln_map_set(arena, &texts->by_hash, kiln_hash_bytes(&shared->hash), shared);
     }
     if (shared && scan && !shared->is_scanned[is_cpp]) {
-        shared->scans[is_cpp] = kiln_scan_text(arena, shared->text.data, is_cpp);
+        shared->scans[is_cpp] = kiln_scan_text(arena, shared->text, is_cpp);
         shared->is_scanned[is_cpp] = true;
     }
     const bool ok = shared && !arena->failed;

@@ -1,7 +1,5 @@
 #include "source/snapshot.h"
 
-#include "source/lexer.h"
-
 #include <string.h>
 
 void kiln_snapshot_mark_uncacheable(kiln_snapshot *snapshot, const char *format, ...)
@@ -21,23 +19,12 @@ const char *kiln_snapshot_why_fleeting(const kiln_snapshot *snapshot)
     return snapshot->uses & KILN_USES_CLOCK ? "it uses __DATE__, __TIME__ or __TIMESTAMP__" : NULL;
 }
 
-/* A name that is continued over two lines could be any. */
-static bool splits_a_name(const char *text)
-{
-    for (const char *at = text; (at = strchr(at, '\\')); at++) {
-        const size_t line_end = strspn(at + 1, "\r\n");
-        if (line_end && at > text && kiln_is_name_character(at[-1]) &&
-            kiln_is_name_character(at[1 + line_end]))
-            return true;
-    }
-    return false;
-}
-
 bool kiln_snapshot_mentions(const kiln_snapshot *snapshot, const char *word)
 {
     for (size_t i = 0; i < snapshot->nodes.count; i++) {
-        const char *text = snapshot->nodes.items[i]->file->content->text.data;
-        if (strstr(text, word) || splits_a_name(text))
+        const kiln_content *content = snapshot->nodes.items[i]->file->content;
+        /* A name that is continued over two lines could be any. */
+        if (content->scan.splits_name || strstr(content->text.data, word))
             return true;
     }
     return false;

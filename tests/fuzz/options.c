@@ -13,7 +13,7 @@ static void check_keeps_to_its_line(kiln_arena *arena, const kiln_define *define
         kiln_format(arena, "#define %s %s", define->head, define->value ? define->value : "");
     REQUIRE(!strpbrk(line, "\r\n"));
     const kiln_scan scan =
-        kiln_scan_text(arena, kiln_format(arena, "%s\n#include <a>\n", line), false);
+        kiln_scan_text(arena, kiln_bytes_of(kiln_format(arena, "%s\n#include <a>\n", line)), false);
     REQUIRE(scan.directives.count == 1 && scan.definitions.count == 1 && !scan.ends_in_comment);
     REQUIRE(kiln_token_is(kiln_lex(scan.definitions.items[0]), define->name));
 }

@@ -28,7 +28,7 @@ static size_t count_includes_slowly(const char *text)
 
 static void check_scan(kiln_arena *arena, kiln_bytes text, bool is_cpp)
 {
-    const kiln_scan scan = kiln_scan_text(arena, text.data, is_cpp);
+    const kiln_scan scan = kiln_scan_text(arena, text, is_cpp);
     const char *done = text.data;
     size_t includes = 0;
     bool lexes_plainly = !is_cpp && !strstr(text.data, "__h");
