@@ -9,7 +9,7 @@ bool kiln_read_all(kiln_descriptor file, size_t size, size_t limit, kiln_text *t
     enum { STEP = 2048 };
     if (size > limit)
         return kiln_set_cause(KILN_CAUSE_TOO_LARGE);
-    /* It reserves one byte more, so that the read that finds the end needs no more memory. */
+    /* It asks for one byte more than it expects, and so notices a file that has grown. */
     for (kiln_text_reserve(text, size + 1); !text->arena->failed;) {
         const ptrdiff_t got =
             kiln_read_some(file, text->data + text->size, text->capacity - text->size - 1);
@@ -19,6 +19,8 @@ bool kiln_read_all(kiln_descriptor file, size_t size, size_t limit, kiln_text *t
         text->data[text->size] = '\0';
         if (text->size > limit)
             return kiln_set_cause(KILN_CAUSE_TOO_LARGE);
+        if (text->size == size)
+            return true;
         if (text->size + 1 == text->capacity)
             kiln_text_reserve(text, STEP);
     }

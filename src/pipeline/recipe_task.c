@@ -1,6 +1,7 @@
 /* From a recipe to what a task is made of: the snapshot, the key's ingredients and the text. */
 #include "pipeline/recipe.h"
 
+#include "base/files.h"
 #include "task/key.h"
 
 #include <string.h>
@@ -16,6 +17,9 @@ bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapsho
     if (recipe->has_hidden_defines && snapshot->has_macro_includes)
         kiln_snapshot_mark_uncacheable(
             snapshot, "a driver's variable defines macros, which could name an include");
+    if (snapshot->uncacheable || snapshot->has_macro_includes ||
+        kiln_snapshot_has_missing(snapshot))
+        snapshot->working_directory = kiln_path_absolute(arena, snapshot->working_directory);
     return true;
 }
 

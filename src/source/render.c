@@ -329,7 +329,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     renderer state = {.out = out, .snapshot = snapshot, .arena = arena, .source = {.arena = arena}};
     const kiln_hex token = kiln_hash_hex(key);
     out->unit.stage = kiln_format(arena, "/clkiln-%s", token.text);
-    out->unit.directory = snapshot->working_directory;
+    out->unit.directory = kiln_path_absolute(arena, snapshot->working_directory);
     out->unit.flags |= snapshot->uncacheable ? KILN_UNIT_UNCACHEABLE : 0;
     const char *main_path =
         snapshot->uncacheable ? kiln_render_search_path(out, snapshot, arena) : NULL;

@@ -88,8 +88,8 @@ typedef struct kiln_snapshot {
     const char *uncacheable;           /* why its files cannot be known, or NULL */
     unsigned uses;                     /* the KILN_USES_ bits, once it is expanded */
 
-    const char *working_directory;
-    const char *shadowed_include; /* why an uncacheable build of it must fail, or NULL */
+    const char *working_directory; /* "" where no include depends on it */
+    const char *shadowed_include;  /* why an uncacheable build of it must fail, or NULL */
 
     /* See missing.h. */
     kiln_strings missing_macro_includes;

@@ -51,12 +51,10 @@ static bool fail_to_find(kiln_file_reader *reader, const char *file)
 
 static kiln_file *read_main(kiln_file_reader *reader, const kiln_origin *origin)
 {
-    if (origin->source.data && !*origin->file)
-        return kiln_read_string(reader, "<string>", NULL, origin->source);
     if (origin->source.data) {
-        const char *name = kiln_name_of(reader, origin->file);
-        return kiln_read_string(reader, name, kiln_path_directory(reader->arena, name),
-                                origin->source);
+        const char *name = *origin->file ? kiln_name_of(reader, origin->file) : "<string>";
+        const char *directory = *origin->file ? kiln_path_directory(reader->arena, name) : NULL;
+        return kiln_read_string(reader, name, directory, origin->source);
     }
     kiln_file *file = kiln_read_named(reader, origin->file);
     if (!file && kiln_reader_ok(reader))
@@ -90,8 +88,9 @@ static const char *forced_text(kiln_arena *arena, const kiln_strings *files)
 bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_arena *arena,
                         clkiln_error *error)
 {
-    const char *working_directory =
-        origin->working_directory ? origin->working_directory : kiln_path_absolute(arena, "");
+    const char *working_directory = origin->working_directory ? origin->working_directory
+                                    : *origin->root.path      ? ""
+                                                              : kiln_path_absolute(arena, "");
     *snapshot = (kiln_snapshot){
         .reader = {.arena = arena,
                    .root = origin->root,
@@ -107,9 +106,14 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
         .working_directory = working_directory,
         .uncacheable = origin->uncacheable,
         .macros = {.arena = arena}};
-    if (!kiln_arena_ok(arena, error) ||
-        (!origin->ignores_disk && !kiln_root_check(&origin->root, error)) ||
-        !add_part(snapshot, KILN_PART_MAIN, read_main(&snapshot->reader, origin)))
+    if (!kiln_arena_ok(arena, error))
+        return false;
+    kiln_file *file = read_main(&snapshot->reader, origin);
+    /* A file that was read from the root shows that the root is a directory. */
+    const bool in_root =
+        file && file->directory && *file->path && !kiln_path_is_absolute(file->name);
+    if ((!in_root && !origin->ignores_disk && !kiln_root_check(&origin->root, error)) ||
+        !add_part(snapshot, KILN_PART_MAIN, file))
         return false;
     set_search_path(snapshot, origin);
     return add_text_part(snapshot, KILN_PART_PROLOGUE, "<clkiln>", origin->prologue) &&
