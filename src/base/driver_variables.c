@@ -7,44 +7,31 @@
 #include <string.h>
 
 static const struct {
-    const char *prefix;
     unsigned reader;
+    const char *prefixes[14]; /* the list ends with NULL */
 } common[] = {
-    {"AMD_COMGR_DRIVER_OPTIONS_APPEND=", KILN_READ_BY_AMD},
-    {"AMD_OCL_", KILN_READ_BY_AMD},
-    {"GPU_ENABLE_LC=", KILN_READ_BY_AMD},
-    {"GPU_ENABLE_WAVE32_MODE=", KILN_READ_BY_AMD},
-    {"GPU_ENABLE_WGP_MODE=", KILN_READ_BY_AMD},
-    {"HSA_OVERRIDE_GFX_VERSION=", KILN_READ_BY_AMD},
-    {"CL_CONFIG_", KILN_READ_BY_INTEL_CPU},
-    {"IGC_", KILN_READ_BY_INTEL_GPU},
-    {"InjectApiBuildOptions=", KILN_READ_BY_INTEL_GPU},
-    {"InjectInternalBuildOptions=", KILN_READ_BY_INTEL_GPU},
-    {"NEOReadDebugKeys=", KILN_READ_BY_INTEL_GPU},
-    {"POCL_BINARY_SPECIALIZE_WG=", KILN_READ_BY_POCL},
-    {"POCL_BITCODE_FINALIZER=", KILN_READ_BY_POCL},
-    {"POCL_CUDA_GPU_ARCH=", KILN_READ_BY_POCL},
-    {"POCL_EXTRA_BUILD_FLAGS=", KILN_READ_BY_POCL},
-    {"POCL_FORCE_PARALLEL_OUTER_LOOP=", KILN_READ_BY_POCL},
-    {"POCL_FULL_REPLICATION_THRESHOLD=", KILN_READ_BY_POCL},
-    {"POCL_IGNORE_CL_STD=", KILN_READ_BY_POCL},
-    {"POCL_KERNELLIB_NAME=", KILN_READ_BY_POCL},
-    {"POCL_LLVM_", KILN_READ_BY_POCL},
-    {"POCL_PREGION_", KILN_READ_BY_POCL},
-    {"POCL_VECTORIZER_", KILN_READ_BY_POCL},
-    {"POCL_WILOOPS_", KILN_READ_BY_POCL},
-    {"POCL_WORK_GROUP_", KILN_READ_BY_POCL},
-    {"CLOVER_", KILN_READ_BY_CLOVER},
-    {"CLVK_CLSPV_", KILN_READ_BY_CLVK},
-    {"NVRTC_", KILN_READ_BY_NVRTC},
-    {"OCLGRIND_BUILD_OPTIONS=", KILN_READ_BY_OCLGRIND},
-    {"RUSTICL_FEATURES=", KILN_READ_BY_RUSTICL},
+    {KILN_READ_BY_AMD,
+     {"AMD_COMGR_DRIVER_OPTIONS_APPEND=", "AMD_OCL_", "GPU_ENABLE_LC=", "GPU_ENABLE_WAVE32_MODE=",
+      "GPU_ENABLE_WGP_MODE=", "HSA_OVERRIDE_GFX_VERSION="}},
+    {KILN_READ_BY_INTEL_CPU, {"CL_CONFIG_"}},
+    {KILN_READ_BY_INTEL_GPU,
+     {"IGC_", "InjectApiBuildOptions=", "InjectInternalBuildOptions=", "NEOReadDebugKeys="}},
+    {KILN_READ_BY_POCL,
+     {"POCL_BINARY_SPECIALIZE_WG=", "POCL_BITCODE_FINALIZER=", "POCL_CUDA_GPU_ARCH=",
+      "POCL_EXTRA_BUILD_FLAGS=", "POCL_FORCE_PARALLEL_OUTER_LOOP=",
+      "POCL_FULL_REPLICATION_THRESHOLD=", "POCL_IGNORE_CL_STD=", "POCL_KERNELLIB_NAME=",
+      "POCL_LLVM_", "POCL_PREGION_", "POCL_VECTORIZER_", "POCL_WILOOPS_", "POCL_WORK_GROUP_"}},
+    {KILN_READ_BY_CLOVER, {"CLOVER_"}},
+    {KILN_READ_BY_CLVK, {"CLVK_CLSPV_"}},
+    {KILN_READ_BY_NVRTC, {"NVRTC_"}},
+    {KILN_READ_BY_OCLGRIND, {"OCLGRIND_BUILD_OPTIONS="}},
+    {KILN_READ_BY_RUSTICL, {"RUSTICL_FEATURES="}},
 };
 
 unsigned kiln_readers_of(const char *variable)
 {
     for (size_t i = 0; i < KILN_COUNT(common); i++)
-        if (*variable == *common[i].prefix && kiln_starts_with(variable, common[i].prefix))
+        if (kiln_starts_with_any(variable, common[i].prefixes))
             return common[i].reader;
     return 0;
 }
@@ -63,13 +50,15 @@ static kiln_strings sorted(kiln_strings list)
 
 kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers)
 {
-    /* Every hit comes here, and the first letter rules out most variables. */
-    bool is_initial[UCHAR_MAX + 1] = {false};
+    /* Every hit comes here, and the first two letters rule out most variables. */
+    uint32_t seconds[UCHAR_MAX + 1] = {0};
     for (size_t i = 0; i < KILN_COUNT(common); i++)
-        is_initial[(unsigned char)*common[i].prefix] |= (common[i].reader & readers) != 0;
+        for (const char *const *at = common[i].prefixes; *at && common[i].reader & readers; at++)
+            seconds[(unsigned char)**at] |= 1U << ((*at)[1] & 31);
     kiln_strings found = {0};
     for (const char *const *entry = kiln_all_variables(); *entry; entry++)
-        if (is_initial[(unsigned char)**entry] && (kiln_readers_of(*entry) & readers))
+        if (**entry && seconds[(unsigned char)**entry] >> ((*entry)[1] & 31) & 1 &&
+            kiln_readers_of(*entry) & readers)
             kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
     return sorted(found);
 }

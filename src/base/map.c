@@ -22,7 +22,7 @@ static kiln_slot *find(const kiln_map *map, kiln_bytes key)
 
 static bool grow(kiln_arena *arena, kiln_map *map)
 {
-    kiln_map grown = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 8};
+    kiln_map grown = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 16};
     grown.slots = kiln_new(arena, grown.capacity, sizeof *grown.slots);
     if (!grown.slots)
         return false;

@@ -82,14 +82,6 @@ static header header_of(const clkiln_facts *device, const kiln_compiler_setup *s
                : (header){nvrtc_tests, nvrtc_defines, true};
 }
 
-static bool has_name(const kiln_defines *defines, const char *name)
-{
-    for (size_t i = 0; i < defines->count; i++)
-        if (strcmp(defines->items[i].name, name) == 0)
-            return true;
-    return false;
-}
-
 static void drop(kiln_defines *defines, const char *name)
 {
     size_t kept = 0;
@@ -102,8 +94,9 @@ static void drop(kiln_defines *defines, const char *name)
 static bool has_special_name(const header *own, const kiln_defines *defines)
 {
     for (size_t i = 0; i < defines->count; i++)
-        if (kiln_has_word(own->tests, defines->items[i].name) ||
-            kiln_has_word(own->defines, defines->items[i].name))
+        if (!kiln_starts_with(defines->items[i].name, "CLKILN_") &&
+            (kiln_has_word(own->tests, defines->items[i].name) ||
+             kiln_has_word(own->defines, defines->items[i].name)))
             return true;
     return false;
 }
@@ -117,8 +110,7 @@ static void pass_as_option(kiln_arena *arena, const header *own, const kiln_defi
                          : kiln_format(arena, "-D%s", define->name));
     /* The preamble must not see a define that follows it. */
     kiln_define removal = {define->name, define->name, NULL};
-    if (!has_name(early, define->name))
-        *early = kiln_defines_merge(arena, early, &(kiln_defines){&removal, 1, 1});
+    *early = kiln_defines_merge(arena, &(kiln_defines){&removal, 1, 1}, early);
 }
 
 /* As an option it would cause a warning, which fails a build under -Werror. */

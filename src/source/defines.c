@@ -104,6 +104,8 @@ static const char *real_text(kiln_arena *arena, double value, bool is_float)
 
 static const char *integer_text(kiln_arena *arena, int64_t value)
 {
+    if (value == 0 || value == 1)
+        return value ? "1" : "0";
     /* A literal has no sign, and this one's magnitude fits no signed type. */
     return value == INT64_MIN ? "(-9223372036854775807 - 1)"
                               : kiln_format(arena, "%" PRId64, value);

@@ -212,8 +212,9 @@ const char *kiln_options_join(kiln_arena *arena, const kiln_strings *words)
 {
     kiln_text text = {.arena = arena};
     for (size_t i = 0; i < words->count; i++) {
-        const char *quote = strpbrk(words->items[i], blanks) ? "\"" : "";
-        kiln_text_format(&text, "%s%s%s%s", i ? " " : "", quote, words->items[i], quote);
+        const char *word = words->items[i];
+        kiln_text_add(&text, i ? " " : "");
+        kiln_text_add(&text, strpbrk(word, blanks) ? kiln_format(arena, "\"%s\"", word) : word);
     }
     return kiln_text_bytes(&text).data;
 }
