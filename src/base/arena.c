@@ -17,19 +17,14 @@ typedef struct kiln_block {
     alignas(max_align_t) char data[];
 } kiln_block;
 
-static void *give_up(kiln_arena *arena)
-{
-    arena->failed = true;
-    return NULL;
-}
-
 /* Adds a block, or resizes `old`. */
 static void *place_block(kiln_arena *arena, kiln_block *old, size_t size)
 {
     const bool is_new = !old;
     kiln_block *block = size < SIZE_MAX / 2 ? realloc(old, sizeof *block + size) : NULL;
+    arena->failed |= !block;
     if (!block)
-        return give_up(arena);
+        return NULL;
     if (is_new) {
         block->previous = NULL;
         block->next = arena->blocks;
@@ -74,9 +69,7 @@ void *kiln_alloc(kiln_arena *arena, size_t size)
 
 void *kiln_new(kiln_arena *arena, size_t count, size_t size)
 {
-    if (size && count > SIZE_MAX / size)
-        return give_up(arena);
-    void *memory = kiln_alloc(arena, count * size);
+    void *memory = kiln_alloc(arena, size && count > SIZE_MAX / size ? SIZE_MAX : count * size);
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 

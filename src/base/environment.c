@@ -84,19 +84,6 @@ static bool read_switch(const reader *in, const char *name)
     return true;
 }
 
-/* Returns what follows the number, or NULL if the value does not start with one. */
-static const char *parse_number(const reader *in, kiln_setting setting, double *number)
-{
-    const char *text = trimmed(in, setting.value);
-    void *previous = kiln_plain_locale_enter();
-    if (!previous)
-        return NULL;
-    char *rest = NULL;
-    *number = strtod(text, &rest);
-    kiln_plain_locale_leave(previous);
-    return rest != text && isfinite(*number) && *number >= 0 ? rest : NULL;
-}
-
 static bool refuse(const reader *in, kiln_setting setting, const char *wanted)
 {
     return kiln_arena_ok(in->arena, in->error) &&
@@ -117,40 +104,40 @@ static double unit_size(const char *unit)
     return is_unit ? (double)(UINT64_C(1) << 10 * (letter - letters + 1)) : 0;
 }
 
-static bool read_cache_size(const reader *in)
+/* Returns NaN unless the value is a number of zero or more. */
+static double parse_number(const reader *in, kiln_setting setting, bool may_have_unit)
 {
-    const kiln_setting setting = read_text(in, "CACHE_SIZE");
-    if (!setting.value)
-        return true;
-    double size = 0;
-    const char *unit = parse_number(in, setting, &size);
-    size *= unit ? unit_size(unit) : 0;
-    if (!(size >= 1 && size < (double)INT64_MAX))
+    void *previous = setting.value ? kiln_plain_locale_enter() : NULL;
+    if (!previous)
+        return NAN;
+    const char *text = trimmed(in, setting.value);
+    char *rest = NULL;
+    const double number = strtod(text, &rest);
+    kiln_plain_locale_leave(previous);
+    const bool ok = rest != text && isfinite(number) && number >= 0 && (may_have_unit || !*rest);
+    return ok ? number * unit_size(rest) : NAN;
+}
+
+static bool read_numbers(const reader *in)
+{
+    kiln_setting setting = read_text(in, "CACHE_SIZE");
+    const double size = parse_number(in, setting, true);
+    if (size >= 1 && size < (double)INT64_MAX)
+        in->environment->cache_size = (uint64_t)size;
+    else if (setting.value)
         return refuse(in, setting, "a size above zero, such as 500M or 2G");
-    in->environment->cache_size = (uint64_t)size;
-    return true;
-}
 
-static bool read_jobs(const reader *in)
-{
-    const kiln_setting setting = read_text(in, "JOBS");
-    if (!setting.value)
-        return true;
-    double jobs = 0;
-    const char *rest = parse_number(in, setting, &jobs);
-    if (!rest || *rest || jobs > MOST_JOBS || jobs != (int)jobs)
+    setting = read_text(in, "JOBS");
+    const double jobs = parse_number(in, setting, false);
+    if (jobs <= MOST_JOBS && jobs == (int)jobs)
+        in->environment->jobs = jobs > 0 ? (int)jobs : CLKILN_NO_WORKERS;
+    else if (setting.value)
         return refuse(in, setting, "a whole number of workers, from 0 to 4096");
-    in->environment->jobs = jobs > 0 ? (int)jobs : CLKILN_NO_WORKERS;
-    return true;
-}
 
-static bool read_timeout(const reader *in)
-{
-    const kiln_setting setting = read_text(in, "TIMEOUT");
-    if (!setting.value)
-        return true;
-    const char *rest = parse_number(in, setting, &in->environment->timeout);
-    return (rest && !*rest) || refuse(in, setting, "a number of seconds, such as 60 or 0.5");
+    setting = read_text(in, "TIMEOUT");
+    in->environment->timeout = setting.value ? parse_number(in, setting, false) : -1;
+    return !isnan(in->environment->timeout) ||
+           refuse(in, setting, "a number of seconds, such as 60 or 0.5");
 }
 
 static bool is_under_launcher(void)
@@ -197,7 +184,6 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
     const char *route = NULL;
     const char *home = kiln_user_cache_home(&route);
     *environment = (kiln_environment){
-        .timeout = -1,
         .cache_home = home ? kiln_copy(arena, kiln_path_join(arena, home, route)) : NULL,
         .temporary_dir = copy_variable(arena, kiln_temporary_variable),
         .cuda_home = cuda_home ? cuda_home : copy_variable(arena, "CUDA_PATH"),
@@ -207,6 +193,5 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
     };
     const reader in = {environment, arena, prefix && *prefix ? prefix : NULL, ignored, error};
     read_own(&in);
-    return read_cache_size(&in) && read_jobs(&in) && read_timeout(&in) &&
-           kiln_arena_ok(arena, error);
+    return read_numbers(&in) && kiln_arena_ok(arena, error);
 }

@@ -12,10 +12,8 @@ static const char digits[] = "0123456789abcdef";
 
 static kiln_hash canonical(XXH128_hash_t value)
 {
-    XXH128_canonical_t ordered;
-    XXH128_canonicalFromHash(&ordered, value);
     kiln_hash hash;
-    memcpy(hash.bytes, ordered.digest, sizeof hash.bytes);
+    XXH128_canonicalFromHash((XXH128_canonical_t *)hash.bytes, value);
     return hash;
 }
 

@@ -58,18 +58,13 @@ static void charge(search *state, size_t comparisons)
     state->expander.budget -= KILN_MIN(comparisons / 16, state->expander.budget);
 }
 
-static void add_reader(const search *state, kiln_macro *macro)
-{
-    if (!macro->readers.count || macro->readers.items[macro->readers.count - 1] != state->reader)
-        (void)KILN_PUSH(state->macros->arena, &macro->readers, state->reader);
-}
-
 static const char *look_up(void *user, const char *name, bool *is_known)
 {
     search *state = user;
     kiln_macro *macro = macro_named(state->macros, name);
-    if (macro)
-        add_reader(state, macro);
+    const size_t readers = macro ? macro->readers.count : 0;
+    if (macro && (!readers || macro->readers.items[readers - 1] != state->reader))
+        (void)KILN_PUSH(state->macros->arena, &macro->readers, state->reader);
     *is_known = macro && macro->definitions.count;
     if (!*is_known)
         return NULL;
