@@ -89,6 +89,11 @@ def require_hits(samples: Samples, count: int) -> None:
         raise RuntimeError(f"expected {count} programs from the cache: {samples}")
 
 
+def require_one_result(*contenders: Samples) -> None:
+    if len({sample.get("result") for samples in contenders for sample in samples}) != 1:
+        raise RuntimeError(f"the kernel's results differ: {contenders}")
+
+
 def values(samples: Samples, key: str = "ms") -> list[float]:
     return [sample[key] for sample in samples]
 
@@ -129,3 +134,11 @@ def print_ratio(
     ratios = [top[turn % len(top)] / bottom[turn % len(bottom)] for turn in range(count)]
     basis = f"{short(statistics.median(top))} / {short(statistics.median(bottom))} {unit}"
     print_figure(case, what, ratios, goal, basis)
+
+
+def print_process(case: str, what: str, top: Samples, bottom: Samples) -> None:
+    """The ratio of whole processes: to their first result if they launch a kernel."""
+    end = "first result" if "result" in top[0] else "last kernel"
+    require_one_result(top, bottom)
+    figures = values(top, "process_ms"), values(bottom, "process_ms")
+    print_ratio(case, f"{what}, process to {end}", *figures, Goal())

@@ -3,23 +3,20 @@
 import dataclasses
 from pathlib import Path
 
-from racing import Goal, Samples, Track, print_ratio, race, require_hits, values
+from racing import (
+    Goal,
+    Track,
+    print_process,
+    print_ratio,
+    race,
+    require_hits,
+    require_one_result,
+    values,
+)
 from startup import NAMES
 from workloads import Workload
 
 ROUNDS = 5
-
-
-def require_one_result(times: dict[str, Samples]) -> None:
-    if len({sample["result"] for samples in times.values() for sample in samples}) != 1:
-        raise RuntimeError(f"the kernel's results differ: {times}")
-
-
-def print_process(case: str, what: str, times: dict[str, Samples]) -> None:
-    """The ratio of the first contender to the second."""
-    require_one_result(times)
-    top, bottom = (values(samples, "process_ms") for samples in times.values())
-    print_ratio(case, f"{what}, process to first result", top, bottom, Goal())
 
 
 def our_way(workload: Workload) -> str:
@@ -40,7 +37,8 @@ def first_run(track: Track, workload: Workload, rounds: int) -> None:
         ["bare", ours], rounds, lambda way: track.run(way, workload, track.new_folder(), "result")
     )
     require_hits(times[ours], 0)
-    print_process(f"{track.name}, {workload.name}, first run", f"bare / {NAMES[ours]}", times)
+    case = f"{track.name}, {workload.name}, first run"
+    print_process(case, f"bare / {NAMES[ours]}", times["bare"], times[ours])
 
 
 def warm(track: Track, workload: Workload) -> None:
@@ -48,7 +46,8 @@ def warm(track: Track, workload: Workload) -> None:
     race(["bare", ours], 1, lambda way: track.run(way, workload, home, "result"))
     times = race(["bare", ours], ROUNDS, lambda way: track.run(way, workload, home, "result"))
     require_hits(times[ours], len(workload.programs))
-    print_process(f"{track.name}, {workload.name}, warm", f"driver's cache / {NAMES[ours]}", times)
+    case = f"{track.name}, {workload.name}, warm"
+    print_process(case, f"driver's cache / {NAMES[ours]}", times["bare"], times[ours])
 
 
 def new_node(track: Track, workload: Workload) -> None:
@@ -66,7 +65,8 @@ def new_node(track: Track, workload: Workload) -> None:
     )
     for samples in times.values():
         require_hits(samples, len(workload.programs))
-    print_process(f"{track.name}, {workload.name}, new node", "new node / all warm", times)
+    case = f"{track.name}, {workload.name}, new node"
+    print_process(case, "new node / all warm", times["new"], times["kept"])
 
 
 def kernel_speed(track: Track, workload: Workload, home: Path) -> None:
@@ -76,7 +76,7 @@ def kernel_speed(track: Track, workload: Workload, home: Path) -> None:
         ["bare", "single"], 5, lambda way: track.run(way, workload, home / "shared", "steps")
     )
     require_hits(times["single"], 1)
-    require_one_result(times)
+    require_one_result(*times.values())
     for key, what in ("first_ms", "first result"), ("step_ms", "kernel time"):
         case = f"{track.name}, {workload.name}, {what}"
         # Equal code times equally only to within noise.

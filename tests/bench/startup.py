@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from racing import Goal, Samples, Track, print_ratio, race, require_hits, values
+from racing import Goal, Samples, Track, print_process, print_ratio, race, require_hits, values
 from workloads import Shape, Workload, generated
 
 NAMES = {"single": "API", "isolated": "isolated API", "batch": "batch", "cli": "CLI"}
@@ -14,11 +14,6 @@ def batch_goal(track: Track) -> Goal:
     if len(os.sched_getaffinity(0)) < 16:
         return Goal(at_least=1)
     return Goal(at_least=2 if track.name == "PoCL" else 3)
-
-
-def print_process(case: str, what: str, top: Samples, bottom: Samples) -> None:
-    figures = values(top, "process_ms"), values(bottom, "process_ms")
-    print_ratio(case, f"{what}, process to last kernel", *figures, Goal())
 
 
 def page_in(track: Track) -> None:
