@@ -1,6 +1,7 @@
 /* The compiler inside an OpenCL driver. */
 #include "compiler/opencl/answers.h"
 
+#include "base/driver_variables.h"
 #include "os/icd_loader.h"
 #include "os/loaded.h"
 
@@ -100,6 +101,10 @@ bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program 
         !kiln_cl_record_answers(program, artifact->kernels.count / 2, arena, &artifact->answers,
                                 error))
         return false;
+    /* The layer gives a verbatim binary to the application, so that one stays whole. */
+    if (device->facts.type == CLKILN_DEVICE_CPU && !task->unit.verbatim_options &&
+        !kiln_variable_value(&device->variables, "POCL_WORK_GROUP_SPECIALIZATION"))
+        artifact->binary = kiln_pocl_drop_generic_code(arena, artifact->binary);
     if (driver->has_fast_binary && task->outputs == KILN_OUTPUTS_FAST_BINARY)
         kiln_add_cubin(device, context, program, &task->unit.options, arena, artifact);
     artifact->is_final = !driver->has_fast_binary || task->outputs == KILN_OUTPUTS_FAST_BINARY;
