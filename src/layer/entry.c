@@ -86,7 +86,7 @@ cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatc
     return init(count, target, own_count, own_table);
 }
 
-/* The layer keeps the loader loaded, so this comes only after the exit handlers have run. */
+/* Nothing ends here: another loader may still use the layer, and the first one is kept loaded. */
 cl_int CL_API_CALL clDeinitLayer(void)
 {
     return CL_SUCCESS;
