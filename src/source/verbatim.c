@@ -153,6 +153,7 @@ static bool take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_verbat
         return kiln_fail_memory(error);
     *kept = build;
     *snapshot = (kiln_snapshot){.reader = {.arena = arena, .base = "", .error = error},
+                                .working_directory = build.directory,
                                 .verbatim = kept,
                                 .resolve = resolve,
                                 .macros = {.arena = arena}};
