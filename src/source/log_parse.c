@@ -111,6 +111,16 @@ static const char *source_line(parser *state, known_file *known, int line)
     return kiln_format(state->arena, "%.*s", (int)KILN_MIN(whole.size, LONGEST_LINE), whole.data);
 }
 
+const char *kiln_log_after_source_name(const char *at)
+{
+    static const char *const names[] = {"<kernel>",         "input.cl",    "<source>",
+                                        "<program source>", "BC-src-code", "<stdin>"};
+    const char *end = NULL;
+    for (size_t i = 0; !end && i < KILN_COUNT(names); i++)
+        end = kiln_after(at, names[i]);
+    return end;
+}
+
 /* PoCL and ROCm put the source into a temporary file, and Intel's drivers number it. */
 static bool names_the_source(const char *name)
 {

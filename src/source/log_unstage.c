@@ -64,16 +64,6 @@ static const char *take_link(unstager *state, const char *at)
     return !*directory || kiln_ends_with(directory, "/") ? at : at - 1;
 }
 
-const char *kiln_log_after_source_name(const char *at)
-{
-    static const char *const names[] = {"<kernel>",         "input.cl",    "<source>",
-                                        "<program source>", "BC-src-code", "<stdin>"};
-    const char *end = NULL;
-    for (size_t i = 0; !end && i < KILN_COUNT(names); i++)
-        end = kiln_after(at, names[i]);
-    return end;
-}
-
 /* A user's file may have that name too. */
 static const char *after_source_name(const unstager *state, const char *at)
 {
