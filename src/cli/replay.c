@@ -99,7 +99,7 @@ static bool prepare_verbatim(settings *program, clkiln_error *error)
     clkiln_request *request = &program->request;
     const char *path =
         checked(kiln_path_join(&command_arena, request->root ? request->root : "", request->file));
-    kiln_bytes source;
+    kiln_bytes source = {0};
     if (!load_copy(path, request->name, &source, error))
         return false;
     if (!is_reshaped(program)) {
