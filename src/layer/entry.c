@@ -21,8 +21,15 @@ cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatc
 cl_int CL_API_CALL clDeinitLayer(void);
 cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size);
 
+KILN_ON_LOADING static void on_loading(void)
+{
+    kiln_protect_driver_choice();
+}
+
+/* This is a loader's first call to a layer. */
 cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size)
 {
+    kiln_restore_driver_choice();
     enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241 };
     static const cl_uint version = 100;
     static const char own_name[] = "clkiln " KILN_VERSION;
@@ -97,6 +104,7 @@ cl_int CL_API_CALL clDeinitLayer(void)
 void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
 {
     const kiln_function loader = KILN_CALLER();
+    kiln_restore_driver_choice();
     if (!name || strcmp(name, "clIcdGetPlatformIDsKHR") != 0 || is_in_worker())
         return NULL;
     if (!kiln_code_mentions(loader, "OPENCL_LAYERS") && !earlier_copy())

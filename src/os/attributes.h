@@ -11,6 +11,9 @@
 #define KILN_PRINTF(text, first)
 #endif
 
+/* The function runs when its library is loaded. Only the layer needs it. */
+#define KILN_ON_LOADING __attribute__((constructor))
+
 /* An address in the code that called this function. Only the layer needs it. */
 #define KILN_CALLER() (__extension__(void (*)(void)) __builtin_return_address(0))
 

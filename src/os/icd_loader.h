@@ -12,6 +12,8 @@ extern const char kiln_usual_layer_registry[];
 /* A place where nothing is registered. */
 extern const char kiln_empty_registry[];
 
+/* Visits the library that one registered file names. */
+void kiln_read_registration(const char *path, kiln_name_fn *visit, void *user);
 /* Lists the libraries named by the files in `registry` that end with `suffix`: in the order of the
  * directory, or of the files' names. */
 void kiln_list_registered(const char *registry, const char *suffix, bool is_sorted,
@@ -22,5 +24,11 @@ void kiln_list_registered(const char *registry, const char *suffix, bool is_sort
 void kiln_list_cut_variable(const char *name, kiln_name_fn *visit, void *user);
 /* Puts back the first of those colons, if there is one. */
 void kiln_join_cut_variable(const char *name);
+
+/* ocl-icd 2.3.5 finds no driver if OCL_ICD_VENDORS is the path of an .icd file and it has loaded a
+ * library of OCL_ICD_FILENAMES, such as the layer. So from the layer's loading until the loader
+ * calls it, that variable names the driver's library in place of the file. */
+void kiln_protect_driver_choice(void);
+void kiln_restore_driver_choice(void);
 
 #endif

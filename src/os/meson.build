@@ -35,6 +35,7 @@ os_library = static_library(
   'linux/capacity.c',
   'linux/character.c',
   'linux/condition.c',
+  'linux/driver_choice.c',
   'linux/environment.c',
   'linux/exit.c',
   'linux/folder.c',

@@ -33,3 +33,9 @@ test(
   args: [loader_dir, '', layer_tests['reach']],
   kwargs: driver_test + {'depends': layer_depends, 'suite': 'real'},
 )
+test(
+  'layer-reach-wheel-loader',
+  find_program('with-wheel-loader'),
+  args: [loader_dir, layer_tests['reach']],
+  kwargs: driver_test + {'depends': layer_depends, 'suite': 'real'},
+)

@@ -125,6 +125,19 @@ static void the_choice_and_order_of_drivers_stay(void **state)
     }
 }
 
+/* The second file's path is shorter than the name that it holds. */
+static void one_chosen_driver_stays(void **state)
+{
+    (void)state;
+    const char *const choices[] = {format("%sa.icd", register_fakes("ab")),
+                                   "./././././vendors/b.icd"};
+    for (size_t i = 0; i < COUNT(choices); i++) {
+        setenv("OCL_ICD_VENDORS", choices[i], 1);
+        assert_string_equal(SERVED("list").out, BARE("list").out);
+        assert_contains(SERVED("list", "exec", "/usr/bin/env").out, choices[i]);
+    }
+}
+
 static void children_are_reached(void **state)
 {
     (void)state;
@@ -301,6 +314,7 @@ int main(void)
         REACH_TEST(every_driver_is_served),
         REACH_TEST(a_real_driver_is_served),
         REACH_TEST(the_choice_and_order_of_drivers_stay),
+        REACH_TEST(one_chosen_driver_stays),
         REACH_TEST(children_are_reached),
         REACH_TEST(a_nested_run_serves_once),
         REACH_TEST(paths_hold_after_a_change_of_directory),

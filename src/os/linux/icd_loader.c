@@ -14,12 +14,10 @@ const char kiln_usual_driver_registry[] = "/etc/OpenCL/vendors/";
 const char kiln_usual_layer_registry[] = "/etc/OpenCL/layers";
 const char kiln_empty_registry[] = "/dev/null";
 
-static void visit_first_line(const char *registry, const char *file_name, kiln_name_fn *visit,
-                             void *user)
+void kiln_read_registration(const char *path, kiln_name_fn *visit, void *user)
 {
     char text[KILN_LONGEST_PATH + 1];
-    snprintf(text, sizeof text, "%s/%s", registry, file_name);
-    const kiln_descriptor file = kiln_open_to_read(text);
+    const kiln_descriptor file = kiln_open_to_read(path);
     const ptrdiff_t size = file ? kiln_read_some(file, text, sizeof text - 1) : 0;
     kiln_close(file);
     text[size > 0 ? size : 0] = '\0';
@@ -35,8 +33,10 @@ void kiln_list_registered(const char *registry, const char *suffix, bool is_sort
     const int count = scandir(registry, &members, NULL, is_sorted ? alphasort : NULL);
     for (int i = 0; i < count; i++) {
         const char *ending = strrchr(members[i]->d_name, '.');
+        char path[KILN_LONGEST_PATH + 1];
+        snprintf(path, sizeof path, "%s/%s", registry, members[i]->d_name);
         if (ending && strcmp(ending, suffix) == 0)
-            visit_first_line(registry, members[i]->d_name, visit, user);
+            kiln_read_registration(path, visit, user);
         free(members[i]);
     }
     free(members);
