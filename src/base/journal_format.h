@@ -12,10 +12,11 @@
 #define KILN_JOURNAL_SEEN "seen"
 /* A file that exists if something could not be written. */
 #define KILN_JOURNAL_INCOMPLETE "incomplete"
-/* `clkiln run` asks for the contents of these two directories by making them. Events are named so
- * that they sort by time, and recorded programs by their hash. */
+/* `clkiln run` asks for the contents of these three directories by making them. Events are named so
+ * that they sort by time, recorded programs by their hash, and final fetches by their key. */
 #define KILN_JOURNAL_EVENTS "events"
 #define KILN_JOURNAL_PROGRAMS "programs"
+#define KILN_JOURNAL_FETCHES "fetches"
 /* The start of the name of a file that is still being written. */
 #define KILN_JOURNAL_PARTIAL "partial-"
 
@@ -57,5 +58,10 @@ typedef struct kiln_recorded_program {
 /* Reading fails on what a release with another format wrote. */
 void kiln_code_event(const kiln_codec *wire, kiln_event *event);
 void kiln_code_recorded_program(const kiln_codec *wire, kiln_recorded_program *program);
+
+/* Carries out the final fetch at `path`, which its process left undone, and sets `error` if that
+ * fails. Returns false if no such fetch is written there. It gives this process the other's
+ * environment meanwhile, so no other thread may run. */
+CLKILN_API bool clkiln_private_finish_fetch_1(const char *path, clkiln_error *error);
 
 #endif

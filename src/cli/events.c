@@ -86,12 +86,22 @@ static const char *why_unwarmed(const kiln_event *build, const void *states)
     if (state->fetch_trouble)
         return state->fetch_trouble;
     if (state->unfinished_fetches > 0)
-        return "its process ended without calling exit(), or is still running, so only the plain "
-               "binary is stored";
+        return "its process did not end normally, so only the plain binary is stored";
     return state->is_final ? NULL : "only a worker process can make its fastest form, and none ran";
 }
 
-void warn_of_unwarmed(const event_list *events)
+static void finish_fetch(key_state *state, const char *path)
+{
+    clkiln_error error = {0};
+    if (state->unfinished_fetches <= 0 || !clkiln_private_finish_fetch_1(path, &error))
+        return;
+    state->unfinished_fetches = 0;
+    state->fetch_trouble = error.status != CLKILN_OK ? format_text("%s", error.message) : NULL;
+    state->is_stored |= !state->fetch_trouble;
+    state->is_final |= !state->fetch_trouble;
+}
+
+void finish_warming(const event_list *events, const char *fetches)
 {
     kiln_map states = {0};
     for (size_t i = 0; i < events->count; i++) {
@@ -102,6 +112,10 @@ void warn_of_unwarmed(const event_list *events)
         add_to_state(state, &events->items[i]);
     }
     checked("");
+    for (size_t i = 0; fetches && i < events->count; i++) {
+        const char *key = events->items[i].report.key;
+        finish_fetch(kiln_map_get(&states, kiln_bytes_of(key)), format_text("%s/%s", fetches, key));
+    }
     warn_of(events, "these programs are not stored in their fastest form", why_unwarmed, &states);
 }
 

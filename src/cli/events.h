@@ -17,8 +17,9 @@ const char *event_name(const kiln_event *event);
 /* Returns the object of `build --json`. */
 json_t *describe_events(const event_list *events, double milliseconds);
 
-/* Each prints a warning that lists the programs with their reasons, if there are any. */
-void warn_of_unwarmed(const event_list *events);
+/* Each prints a warning that lists the programs with their reasons, if there are any. The first
+ * begins with the final fetches that are left in the directory `fetches`, unless that is NULL. */
+void finish_warming(const event_list *events, const char *fetches);
 void warn_of_unrecorded(const event_list *events);
 
 #endif

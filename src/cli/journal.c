@@ -4,6 +4,7 @@
 #include "escape.h"
 #include "events.h"
 #include "os/clock.h"
+#include "os/command.h"
 #include "os/directory.h"
 #include "os/environment.h"
 #include "plan.h"
@@ -49,6 +50,7 @@ bool journal_open(journal *log, clkiln_error *error)
         return false;
     if (!make_directory(log) ||
         (needs_events(log) && !kiln_make_private_directory(member(log, KILN_JOURNAL_EVENTS))) ||
+        (log->checks_warming && !kiln_make_private_directory(member(log, KILN_JOURNAL_FETCHES))) ||
         (log->record_dir && !kiln_make_private_directory(member(log, KILN_JOURNAL_PROGRAMS))))
         return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a temporary directory");
     kiln_set_variable(KILN_JOURNAL_VARIABLE, log->directory.path);
@@ -167,17 +169,21 @@ static bool write_report(const reading *r, double seconds, clkiln_error *error)
     return is_saved;
 }
 
-bool journal_finish(const journal *log, clkiln_error *error)
+bool journal_finish(const journal *log, bool was_killed, clkiln_error *error)
 {
     if (!needs_events(log))
         return true;
     const double seconds = kiln_now() - log->start;
     reading r = {.log = log, .is_incomplete = kiln_exists(member(log, KILN_JOURNAL_INCOMPLETE))};
     read_events(&r);
-    if (log->checks_warming)
-        warn_of_unwarmed(&r.events);
     const bool is_recorded = !log->record_dir || write_recording(&r, error);
     const bool is_reported = !log->report_file || write_report(&r, seconds, error);
+    if (log->checks_warming) {
+        /* This may take long, and the outputs are safe by now. */
+        if (!was_killed)
+            kiln_release_signals();
+        finish_warming(&r.events, was_killed ? NULL : member(log, KILN_JOURNAL_FETCHES));
+    }
     if (r.is_incomplete)
         print_message("warning: ",
                       format_text("some builds are not accounted for: %s was full or was removed, "

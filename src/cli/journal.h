@@ -23,9 +23,10 @@ bool journal_open(journal *log, clkiln_error *error);
 
 /* Whether a process called OpenCL through the layer, or opened a handle of the library. */
 bool journal_saw_opencl(const journal *log);
-/* Writes the report and the recording, and says on standard error what --warm could not store.
- * It fails only if an output cannot be written. */
-bool journal_finish(const journal *log, clkiln_error *error);
+/* Writes the report and the recording. For --warm it stores what the processes have left, unless a
+ * signal has killed the command, and says on standard error what is missing. It fails only if an
+ * output cannot be written. */
+bool journal_finish(const journal *log, bool was_killed, clkiln_error *error);
 
 /* Removes the journal, which need not be open. */
 void journal_close(journal *log);

@@ -18,6 +18,8 @@ typedef enum kiln_command_start {
 
 /* From here on no signal interrupts this process: each is kept for the command. */
 void kiln_hold_signals(void);
+/* Lets signals act on this process again. */
+void kiln_release_signals(void);
 
 /* Call kiln_hold_signals() first. `words` ends with NULL, and the first is looked for in PATH.
  * Returns when the command has ended, and so have the workers that it left behind. The command is

@@ -8,6 +8,8 @@ const char *kiln_get_variable(const char *name);
 const char *const *kiln_all_variables(void);
 /* Adding a variable is not thread-safe, so the library may do that only in a worker. */
 void kiln_set_variable(const char *name, const char *value);
+/* Makes `variables` the whole environment, and returns the one before. Not thread-safe. */
+const char *const *kiln_swap_variables(const char *const *variables);
 
 /* This user's caches are at `*route` below the returned directory. NULL means there is none. */
 const char *kiln_user_cache_home(const char **route);

@@ -1,10 +1,9 @@
 #include "pipeline/background.h"
 
 #include "device/variables.h"
-#include "executor/local.h"
 #include "os/clock.h"
 #include "os/process.h"
-#include "pipeline/journal.h"
+#include "pipeline/journal_fetch.h"
 
 #include <stdlib.h>
 
@@ -17,12 +16,6 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
 {
     kiln_arena arena = {0};
     clkiln_error error = {0};
-    kiln_local_executor local = {.base.run = kiln_run_locally,
-                                 .placement = placement,
-                                 .pool = background->pool,
-                                 .worker = worker,
-                                 .device = fetch->device,
-                                 .name = "a program's binary"};
     /* A final fetch may compile in this process, where a changed variable would change the code. */
     const char *changed =
         fetch->is_final
@@ -32,7 +25,8 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
         kiln_fail(&error, CLKILN_ERROR_CACHE, "%s has changed since the handle was opened",
                   changed);
     else if (!arena.failed)
-        kiln_fetch_run(fetch, background->cache, &local.base, &error);
+        kiln_run_fetch_locally(fetch, background->cache, background->pool, worker, placement,
+                               &error);
     if (fetch->is_final && error.status != CLKILN_OK)
         kiln_warn_once(background->pool->logger, error.message,
                        "cannot store the code of the kernels that were launched: %s",
@@ -175,7 +169,7 @@ void kiln_background_add(kiln_background *background, kiln_fetch *fetch)
         background->queued_bytes += bytes;
     }
     if (is_taken && fetch->is_final)
-        kiln_journal_begin_fetch(background->pool->environment, fetch->key);
+        kiln_journal_begin_fetch(fetch, background->cache, background->pool);
     if (needs_hook)
         background->exit_hook = (kiln_exit_hook){.run = run_at_exit, .user = background};
     kiln_mutex_unlock(&background->lock);

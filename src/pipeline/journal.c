@@ -54,26 +54,3 @@ void kiln_journal_add_event(const char *journal, kiln_event *event, kiln_arena *
                                    kiln_hash_hex(kiln_unique_hash()).text);
     kiln_journal_add_file(journal, KILN_JOURNAL_EVENTS, name, &text);
 }
-
-static void add_fetch_event(const char *journal, kiln_event_kind kind, kiln_hash key,
-                            const char *trouble)
-{
-    if (!kiln_journal_wants(journal, KILN_JOURNAL_EVENTS))
-        return;
-    const kiln_hex hex = kiln_hash_hex(key);
-    kiln_event event = {
-        .kind = kind, .report.key = hex.text, .is_final = true, .not_stored = trouble};
-    kiln_arena arena = {0};
-    kiln_journal_add_event(journal, &event, &arena);
-    kiln_arena_free(&arena);
-}
-
-void kiln_journal_begin_fetch(const kiln_environment *environment, kiln_hash key)
-{
-    add_fetch_event(environment->journal, KILN_EVENT_FETCH_QUEUED, key, NULL);
-}
-
-void kiln_journal_end_fetch(const kiln_environment *environment, kiln_hash key, const char *trouble)
-{
-    add_fetch_event(environment->journal, KILN_EVENT_FETCH_ENDED, key, trouble);
-}

@@ -10,11 +10,6 @@
  * each process is enough. */
 void kiln_journal_note_use(void);
 
-/* These two are for a final fetch. `trouble` is NULL if it stored its program. */
-void kiln_journal_begin_fetch(const kiln_environment *environment, kiln_hash key);
-void kiln_journal_end_fetch(const kiln_environment *environment, kiln_hash key,
-                            const char *trouble);
-
 /* In the rest, `journal` is its directory. Only for the first may that be NULL. */
 bool kiln_journal_wants(const char *journal, const char *folder);
 void kiln_journal_leave_mark(const char *journal, const char *name);

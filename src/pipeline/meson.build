@@ -8,6 +8,7 @@ library_sources += files(
   'history.c',
   'job.c',
   'journal.c',
+  'journal_fetch.c',
   'journal_job.c',
   'journal_program.c',
   'local.c',

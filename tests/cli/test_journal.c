@@ -157,7 +157,7 @@ static void warming_notices_a_missing_last_step(void **state)
     (void)state;
     setenv("FAKE_ICD_DEVICES", "pocl", 1);
     const char *said = WARM(128 + SIGKILL, APPLICATION, "plain", "killed");
-    assert_contains(said, "last: its process ended without calling exit()");
+    assert_contains(said, "last: its process did not end normally");
     assert_lacks(said, "plain:");
     setenv("FAKE_ICD_DEVICES", "nvidia", 1);
     assert_contains(WARM(0, "env", "CLKILN_JOBS=0", APPLICATION, "plain"),

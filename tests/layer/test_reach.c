@@ -138,6 +138,23 @@ static void one_chosen_driver_stays(void **state)
     }
 }
 
+static void warming_is_finished_for_a_process_that_skips_exit(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    const test_process ran =
+        expect(0, CLKILN("run", "--warm", "env", "FAKE_ICD_VERSION=7", "CLKILN_CACHE_DIR=own",
+                         CLIENT, LOAD, "build", "k", "exec", "true"));
+    assert_string_equal(ran.err, "");
+    assert_int_equal(journal_count("compile", ""), 2);
+    assert_int_equal(journal_count("binary", ""), 2);
+    setenv("FAKE_ICD_VERSION", "7", 1);
+    setenv("CLKILN_CACHE_DIR", "own", 1);
+    SERVED("build", "k");
+    assert_int_equal(journal_count("compile", ""), 2);
+    assert_no_temporary_files();
+}
+
 static void children_are_reached(void **state)
 {
     (void)state;
@@ -315,6 +332,7 @@ int main(void)
         REACH_TEST(a_real_driver_is_served),
         REACH_TEST(the_choice_and_order_of_drivers_stay),
         REACH_TEST(one_chosen_driver_stays),
+        REACH_TEST(warming_is_finished_for_a_process_that_skips_exit),
         REACH_TEST(children_are_reached),
         REACH_TEST(a_nested_run_serves_once),
         REACH_TEST(paths_hold_after_a_change_of_directory),

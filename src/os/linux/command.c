@@ -28,6 +28,11 @@ void kiln_hold_signals(void)
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited_child_action);
 }
 
+void kiln_release_signals(void)
+{
+    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+}
+
 /* It waits for a byte on `channel`, and answers with an errno if it cannot be executed. */
 static _Noreturn void become_command(const char *const *words, int channel)
 {

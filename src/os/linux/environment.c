@@ -23,6 +23,13 @@ void kiln_set_variable(const char *name, const char *value)
     setenv(name, value, 1);
 }
 
+const char *const *kiln_swap_variables(const char *const *variables)
+{
+    const char *const *before = kiln_all_variables();
+    environ = (char **)variables;
+    return before;
+}
+
 /* The XDG specification says to ignore a relative path. */
 static const char *absolute_path_in(const char *variable)
 {
