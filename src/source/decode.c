@@ -68,6 +68,19 @@ const char *kiln_decode(kiln_text *text)
                : "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8";
 }
 
+const char *kiln_escape_end_bytes(kiln_text *text)
+{
+    const char *at = kiln_text_bytes(text).data;
+    if (!strchr(at, '\xff'))
+        return NULL;
+    if (strstr(at, "R\"") || strstr(at, "\\\xff"))
+        return "it holds the byte 0xFF, at which NVRTC stops reading; save it as UTF-8";
+    *text = (kiln_text){.arena = text->arena};
+    for (; *at; at++)
+        kiln_text_append(text, *at == '\xff' ? "\\377" : at, *at == '\xff' ? 4 : 1);
+    return NULL;
+}
+
 const char *kiln_quote(kiln_arena *arena, const char *value, bool keep_high_bytes)
 {
     kiln_text text = {.arena = arena};

@@ -27,6 +27,8 @@ static kiln_content *make_content(kiln_file_reader *reader, kiln_text *text, con
         return NULL;
     reader->bytes += text->size;
     content->problem = problem ? problem : kiln_decode(text);
+    if (!content->problem && reader->is_cpp)
+        content->problem = kiln_escape_end_bytes(text);
     content->text = content->problem ? kiln_bytes_of("") : kiln_text_bytes(text);
     content->hash = kiln_hash_of(content->text);
     if (!reader->shared)

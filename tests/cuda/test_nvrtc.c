@@ -30,6 +30,14 @@ static void compiles_then_hits(void **state)
     assert_no_temporary_files();
 }
 
+static void reads_past_the_last_letter_of_latin_1(void **state)
+{
+    (void)state;
+    const char *source = "// \xff\nstatic_assert('\xff' == '\\xff', \"\xff\");\n" KERNEL;
+    assert_int_equal(succeeded(warm_source(source))->kernel_count, 1);
+    assert_contains(warm_source("const char *raw = R\"(\xff)\";\n" KERNEL)->error.message, "0xFF");
+}
+
 static void gives_each_architecture_its_own_entry(void **state)
 {
     (void)state;
@@ -332,6 +340,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         CUDA_TEST(compiles_then_hits),
+        CUDA_TEST(reads_past_the_last_letter_of_latin_1),
         CUDA_TEST(gives_each_architecture_its_own_entry),
         CUDA_TEST(sees_nvrtcs_own_variable),
         CUDA_TEST(takes_defines_preamble_and_includes),
