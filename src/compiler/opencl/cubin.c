@@ -71,71 +71,44 @@ static kiln_bytes assemble(kiln_bytes ptx, int capability, kiln_arena *arena)
     return is_made ? (kiln_bytes){cubin, size} : (kiln_bytes){0};
 }
 
-/* A query's status and value. If the value is too long, the query and the comparison fail. */
-typedef struct answer {
-    cl_int status;
-    size_t size;
-    char value[1024];
-} answer;
-
-typedef enum subject { KERNEL, WORK_GROUP, ARGUMENT } subject;
-
-static answer ask(cl_kernel kernel, cl_device_id device, subject about, cl_uint query,
-                  cl_uint argument)
+static bool answer_alike(const cl_kernel kernels[2], kiln_cl_subject about, cl_uint query,
+                         kiln_arena *arena)
 {
-    answer got = {0};
-    const size_t room = sizeof got.value;
-    if (about == KERNEL)
-        got.status = kiln_cl->clGetKernelInfo(kernel, query, room, got.value, &got.size);
-    else if (about == WORK_GROUP)
-        got.status =
-            kiln_cl->clGetKernelWorkGroupInfo(kernel, device, query, room, got.value, &got.size);
-    else
-        got.status =
-            kiln_cl->clGetKernelArgInfo(kernel, argument, query, room, got.value, &got.size);
-    return got;
+    kiln_bytes answers[2];
+    cl_int codes[2] = {CL_SUCCESS, CL_SUCCESS};
+    for (size_t k = 0; k < KILN_COUNT(answers); k++) {
+        about.kernel = kernels[k];
+        answers[k] = kiln_cl_bytes(arena, about, query, &codes[k]);
+    }
+    if (codes[0] != CL_SUCCESS || codes[1] != CL_SUCCESS)
+        return codes[0] == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    return answers[0].size == answers[1].size &&
+           memcmp(answers[0].data, answers[1].data, answers[0].size) == 0;
 }
 
-static bool answer_alike(const cl_kernel kernels[2], cl_device_id device, subject about,
-                         cl_uint query, cl_uint argument)
+static bool kernels_agree(const cl_kernel kernels[2], cl_device_id device, kiln_arena *arena)
 {
-    const answer a = ask(kernels[0], device, about, query, argument);
-    const answer b = ask(kernels[1], device, about, query, argument);
-    if (a.status != CL_SUCCESS || b.status != CL_SUCCESS)
-        return a.status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
-    return a.size == b.size && memcmp(a.value, b.value, sizeof a.value) == 0;
-}
-
-static bool kernels_agree(const cl_kernel kernels[2], cl_device_id device)
-{
-    static const struct {
-        subject about;
-        cl_uint query;
-    } queries[] = {{KERNEL, CL_KERNEL_NUM_ARGS},
-                   {KERNEL, CL_KERNEL_ATTRIBUTES},
-                   {WORK_GROUP, CL_KERNEL_WORK_GROUP_SIZE},
-                   {WORK_GROUP, CL_KERNEL_COMPILE_WORK_GROUP_SIZE},
-                   {WORK_GROUP, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE},
-                   {WORK_GROUP, CL_KERNEL_LOCAL_MEM_SIZE},
-                   {WORK_GROUP, CL_KERNEL_PRIVATE_MEM_SIZE},
-                   {ARGUMENT, CL_KERNEL_ARG_ADDRESS_QUALIFIER},
-                   {ARGUMENT, CL_KERNEL_ARG_ACCESS_QUALIFIER},
-                   {ARGUMENT, CL_KERNEL_ARG_TYPE_NAME},
-                   {ARGUMENT, CL_KERNEL_ARG_TYPE_QUALIFIER},
-                   {ARGUMENT, CL_KERNEL_ARG_NAME}};
+    static const cl_uint of_group[] = {CL_KERNEL_WORK_GROUP_SIZE, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                       CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                       CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_PRIVATE_MEM_SIZE};
+    static const cl_uint of_argument[] = {CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                                          CL_KERNEL_ARG_ACCESS_QUALIFIER, CL_KERNEL_ARG_TYPE_NAME,
+                                          CL_KERNEL_ARG_TYPE_QUALIFIER, CL_KERNEL_ARG_NAME};
     cl_uint argument_count = 0;
-    if (kiln_cl->clGetKernelInfo(kernels[0], CL_KERNEL_NUM_ARGS, sizeof argument_count,
-                                 &argument_count, NULL) != CL_SUCCESS)
-        return false;
-    for (size_t i = 0; i < KILN_COUNT(queries); i++)
-        for (cl_uint n = 0; n < (queries[i].about == ARGUMENT ? argument_count : 1); n++)
-            if (!answer_alike(kernels, device, queries[i].about, queries[i].query, n))
-                return false;
-    return true;
+    bool agree = kiln_cl->clGetKernelInfo(kernels[0], CL_KERNEL_NUM_ARGS, sizeof argument_count,
+                                          &argument_count, NULL) == CL_SUCCESS &&
+                 answer_alike(kernels, (kiln_cl_subject){0}, CL_KERNEL_NUM_ARGS, arena) &&
+                 answer_alike(kernels, (kiln_cl_subject){0}, CL_KERNEL_ATTRIBUTES, arena);
+    for (size_t i = 0; agree && i < KILN_COUNT(of_group); i++)
+        agree = answer_alike(kernels, (kiln_cl_subject){.device = device}, of_group[i], arena);
+    for (cl_uint n = 0; n < argument_count; n++)
+        for (size_t i = 0; agree && i < KILN_COUNT(of_argument); i++)
+            agree = answer_alike(kernels, (kiln_cl_subject){.argument = n}, of_argument[i], arena);
+    return agree;
 }
 
 static bool programs_agree(cl_program source_built, cl_program loaded, cl_device_id device,
-                           const kiln_strings *names)
+                           const kiln_strings *names, kiln_arena *arena)
 {
     size_t count = 0;
     bool agree = kiln_cl->clGetProgramInfo(loaded, CL_PROGRAM_NUM_KERNELS, sizeof count, &count,
@@ -145,7 +118,7 @@ static bool programs_agree(cl_program source_built, cl_program loaded, cl_device
         const char *symbol = names->items[2 * i + 1];
         const cl_kernel kernels[] = {kiln_cl->clCreateKernel(source_built, symbol, NULL),
                                      kiln_cl->clCreateKernel(loaded, symbol, NULL)};
-        agree = kernels[0] && kernels[1] && kernels_agree(kernels, device);
+        agree = kernels[0] && kernels[1] && kernels_agree(kernels, device, arena);
         for (size_t k = 0; k < KILN_COUNT(kernels); k++)
             if (kernels[k])
                 (void)kiln_cl->clReleaseKernel(kernels[k]);
@@ -163,7 +136,7 @@ void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program so
     void *loaded = NULL;
     if (cubin.binary.size == 0 || !kiln_cl_load(device, context, options, &cubin, &loaded, NULL))
         return;
-    if (programs_agree(source_built, loaded, device->native, &artifact->kernels))
+    if (programs_agree(source_built, loaded, device->native, &artifact->kernels, arena))
         artifact->fast_binary = cubin.binary;
     kiln_cl->clReleaseProgram(loaded);
 }

@@ -15,16 +15,18 @@ extern const cl_icd_dispatch *const kiln_cl;
 /* True for CL_SUCCESS; otherwise records that `call` failed. */
 bool kiln_cl_check(cl_int code, const char *call, clkiln_error *error);
 
-/* What a query is about. Set one member, or both a program and a device for a build. */
+/* What a query is about. Set one object, or a program or a kernel with a device. */
 typedef struct kiln_cl_subject {
     cl_platform_id platform;
     cl_device_id device;
     cl_program program;
     cl_kernel kernel;
+    cl_uint argument; /* of the kernel, for argument info */
 } kiln_cl_subject;
 
 /* These keep the first failure in `*code`, so that one check can follow several calls. `code` may
  * be NULL. Text is "" after a failure. */
+kiln_bytes kiln_cl_bytes(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code);
 const char *kiln_cl_text(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code);
 const char *kiln_cl_platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name,
                                   cl_int *code);

@@ -9,6 +9,11 @@ static void keep_first(cl_int *code, cl_int result)
 
 static cl_int ask(kiln_cl_subject about, cl_uint name, size_t size, void *value, size_t *needed)
 {
+    if (about.kernel && about.device)
+        return kiln_cl->clGetKernelWorkGroupInfo(about.kernel, about.device, name, size, value,
+                                                 needed);
+    if (about.kernel && name >= CL_KERNEL_ARG_ADDRESS_QUALIFIER && name <= CL_KERNEL_ARG_NAME)
+        return kiln_cl->clGetKernelArgInfo(about.kernel, about.argument, name, size, value, needed);
     if (about.kernel)
         return kiln_cl->clGetKernelInfo(about.kernel, name, size, value, needed);
     if (about.program && about.device)
@@ -20,15 +25,20 @@ static cl_int ask(kiln_cl_subject about, cl_uint name, size_t size, void *value,
                         : kiln_cl->clGetPlatformInfo(about.platform, name, size, value, needed);
 }
 
-const char *kiln_cl_text(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code)
+kiln_bytes kiln_cl_bytes(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code)
 {
     size_t size = 0;
     cl_int result = ask(about, name, 0, NULL, &size);
-    char *text = result == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
-    if (text)
-        result = ask(about, name, size, text, NULL);
+    char *value = result == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
+    if (value)
+        result = ask(about, name, size, value, NULL);
     keep_first(code, result);
-    return text ? text : "";
+    return value ? (kiln_bytes){value, size} : kiln_bytes_of("");
+}
+
+const char *kiln_cl_text(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code)
+{
+    return kiln_cl_bytes(arena, about, name, code).data;
 }
 
 const char *kiln_cl_platform_text(kiln_arena *arena, cl_platform_id platform, cl_platform_info name,
