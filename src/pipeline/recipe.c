@@ -166,15 +166,12 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
     for (size_t i = 0; i < request->instance_count; i++)
         kiln_strings_add(arena, &recipe->instances, kiln_copy(arena, request->instances[i]));
 
-    /* Copied, as the report outlives the handle. */
     kiln_defines early = {0};
     for (size_t i = 0; i < choices.defines.count; i++)
         if (!kiln_defines_add(arena, &early, &choices.defines.items[i], error))
             return false;
-    kiln_defines_add_all(arena, &early, &kiln->common.defines);
-    kiln_defines_add_all(arena, &own.defines, &kiln->extra.defines);
-    recipe->early = kiln_defines_merge(arena, &early, &(kiln_defines){0});
-    recipe->late = kiln_defines_merge(arena, &own.defines, &(kiln_defines){0});
+    recipe->early = kiln_defines_merge(arena, &early, &kiln->common.defines);
+    recipe->late = kiln_defines_merge(arena, &own.defines, &kiln->extra.defines);
     if (device)
         kiln_defines_meet_header(arena, &device->facts, &recipe->early, &recipe->late,
                                  &recipe->setup);
@@ -184,12 +181,21 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
     return kiln_arena_ok(arena, error);
 }
 
-void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena)
+kiln_defines kiln_recipe_define_warp_names(const kiln_recipe *recipe, const char *value,
+                                           kiln_arena *arena)
 {
     kiln_defines sizes = {0};
-    for (size_t i = 0; i < recipe->warp_names.count; i++)
-        kiln_defines_set(arena, &sizes, recipe->warp_names.items[i], warp_size);
-    recipe->early = kiln_defines_merge(arena, &sizes, &recipe->early);
+    for (size_t i = 0; i < recipe->warp_names.count; i++) {
+        const char *name = recipe->warp_names.items[i];
+        (void)KILN_PUSH(arena, &sizes, (kiln_define){name, name, value});
+    }
+    return kiln_defines_merge(arena, &sizes, &recipe->early);
+}
+
+void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena)
+{
+    recipe->early =
+        kiln_recipe_define_warp_names(recipe, kiln_format(arena, "%d", warp_size), arena);
     recipe->warp_size = warp_size;
 }
 

@@ -50,6 +50,7 @@ static void report_kernels(kiln_job *job)
     job->report.kernel_count = kernels.count;
 }
 
+/* They are copied, as the report outlives the handle. */
 static void report_defines(kiln_job *job)
 {
     const kiln_defines all =
@@ -58,7 +59,8 @@ static void report_defines(kiln_job *job)
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].value)
             (void)KILN_PUSH(&job->arena, &macros,
-                            (clkiln_macro){all.items[i].head, all.items[i].value});
+                            (clkiln_macro){kiln_copy(&job->arena, all.items[i].head),
+                                           kiln_copy(&job->arena, all.items[i].value)});
     job->report.defines = macros.items;
     job->report.define_count = macros.count;
 }
@@ -160,7 +162,7 @@ static void tell(kiln_job *job)
                  *report->log ? kiln_report_text(&job->scratch, report) : "");
 }
 
-void kiln_job_release_program(kiln_job *job)
+static void release_program(kiln_job *job)
 {
     if (job->program)
         job->device->runtime->release(job->device, job->context, job->program);
@@ -171,7 +173,7 @@ void kiln_job_finish(kiln_job *job)
 {
     fill(job);
     if (!kiln_job_ok(job))
-        kiln_job_release_program(job);
+        release_program(job);
     if (job->kiln) {
         tell(job);
         if (job->recipe.dumps && job->phase == KILN_KEYED && job->kind != KILN_JOB_INSPECT)
@@ -187,7 +189,7 @@ clkiln_status kiln_job_hand_over(kiln_job *job, void **program, clkiln_report **
     if (program)
         *program = job ? job->program : NULL;
     else if (job)
-        kiln_job_release_program(job);
+        release_program(job);
     if (report)
         *report = job ? &job->report : NULL;
     else

@@ -9,7 +9,6 @@ void kiln_job_report_sources(kiln_job *job);
 
 /* Completes the report, logs it, and frees all that the report does not need. */
 void kiln_job_finish(kiln_job *job);
-void kiln_job_release_program(kiln_job *job);
 
 /* Gives a finished job's program and report to the caller, and frees those that it has no place
  * for. Each argument may be NULL. */

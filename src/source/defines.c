@@ -208,22 +208,6 @@ bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_def
     return true;
 }
 
-void kiln_defines_set(kiln_arena *arena, kiln_defines *defines, const char *name, int value)
-{
-    (void)KILN_PUSH(arena, defines, (kiln_define){name, name, integer_text(arena, value)});
-}
-
-void kiln_defines_add_all(kiln_arena *arena, kiln_defines *defines, const kiln_defines *more)
-{
-    for (size_t i = 0; i < more->count; i++) {
-        const kiln_define *define = &more->items[i];
-        (void)KILN_PUSH(arena, defines,
-                        (kiln_define){kiln_copy(arena, define->name),
-                                      kiln_copy(arena, define->head),
-                                      define->value ? kiln_copy(arena, define->value) : NULL});
-    }
-}
-
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(((const kiln_define *)a)->name, ((const kiln_define *)b)->name);

@@ -15,10 +15,6 @@ typedef KILN_LIST(kiln_define) kiln_defines;
 /* Copies a caller's define. */
 bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_define *define,
                       clkiln_error *error);
-/* Adds one of clkiln's own defines, and borrows `name`. */
-void kiln_defines_set(kiln_arena *arena, kiln_defines *defines, const char *name, int value);
-/* Copies the defines and their text. */
-void kiln_defines_add_all(kiln_arena *arena, kiln_defines *defines, const kiln_defines *more);
 
 /* The last define of each name in `first` and then `second`, sorted by name. The order of
  * different names means nothing to a compiler, so it should mean nothing to the cache. */
