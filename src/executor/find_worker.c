@@ -1,5 +1,5 @@
 /* Finds the worker executable, wherever the installation has been moved to. */
-#include "executor/worker.h"
+#include "executor/pool.h"
 
 #include "base/files.h"
 #include "os/library.h"

@@ -4,5 +4,4 @@ library_sources += files(
   'local.c',
   'pool.c',
   'protocol.c',
-  'worker.c',
 )

@@ -1,7 +1,7 @@
 /* Where no worker can or may start, the build happens in process. */
 #include "cache/fixture.h"
 
-#include "executor/worker.h"
+#include "executor/pool.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
