@@ -138,11 +138,6 @@ static void close_queue(clkiln_queue *queue)
 enum { LOCAL_ALIGNMENT = 128 };
 #define GROUP_SIZE_PREFIX "__kiln_group_size_"
 
-static void release_program(const clkiln_queue *queue, void *native)
-{
-    clkiln_cuda_unload(queue->kiln, queue->target.context, native, NULL);
-}
-
 static bool read_attribute(const clkiln_function *function, int attribute, size_t *answer,
                            clkiln_error *error)
 {
@@ -311,7 +306,6 @@ const kiln_runner kiln_cuda_runner = {
     .start = start,
     .wait = synchronize,
     .close = close_queue,
-    .release_program = release_program,
     .find_function = find_function,
     .launch = launch_function,
     .allocate = allocate,

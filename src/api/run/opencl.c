@@ -100,12 +100,6 @@ static void close_queue(clkiln_queue *queue)
         kiln_cl->clReleaseContext(queue->target.context);
 }
 
-static void release_program(const clkiln_queue *queue, void *native)
-{
-    (void)queue;
-    kiln_cl->clReleaseProgram(native);
-}
-
 static bool fail_not_found(const clkiln_function *function, clkiln_error *error)
 {
     const clkiln_report *report = function->program->report;
@@ -275,7 +269,6 @@ const kiln_runner kiln_opencl_runner = {
     .start = start,
     .wait = finish,
     .close = close_queue,
-    .release_program = release_program,
     .find_function = find_function,
     .release_function = release_function,
     .launch = launch_function,

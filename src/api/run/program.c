@@ -1,5 +1,8 @@
 #include "api/run/runner.h"
 
+#include "pipeline/handle.h"
+#include "runtime/runtime.h"
+
 #include <stdlib.h>
 
 static const clkiln_report *copy_names(kiln_arena *arena, const clkiln_report *report)
@@ -27,6 +30,14 @@ static clkiln_program *add_program(clkiln_queue *queue, void *native, clkiln_err
     return program;
 }
 
+static void release(const clkiln_queue *queue, void *native)
+{
+    clkiln_target target = queue->target;
+    const kiln_device *device = kiln_handle_device(queue->kiln, &target, NULL);
+    if (device)
+        device->runtime->release(device, target.context, native);
+}
+
 /* Takes ownership of `native`, even if it fails. */
 static clkiln_program *add_built(clkiln_queue *queue, void *native, const clkiln_report *report,
                                  clkiln_error *error)
@@ -39,7 +50,7 @@ static clkiln_program *add_built(clkiln_queue *queue, void *native, const clkiln
             return program;
     }
     clkiln_program_free(program);
-    queue->runner->release_program(queue, native);
+    release(queue, native);
     return NULL;
 }
 
@@ -69,6 +80,10 @@ clkiln_program *clkiln_program_take(clkiln_queue *queue, clkiln_batch *batch, si
         kiln_fail(error, CLKILN_ERROR_INPUT, "the batch has no program %zu", index);
         return NULL;
     }
+    /* The batch may be another handle's, and release() needs this one to know the device. */
+    if (report->error.status == CLKILN_OK &&
+        !clkiln_device_facts(queue->kiln, queue->target, error))
+        return NULL;
     void *native = kiln_batch_take(batch, index, queue->target.backend, queue->target.context);
     if (native)
         return add_built(queue, native, report, error);
@@ -128,7 +143,7 @@ void clkiln_program_free(clkiln_program *program)
         if (queue->runner->release_function)
             queue->runner->release_function(function);
     if (program->owns_native)
-        queue->runner->release_program(queue, program->native);
+        release(queue, program->native);
     kiln_link_remove(&program->link);
     kiln_arena_free(&program->arena);
     free(program);

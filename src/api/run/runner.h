@@ -123,7 +123,6 @@ struct kiln_runner {
     bool (*wait)(const clkiln_queue *queue, clkiln_error *error);
     void (*close)(clkiln_queue *queue);
 
-    void (*release_program)(const clkiln_queue *queue, void *native);
     /* Fills the members from `native` on. A missing kernel is CLKILN_ERROR_NOT_FOUND. */
     bool (*find_function)(clkiln_function *function, clkiln_error *error);
     void (*release_function)(clkiln_function *function); /* NULL if it goes with its program */
