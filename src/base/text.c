@@ -1,5 +1,9 @@
 #include "base/text.h"
 
+#include "os/text.h"
+
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -201,4 +205,52 @@ void kiln_text_format(kiln_text *text, const char *format, ...)
 kiln_bytes kiln_text_bytes(const kiln_text *text)
 {
     return (kiln_bytes){text->data ? text->data : "", text->size};
+}
+
+const char *kiln_quote(kiln_arena *arena, kiln_bytes value, kiln_quoting how)
+{
+    kiln_text text = {.arena = arena};
+    for (const char *at = value.data; at < value.data + value.size; at++) {
+        const unsigned char c = (unsigned char)*at;
+        /* Two question marks could start a trigraph. */
+        if (c == '"' || c == '\\' || (c == '?' && at > value.data && at[-1] == '?'))
+            kiln_text_format(&text, "\\%c", c);
+        else if (c == '\n' && how == KILN_QUOTE_AS_ASCII_LINES)
+            kiln_text_add(&text, "\\n");
+        else if (c < ' ' || c == 127 || (c > 127 && how != KILN_QUOTE_AS_UTF8))
+            kiln_text_format(&text, "\\%03o", c);
+        else
+            kiln_text_append(&text, at, 1);
+    }
+    return kiln_format(arena, "\"%s\"", kiln_text_bytes(&text).data);
+}
+
+/* The fewest digits that read back as the same number. */
+static void print_exactly(char *digits, size_t size, double value, bool is_float)
+{
+    for (int precision = is_float ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+        snprintf(digits, size, "%.*g", precision, value);
+        if ((is_float ? (double)strtof(digits, NULL) : strtod(digits, NULL)) == value)
+            break;
+    }
+}
+
+const char *kiln_real_literal(kiln_arena *arena, double value, bool is_float)
+{
+    const char *suffix = is_float ? "f" : "";
+    value = is_float ? (double)(float)value : value;
+    if (!isfinite(value))
+        return kiln_format(arena, "(%s.0%s / 0.0%s)",
+                           isnan(value) ? "0"
+                           : value > 0  ? "1"
+                                        : "-1",
+                           suffix, suffix);
+    char digits[DBL_MAX_10_EXP + 8] = "";
+    void *previous = kiln_plain_locale_enter();
+    arena->failed |= !previous;
+    if (previous) {
+        print_exactly(digits, sizeof digits, value, is_float);
+        kiln_plain_locale_leave(previous);
+    }
+    return kiln_format(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
 }

@@ -67,4 +67,14 @@ void kiln_text_vformat(kiln_text *text, const char *format, va_list arguments) K
 /* The data is never NULL, and a NUL follows it. */
 kiln_bytes kiln_text_bytes(const kiln_text *text);
 
+/* What a string literal escapes. An octal escape has three digits, so a digit may follow it. */
+typedef enum kiln_quoting {
+    KILN_QUOTE_AS_UTF8, /* bytes above 127 stay as they are */
+    KILN_QUOTE_AS_ASCII,
+    KILN_QUOTE_AS_ASCII_LINES /* a newline is \n, and not octal */
+} kiln_quoting;
+/* These two write a value as C source, whatever the locale is. */
+const char *kiln_quote(kiln_arena *arena, kiln_bytes value, kiln_quoting how);
+const char *kiln_real_literal(kiln_arena *arena, double value, bool is_float);
+
 #endif

@@ -9,23 +9,12 @@ enum { PIECE_BYTES = 200 };
 
 static const char notice[] = "/* Written by `clkiln embed`. Do not edit. */\n";
 
-/* Writes ASCII only, and no trigraph. An octal escape has three digits, so a digit may follow it.
- */
 static void append_literal(kiln_text *out, const char *text, size_t size)
 {
-    kiln_text_add(out, "\"");
-    for (size_t i = 0; i < size; i++) {
-        const unsigned char byte = (unsigned char)text[i];
-        if (byte == '\n')
-            kiln_text_add(out, "\\n");
-        else if (byte == '"' || byte == '\\' || (byte == '?' && i && text[i - 1] == '?'))
-            kiln_text_format(out, "\\%c", byte);
-        else if (byte < ' ' || byte > '~')
-            kiln_text_format(out, "\\%03o", byte);
-        else
-            kiln_text_append(out, text + i, 1);
-    }
-    kiln_text_add(out, "\"");
+    kiln_arena scratch = {0};
+    kiln_text_add(out, kiln_quote(&scratch, (kiln_bytes){text, size}, KILN_QUOTE_AS_ASCII_LINES));
+    out->arena->failed |= scratch.failed;
+    kiln_arena_free(&scratch);
 }
 
 static void append_optional(kiln_text *out, const char *text)

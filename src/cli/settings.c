@@ -3,9 +3,7 @@
 #include "escape.h"
 #include "os/text.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const word math_words[] = {{"strict", CLKILN_MATH_STRICT},
@@ -94,22 +92,14 @@ static bool is_among(const json_t *names, const char *macro)
            json_object_get(names, copy_bytes(macro, strcspn(macro, "(")));
 }
 
-/* Uses no more digits than are needed to read the same value back. */
-static const char *real_text(double value)
-{
-    const char *text = format_text("%.*g", DBL_DIG, value);
-    for (int digits = DBL_DIG + 1; strtod(text, NULL) != value; digits++)
-        text = format_text("%.*g", digits, value);
-    return strpbrk(text, ".e") ? text : format_text("%s.0", text);
-}
-
 const char *define_text(const clkiln_define *define)
 {
     switch (define->kind) {
     case CLKILN_DEFINE_INTEGER:
         return format_text("%s=%" PRId64, define->name, define->integer);
     case CLKILN_DEFINE_DOUBLE:
-        return format_text("%s=%s", define->name, real_text(define->real));
+        return format_text("%s=%s", define->name,
+                           kiln_real_literal(&command_arena, define->real, false));
     case CLKILN_DEFINE_RAW:
         return format_text("%s=%s", define->name, define->text);
     default:

@@ -67,19 +67,3 @@ const char *kiln_decode(kiln_text *text)
                ? NULL
                : "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8";
 }
-
-const char *kiln_quote(kiln_arena *arena, const char *value, bool keep_high_bytes)
-{
-    kiln_text text = {.arena = arena};
-    for (const char *at = value; *at; at++) {
-        const unsigned char c = (unsigned char)*at;
-        /* Two question marks could start a trigraph. */
-        if (c == '"' || c == '\\' || (c == '?' && at > value && at[-1] == '?'))
-            kiln_text_format(&text, "\\%c", c);
-        else if (c < ' ' || c == 127 || (c > 127 && !keep_high_bytes))
-            kiln_text_format(&text, "\\%03o", c);
-        else
-            kiln_text_append(&text, at, 1);
-    }
-    return kiln_format(arena, "\"%s\"", kiln_text_bytes(&text).data);
-}

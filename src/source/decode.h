@@ -8,7 +8,4 @@
  * or NUL, and ends lines with "\n". Returns NULL, or why it is not source text. */
 const char *kiln_decode(kiln_text *text);
 
-/* `value` as a string literal. Bytes above 127 are escaped unless `keep_high_bytes`. */
-const char *kiln_quote(kiln_arena *arena, const char *value, bool keep_high_bytes);
-
 #endif

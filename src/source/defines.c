@@ -1,13 +1,10 @@
 #include "source/defines.h"
 
 #include "base/map.h"
-#include "os/text.h"
 #include "source/decode.h"
 #include "source/lexer.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,36 +67,6 @@ static size_t name_length(const char *head)
                     !strpbrk(head, "\\/\n\r") && !kiln_token_is(name, "defined") &&
                     (!*name.end || (*name.end == '(' && are_parameters(kiln_lex(name.end + 1))));
     return ok ? (size_t)(name.end - head) : 0;
-}
-
-/* The fewest digits that read back as the same number. */
-static void print_exactly(char *digits, size_t size, double value, bool is_float)
-{
-    for (int precision = is_float ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-        snprintf(digits, size, "%.*g", precision, value);
-        if ((is_float ? (double)strtof(digits, NULL) : strtod(digits, NULL)) == value)
-            break;
-    }
-}
-
-static const char *real_text(kiln_arena *arena, double value, bool is_float)
-{
-    const char *suffix = is_float ? "f" : "";
-    value = is_float ? (double)(float)value : value;
-    if (!isfinite(value))
-        return kiln_format(arena, "(%s.0%s / 0.0%s)",
-                           isnan(value) ? "0"
-                           : value > 0  ? "1"
-                                        : "-1",
-                           suffix, suffix);
-    char digits[DBL_MAX_10_EXP + 8] = "";
-    void *previous = kiln_plain_locale_enter();
-    arena->failed |= !previous;
-    if (previous) {
-        print_exactly(digits, sizeof digits, value, is_float);
-        kiln_plain_locale_leave(previous);
-    }
-    return kiln_format(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
 }
 
 static const char *integer_text(kiln_arena *arena, int64_t value)
@@ -176,9 +143,9 @@ static bool value_text(kiln_arena *arena, const clkiln_define *define, const cha
     else if (kind == CLKILN_DEFINE_INTEGER)
         *value = integer_text(arena, define->integer);
     else if (kind == CLKILN_DEFINE_FLOAT || kind == CLKILN_DEFINE_DOUBLE)
-        *value = real_text(arena, define->real, kind == CLKILN_DEFINE_FLOAT);
+        *value = kiln_real_literal(arena, define->real, kind == CLKILN_DEFINE_FLOAT);
     else if (kind == CLKILN_DEFINE_STRING)
-        *value = kiln_quote(arena, define->text, false);
+        *value = kiln_quote(arena, kiln_bytes_of(define->text), KILN_QUOTE_AS_ASCII);
     else if (kind == CLKILN_DEFINE_RAW)
         problem = read_raw_value(arena, define->text, value);
     else if (kind != CLKILN_DEFINE_REMOVE)

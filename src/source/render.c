@@ -1,7 +1,6 @@
 #include "source/render.h"
 
 #include "base/files.h"
-#include "source/decode.h"
 #include "source/includes.h"
 #include "source/missing.h"
 
@@ -31,7 +30,8 @@ static size_t site_count(const kiln_node *node)
 
 static void add_line_directive(kiln_text *text, size_t line, const char *name)
 {
-    kiln_text_format(text, "#line %zu %s\n", line, kiln_quote(text->arena, name, true));
+    kiln_text_format(text, "#line %zu %s\n", line,
+                     kiln_quote(text->arena, kiln_bytes_of(name), KILN_QUOTE_AS_UTF8));
 }
 
 static const char *staged_path(const renderer *state, const kiln_node *node)
@@ -49,7 +49,8 @@ static const char *directive_for(const renderer *state, const kiln_site *site,
                            site->directive->is_import ? "import" : "include",
                            staged_path(state, resolution->node));
     const char *refusal = resolution->is_missing ? KILN_MISSING_FILE_MARK : resolution->refusal;
-    return kiln_format(state->arena, "error %s", kiln_quote(state->arena, refusal, true));
+    return kiln_format(state->arena, "error %s",
+                       kiln_quote(state->arena, kiln_bytes_of(refusal), KILN_QUOTE_AS_UTF8));
 }
 
 /* The staged copies of one file share a guard, which stands in for "#pragma once". */
@@ -344,8 +345,9 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     if (state.staged_names && snapshot->uses & KILN_USES_INCLUDE_LEVEL)
         define_path_of_copy(&state);
     if (snapshot->shadowed_include)
-        kiln_text_format(&state.source, "#error %s\n",
-                         kiln_quote(arena, snapshot->shadowed_include, true));
+        kiln_text_format(
+            &state.source, "#error %s\n",
+            kiln_quote(arena, kiln_bytes_of(snapshot->shadowed_include), KILN_QUOTE_AS_UTF8));
     add_part(&state, KILN_PART_PROLOGUE, NULL);
     add_defines(&state, early);
     add_part(&state, KILN_PART_PREAMBLE, NULL);
