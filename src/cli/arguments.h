@@ -26,21 +26,16 @@ typedef struct command {
 
 typedef enum output_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_GITHUB, FORMAT_JUNIT } output_format;
 
-typedef struct text_list {
-    const char **items;
-    size_t count;
-} text_list;
-
 struct arguments {
     const command *command; /* NULL if none was named */
-    text_list operands;     /* files, or the action of `cache` */
+    kiln_strings operands;  /* files, or the action of `cache` */
     bool help;
     bool version;
     output_format format;
 
     settings settings;
-    text_list manifests;
-    text_list as_devices;
+    kiln_strings manifests;
+    kiln_strings as_devices;
 
     bool names_backend;
     clkiln_backend backend;

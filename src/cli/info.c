@@ -76,7 +76,7 @@ static void fail_device(survey *s, json_t *device, const clkiln_error *error)
 /* Describes it once for each --as device. `index` is JSON null if --device or --arch chose it. */
 static void describe_device(survey *s, clkiln_target target, json_t *index)
 {
-    const text_list *as = &s->args->as_devices;
+    const kiln_strings *as = &s->args->as_devices;
     for (size_t i = 0; i == 0 || i < as->count; i++) {
         json_t *device = add_device(s, target.backend, json_incref(index));
         if (as->count)

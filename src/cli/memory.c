@@ -43,15 +43,12 @@ void *allocate(size_t count, size_t size)
     return memory;
 }
 
-/* A list doubles whenever its count reaches a power of two. */
+/* No capacity is kept, so a list counts as full whenever its count is a power of two. */
 void *grow_list(const void *items, size_t count, size_t size)
 {
-    if (count & (count - 1))
-        return (void *)items;
-    void *grown =
-        kiln_resize(&command_arena, (void *)items, count * size, KILN_MAX(count * 2, 1) * size);
-    exit_if(!grown);
-    return grown;
+    size_t capacity = count & (count - 1) ? count + 1 : count;
+    exit_if(!kiln_make_room(&command_arena, &items, count, &capacity, size));
+    return (void *)items;
 }
 
 const char *copy_bytes(const char *bytes, size_t size)

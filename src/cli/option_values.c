@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-void list_add(text_list *list, const char *text)
+void list_add(kiln_strings *list, const char *text)
 {
-    list->items = grow_list(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = text;
+    kiln_strings_add(&command_arena, list, text);
+    checked(text);
 }
 
 void store_true(const option_use *use)
@@ -68,10 +68,9 @@ void store_undefine(const option_use *use)
 
 static void add_to_request(const char *const **items, size_t *count, const char *text)
 {
-    text_list list = {(const char **)*items, *count};
-    list_add(&list, text);
-    *items = list.items;
-    *count = list.count;
+    const char **all = grow_list(*items, *count, sizeof *all);
+    all[(*count)++] = text;
+    *items = all;
 }
 
 void store_include_dir(const option_use *use)

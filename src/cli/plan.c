@@ -45,7 +45,7 @@ bool plan_add(plan *into, const settings *const *layers, size_t layer_count, clk
     all[layer_count] = &into->args->settings;
     const settings program = settings_merge(all, layer_count + 1);
 
-    const text_list *devices = &into->args->as_devices;
+    const kiln_strings *devices = &into->args->as_devices;
     for (size_t i = 0; i < devices->count; i++)
         if (!add_program(into, program, devices->items[i], error))
             return false;
