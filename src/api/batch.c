@@ -1,7 +1,6 @@
 /* The functions of <clkiln/batch.h>. */
 #include "api/build.h"
 
-#include "os/clock.h"
 #include "os/process.h"
 #include "pipeline/batch.h"
 #include "pipeline/report.h"
@@ -35,21 +34,6 @@ static bool is_usable(const clkiln_batch *batch)
     return batch && batch->process == kiln_process_id();
 }
 
-static size_t add_job(clkiln_batch *batch, kiln_job *job)
-{
-    kiln_mutex_lock(&batch->lock);
-    const size_t index = batch->slots.count;
-    batch_slot *item = kiln_alloc(&batch->arena, sizeof *item);
-    const bool ok = item && kiln_batch_staff(batch, job, index + 1 - batch->finished) &&
-                    KILN_PUSH(&batch->arena, &batch->slots, item);
-    if (ok) {
-        *item = (batch_slot){.job = job, .index = index, .added_at = kiln_now()};
-        kiln_batch_enqueue(batch, item, false);
-    }
-    kiln_mutex_unlock(&batch->lock);
-    return ok ? index : CLKILN_NO_INDEX;
-}
-
 size_t clkiln_batch_add(clkiln_batch *batch, clkiln_target target, const clkiln_request *request)
 {
     if (!is_usable(batch))
@@ -57,7 +41,7 @@ size_t clkiln_batch_add(clkiln_batch *batch, clkiln_target target, const clkiln_
     kiln_job *job = kiln_job_plan(batch->kiln, &target, request, KILN_JOB_IN_BATCH, &batch->texts);
     if (job)
         kiln_job_read_files(job);
-    const size_t index = job ? add_job(batch, job) : CLKILN_NO_INDEX;
+    const size_t index = job ? kiln_batch_add_job(batch, job) : CLKILN_NO_INDEX;
     if (index != CLKILN_NO_INDEX)
         return index;
     atomic_store(&batch->has_lost_programs, true);

@@ -9,7 +9,7 @@
 /* An idle worker holds a context, which on a GPU is hundreds of megabytes. */
 static const double longest_idle_seconds = 1;
 
-void kiln_batch_enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker)
+static void enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker)
 {
     batch_queue *line = for_worker ? &batch->for_workers : &batch->for_anyone;
     item->has_waited_for_worker |= for_worker;
@@ -141,7 +141,7 @@ static void *run_thread(void *argument)
         }
         item->not_before = kiln_now() + kiln_lock_delay(&item->job->machine.lock);
         kiln_mutex_lock(&batch->lock);
-        kiln_batch_enqueue(batch, item, wait == KILN_WAITS_FOR_WORKER);
+        enqueue(batch, item, wait == KILN_WAITS_FOR_WORKER);
         kiln_mutex_unlock(&batch->lock);
     }
     kiln_worker_stop(&worker);
@@ -162,11 +162,20 @@ static bool wants_thread(clkiln_batch *batch, const kiln_job *job, size_t unfini
     return count < batch->most_threads;
 }
 
-bool kiln_batch_staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished)
+size_t kiln_batch_add_job(clkiln_batch *batch, kiln_job *job)
 {
-    if (wants_thread(batch, job, unfinished) &&
+    kiln_mutex_lock(&batch->lock);
+    const size_t index = batch->slots.count;
+    batch_slot *item = kiln_alloc(&batch->arena, sizeof *item);
+    if (item && wants_thread(batch, job, index + 1 - batch->finished) &&
         KILN_PUSH(&batch->arena, &batch->threads, (kiln_thread){0}) &&
         !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
         batch->threads.count--;
-    return batch->threads.count > 0;
+    const bool ok = item && batch->threads.count && KILN_PUSH(&batch->arena, &batch->slots, item);
+    if (ok) {
+        *item = (batch_slot){.job = job, .index = index, .added_at = kiln_now()};
+        enqueue(batch, item, false);
+    }
+    kiln_mutex_unlock(&batch->lock);
+    return ok ? index : CLKILN_NO_INDEX;
 }

@@ -46,8 +46,7 @@ struct clkiln_batch {
     bool is_closing;
 };
 
-/* With the lock held. kiln_batch_staff() is false if the batch is left with no thread. */
-bool kiln_batch_staff(clkiln_batch *batch, const kiln_job *job, size_t unfinished);
-void kiln_batch_enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker);
+/* Returns the job's index, or CLKILN_NO_INDEX if there is no memory or no thread for it. */
+size_t kiln_batch_add_job(clkiln_batch *batch, kiln_job *job);
 
 #endif

@@ -21,8 +21,9 @@ typedef struct kiln_nvrtc_state {
 const kiln_toolkit *kiln_nvrtc_state_toolkit(kiln_nvrtc_state *state, const char *library,
                                              clkiln_error *error);
 
-/* The first option is always KILN_ARCH_OPTION, with `arch` unless the raw options name another. */
-bool kiln_nvrtc_set_up(const char *arch, const kiln_settings *settings, kiln_arena *arena,
+/* The first option is always KILN_ARCH_OPTION, with the device's unless the raw options name one.
+ */
+bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                        kiln_compiler_setup *setup, clkiln_error *error);
 
 /* The unit's options are those of kiln_nvrtc_set_up(). The log is filled even on failure. */

@@ -19,17 +19,6 @@ const kiln_toolkit *kiln_nvrtc_state_toolkit(kiln_nvrtc_state *state, const char
     return is_found ? &state->toolkit : NULL;
 }
 
-/* The toolkit was found when the device was described. */
-static bool set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
-                   kiln_compiler_setup *setup, clkiln_error *error)
-{
-    const kiln_nvrtc_state *state = device->extra;
-    if (!kiln_nvrtc_set_up(device->nvrtc_arch, settings, arena, setup, error))
-        return false;
-    setup->supplied.dirs = state->toolkit.include_dirs;
-    return true;
-}
-
 static bool compile(const kiln_device *device, void *context, const kiln_task *task,
                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
@@ -44,4 +33,4 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
 }
 
 const kiln_compiler kiln_nvrtc_compiler = {
-    .headers_in_memory = true, .is_cpp = true, .set_up = set_up, .compile = compile};
+    .headers_in_memory = true, .is_cpp = true, .set_up = kiln_nvrtc_set_up, .compile = compile};

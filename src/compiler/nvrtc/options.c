@@ -133,13 +133,16 @@ static void set_up_cuda(unsigned request_flags, kiln_arena *arena, kiln_compiler
         kiln_strings_add(arena, &setup->supplied.covered, kiln_cuda_headers[i].name);
 }
 
-bool kiln_nvrtc_set_up(const char *arch, const kiln_settings *settings, kiln_arena *arena,
+bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                        kiln_compiler_setup *setup, clkiln_error *error)
 {
+    /* The toolkit was found when the device was described. */
+    const kiln_nvrtc_state *state = device->extra;
+    const char *arch = device->nvrtc_arch;
     kiln_strings raw = {0};
     if (!read_raw_options(&settings->raw_options, arena, &raw, &arch, error))
         return false;
-    *setup = (kiln_compiler_setup){.prologue = ""};
+    *setup = (kiln_compiler_setup){.prologue = "", .supplied.dirs = state->toolkit.include_dirs};
     kiln_strings_format(arena, &setup->options, KILN_ARCH_OPTION "%s", arch);
     add_own_options(settings, &raw, arena, &setup->options);
     kiln_strings_add_all(arena, &setup->options, &raw);
