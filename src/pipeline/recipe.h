@@ -35,10 +35,10 @@ typedef struct kiln_recipe {
 bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *device,
                       const clkiln_request *request, kiln_arena *arena, clkiln_error *error);
 
+void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena);
 /* The early defines, with each name of the warp size as `value` unless they define it. */
 kiln_defines kiln_recipe_define_warp_names(const kiln_recipe *recipe, const char *value,
                                            kiln_arena *arena);
-void kiln_recipe_set_warp_size(kiln_recipe *recipe, int warp_size, kiln_arena *arena);
 
 /* Whether the size is still unknown, and some text or define names it. */
 bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot *snapshot);

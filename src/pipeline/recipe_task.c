@@ -57,15 +57,19 @@ kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapsho
     return kiln_text_bytes(&ingredients);
 }
 
+/* A name that only "##" puts together has not been probed, and must not count as 0 in an #if. */
+static kiln_defines with_unprobed_warp_size(const kiln_recipe *recipe, kiln_arena *arena)
+{
+    const char *trap = "name_the_warp_size_in_full_to_have_it_measured()";
+    return recipe->warp_size ? recipe->early : kiln_recipe_define_warp_names(recipe, trap, arena);
+}
+
 void kiln_recipe_render(const kiln_recipe *recipe, const kiln_snapshot *snapshot, kiln_hash token,
                         kiln_rendering *rendering, kiln_arena *arena)
 {
     *rendering = (kiln_rendering){
         .unit = {.instances = recipe->instances, .flags = recipe->setup.unit_flags}};
     kiln_strings_add_all(arena, &rendering->unit.options, &recipe->setup.options);
-    /* A name that only "##" puts together has not been probed, and must not count as 0 in #if. */
-    const char *trap = "name_the_warp_size_in_full_to_have_it_measured()";
-    const kiln_defines early =
-        recipe->warp_size ? recipe->early : kiln_recipe_define_warp_names(recipe, trap, arena);
+    const kiln_defines early = with_unprobed_warp_size(recipe, arena);
     kiln_render(rendering, snapshot, &early, &recipe->late, token, arena);
 }
