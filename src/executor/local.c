@@ -3,7 +3,7 @@
 #include "source/missing.h"
 #include "source/stage.h"
 
-static bool stage(const kiln_local_executor *local, kiln_stage *place, kiln_task *task,
+static bool stage(const kiln_local_executor *local, kiln_scratch *place, kiln_task *task,
                   kiln_arena *arena, clkiln_error *error)
 {
     kiln_pool *pool = local->pool;
@@ -15,9 +15,9 @@ static bool stage(const kiln_local_executor *local, kiln_stage *place, kiln_task
     const kiln_unit unstaged = task->unit;
     if (!kiln_stage_open(place, &unstaged, pool->environment, arena, &task->unit, error))
         return false;
-    if (place->is_kept)
+    if (place->path && pool->environment->debug)
         kiln_log(pool->logger, CLKILN_LOG_INFO, "%s: the staged files stay in %s", local->name,
-                 place->directory.path);
+                 place->path);
     return true;
 }
 
@@ -59,9 +59,9 @@ bool kiln_run_locally(kiln_executor *executor, const kiln_task *task, kiln_arena
 {
     const kiln_local_executor *local = (const kiln_local_executor *)executor;
     kiln_task staged = *task;
-    kiln_stage place = {0};
+    kiln_scratch place = {0};
     const bool ok =
         stage(local, &place, &staged, arena, error) && run(local, &staged, arena, artifact, error);
-    kiln_stage_close(&place);
+    kiln_scratch_close(&place, local->pool->environment->debug);
     return ok;
 }

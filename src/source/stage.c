@@ -81,10 +81,10 @@ bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *a
     return !arena->failed;
 }
 
-bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_environment *environment,
-                     kiln_arena *arena, kiln_unit *staged, clkiln_error *error)
+bool kiln_stage_open(kiln_scratch *stage, const kiln_unit *unit,
+                     const kiln_environment *environment, kiln_arena *arena, kiln_unit *staged,
+                     clkiln_error *error)
 {
-    *stage = (kiln_stage){0};
     *staged = *unit;
     if (!unit->files.count)
         return true;
@@ -92,25 +92,17 @@ bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_enviro
     const char *prefix = environment->debug ? kept_prefix : stage_prefix;
     for (size_t i = 0; i < places.count && !arena->failed; i++) {
         /* The path is in the key of the driver's own cache, so it should be the same each time. */
-        if (kiln_scratch_open(&stage->directory, places.items[i], prefix, unit->stage,
-                              KILN_DIRECTORY) &&
-            kiln_stage_into(stage->directory.path, unit, arena, staged)) {
-            stage->is_kept = environment->debug;
+        if (kiln_scratch_open(stage, places.items[i], prefix, unit->stage, KILN_DIRECTORY) &&
+            kiln_stage_into(stage->path, unit, arena, staged))
             return true;
-        }
-        arena->failed |= !stage->directory.path && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
-        kiln_stage_close(stage);
+        arena->failed |= !stage->path && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
+        kiln_scratch_close(stage, false);
     }
     return kiln_arena_ok(arena, error) &&
            kiln_fail_errno(error, CLKILN_ERROR_SYSTEM,
                            "cannot stage the included files in any of %s (set %s to a writable "
                            "directory)",
                            kiln_strings_join(arena, &places, ", "), kiln_temporary_variable);
-}
-
-void kiln_stage_close(kiln_stage *stage)
-{
-    kiln_scratch_close(&stage->directory, stage->is_kept);
 }
 
 void kiln_stage_sweep(const kiln_environment *environment)

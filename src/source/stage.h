@@ -6,16 +6,11 @@
 #include "os/scratch.h"
 #include "source/unit.h"
 
-typedef struct kiln_stage {
-    kiln_scratch directory; /* not open when nothing is staged */
-    bool is_kept;
-} kiln_stage;
-
 /* Stages in a new private directory, and sets `staged` to the unit as the compiler should get it.
- * A unit without files needs no directory. With DEBUG the files stay. */
-bool kiln_stage_open(kiln_stage *stage, const kiln_unit *unit, const kiln_environment *environment,
-                     kiln_arena *arena, kiln_unit *staged, clkiln_error *error);
-void kiln_stage_close(kiln_stage *stage);
+ * A unit without files needs no directory. `stage` starts as all zeros; the caller closes it. */
+bool kiln_stage_open(kiln_scratch *stage, const kiln_unit *unit,
+                     const kiln_environment *environment, kiln_arena *arena, kiln_unit *staged,
+                     clkiln_error *error);
 
 /* Stages in the caller's directory, and does not remove the files. On failure it sets the cause. */
 bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *arena,
