@@ -9,17 +9,13 @@ kiln_bytes kiln_message_encode(kiln_arena *arena, const kiln_message *message)
     kiln_text out = {.arena = arena};
     kiln_put_string(&out, KILN_PROTOCOL);
     kiln_put_number(&out, message->kind);
-    if (message->kind == KILN_MESSAGE_OPEN) {
-        kiln_put_number(&out, message->backend);
-        kiln_put_bytes(&out, message->address);
-        kiln_put_strings(&out, &message->identity);
-        kiln_put_number(&out, message->is_idle);
-    } else if (message->kind == KILN_MESSAGE_TASK) {
-        kiln_put_task(&out, &message->task);
-    } else {
-        kiln_put_error(&out, &message->error);
-        kiln_put_artifact(&out, &message->artifact);
-    }
+    kiln_put_number(&out, message->backend);
+    kiln_put_bytes(&out, message->address);
+    kiln_put_strings(&out, &message->identity);
+    kiln_put_number(&out, message->is_idle);
+    kiln_put_task(&out, &message->task);
+    kiln_put_error(&out, &message->error);
+    kiln_put_artifact(&out, &message->artifact);
     return kiln_text_bytes(&out);
 }
 
@@ -28,19 +24,14 @@ bool kiln_message_decode(kiln_arena *arena, kiln_bytes encoded, kiln_message *me
     kiln_reader in = {.rest = encoded};
     if (strcmp(kiln_get_string(&in), KILN_PROTOCOL) != 0)
         return false;
-    *message =
-        (kiln_message){.kind = (kiln_message_kind)kiln_get_below(&in, KILN_MESSAGE_KIND_COUNT)};
-    if (message->kind == KILN_MESSAGE_OPEN) {
-        message->backend = (clkiln_backend)kiln_get_below(&in, CLKILN_BACKEND_CUDA + 1);
-        message->address = kiln_get_bytes(&in);
-        message->identity = kiln_get_strings(&in, arena);
-        message->is_idle = kiln_get_below(&in, 2);
-    } else if (message->kind == KILN_MESSAGE_TASK) {
-        message->task = kiln_get_task(&in, arena);
-    } else {
-        kiln_get_error(&in, &message->error);
-        message->artifact = kiln_get_artifact(&in, arena);
-    }
+    message->kind = (kiln_message_kind)kiln_get_below(&in, KILN_MESSAGE_KIND_COUNT);
+    message->backend = (clkiln_backend)kiln_get_below(&in, CLKILN_BACKEND_CUDA + 1);
+    message->address = kiln_get_bytes(&in);
+    message->identity = kiln_get_strings(&in, arena);
+    message->is_idle = kiln_get_below(&in, 2);
+    message->task = kiln_get_task(&in, arena);
+    kiln_get_error(&in, &message->error);
+    message->artifact = kiln_get_artifact(&in, arena);
     return !in.failed && !in.rest.size && !arena->failed;
 }
 

@@ -23,7 +23,7 @@ typedef enum kiln_message_kind {
     KILN_MESSAGE_KIND_COUNT
 } kiln_message_kind;
 
-/* Each kind uses the members that are marked with it. */
+/* Each kind uses the members that are marked with it, and sends the others empty. */
 typedef struct kiln_message {
     kiln_message_kind kind;
     clkiln_backend backend; /* OPEN */
