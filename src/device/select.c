@@ -5,16 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_type_name(const char *text)
-{
-    return kiln_equal_ignoring_case(text, "cpu") || kiln_equal_ignoring_case(text, "gpu") ||
-           kiln_equal_ignoring_case(text, "accelerator");
-}
-
 static bool matches(const kiln_candidate *candidate, const char *choice, bool by_other_name)
 {
-    if (is_type_name(choice))
-        return kiln_equal_ignoring_case(choice, clkiln_device_type_name(candidate->type));
+    for (clkiln_device_type type = CLKILN_DEVICE_CPU; type <= CLKILN_DEVICE_ACCELERATOR; type++)
+        if (kiln_equal_ignoring_case(choice, clkiln_device_type_name(type)))
+            return candidate->type == type;
     const char *name = by_other_name ? candidate->also_named : candidate->name;
     return name && kiln_find_ignoring_case(name, choice);
 }

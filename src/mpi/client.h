@@ -6,7 +6,6 @@
 #define KILN_MPI_CLIENT_H
 
 #include "mpi/message.h"
-#include "pipeline/job.h"
 
 typedef struct kiln_client {
     kiln_transport *transport;

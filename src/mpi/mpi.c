@@ -11,11 +11,6 @@ typedef struct mpi_transport {
     MPI_Comm group; /* `all` until it is split */
 } mpi_transport;
 
-static bool is_sound(const kiln_transport *transport)
-{
-    return transport->trouble.status == CLKILN_OK;
-}
-
 /* A code comes back only if the caller's error handler returns. */
 static bool check(kiln_transport *transport, const char *call, int code)
 {
@@ -30,7 +25,8 @@ static bool check(kiln_transport *transport, const char *call, int code)
 }
 
 #define CALL(transport, function, ...)                                                             \
-    (is_sound(transport) && check((transport), #function, function(__VA_ARGS__)))
+    ((transport)->trouble.status == CLKILN_OK &&                                                   \
+     check((transport), #function, function(__VA_ARGS__)))
 
 /* MPI's own waits spin, which takes the CPU from a rank that compiles on the same node. This one
  * spins only through a short wait. */

@@ -251,11 +251,3 @@ const char *kiln_diagnostic_file(const clkiln_report *report, const clkiln_diagn
 {
     return strcmp(diagnostic->file, "<string>") == 0 ? report->name : diagnostic->file;
 }
-
-const char *kiln_report_text(kiln_arena *arena, const clkiln_report *report)
-{
-    const size_t size = clkiln_report_format(report, 0, NULL, 0) + 1;
-    char *text = kiln_alloc(arena, size);
-    clkiln_report_format(report, 0, text, size);
-    return text ? text : report->error.message;
-}

@@ -2,8 +2,6 @@
 #ifndef KILN_PIPELINE_FORMAT_H
 #define KILN_PIPELINE_FORMAT_H
 
-#include "base/arena.h"
-
 #include <clkiln/report.h>
 
 /* Returns NULL if the report has none of that severity. */
@@ -12,8 +10,5 @@ const clkiln_diagnostic *kiln_first_diagnostic(const clkiln_report *report,
 
 /* The file as people see it: source from a string goes by the request's name. */
 const char *kiln_diagnostic_file(const clkiln_report *report, const clkiln_diagnostic *diagnostic);
-
-/* The formatted report, or only its error message if there is no memory for more. */
-const char *kiln_report_text(kiln_arena *arena, const clkiln_report *report);
 
 #endif

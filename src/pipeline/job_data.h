@@ -4,7 +4,6 @@
 
 #include "pipeline/machine.h"
 #include "pipeline/recipe.h"
-#include "source/render.h"
 
 #include <clkiln/report.h>
 

@@ -142,6 +142,15 @@ static void tell_details(kiln_job *job)
         kiln_log(logger, CLKILN_LOG_INFO, "%s: %s", report->name, report->notes[i]);
 }
 
+/* The formatted report, or only its error message if there is no memory for more. */
+static const char *report_text(kiln_arena *arena, const clkiln_report *report)
+{
+    const size_t size = clkiln_report_format(report, 0, NULL, 0) + 1;
+    char *text = kiln_alloc(arena, size);
+    clkiln_report_format(report, 0, text, size);
+    return text ? text : report->error.message;
+}
+
 static void tell(kiln_job *job)
 {
     const clkiln_report *report = &job->report;
@@ -150,7 +159,7 @@ static void tell(kiln_job *job)
     const bool has_failed = !kiln_job_ok(job) && report->error.status != CLKILN_ERROR_CANCELLED;
     const bool was_shown = has_failed && (logger->callback || logger->file);
     if (was_shown)
-        kiln_log(logger, CLKILN_LOG_ERROR, "%s%s", kiln_report_text(&job->scratch, report),
+        kiln_log(logger, CLKILN_LOG_ERROR, "%s%s", report_text(&job->scratch, report),
                  report->source);
     if (job->kind == KILN_JOB_INSPECT)
         return;
@@ -159,7 +168,7 @@ static void tell(kiln_job *job)
     if (!was_shown && (environment->dump_log || (environment->verbose && *report->log)))
         kiln_log(logger, CLKILN_LOG_INFO, "%s: build log:%s%s", report->name,
                  *report->log ? "\n" : " (empty)",
-                 *report->log ? kiln_report_text(&job->scratch, report) : "");
+                 *report->log ? report_text(&job->scratch, report) : "");
 }
 
 static void release_program(kiln_job *job)

@@ -1,7 +1,6 @@
 #include "api/run/runner.h"
 
 #include "pipeline/handle.h"
-#include "runtime/runtime.h"
 
 #include <stdlib.h>
 

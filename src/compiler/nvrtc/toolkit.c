@@ -1,11 +1,9 @@
 #include "compiler/nvrtc/toolkit.h"
 
 #include "base/files.h"
-#include "base/wire.h"
 #include "os/library.h"
 #include "os/vendor_files.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void add_toolkit(kiln_arena *arena, kiln_strings *places, const char *home)

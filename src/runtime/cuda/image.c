@@ -34,15 +34,10 @@ static bool read_at(kiln_bytes image, uint64_t offset, void *to, size_t size)
     return true;
 }
 
-static bool begins_with(kiln_bytes image, const char *magic)
-{
-    return image.size >= strlen(magic) && memcmp(image.data, magic, strlen(magic)) == 0;
-}
-
 static bool is_cubin(kiln_bytes image)
 {
     uint16_t machine;
-    return begins_with(image, "\177ELF") &&
+    return kiln_starts_with(image.data, "\177ELF") &&
            read_at(image, offsetof(elf_header, machine), &machine, sizeof machine) &&
            machine == ELF_CUDA && image.data[offsetof(elf_header, word_class)] == ELF_CLASS_64;
 }
@@ -91,11 +86,11 @@ bool kiln_image_check(kiln_bytes *image, const char *name, clkiln_error *error)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     static const char fatbin_magic[] = "\x50\xED\x55\xBA";
-    if (is_cubin(*image) || begins_with(*image, fatbin_magic))
+    if (is_cubin(*image) || kiln_starts_with(image->data, fatbin_magic))
         return (is_cubin(*image) ? is_whole_cubin(*image) : is_whole_fatbin(*image)) ||
                kiln_fail(error, CLKILN_ERROR_INPUT, "%s is cut short or damaged; make it again",
                          name);
-    if (begins_with(*image, byte_order_mark))
+    if (kiln_starts_with(image->data, byte_order_mark))
         *image = (kiln_bytes){image->data + strlen(byte_order_mark),
                               image->size - strlen(byte_order_mark)};
     return is_ptx(*image) ||

@@ -6,7 +6,8 @@
 #include "runtime/cuda/driver.h"
 
 /* The driver is given no size and follows the offsets that it finds, so a file that was cut short
- * must not reach it. Drops a text's byte order mark. `name` is for messages. */
+ * must not reach it. Drops a text's byte order mark. `name` is for messages.
+ * A NUL must follow `image`. */
 bool kiln_image_check(kiln_bytes *image, const char *name, clkiln_error *error);
 
 /* A NUL must follow `image`. Returns NULL on failure. */
