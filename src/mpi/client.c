@@ -1,4 +1,4 @@
-#include "mpi/client.h"
+#include "mpi/roles.h"
 
 #include "pipeline/local.h"
 

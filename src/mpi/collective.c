@@ -1,7 +1,7 @@
 /* A collective build from start to end. Every rank makes the same collective calls in the same
  * order, whatever has failed on it. */
 #include "mpi/folders.h"
-#include "mpi/root.h"
+#include "mpi/roles.h"
 #include "pipeline/report.h"
 
 /* Stands for the hash of a rank's request if it has none. */

@@ -1,7 +1,7 @@
 /* The root rank serves all groups in rounds. Each round sends its messages before it awaits any
  * answer, so the leaders work in parallel. A round releases all its locks, so the root rank
  * never waits for another process while it holds one. */
-#include "mpi/root.h"
+#include "mpi/roles.h"
 
 #include "os/clock.h"
 

@@ -3,7 +3,6 @@ library_sources += files(
   'cuda/image.c',
   'cuda/runtime.c',
   'opencl/address.c',
-  'opencl/compiler_identity.c',
   'opencl/describe.c',
   'opencl/runtime.c',
   'runtimes.c',

@@ -1,6 +1,5 @@
 #include "cuda/cuda_support.h"
 
-#include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/calls.h"
 
 enum { MOST_KEPT = 128 };

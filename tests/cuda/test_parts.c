@@ -1,5 +1,4 @@
 /* The parts of the CUDA back end that need neither NVRTC nor a driver. */
-#include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/calls.h"
 #include "compiler/nvrtc/names.h"
 #include "support/support.h"

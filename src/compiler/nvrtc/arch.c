@@ -1,4 +1,5 @@
-#include "compiler/nvrtc/arch.h"
+/* GPU architectures, as NVRTC spells them. */
+#include "compiler/nvrtc/calls.h"
 
 #include <stdlib.h>
 #include <string.h>

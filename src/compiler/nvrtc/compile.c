@@ -2,7 +2,6 @@
 #include "compiler/nvrtc/calls.h"
 
 #include "base/map.h"
-#include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/headers.h"
 #include "compiler/nvrtc/names.h"
 #include "os/path.h"

@@ -1,7 +1,6 @@
 /* What a request means for NVRTC's options. */
 #include "compiler/nvrtc/calls.h"
 
-#include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/headers.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 /* The CUDA runtime. A bound target has either a GPU's `device` or an `arch`. */
 #include "runtime/runtime.h"
 
-#include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/calls.h"
 #include "device/variables.h"
 #include "runtime/cuda/image.h"

@@ -2,9 +2,12 @@
 #include "runtime/opencl/calls.h"
 
 #include "base/driver_variables.h"
+#include "base/files.h"
 #include "device/variables.h"
 #include "device/vendors.h"
+#include "os/library.h"
 #include "os/machine.h"
+#include "os/vendor_files.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -173,6 +176,39 @@ static void identify(kiln_device *device, const char *device_version, const char
         kiln_device_identify(device, "clkiln's handling of this driver", "2");
 }
 
+static void collect_once(void *collector, const char *path)
+{
+    if (!kiln_strings_have(&((kiln_collector *)collector)->list, path))
+        kiln_collect(collector, path);
+}
+
+static kiln_hash fingerprint(kiln_arena *arena, const char *driver, const char *const *libraries)
+{
+    kiln_collector files = {.arena = arena};
+    if (!kiln_list_library_candidates(driver, libraries, collect_once, &files))
+        arena->failed = true;
+    kiln_text prints = {.arena = arena};
+    kiln_put_fingerprint(&prints, driver);
+    for (size_t i = 0; i < files.list.count; i++)
+        kiln_put_fingerprint(&prints, files.list.items[i]);
+    return kiln_hash_of(kiln_text_bytes(&prints));
+}
+
+/* Adds the compiler's libraries to the identity, unless the version strings say enough. */
+static void identify_compiler(kiln_device *device, cl_platform_id platform)
+{
+    kiln_arena scratch = {0};
+    const char *driver = kiln_cl_driver_library(&scratch, platform);
+    const char *const *libraries =
+        *driver ? kiln_compiler_libraries_of(kiln_path_base(driver)) : NULL;
+    if (libraries) {
+        const kiln_hex hex = kiln_hash_hex(fingerprint(&scratch, driver, libraries));
+        kiln_device_identify(device, "the compiler's library", kiln_copy(&device->arena, hex.text));
+    }
+    device->arena.failed |= scratch.failed;
+    kiln_arena_free(&scratch);
+}
+
 /* Each worker holds a context, of hundreds of megabytes on a large GPU, while the caller is setting
  * up its own data there. One for each gigabyte leaves the caller most of it. */
 static size_t room_for_workers(const kiln_device *device, cl_int *code)
@@ -210,7 +246,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     device->variables = kiln_device_variables(facts, environment, arena);
     facts->warp_size = known_warp_size(device, &code);
     identify(device, device_version, platform_version, environment, &code);
-    kiln_cl_identify_compiler(device, platform);
+    identify_compiler(device, platform);
     kiln_cl_find_address(device, platform);
     device->most_workers = room_for_workers(device, &code);
     /* A sub-device is retained, so that a later one cannot get the same handle. */
