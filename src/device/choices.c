@@ -191,13 +191,12 @@ static bool asks_for_wavefront64(const kiln_strings *options)
 
 static void choose_warp_size(const chooser *state, bool force_wavefront64)
 {
-    enum { WIDE_WAVEFRONT = 64 };
     const kiln_profile *profile = &state->profile;
     state->out->warp_size = profile->assumed.warp_size;
     /* ROCm answers the probe with the device's own width, whatever the kernel was compiled for. */
     if (!state->out->warp_size && profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
         asks_for_wavefront64(&state->out->settings.raw_options))
-        state->out->warp_size = WIDE_WAVEFRONT;
+        state->out->warp_size = KILN_WIDE_WAVEFRONT;
     if (!force_wavefront64 || !is_gpu_of(&profile->assumed, CLKILN_VENDOR_AMD))
         return;
     state->out->settings.wavefront64 = profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
@@ -207,7 +206,7 @@ static void choose_warp_size(const chooser *state, bool force_wavefront64)
     /* On another driver the GPU's wavefront does not change, so it is still probed. */
     if (!profile->overrides.warp_size &&
         (state->out->settings.wavefront64 || state->out->warp_size))
-        state->out->warp_size = WIDE_WAVEFRONT;
+        state->out->warp_size = KILN_WIDE_WAVEFRONT;
 }
 
 /* GROMACS's own probe gives 64 on Intel GPUs whose widest sub-group is 32. So there its macro gets

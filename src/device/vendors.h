@@ -65,6 +65,8 @@ enum {
 extern const kiln_vendor kiln_vendors[KILN_VENDOR_COUNT];
 extern const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT];
 
+enum { KILN_WIDE_WAVEFRONT = 64 }; /* the larger of the two warp sizes of AMD's GPUs */
+
 /* Whether it is a device of Intel's GPU driver, as opposed to its CPU runtime. */
 bool kiln_is_neo(const clkiln_facts *facts);
 

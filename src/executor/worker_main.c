@@ -11,6 +11,7 @@ typedef struct server {
     kiln_environment environment;
     kiln_device device;
     clkiln_target target;
+    bool is_open;
 } server;
 
 /* The host may have changed its environment since it loaded the driver. */
@@ -55,35 +56,32 @@ static void carry_out(const server *state, const kiln_task *task, kiln_arena *ar
         device->runtime->release(device, state->target.context, answer->artifact.program);
 }
 
-static bool serve_one(const server *state, kiln_descriptor channel)
+/* Returns whether the host sent a message of that kind, and got its answer. */
+static bool serve_one(server *state, kiln_descriptor channel, kiln_message_kind kind,
+                      kiln_arena *arena)
 {
-    kiln_arena arena = {0};
     kiln_message order;
     kiln_message answer = {.kind = KILN_MESSAGE_RESULT};
-    bool ok = kiln_message_receive(channel, &order, (kiln_interrupt){0}, &arena) &&
-              order.kind == KILN_MESSAGE_TASK;
-    if (ok) {
-        carry_out(state, &order.task, &arena, &answer);
-        ok = kiln_message_send(channel, &answer, (kiln_interrupt){0}, &arena);
-    }
-    kiln_arena_free(&arena);
-    return ok;
+    if (!kiln_message_receive(channel, &order, (kiln_interrupt){0}, arena) || order.kind != kind)
+        return false;
+    if (kind == KILN_MESSAGE_OPEN)
+        state->is_open = open_device(state, &order, &answer.error);
+    else
+        carry_out(state, &order.task, arena, &answer);
+    return kiln_message_send(channel, &answer, (kiln_interrupt){0}, arena);
 }
 
 /* Answers the host until it goes. */
 static int serve(kiln_descriptor channel)
 {
     static server state;
-    kiln_message order;
-    if (!kiln_message_receive(channel, &order, (kiln_interrupt){0}, &state.arena) ||
-        order.kind != KILN_MESSAGE_OPEN)
+    if (!serve_one(&state, channel, KILN_MESSAGE_OPEN, &state.arena))
         return 1;
-    kiln_message answer = {.kind = KILN_MESSAGE_RESULT};
-    const bool is_open = open_device(&state, &order, &answer.error);
-    bool goes_on =
-        kiln_message_send(channel, &answer, (kiln_interrupt){0}, &state.arena) && is_open;
-    while (goes_on)
-        goes_on = serve_one(&state, channel);
+    for (bool goes_on = state.is_open; goes_on;) {
+        kiln_arena arena = {0};
+        goes_on = serve_one(&state, channel, KILN_MESSAGE_TASK, &arena);
+        kiln_arena_free(&arena);
+    }
     return 0;
 }
 

@@ -39,7 +39,9 @@ static const char *code_string(const codec *wire, const char *string)
 
 static const char *code_optional(const codec *wire, const char *string)
 {
-    return code_below(wire, string != NULL, 2) ? code_string(wire, string) : NULL;
+    if (wire->out)
+        kiln_put_optional(wire->out, string);
+    return wire->out ? string : kiln_get_optional(wire->in);
 }
 
 static kiln_strings code_strings(const codec *wire, kiln_strings strings)

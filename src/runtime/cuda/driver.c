@@ -7,14 +7,6 @@
 #define OPTIONAL(name, suffix, parameters) {#name #suffix, offsetof(kiln_cuda, name), true},
 static const kiln_symbol symbols[] = {KILN_CUDA_CALLS(REQUIRED) KILN_CUDA_NEWER_CALLS(OPTIONAL)};
 
-static const char *result_name(const kiln_cuda *cuda, int result)
-{
-    const char *name = NULL;
-    if (cuda->cuGetErrorName(result, &name) != KILN_CUDA_SUCCESS || !name)
-        return "an unknown CUDA error";
-    return name;
-}
-
 bool kiln_cuda_open(kiln_cuda *cuda, clkiln_error *error)
 {
     const char *complaint =
@@ -24,10 +16,10 @@ bool kiln_cuda_open(kiln_cuda *cuda, clkiln_error *error)
                          "no NVIDIA driver for CUDA 11.4 or later (%s); install one, or name an "
                          "architecture such as sm_90 to compile without a GPU",
                          complaint);
-    const int result = cuda->cuInit(0);
-    if (result == KILN_CUDA_SUCCESS)
+    if (KILN_CUDA_CALL(cuda, error, cuInit, 0))
         return true;
-    kiln_fail_driver(error, CLKILN_ERROR_NO_DEVICE, "cuInit", result, result_name(cuda, result));
+    if (error)
+        error->status = CLKILN_ERROR_NO_DEVICE;
     kiln_error_append(error,
                       ": no NVIDIA GPU is usable; check nvidia-smi and CUDA_VISIBLE_DEVICES");
     return false;
@@ -35,8 +27,12 @@ bool kiln_cuda_open(kiln_cuda *cuda, clkiln_error *error)
 
 bool kiln_cuda_check(const kiln_cuda *cuda, const char *call, int result, clkiln_error *error)
 {
-    return result == KILN_CUDA_SUCCESS ||
-           kiln_fail_driver(error, CLKILN_ERROR_DRIVER, call, result, result_name(cuda, result));
+    if (result == KILN_CUDA_SUCCESS)
+        return true;
+    const char *name = NULL;
+    if (cuda->cuGetErrorName(result, &name) != KILN_CUDA_SUCCESS || !name)
+        name = "an unknown CUDA error";
+    return kiln_fail_driver(error, CLKILN_ERROR_DRIVER, call, result, name);
 }
 
 bool kiln_cuda_capability(const kiln_cuda *cuda, int device, int *capability, clkiln_error *error)

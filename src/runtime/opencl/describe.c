@@ -100,7 +100,6 @@ static bool variables_force_wavefront64(const kiln_strings *variables)
  */
 static int known_warp_size(const kiln_device *device, cl_int *code)
 {
-    enum { WIDE_WAVEFRONT = 64 };
     const clkiln_facts *facts = &device->facts;
     if (kiln_has_word(facts->extensions, "cl_nv_device_attribute_query"))
         return number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
@@ -110,7 +109,7 @@ static int known_warp_size(const kiln_device *device, cl_int *code)
     /* On ROCm the probe does not see the effect of these variables. */
     const bool is_rocm =
         facts->implementation == CLKILN_IMPLEMENTATION_AMD && facts->type == CLKILN_DEVICE_GPU;
-    return is_rocm && variables_force_wavefront64(&device->variables) ? WIDE_WAVEFRONT : 0;
+    return is_rocm && variables_force_wavefront64(&device->variables) ? KILN_WIDE_WAVEFRONT : 0;
 }
 
 static void read_extensions(kiln_device *device, cl_int *code)
