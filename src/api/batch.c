@@ -20,7 +20,7 @@ clkiln_batch *clkiln_batch_open(clkiln *kiln, clkiln_progress_fn *progress, void
     batch->progress = progress;
     batch->user = user;
     batch->most_threads = (size_t)kiln->pool.size;
-    kiln_shared_texts_init(&batch->texts);
+    kiln_mutex_init(&batch->texts.mutex);
     kiln_mutex_init(&batch->progress_lock);
     kiln_mutex_init(&batch->lock);
     kiln_condition_init(&batch->work_arrived);
@@ -126,7 +126,8 @@ void clkiln_batch_close(clkiln_batch *batch)
     kiln_condition_destroy(&batch->work_arrived);
     kiln_mutex_destroy(&batch->lock);
     kiln_mutex_destroy(&batch->progress_lock);
-    kiln_shared_texts_close(&batch->texts);
+    kiln_mutex_destroy(&batch->texts.mutex);
+    kiln_arena_free(&batch->texts.arena);
     kiln_arena_free(&batch->arena);
     free(batch);
 }

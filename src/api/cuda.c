@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "compiler/nvrtc/names.h"
 #include "pipeline/handle.h"
-#include "runtime/cuda/image.h"
+#include "runtime/cuda/driver.h"
 
 clkiln_target clkiln_cuda_target(clkiln_cuda_context context)
 {

@@ -8,17 +8,6 @@ typedef struct shared_text {
     kiln_scan scans[2];
 } shared_text;
 
-void kiln_shared_texts_init(kiln_shared_texts *texts)
-{
-    kiln_mutex_init(&texts->mutex);
-}
-
-void kiln_shared_texts_close(kiln_shared_texts *texts)
-{
-    kiln_mutex_destroy(&texts->mutex);
-    kiln_arena_free(&texts->arena);
-}
-
 bool kiln_share_text(kiln_shared_texts *texts, kiln_bytes *text, kiln_hash hash, bool is_cpp,
                      kiln_scan *scan)
 {

@@ -7,14 +7,12 @@
 #include "os/thread.h"
 #include "source/scan.h"
 
+/* Its owner initialises the mutex, and in the end frees that and the arena. */
 typedef struct kiln_shared_texts {
     kiln_mutex mutex;
     kiln_arena arena;
     kiln_map by_hash;
 } kiln_shared_texts;
-
-void kiln_shared_texts_init(kiln_shared_texts *texts);
-void kiln_shared_texts_close(kiln_shared_texts *texts);
 
 /* Replaces `text` with the shared copy. Unless `scan` is NULL, it gets that copy's scan. Returns
  * false when there is no memory. */

@@ -2,7 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include "compiler/nvrtc/names.h"
-#include "runtime/cuda/image.h"
+#include "runtime/cuda/driver.h"
 #include "translate/syntax.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef KILN_CUDA_DRIVER_H
 #define KILN_CUDA_DRIVER_H
 
-#include "base/error.h"
+#include "base/text.h"
 
 #include <clkiln/cuda.h>
 
@@ -142,5 +142,14 @@ bool kiln_cuda_leave(const kiln_cuda *cuda, bool result);
 /* Finds a context's GPU. A NULL context is replaced by the calling thread's current one. */
 bool kiln_cuda_find_gpu(const kiln_cuda *cuda, clkiln_cuda_context *context, int *gpu,
                         clkiln_error *error);
+
+/* The driver is given no size and follows the offsets that it finds, so a file that was cut short
+ * must not reach it. Drops a text's byte order mark. `name` is for messages.
+ * A NUL must follow `image`. */
+bool kiln_image_check(kiln_bytes *image, const char *name, clkiln_error *error);
+
+/* A NUL must follow `image`. Returns NULL on failure. */
+clkiln_cuda_module kiln_module_load(const kiln_cuda *cuda, clkiln_cuda_context context,
+                                    kiln_bytes image, clkiln_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "runtime/cuda/image.h"
+/* Cubins, fatbins and PTX, and the modules that the driver makes of them. */
+#include "runtime/cuda/driver.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "compiler/nvrtc/calls.h"
 #include "device/variables.h"
-#include "runtime/cuda/image.h"
+#include "runtime/cuda/driver.h"
 #include "translate/syntax.h"
 
 #include <stdlib.h>
