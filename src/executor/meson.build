@@ -2,6 +2,6 @@ library_sources += files(
   'execute.c',
   'find_worker.c',
   'local.c',
-  'pool.c',
   'protocol.c',
+  'worker.c',
 )

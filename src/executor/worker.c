@@ -1,3 +1,4 @@
+/* The host's end of a worker process: starting it, and asking it. */
 #include "executor/pool.h"
 
 #include "base/files.h"
