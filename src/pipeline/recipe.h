@@ -5,7 +5,7 @@
 
 #include "device/vendors.h"
 #include "pipeline/handle.h"
-#include "source/render.h"
+#include "source/rendering.h"
 
 typedef struct kiln_recipe {
     unsigned flags;  /* the request's, and CLKILN_WARM if the variable asks for it */

@@ -5,7 +5,7 @@
 #ifndef KILN_LOG_H
 #define KILN_LOG_H
 
-#include "source/render.h"
+#include "source/rendering.h"
 
 #include <clkiln/report.h>
 

@@ -1,4 +1,4 @@
-#include "source/render.h"
+#include "source/rendering.h"
 
 #include "base/files.h"
 #include "source/includes.h"

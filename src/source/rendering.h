@@ -1,4 +1,5 @@
-/* What a compiler takes, with what is needed to read its log. render.h makes one. */
+/* Turns a snapshot and its defines into what a compiler takes, with what is needed to read its log.
+ * Touches no file. */
 #ifndef KILN_RENDERING_H
 #define KILN_RENDERING_H
 
@@ -22,6 +23,17 @@ typedef struct kiln_rendering {
     KILN_LIST(kiln_segment) segments;
     kiln_strings links; /* what a log should call each */
 } kiln_rendering;
+
+/* `early` defines precede the preamble and `late` ones follow it. Keeps the options, instances and
+ * flags that the unit already has. */
+void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_defines *early,
+                 const kiln_defines *late, kiln_hash key, kiln_arena *arena);
+
+/* How many lines rendering puts above a staged node's own. */
+size_t kiln_lines_above(const kiln_node *node);
+
+/* The unit's source and files in one text, for people. */
+const char *kiln_unit_listing(kiln_arena *arena, const kiln_unit *unit);
 
 /* For render.c: adds an uncacheable snapshot's search path and files in memory to the unit. Returns
  * how the source can include the main file, or NULL if that has to be pasted in. */

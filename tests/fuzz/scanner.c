@@ -2,7 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include "source/lexer.h"
-#include "source/render.h"
+#include "source/rendering.h"
 
 #include <string.h>
 

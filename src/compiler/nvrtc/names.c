@@ -76,14 +76,13 @@ static bool is_same_name(const char *a, const char *b)
 }
 
 static void fail_unknown(const clkiln_kernel *kernels, size_t count, const char *name,
-                         kiln_arena *arena, clkiln_error *error)
+                         clkiln_error *error)
 {
-    kiln_strings names = {0};
-    for (size_t i = 0; i < count; i++)
-        kiln_strings_add(arena, &names, kernels[i].name);
     kiln_fail(error, CLKILN_ERROR_NOT_FOUND, "no kernel is named \"%s\"%s; the module has %s", name,
               strchr(name, '<') ? " (list it in the request's instances, and pass the report)" : "",
-              count > 0 ? kiln_strings_join(arena, &names, ", ") : "none");
+              count > 0 ? kernels[0].name : "none");
+    for (size_t i = 1; i < count; i++)
+        kiln_error_append(error, ", %s", kernels[i].name);
 }
 
 const char *kiln_kernel_symbol(const clkiln_kernel *kernels, size_t count, const char *name,
@@ -100,7 +99,7 @@ const char *kiln_kernel_symbol(const clkiln_kernel *kernels, size_t count, const
             kiln_strings_add(arena, &matches, kernels[i].symbol);
     }
     if (matches.count == 0)
-        fail_unknown(kernels, count, name, arena, error);
+        fail_unknown(kernels, count, name, error);
     else if (matches.count > 1)
         kiln_fail(error, CLKILN_ERROR_INPUT,
                   "%zu overloads or instances are named \"%s\"; list the one you mean in the "
