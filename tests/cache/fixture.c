@@ -230,9 +230,3 @@ pid_t parent_of(pid_t process)
 {
     return (pid_t)strtol(status_of(process) + 2, NULL, 10);
 }
-
-bool has_children(void)
-{
-    siginfo_t ended;
-    return waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0;
-}

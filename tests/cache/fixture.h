@@ -80,6 +80,5 @@ int build_in_child(const void *request);
 /* These two read /proc. A zombie has ended. */
 bool has_ended(pid_t process);
 pid_t parent_of(pid_t process);
-bool has_children(void);
 
 #endif

@@ -221,3 +221,11 @@ size_t preferred_multiple_of(outcome built)
     clReleaseKernel(kernel);
     return multiple;
 }
+
+const char *key_of(const clkiln_request *request)
+{
+    const clkiln_target target = current_target();
+    clkiln_report *report = NULL;
+    assert_int_equal(clkiln_inspect(PLAIN, &target, request, &report), CLKILN_OK);
+    return keep_report(report)->key;
+}

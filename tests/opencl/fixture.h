@@ -76,4 +76,7 @@ const char *places_of(outcome built);
 #define INCLUDE_DIRS(...) LIST(include_dirs, include_dir_count, const char *, __VA_ARGS__)
 #define FILES(...) LIST(files, file_count, clkiln_file, __VA_ARGS__)
 
+/* The key that a request has on the current device. */
+const char *key_of(const clkiln_request *request);
+
 #endif

@@ -66,11 +66,7 @@ CASE(each_change_is_a_miss_with_its_reason)
 
 static const char *current_key(void)
 {
-    clkiln_target target = current_target();
-    clkiln_report *report = NULL;
-    assert_int_equal(clkiln_inspect(PLAIN, &target, CLKILN_REQUEST(.source = ANY_KERNEL), &report),
-                     CLKILN_OK);
-    return keep_report(report)->key;
+    return key_of(CLKILN_REQUEST(.source = ANY_KERNEL));
 }
 
 CASE(driver_variables_are_in_the_key)

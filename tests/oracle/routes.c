@@ -68,20 +68,14 @@ static result batch(const trial *given)
     return got;
 }
 
-static bool has_worker(void)
-{
-    siginfo_t ended;
-    return waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0;
-}
-
 /* On PoCL a worker compiles the program again once the handle has been quiet for a second, and
  * then stores it or gives up. Elsewhere the entry is there at once. */
 static void wait_for_store(const char *entry)
 {
     enum { PAUSE_MICROSECONDS = 10 * 1000, MOST_PAUSES_BEFORE_WORKER = 500 };
-    for (int i = 0; i < MOST_PAUSES_BEFORE_WORKER && !file_exists(entry) && !has_worker(); i++)
+    for (int i = 0; i < MOST_PAUSES_BEFORE_WORKER && !file_exists(entry) && !has_children(); i++)
         usleep(PAUSE_MICROSECONDS);
-    while (!file_exists(entry) && has_worker())
+    while (!file_exists(entry) && has_children())
         usleep(PAUSE_MICROSECONDS);
 }
 

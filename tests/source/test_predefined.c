@@ -18,14 +18,6 @@ static void assert_as_on_driver(const char *source, const char *options, int val
     assert_int_equal(value_to_driver(current_device(), source, options), value);
 }
 
-static const char *key_of(const clkiln_request *request)
-{
-    const clkiln_target target = current_target();
-    clkiln_report *report = NULL;
-    assert_int_equal(clkiln_inspect(PLAIN, &target, request, &report), CLKILN_OK);
-    return keep_report(report)->key;
-}
-
 CASE(a_define_switches_the_drivers_header)
 {
     if (!is_pocl())

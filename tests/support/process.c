@@ -43,3 +43,9 @@ test_process finish_program(test_process started)
         .err = take_output(started.streams[1]),
     };
 }
+
+bool has_children(void)
+{
+    siginfo_t ended;
+    return waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0;
+}

@@ -74,6 +74,8 @@ test_process finish_program(test_process started);
 #define START(...) start_program((const char *const[]){__VA_ARGS__, NULL})
 #define RUN(...) finish_program(START(__VA_ARGS__))
 
+bool has_children(void);
+
 /* Start one as {0}, and pass `.log = collect_log, .log_user = &log`. Each message is added to
  * `text` with a newline, for as long as there is room. */
 typedef struct test_log {
