@@ -3,9 +3,9 @@
 
 #define FAST "-cl-fast-relaxed-math -cl-denorms-are-zero"
 
-/* Which of `names` the compiler finds to be 1, with spaces between. Without `or_zero`, the others
- * must be undefined. */
-static const char *names_set(clkiln *kiln, clkiln_request request, const char *names, bool or_zero)
+/* Builds a program that marks which of `names` the compiler finds to be 1. Without `or_zero`, the
+ * others must be undefined. */
+static cl_program mark_names(clkiln *kiln, clkiln_request request, const char *names, bool or_zero)
 {
     const char *source = ANY_KERNEL;
     for (char *rest = keep(strdup(names)), *name; (name = strtok_r(rest, " ", &rest));)
@@ -13,13 +13,23 @@ static const char *names_set(clkiln *kiln, clkiln_request request, const char *n
                         source, name, name, or_zero ? "!" : "", name, name);
     request.size = sizeof request;
     request.source = source;
-    outcome built = check_built(try_build(kiln, &request), __FILE__, __LINE__);
+    return check_built(try_build(kiln, &request), __FILE__, __LINE__).program;
+}
+
+/* With spaces between them. */
+static const char *marked_names(cl_program program)
+{
     const char *set = "";
-    for (const char *at = compiled_text(built.program); (at = strstr(at, "set \""));) {
+    for (const char *at = compiled_text(program); (at = strstr(at, "set \""));) {
         at += strlen("set \"");
         set = format("%s%s%.*s", set, *set ? " " : "", (int)strcspn(at, "\""), at);
     }
     return set;
+}
+
+static const char *names_set(clkiln *kiln, clkiln_request request, const char *names, bool or_zero)
+{
+    return marked_names(mark_names(kiln, request, names, or_zero));
 }
 
 typedef const char *const table_row[2];
@@ -63,10 +73,10 @@ static const char *clblast(clkiln_request request)
 
 static const char *gromacs(clkiln_request request)
 {
-    const char *set =
-        names_set(OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS), request,
-                  "_AMD_SOURCE_ _NVIDIA_SOURCE_ _INTEL_SOURCE_ _APPLE_SOURCE_", false);
-    return format("%s|%s", set, journal_last("compile", "*out = 1").options);
+    cl_program program =
+        mark_names(OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS), request,
+                   "_AMD_SOURCE_ _NVIDIA_SOURCE_ _INTEL_SOURCE_ _APPLE_SOURCE_", false);
+    return format("%s|%s", marked_names(program), compiled_options(program));
 }
 
 CASE(names_one_vendor_and_one_type)
