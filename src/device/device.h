@@ -19,6 +19,7 @@ typedef struct kiln_device {
     kiln_arena arena; /* holds all below */
 
     clkiln_facts facts;
+    const struct kiln_implementation *quirks; /* OpenCL: its driver's row of the table */
     /* Pairs of a label ("the driver version") and its value, for all that changes the code compiled
      * for this device. They go into the key, so identical devices must have equal pairs. A miss is
      * explained as "<label> changed". */

@@ -41,6 +41,7 @@ static bool gets_cubin(const char *option)
 {
     const kiln_device device = {.driver = kiln_opencl_runtime.start(NULL, NULL),
                                 .native = gpu.id,
+                                .quirks = &kiln_implementations[CLKILN_IMPLEMENTATION_UNKNOWN],
                                 .facts.compute_capability = 90};
     kiln_strings options = {0};
     kiln_artifact artifact = {0};

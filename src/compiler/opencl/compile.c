@@ -44,8 +44,7 @@ static bool list_kernels(const kiln_device *device, void *context, cl_program pr
                          const kiln_unit *unit, kiln_arena *arena, kiln_strings *kernels,
                          clkiln_error *error)
 {
-    if (!kiln_implementations[device->facts.implementation].lists_kernels_of_first_device ||
-        !has_several_devices(context))
+    if (!device->quirks->lists_kernels_of_first_device || !has_several_devices(context))
         return kiln_cl_read_kernel_names(program, arena, kernels, error);
     kiln_artifact built = {0};
     void *alone = NULL;
@@ -87,7 +86,7 @@ static bool read_artifact(const kiln_device *device, void *context, cl_program p
                           const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
                           clkiln_error *error)
 {
-    const kiln_implementation *driver = &kiln_implementations[device->facts.implementation];
+    const kiln_implementation *driver = device->quirks;
     if (!list_kernels(device, context, program, &task->unit, arena, &artifact->kernels, error) ||
         (driver->links_at_kernel_creation &&
          !check_kernels_link(program, arena, artifact, error)) ||
@@ -139,8 +138,7 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     const bool needs_lone_device =
-        task->outputs != KILN_OUTPUTS_LOG &&
-        kiln_implementations[device->facts.implementation].binary_needs_lone_device;
+        task->outputs != KILN_OUTPUTS_LOG && device->quirks->binary_needs_lone_device;
     if (context && !(needs_lone_device && has_several_devices(context))) {
         kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
         const bool ok = compile_in(device, context, task, arena, artifact, error);

@@ -8,13 +8,13 @@
 
 void kiln_cl_lock(const kiln_device *device, kiln_serial calls)
 {
-    if (kiln_implementations[device->facts.implementation].serial == calls)
+    if (device->quirks->serial == calls)
         kiln_mutex_lock(device->driver);
 }
 
 void kiln_cl_unlock(const kiln_device *device, kiln_serial calls)
 {
-    if (kiln_implementations[device->facts.implementation].serial == calls)
+    if (device->quirks->serial == calls)
         kiln_mutex_unlock(device->driver);
 }
 
@@ -47,8 +47,8 @@ static const char *load_options(const kiln_device *device, const kiln_strings *o
                                 kiln_arena *arena)
 {
     const char *joined = kiln_options_join(arena, options);
-    if (!kiln_implementations[device->facts.implementation].binary_loses_uniformity ||
-        device->facts.c_version < 200 || !is_c_1_on_rocm(device, joined))
+    if (!device->quirks->binary_loses_uniformity || device->facts.c_version < 200 ||
+        !is_c_1_on_rocm(device, joined))
         return joined;
     kiln_strings changed = {0};
     for (size_t i = 0; i < options->count; i++)

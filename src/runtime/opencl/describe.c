@@ -238,6 +238,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     facts->driver_version = kiln_cl_device_text(arena, device->native, CL_DRIVER_VERSION, &code);
     facts->platform = kiln_cl_platform_text(arena, platform, CL_PLATFORM_NAME, &code);
     facts->implementation = kiln_implementation_of(facts->platform, platform_version);
+    device->quirks = &kiln_implementations[facts->implementation];
     facts->type = kiln_cl_device_type(device->native, &code);
     facts->vendor = find_vendor(device, &code);
     facts->c_version = highest_c_version(device, device_version, &code);
