@@ -58,14 +58,14 @@ kiln_hex kiln_hash_hex(kiln_hash hash)
     return hex;
 }
 
-bool kiln_hash_parse(const char *text, kiln_hash *hash)
+const char *kiln_hash_parse(const char *text, kiln_hash *hash)
 {
     if (strspn(text, digits) < 2 * sizeof hash->bytes)
-        return false;
+        return NULL;
     for (size_t i = 0; i < sizeof hash->bytes; i++)
         hash->bytes[i] = (unsigned char)((strchr(digits, text[2 * i]) - digits) * 16 +
                                          (strchr(digits, text[2 * i + 1]) - digits));
-    return true;
+    return text + 2 * sizeof hash->bytes;
 }
 
 size_t kiln_hash_index(kiln_bytes bytes)

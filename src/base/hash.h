@@ -22,8 +22,8 @@ kiln_hash kiln_unique_hash(void);
 kiln_bytes kiln_hash_bytes(const kiln_hash *hash);
 bool kiln_hash_equal(kiln_hash a, kiln_hash b);
 kiln_hex kiln_hash_hex(kiln_hash hash);
-/* Reads the 32 lower-case digits at the start of `text`. */
-bool kiln_hash_parse(const char *text, kiln_hash *hash);
+/* Reads the 32 lower-case digits at the start of `text`. Returns what follows them, or NULL. */
+const char *kiln_hash_parse(const char *text, kiln_hash *hash);
 
 /* A shorter hash for tables in memory. It must not be stored. */
 size_t kiln_hash_index(kiln_bytes bytes);

@@ -13,11 +13,9 @@ static const char *const suffixes[] = {
 bool kiln_is_lock_name(const char *name)
 {
     kiln_hash key;
-    if (!kiln_hash_parse(name, &key))
-        return false;
-    const char *suffix = name + 2 * sizeof key;
-    return strcmp(suffix, suffixes[KILN_LOCK_COMPILE]) == 0 ||
-           strcmp(suffix, suffixes[KILN_LOCK_FETCH]) == 0;
+    const char *suffix = kiln_hash_parse(name, &key);
+    return suffix && (strcmp(suffix, suffixes[KILN_LOCK_COMPILE]) == 0 ||
+                      strcmp(suffix, suffixes[KILN_LOCK_FETCH]) == 0);
 }
 
 static bool lock_among_threads(kiln_lock *lock, kiln_cache *cache)

@@ -32,10 +32,9 @@ kiln_record_name kiln_record_name_of(kiln_record_id id)
 
 bool kiln_record_parse_name(const char *name, kiln_record_id *id)
 {
-    if (!kiln_hash_parse(name, &id->key))
-        return false;
-    for (id->kind = 0; id->kind < KILN_RECORD_KIND_COUNT; id->kind++)
-        if (strcmp(name + 2 * sizeof id->key, kinds[id->kind].suffix) == 0)
+    const char *suffix = kiln_hash_parse(name, &id->key);
+    for (id->kind = 0; suffix && id->kind < KILN_RECORD_KIND_COUNT; id->kind++)
+        if (strcmp(suffix, kinds[id->kind].suffix) == 0)
             return true;
     return false;
 }

@@ -23,6 +23,14 @@ static int version_in(const char *text)
                                                                : 100;
 }
 
+/* A driver may not know the query, and `value` then stays as it is. Any other failure counts. */
+static void ask_if_known(const kiln_device *device, cl_device_info name, size_t size, void *value,
+                         cl_int *code)
+{
+    const cl_int result = kiln_cl->clGetDeviceInfo(device->native, name, size, value, NULL);
+    *code = *code == CL_SUCCESS && result != CL_INVALID_VALUE ? result : *code;
+}
+
 /* An OpenCL 3.0 device gives only its highest version before 3.0 as text. */
 static int highest_c_version(kiln_device *device, const char *device_version, cl_int *code)
 {
@@ -35,9 +43,7 @@ static int highest_c_version(kiln_device *device, const char *device_version, cl
     } all[16] = {0};
     if (version_in(device_version) < 300 || *code != CL_SUCCESS)
         return highest;
-    kiln_cl_device_value(device->native, ALL_C_VERSIONS, sizeof all, all, code);
-    /* A driver may not know the query. Any other failure must not pass for a lower version. */
-    *code = *code == CL_INVALID_VALUE ? CL_SUCCESS : *code;
+    ask_if_known(device, ALL_C_VERSIONS, sizeof all, all, code);
     for (size_t i = 0; i < KILN_COUNT(all); i++) {
         const int version = (int)((all[i].version >> MAJOR_SHIFT) * 100 +
                                   (all[i].version >> MINOR_SHIFT & MINOR_MASK) * 10);
@@ -67,11 +73,8 @@ static clkiln_vendor find_vendor(kiln_device *device, cl_int *code)
 static bool has_double_config(const kiln_device *device, cl_int *code)
 {
     cl_device_fp_config config = 0;
-    cl_int result = CL_SUCCESS;
-    kiln_cl_device_value(device->native, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config,
-                         &result);
     /* Before OpenCL 1.2 the query came with the extension. */
-    *code = *code == CL_SUCCESS && result != CL_INVALID_VALUE ? result : *code;
+    ask_if_known(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config, code);
     return config != 0;
 }
 
