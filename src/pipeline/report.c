@@ -52,6 +52,7 @@ static void report_kernels(kiln_job *job)
     job->report.kernel_count = kernels.count;
 }
 
+/* They are copied, as the report outlives the handle. */
 static void report_defines(kiln_job *job)
 {
     const kiln_defines all =
@@ -60,7 +61,8 @@ static void report_defines(kiln_job *job)
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].value)
             (void)KILN_PUSH(&job->arena, &macros,
-                            (clkiln_macro){all.items[i].head, all.items[i].value});
+                            (clkiln_macro){kiln_copy(&job->arena, all.items[i].head),
+                                           kiln_copy(&job->arena, all.items[i].value)});
     job->report.defines = macros.items;
     job->report.define_count = macros.count;
 }
@@ -144,6 +146,15 @@ static void tell_details(kiln_job *job)
         kiln_log(logger, CLKILN_LOG_INFO, "%s: %s", report->name, report->notes[i]);
 }
 
+/* The formatted report, or only its error message if there is no memory for more. */
+static const char *report_text(kiln_arena *arena, const clkiln_report *report)
+{
+    const size_t size = clkiln_report_format(report, 0, NULL, 0) + 1;
+    char *text = kiln_alloc(arena, size);
+    clkiln_report_format(report, 0, text, size);
+    return text ? text : report->error.message;
+}
+
 static void tell(kiln_job *job)
 {
     const clkiln_report *report = &job->report;
@@ -152,7 +163,7 @@ static void tell(kiln_job *job)
     const bool has_failed = !kiln_job_ok(job) && report->error.status != CLKILN_ERROR_CANCELLED;
     const bool was_shown = has_failed && (logger->callback || logger->file);
     if (was_shown)
-        kiln_log(logger, CLKILN_LOG_ERROR, "%s%s", kiln_report_text(&job->scratch, report),
+        kiln_log(logger, CLKILN_LOG_ERROR, "%s%s", report_text(&job->scratch, report),
                  report->source);
     if (job->kind == KILN_JOB_INSPECT)
         return;
@@ -161,10 +172,10 @@ static void tell(kiln_job *job)
     if (!was_shown && (environment->dump_log || (environment->verbose && *report->log)))
         kiln_log(logger, CLKILN_LOG_INFO, "%s: build log:%s%s", report->name,
                  *report->log ? "\n" : " (empty)",
-                 *report->log ? kiln_report_text(&job->scratch, report) : "");
+                 *report->log ? report_text(&job->scratch, report) : "");
 }
 
-void kiln_job_release_program(kiln_job *job)
+static void release_program(kiln_job *job)
 {
     if (job->program)
         job->device->runtime->release(job->device, job->context, job->program);
@@ -175,7 +186,7 @@ void kiln_job_finish(kiln_job *job)
 {
     fill(job);
     if (!kiln_job_ok(job))
-        kiln_job_release_program(job);
+        release_program(job);
     if (job->kiln) {
         tell(job);
         kiln_journal_end(job);
@@ -192,7 +203,7 @@ clkiln_status kiln_job_hand_over(kiln_job *job, void **program, clkiln_report **
     if (program)
         *program = job ? job->program : NULL;
     else if (job)
-        kiln_job_release_program(job);
+        release_program(job);
     if (report)
         *report = job ? &job->report : NULL;
     else

@@ -7,13 +7,13 @@
 
 void kiln_cl_lock(const kiln_device *device, kiln_serial calls)
 {
-    if (kiln_implementations[device->facts.implementation].serial == calls)
+    if (device->quirks->serial == calls)
         kiln_mutex_lock(device->driver);
 }
 
 void kiln_cl_unlock(const kiln_device *device, kiln_serial calls)
 {
-    if (kiln_implementations[device->facts.implementation].serial == calls)
+    if (device->quirks->serial == calls)
         kiln_mutex_unlock(device->driver);
 }
 
@@ -45,8 +45,8 @@ static bool is_c_1_on_rocm(const kiln_device *device, const char *options)
 /* The options that make a binary behave as its source did when compiled with `options`. */
 static const char *load_options(const kiln_device *device, const char *options, kiln_arena *arena)
 {
-    if (!kiln_implementations[device->facts.implementation].binary_loses_uniformity ||
-        device->facts.c_version < 200 || !is_c_1_on_rocm(device, options))
+    if (!device->quirks->binary_loses_uniformity || device->facts.c_version < 200 ||
+        !is_c_1_on_rocm(device, options))
         return options;
     kiln_text changed = {.arena = arena};
     for (const char *at = options; at && *at; at += strspn(at, " ")) {

@@ -1,10 +1,9 @@
 /* The CUDA runtime. A bound target has either a GPU's `device` or an `arch`. */
 #include "runtime/runtime.h"
 
-#include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/calls.h"
 #include "device/variables.h"
-#include "runtime/cuda/image.h"
+#include "runtime/cuda/driver.h"
 #include "translate/syntax.h"
 
 #include <stdlib.h>

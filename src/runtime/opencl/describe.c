@@ -2,9 +2,12 @@
 #include "runtime/opencl/calls.h"
 
 #include "base/driver_variables.h"
+#include "base/files.h"
 #include "device/variables.h"
 #include "device/vendors.h"
+#include "os/library.h"
 #include "os/machine.h"
+#include "os/vendor_files.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -20,6 +23,14 @@ static int version_in(const char *text)
                                                                : 100;
 }
 
+/* A driver may not know the query, and `value` then stays as it is. Any other failure counts. */
+static void ask_if_known(const kiln_device *device, cl_device_info name, size_t size, void *value,
+                         cl_int *code)
+{
+    const cl_int result = kiln_cl->clGetDeviceInfo(device->native, name, size, value, NULL);
+    *code = *code == CL_SUCCESS && result != CL_INVALID_VALUE ? result : *code;
+}
+
 /* An OpenCL 3.0 device gives only its highest version before 3.0 as text. */
 static int highest_c_version(kiln_device *device, const char *device_version, cl_int *code)
 {
@@ -32,9 +43,7 @@ static int highest_c_version(kiln_device *device, const char *device_version, cl
     } all[16] = {0};
     if (version_in(device_version) < 300 || *code != CL_SUCCESS)
         return highest;
-    kiln_cl_device_value(device->native, ALL_C_VERSIONS, sizeof all, all, code);
-    /* A driver may not know the query. Any other failure must not pass for a lower version. */
-    *code = *code == CL_INVALID_VALUE ? CL_SUCCESS : *code;
+    ask_if_known(device, ALL_C_VERSIONS, sizeof all, all, code);
     for (size_t i = 0; i < KILN_COUNT(all); i++) {
         const int version = (int)((all[i].version >> MAJOR_SHIFT) * 100 +
                                   (all[i].version >> MINOR_SHIFT & MINOR_MASK) * 10);
@@ -64,11 +73,8 @@ static clkiln_vendor find_vendor(kiln_device *device, cl_int *code)
 static bool has_double_config(const kiln_device *device, cl_int *code)
 {
     cl_device_fp_config config = 0;
-    cl_int result = CL_SUCCESS;
-    kiln_cl_device_value(device->native, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config,
-                         &result);
     /* Before OpenCL 1.2 the query came with the extension. */
-    *code = *code == CL_SUCCESS && result != CL_INVALID_VALUE ? result : *code;
+    ask_if_known(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config, code);
     return config != 0;
 }
 
@@ -97,7 +103,6 @@ static bool variables_force_wavefront64(const kiln_strings *variables)
  */
 static int known_warp_size(const kiln_device *device, cl_int *code)
 {
-    enum { WIDE_WAVEFRONT = 64 };
     const clkiln_facts *facts = &device->facts;
     if (kiln_has_word(facts->extensions, "cl_nv_device_attribute_query"))
         return number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
@@ -107,7 +112,7 @@ static int known_warp_size(const kiln_device *device, cl_int *code)
     /* On ROCm the probe does not see the effect of these variables. */
     const bool is_rocm =
         facts->implementation == CLKILN_IMPLEMENTATION_AMD && facts->type == CLKILN_DEVICE_GPU;
-    return is_rocm && variables_force_wavefront64(&device->variables) ? WIDE_WAVEFRONT : 0;
+    return is_rocm && variables_force_wavefront64(&device->variables) ? KILN_WIDE_WAVEFRONT : 0;
 }
 
 static void read_extensions(kiln_device *device, cl_int *code)
@@ -173,6 +178,39 @@ static void identify(kiln_device *device, const char *device_version, const char
         kiln_device_identify(device, "clkiln's handling of this driver", "2");
 }
 
+static void collect_once(void *collector, const char *path)
+{
+    if (!kiln_strings_have(&((kiln_collector *)collector)->list, path))
+        kiln_collect(collector, path);
+}
+
+static kiln_hash fingerprint(kiln_arena *arena, const char *driver, const char *const *libraries)
+{
+    kiln_collector files = {.arena = arena};
+    if (!kiln_list_library_candidates(driver, libraries, collect_once, &files))
+        arena->failed = true;
+    kiln_text prints = {.arena = arena};
+    kiln_put_fingerprint(&prints, driver);
+    for (size_t i = 0; i < files.list.count; i++)
+        kiln_put_fingerprint(&prints, files.list.items[i]);
+    return kiln_hash_of(kiln_text_bytes(&prints));
+}
+
+/* Adds the compiler's libraries to the identity, unless the version strings say enough. */
+static void identify_compiler(kiln_device *device, cl_platform_id platform)
+{
+    kiln_arena scratch = {0};
+    const char *driver = kiln_cl_driver_library(&scratch, platform);
+    const char *const *libraries =
+        *driver ? kiln_compiler_libraries_of(kiln_path_base(driver)) : NULL;
+    if (libraries) {
+        const kiln_hex hex = kiln_hash_hex(fingerprint(&scratch, driver, libraries));
+        kiln_device_identify(device, "the compiler's library", kiln_copy(&device->arena, hex.text));
+    }
+    device->arena.failed |= scratch.failed;
+    kiln_arena_free(&scratch);
+}
+
 /* Each worker holds a context, of hundreds of megabytes on a large GPU, while the caller is setting
  * up its own data there. One for each gigabyte leaves the caller most of it. */
 static size_t room_for_workers(const kiln_device *device, cl_int *code)
@@ -203,6 +241,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     facts->driver_version = kiln_cl_device_text(arena, device->native, CL_DRIVER_VERSION, &code);
     facts->platform = kiln_cl_platform_text(arena, platform, CL_PLATFORM_NAME, &code);
     facts->implementation = kiln_implementation_of(facts->platform, platform_version);
+    device->quirks = &kiln_implementations[facts->implementation];
     facts->type = kiln_cl_device_type(device->native, &code);
     facts->vendor = find_vendor(device, &code);
     facts->c_version = highest_c_version(device, device_version, &code);
@@ -210,7 +249,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     device->variables = kiln_device_variables(facts, environment, arena);
     facts->warp_size = known_warp_size(device, &code);
     identify(device, device_version, platform_version, environment, &code);
-    kiln_cl_identify_compiler(device, platform);
+    identify_compiler(device, platform);
     kiln_cl_find_address(device, platform);
     device->most_workers = room_for_workers(device, &code);
     /* A sub-device is retained, so that a later one cannot get the same handle. */
