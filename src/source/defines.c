@@ -1,6 +1,5 @@
 #include "source/defines.h"
 
-#include "base/map.h"
 #include "source/decode.h"
 #include "source/lexer.h"
 
@@ -175,27 +174,33 @@ bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_def
     return true;
 }
 
-static int compare_names(const void *a, const void *b)
+typedef struct ranked_define {
+    const kiln_define *define;
+    size_t rank;
+} ranked_define;
+
+static int compare_ranked(const void *a, const void *b)
 {
-    return strcmp(((const kiln_define *)a)->name, ((const kiln_define *)b)->name);
+    const ranked_define *one = a;
+    const ranked_define *other = b;
+    const int order = strcmp(one->define->name, other->define->name);
+    return order ? order : (one->rank > other->rank) - (one->rank < other->rank);
 }
 
 kiln_defines kiln_defines_merge(kiln_arena *arena, const kiln_defines *first,
                                 const kiln_defines *second)
 {
     kiln_defines merged = {0};
-    kiln_arena scratch = {0};
-    kiln_map seen = {0};
-    for (size_t i = first->count + second->count; i-- > 0;) {
-        kiln_define *define =
-            i < first->count ? &first->items[i] : &second->items[i - first->count];
-        const kiln_bytes name = kiln_bytes_of(define->name);
-        if (!kiln_map_get(&seen, name) && KILN_PUSH(arena, &merged, *define))
-            kiln_map_set(&scratch, &seen, name, define);
-    }
-    arena->failed |= scratch.failed;
-    kiln_arena_free(&scratch);
-    if (merged.count)
-        qsort(merged.items, merged.count, sizeof *merged.items, compare_names);
+    const size_t count = first->count + second->count;
+    ranked_define *all = kiln_new(arena, count, sizeof *all);
+    if (!all)
+        return merged;
+    for (size_t i = 0; i < count; i++)
+        all[i] = (ranked_define){
+            i < first->count ? &first->items[i] : &second->items[i - first->count], i};
+    qsort(all, count, sizeof *all, compare_ranked);
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || strcmp(all[i].define->name, all[i + 1].define->name) != 0)
+            (void)KILN_PUSH(arena, &merged, *all[i].define);
     return merged;
 }
