@@ -1,4 +1,5 @@
-#include "source/decode.h"
+/* Source text as people save it, made into the one form that the scanner and drivers take. */
+#include "source/scan.h"
 
 #include "os/text.h"
 

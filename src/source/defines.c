@@ -1,7 +1,7 @@
 #include "source/defines.h"
 
-#include "source/decode.h"
 #include "source/lexer.h"
+#include "source/scan.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

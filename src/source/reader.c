@@ -1,7 +1,6 @@
 #include "source/reader.h"
 
 #include "base/files.h"
-#include "source/decode.h"
 
 #include <string.h>
 

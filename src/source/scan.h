@@ -34,6 +34,10 @@ typedef struct kiln_scan {
     bool splits_name;        /* a name is continued over two lines */
 } kiln_scan;
 
+/* Converts UTF-16 and UTF-32 that start with a byte order mark, drops the mark and a last Ctrl-Z
+ * or NUL, and ends lines with "\n". Returns NULL, or why it is not source text. */
+const char *kiln_decode(kiln_text *text);
+
 /* `text` is as kiln_decode() leaves it. The result points into it. */
 kiln_scan kiln_scan_text(kiln_arena *arena, kiln_bytes text, bool is_cpp);
 

@@ -31,7 +31,7 @@ typedef struct kiln_cl_source {
     kiln_cl_tokens directives; /* bodies of #define, and whole #pragma lines */
 } kiln_cl_source;
 
-/* `text` is decoded (see source/decode.h). False if memory ran out. */
+/* `text` is decoded (see kiln_decode()). False if memory ran out. */
 bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source);
 void kiln_cl_write(const kiln_cl_source *source, kiln_text *out);
 

@@ -1,7 +1,7 @@
 /* libFuzzer's entry points. FUZZ_PARSER names the harness. */
 #include "fuzz/fuzz.h"
 
-#include "source/decode.h"
+#include "source/scan.h"
 
 #include <errno.h>
 #include <stdlib.h>
