@@ -26,7 +26,7 @@ static exit_status fail_to_start(kiln_command_start start, const char *name)
 static exit_status run_with_journal(const arguments *args, const journal *log,
                                     kiln_command_end *end)
 {
-    text_list words = args->operands;
+    kiln_strings words = args->operands;
     list_add(&words, NULL);
     const kiln_command_start start = kiln_run_command(words.items, args->report_file != NULL, end);
     if (start != KILN_COMMAND_RAN) {

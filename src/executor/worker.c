@@ -1,11 +1,32 @@
-#include "executor/worker.h"
+/* The host's end of a worker process: starting it, and asking it. */
+#include "executor/pool.h"
 
+#include "base/files.h"
 #include "executor/protocol.h"
 #include "os/clock.h"
 #include "os/exit.h"
+#include "os/library.h"
 
 /* A driver that takes longer than this to open is stuck. */
 static const double longest_start = 60;
+
+void kiln_pool_init(kiln_pool *pool, kiln_arena *arena, const clkiln_options *options,
+                    const kiln_environment *environment, kiln_logger *logger)
+{
+    const int jobs = environment->jobs ? environment->jobs : options->jobs;
+    /* Under a launcher the other ranks have the cores, and some networks do not survive a spawn. */
+    pool->is_enabled = jobs > 0 || (jobs == 0 && !environment->under_launcher);
+    pool->size = pool->is_enabled ? jobs : 1;
+    pool->executable = options->worker ? kiln_path_absolute(arena, options->worker) : NULL;
+    pool->own_path = kiln_take(arena, kiln_own_path());
+    pool->environment = environment;
+    pool->logger = logger;
+}
+
+bool kiln_pool_serves(const kiln_pool *pool, const kiln_device *device)
+{
+    return pool->is_enabled && device->address.size && !atomic_load(&device->refuses_workers);
+}
 
 static bool spawn(kiln_worker *worker, const char *executable, clkiln_error *error)
 {
@@ -84,18 +105,20 @@ static bool exchange(kiln_worker *worker, kiln_message *message, double timeout,
 
 /* An unrequested message means that the worker died while idle, not that the next program
  * crashed it. */
-bool kiln_worker_can_serve(const kiln_worker *worker, const kiln_device *device)
+static bool can_serve(const kiln_worker *worker, const kiln_device *device)
 {
     return worker->device && worker->device->runtime == device->runtime &&
            kiln_strings_equal(&worker->device->identity, &device->identity) &&
            kiln_channel_is_quiet(worker->process.channel);
 }
 
-bool kiln_worker_start(kiln_worker *worker, const char *executable, const kiln_device *device,
-                       kiln_arena *arena, clkiln_error *error)
+static bool restart(const kiln_pool *pool, kiln_worker *worker, const kiln_device *device,
+                    kiln_arena *arena, clkiln_error *error)
 {
+    const char *executable =
+        pool->executable ? pool->executable : kiln_worker_find(arena, pool->own_path);
     kiln_worker_stop(worker);
-    if (!spawn(worker, executable, error))
+    if (!kiln_arena_ok(arena, error) || !spawn(worker, executable, error))
         return false;
     worker->device = device;
     kiln_message message = {.kind = KILN_MESSAGE_OPEN,
@@ -104,6 +127,32 @@ bool kiln_worker_start(kiln_worker *worker, const char *executable, const kiln_d
                             .identity = device->identity,
                             .is_idle = worker->is_idle};
     return exchange(worker, &message, worker->is_idle ? 0 : longest_start, arena, error);
+}
+
+/* A lack of descriptors, processes or memory is temporary, so the next build tries again. */
+static bool is_lasting(const clkiln_error *trouble)
+{
+    return trouble->status == CLKILN_ERROR_NOT_FOUND || trouble->status == CLKILN_ERROR_NO_DEVICE ||
+           trouble->status == CLKILN_ERROR_TIMEOUT;
+}
+
+bool kiln_pool_start_worker(kiln_pool *pool, kiln_device *device, kiln_worker *worker)
+{
+    if (!kiln_pool_serves(pool, device))
+        return false;
+    if (can_serve(worker, device))
+        return true;
+    kiln_arena arena = {0};
+    clkiln_error trouble;
+    const bool is_running = restart(pool, worker, device, &arena, &trouble);
+    kiln_arena_free(&arena);
+    if (is_running || trouble.status == CLKILN_ERROR_CANCELLED)
+        return is_running;
+    if (is_lasting(&trouble))
+        atomic_store(&device->refuses_workers, true);
+    kiln_warn_once(pool->logger, trouble.message,
+                   "no worker can start: %s; compiling in this process", trouble.message);
+    return false;
 }
 
 bool kiln_worker_execute(kiln_worker *worker, const kiln_task *task, double timeout,

@@ -73,14 +73,8 @@ kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapsho
 /* A name that only "##" puts together has not been probed, and must not count as 0 in an #if. */
 static kiln_defines with_unprobed_warp_size(const kiln_recipe *recipe, kiln_arena *arena)
 {
-    kiln_defines traps = {0};
-    for (size_t i = 0; !recipe->warp_size && i < recipe->warp_names.count; i++) {
-        const char *name = recipe->warp_names.items[i];
-        (void)KILN_PUSH(
-            arena, &traps,
-            (kiln_define){name, name, "name_the_warp_size_in_full_to_have_it_measured()"});
-    }
-    return kiln_defines_merge(arena, &traps, &recipe->early);
+    const char *trap = "name_the_warp_size_in_full_to_have_it_measured()";
+    return recipe->warp_size ? recipe->early : kiln_recipe_define_warp_names(recipe, trap, arena);
 }
 
 void kiln_recipe_render(const kiln_recipe *recipe, const kiln_snapshot *snapshot, kiln_hash token,

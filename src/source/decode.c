@@ -1,4 +1,5 @@
-#include "source/decode.h"
+/* Source text as people save it, made into the one form that the scanner and drivers take. */
+#include "source/scan.h"
 
 #include "os/text.h"
 
@@ -79,20 +80,4 @@ const char *kiln_escape_end_bytes(kiln_text *text)
     for (; *at; at++)
         kiln_text_append(text, *at == '\xff' ? "\\377" : at, *at == '\xff' ? 4 : 1);
     return NULL;
-}
-
-const char *kiln_quote(kiln_arena *arena, const char *value, bool keep_high_bytes)
-{
-    kiln_text text = {.arena = arena};
-    for (const char *at = value; *at; at++) {
-        const unsigned char c = (unsigned char)*at;
-        /* Two question marks could start a trigraph. */
-        if (c == '"' || c == '\\' || (c == '?' && at > value && at[-1] == '?'))
-            kiln_text_format(&text, "\\%c", c);
-        else if (c < ' ' || c == 127 || (c > 127 && !keep_high_bytes))
-            kiln_text_format(&text, "\\%03o", c);
-        else
-            kiln_text_append(&text, at, 1);
-    }
-    return kiln_format(arena, "\"%s\"", kiln_text_bytes(&text).data);
 }

@@ -1,13 +1,9 @@
 #include "source/defines.h"
 
-#include "base/map.h"
-#include "os/text.h"
-#include "source/decode.h"
 #include "source/lexer.h"
+#include "source/scan.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,36 +66,6 @@ static size_t name_length(const char *head)
                     !strpbrk(head, "\\/\n\r") && !kiln_token_is(name, "defined") &&
                     (!*name.end || (*name.end == '(' && are_parameters(kiln_lex(name.end + 1))));
     return ok ? (size_t)(name.end - head) : 0;
-}
-
-/* The fewest digits that read back as the same number. */
-static void print_exactly(char *digits, size_t size, double value, bool is_float)
-{
-    for (int precision = is_float ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-        snprintf(digits, size, "%.*g", precision, value);
-        if ((is_float ? (double)strtof(digits, NULL) : strtod(digits, NULL)) == value)
-            break;
-    }
-}
-
-static const char *real_text(kiln_arena *arena, double value, bool is_float)
-{
-    const char *suffix = is_float ? "f" : "";
-    value = is_float ? (double)(float)value : value;
-    if (!isfinite(value))
-        return kiln_format(arena, "(%s.0%s / 0.0%s)",
-                           isnan(value) ? "0"
-                           : value > 0  ? "1"
-                                        : "-1",
-                           suffix, suffix);
-    char digits[DBL_MAX_10_EXP + 8] = "";
-    void *previous = kiln_plain_locale_enter();
-    arena->failed |= !previous;
-    if (previous) {
-        print_exactly(digits, sizeof digits, value, is_float);
-        kiln_plain_locale_leave(previous);
-    }
-    return kiln_format(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
 }
 
 static const char *integer_text(kiln_arena *arena, int64_t value)
@@ -176,9 +142,9 @@ static bool value_text(kiln_arena *arena, const clkiln_define *define, const cha
     else if (kind == CLKILN_DEFINE_INTEGER)
         *value = integer_text(arena, define->integer);
     else if (kind == CLKILN_DEFINE_FLOAT || kind == CLKILN_DEFINE_DOUBLE)
-        *value = real_text(arena, define->real, kind == CLKILN_DEFINE_FLOAT);
+        *value = kiln_real_literal(arena, define->real, kind == CLKILN_DEFINE_FLOAT);
     else if (kind == CLKILN_DEFINE_STRING)
-        *value = kiln_quote(arena, define->text, false);
+        *value = kiln_quote(arena, kiln_bytes_of(define->text), KILN_QUOTE_AS_ASCII);
     else if (kind == CLKILN_DEFINE_RAW)
         problem = read_raw_value(arena, define->text, value);
     else if (kind != CLKILN_DEFINE_REMOVE)
@@ -208,43 +174,33 @@ bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_def
     return true;
 }
 
-void kiln_defines_set(kiln_arena *arena, kiln_defines *defines, const char *name, int value)
-{
-    (void)KILN_PUSH(arena, defines, (kiln_define){name, name, integer_text(arena, value)});
-}
+typedef struct ranked_define {
+    const kiln_define *define;
+    size_t rank;
+} ranked_define;
 
-void kiln_defines_add_all(kiln_arena *arena, kiln_defines *defines, const kiln_defines *more)
+static int compare_ranked(const void *a, const void *b)
 {
-    for (size_t i = 0; i < more->count; i++) {
-        const kiln_define *define = &more->items[i];
-        (void)KILN_PUSH(arena, defines,
-                        (kiln_define){kiln_copy(arena, define->name),
-                                      kiln_copy(arena, define->head),
-                                      define->value ? kiln_copy(arena, define->value) : NULL});
-    }
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(((const kiln_define *)a)->name, ((const kiln_define *)b)->name);
+    const ranked_define *one = a;
+    const ranked_define *other = b;
+    const int order = strcmp(one->define->name, other->define->name);
+    return order ? order : (one->rank > other->rank) - (one->rank < other->rank);
 }
 
 kiln_defines kiln_defines_merge(kiln_arena *arena, const kiln_defines *first,
                                 const kiln_defines *second)
 {
     kiln_defines merged = {0};
-    kiln_arena scratch = {0};
-    kiln_map seen = {0};
-    for (size_t i = first->count + second->count; i-- > 0;) {
-        kiln_define *define =
-            i < first->count ? &first->items[i] : &second->items[i - first->count];
-        const kiln_bytes name = kiln_bytes_of(define->name);
-        if (!kiln_map_get(&seen, name) && KILN_PUSH(arena, &merged, *define))
-            kiln_map_set(&scratch, &seen, name, define);
-    }
-    arena->failed |= scratch.failed;
-    kiln_arena_free(&scratch);
-    if (merged.count)
-        qsort(merged.items, merged.count, sizeof *merged.items, compare_names);
+    const size_t count = first->count + second->count;
+    ranked_define *all = kiln_new(arena, count, sizeof *all);
+    if (!all)
+        return merged;
+    for (size_t i = 0; i < count; i++)
+        all[i] = (ranked_define){
+            i < first->count ? &first->items[i] : &second->items[i - first->count], i};
+    qsort(all, count, sizeof *all, compare_ranked);
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || strcmp(all[i].define->name, all[i + 1].define->name) != 0)
+            (void)KILN_PUSH(arena, &merged, *all[i].define);
     return merged;
 }

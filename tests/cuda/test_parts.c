@@ -1,5 +1,4 @@
 /* The parts of the CUDA back end that need neither NVRTC nor a driver. */
-#include "compiler/nvrtc/arch.h"
 #include "compiler/nvrtc/calls.h"
 #include "compiler/nvrtc/names.h"
 #include "support/support.h"
@@ -83,7 +82,8 @@ static const char *options_for(kiln_settings settings, const char *raw)
     for (const char *word; (word = strtok_r(rest, " ", &rest));)
         kiln_strings_add(&arena, &settings.raw_options, word);
     kiln_compiler_setup dialect;
-    return kiln_nvrtc_set_up("sm_80", &settings, &arena, &dialect, &error)
+    const kiln_device device = {.nvrtc_arch = "sm_80", .extra = &(kiln_nvrtc_state){0}};
+    return kiln_nvrtc_set_up(&device, &settings, &arena, &dialect, &error)
                ? kiln_strings_join(&arena, &dialect.options, " ")
                : error.message;
 }
