@@ -49,6 +49,13 @@ const char *kiln_changed_variable(const clkiln_facts *facts, const kiln_environm
     return changed ? kiln_variable_name(arena, changed) : NULL;
 }
 
+const char *kiln_describe_changed_variable(const clkiln_facts *facts,
+                                           const kiln_environment *environment, kiln_arena *arena)
+{
+    const char *name = kiln_changed_variable(facts, environment, arena);
+    return name ? kiln_format(arena, "%s has changed since the handle was opened", name) : NULL;
+}
+
 kiln_strings kiln_compiler_identity(const clkiln_facts *facts, const kiln_strings *identity,
                                     kiln_arena *arena)
 {

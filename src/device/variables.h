@@ -14,6 +14,10 @@ kiln_strings kiln_device_variables(const clkiln_facts *facts, const kiln_environ
 const char *kiln_changed_variable(const clkiln_facts *facts, const kiln_environment *environment,
                                   kiln_arena *arena);
 
+/* The same as a reason not to cache. */
+const char *kiln_describe_changed_variable(const clkiln_facts *facts,
+                                           const kiln_environment *environment, kiln_arena *arena);
+
 /* A device's identity without the variables of other drivers, which only the key needs. Two
  * processes that agree on this compile the same code. */
 kiln_strings kiln_compiler_identity(const clkiln_facts *facts, const kiln_strings *identity,

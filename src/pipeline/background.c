@@ -18,12 +18,11 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
     clkiln_error error = {0};
     /* A final fetch may compile in this process, where a changed variable would change the code. */
     const char *changed =
-        fetch->is_final
-            ? kiln_changed_variable(&fetch->device->facts, background->pool->environment, &arena)
-            : NULL;
+        fetch->is_final ? kiln_describe_changed_variable(&fetch->device->facts,
+                                                         background->pool->environment, &arena)
+                        : NULL;
     if (changed)
-        kiln_fail(&error, CLKILN_ERROR_CACHE, "%s has changed since the handle was opened",
-                  changed);
+        kiln_fail(&error, CLKILN_ERROR_CACHE, "%s", changed);
     else if (!arena.failed)
         kiln_run_fetch_locally(fetch, background->cache, background->pool, worker, placement,
                                &error);

@@ -76,9 +76,9 @@ static const char *why_variables_forbid_caching(kiln_recipe *recipe, const clkil
                                                 kiln_arena *arena)
 {
     /* Some drivers read them once and some at each build, so neither value can be trusted. */
-    const char *changed = kiln_changed_variable(facts, environment, arena);
+    const char *changed = kiln_describe_changed_variable(facts, environment, arena);
     if (changed)
-        return kiln_format(arena, "%s has changed since the handle was opened", changed);
+        return changed;
     const kiln_strings now = kiln_device_variables(facts, environment, arena);
     for (size_t i = 0; i < now.count; i++) {
         const size_t length = strcspn(now.items[i], "=");

@@ -1,18 +1,12 @@
 #include "os/console.h"
 
-#include <fcntl.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include "os/posix/descriptor.h"
 
-/* Unlike /dev/null, "/" always exists, and cannot be opened again for writing as /dev/stdout. */
+#include <sys/ioctl.h>
+
 void kiln_occupy_standard_streams(void)
 {
-    int descriptor = 0;
-    do
-        descriptor = open("/", O_PATH | O_CLOEXEC);
-    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
-    if (descriptor >= 0)
-        close(descriptor);
+    kiln_plug_standard_descriptors();
 }
 
 int kiln_terminal_columns(FILE *stream)

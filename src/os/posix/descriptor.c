@@ -16,9 +16,8 @@ void kiln_close(kiln_descriptor descriptor)
     errno = cause;
 }
 
-/* Fills the closed standard descriptors with ones that refuse reads and writes, as closed ones do.
- * Returns a bit for each. */
-static unsigned plug_standard_descriptors(void)
+/* Unlike /dev/null, "/" always exists, and cannot be opened again for writing as /dev/stdout. */
+unsigned kiln_plug_standard_descriptors(void)
 {
     unsigned plugged = 0;
     int plug = -1;
@@ -54,7 +53,7 @@ static int above_standard(int file)
 int kiln_open_at(int directory, const char *name, int flags, mode_t mode)
 {
     const int access_mode = flags & (O_WRONLY | O_RDWR);
-    const unsigned plugged = access_mode ? plug_standard_descriptors() : 0;
+    const unsigned plugged = access_mode ? kiln_plug_standard_descriptors() : 0;
     const int file = above_standard(openat(directory, name, flags | O_CLOEXEC, mode));
     close_standard_descriptors(plugged);
     return file;
@@ -62,7 +61,7 @@ int kiln_open_at(int directory, const char *name, int flags, mode_t mode)
 
 bool kiln_socket_pair(int ends[2])
 {
-    const unsigned plugged = plug_standard_descriptors();
+    const unsigned plugged = kiln_plug_standard_descriptors();
     const bool is_made = kiln_make_sockets(ends);
     for (int i = 0; i < 2; i++)
         ends[i] = is_made ? above_standard(ends[i]) : 0;

@@ -21,4 +21,8 @@ bool kiln_visit_directory(int parent, const char *name, kiln_member_fn *visit, v
 /* Whether it is neither "." nor "..". */
 bool kiln_is_member_name(const char *name);
 
+/* Fills the closed standard descriptors with ones that refuse reads and writes, as closed ones do.
+ * Returns a bit for each. */
+unsigned kiln_plug_standard_descriptors(void);
+
 #endif
