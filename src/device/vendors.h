@@ -41,9 +41,15 @@ typedef struct kiln_implementation {
     bool ignores_line_directives;
     bool rejects_debug_flag;
     bool binary_keeps_argument_info;
+    bool binary_loses_options;  /* CL_PROGRAM_BUILD_OPTIONS */
+    bool binary_loses_multiple; /* a kernel's preferred work-group multiple */
+    /* Once asked for its binary, a program no longer initialises its program-scope variables. */
+    bool binary_spoils_variables;
+    bool has_no_code_for_bad_argument; /* clGetKernelArgInfo() gives CL_INVALID_VALUE instead */
     /* A binary of OpenCL C 1.x forgets that its work-groups must be uniform. */
     bool binary_loses_uniformity;
     bool lists_kernels_of_first_device; /* of the program, even if it was built for another */
+    bool compiles_despite_kernels;      /* which keep only clBuildProgram() from their program */
     bool links_at_kernel_creation;      /* so an undefined function does not fail the build */
     /* Asking for binaries aborts the process unless the build was for every device of the context.
      */

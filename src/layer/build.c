@@ -76,10 +76,12 @@ void kiln_layer_build_plan(kiln_layer_build *build, const kiln_cl_devices *devic
     build->options = options;
     ask_for_target(build);
     const kiln_cl_devices *all = &build->devices;
-    build->is_partial = devices->count && !has_all(devices, all);
-    /* Drivers disagree on what such a program says of its devices and binaries. */
-    if (devices->count && (build->is_partial || devices->count != all->count))
-        refusal = "it is not built for exactly the devices of its context";
+    /* Drivers disagree on what such a program says of its devices and binaries. Even the order
+     * counts: PoCL gives the binaries in that of the call. */
+    if (devices->count &&
+        (devices->count != all->count ||
+         memcmp(devices->items, all->items, all->count * sizeof *all->items) != 0))
+        refusal = "it is not built for exactly the devices of its context, in their order";
     const clkiln_request request = {.size = sizeof request,
                                     .source = build->tracked->source.data,
                                     .source_length = build->tracked->source.size,
@@ -121,11 +123,12 @@ static bool look_up(kiln_layer_build *build)
 static void keep_artifacts(const kiln_layer_build *build, kiln_loaded *loaded)
 {
     kiln_arena *arena = &loaded->arena;
-    const kiln_bytes answers = kiln_copy_bytes(arena, loaded->artifacts[0].answers);
-    loaded->answers = kiln_read_answers(answers, arena);
+    loaded->answers = kiln_new(arena, build->devices.count, sizeof *loaded->answers);
+    loaded->driver = kiln_recipe_driver(&build->jobs.items[0]->recipe);
     loaded->options = build->options ? kiln_copy(arena, build->options) : NULL;
-    for (size_t i = 0; i < build->devices.count; i++) {
+    for (size_t i = 0; loaded->answers && i < build->devices.count; i++) {
         const kiln_artifact *found = &loaded->artifacts[i];
+        loaded->answers[i] = kiln_read_answers(kiln_copy_bytes(arena, found->answers), arena);
         const kiln_bytes log = kiln_copy_bytes(arena, found->log);
         const kiln_bytes binary = kiln_copy_bytes(arena, found->binary);
         loaded->artifacts[i] = (kiln_artifact){.log = log, .binary = binary};

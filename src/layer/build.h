@@ -12,7 +12,6 @@ typedef struct kiln_layer_build {
     kiln_arena arena;
     cl_context context;
     kiln_cl_devices devices; /* all of the program's */
-    bool is_partial;         /* the call leaves some of them out */
     const char *options;     /* the application's own, unless a variable changes them */
     KILN_LIST(kiln_job *) jobs;
     kiln_job **job_of_device;

@@ -88,24 +88,37 @@ static void CL_CALLBACK on_built(cl_program program, void *user)
     given.notify(program, given.user);
 }
 
-/* Most drivers refuse to build a program that has kernels. The loaded one has them, so the driver
- * is asked about that, with the options that it has anyway. */
-static cl_int ask_if_kernels_forbid(kiln_hold hold)
+static _Thread_local bool was_notified;
+
+static void CL_CALLBACK note_notice(cl_program program, void *user)
 {
-    if (!kiln_may_have_kernels(hold))
-        return CL_SUCCESS;
-    const cl_int code =
-        ask_driver((arguments){hold.loaded->entry.handle, .options = hold.loaded->options});
-    return code == CL_INVALID_OPERATION ? code : CL_SUCCESS;
+    (void)program, (void)user;
+    was_notified = true;
 }
 
-/* The devices that a build leaves out keep their earlier one, which the driver has yet to make. */
-static void catch_up(const call *state)
+/* Most drivers refuse to build a program that has kernels, and some call back even so. The loaded
+ * one has them, so the driver is asked about that, with the options that it has anyway. */
+static bool kernels_forbid(kiln_hold hold, arguments given, bool *owes_notice)
 {
-    if (!state->hold.loaded || !state->build.is_partial)
-        return;
-    atomic_fetch_add(&state->hold.tracked->driver_builds, 1);
-    ask_driver((arguments){state->given.program, .options = state->hold.loaded->options});
+    if (!kiln_may_have_kernels(hold) ||
+        (given.only_compiles && hold.loaded->driver->compiles_despite_kernels))
+        return false;
+    was_notified = false;
+    const cl_int code =
+        ask_driver((arguments){hold.loaded->entry.handle, .options = hold.loaded->options,
+                               .notify = given.notify ? note_notice : NULL});
+    *owes_notice = code == CL_INVALID_OPERATION && was_notified;
+    return code == CL_INVALID_OPERATION;
+}
+
+/* Hands the program back to the driver. A build that fails, or leaves out a device, keeps parts of
+ * the one before. So if that was a hit, the driver has to make it first. */
+static void hand_back(kiln_hold hold)
+{
+    atomic_fetch_add(&hold.tracked->driver_builds, hold.loaded ? 2 : 1);
+    if (hold.loaded)
+        ask_driver((arguments){hold.tracked->entry.handle, .options = hold.loaded->options});
+    kiln_set_loaded(hold.tracked, NULL);
 }
 
 static cl_int build_in_driver(call *state, bool *owes_notice)
@@ -115,9 +128,7 @@ static cl_int build_in_driver(call *state, bool *owes_notice)
     passed.options = state->build.options;
     passed.notify = given.notify ? on_built : NULL;
     passed.user = given.notify ? state : NULL;
-    catch_up(state);
-    kiln_set_loaded(state->hold.tracked, NULL);
-    atomic_fetch_add(&state->hold.tracked->driver_builds, 1);
+    hand_back(state->hold);
     call *outer = call_in_driver;
     call_in_driver = state;
     const cl_int code = ask_driver(passed);
@@ -151,10 +162,8 @@ static bool is_malformed(arguments given)
 /* The driver gets the call untouched. */
 static cl_int pass_on(arguments given, kiln_hold hold)
 {
-    if (hold.tracked && !is_malformed(given)) {
-        atomic_fetch_add(&hold.tracked->driver_builds, 1);
-        kiln_set_loaded(hold.tracked, NULL);
-    }
+    if (hold.tracked && !is_malformed(given))
+        hand_back(hold);
     kiln_let_go(hold);
     return ask_driver(given);
 }
@@ -164,16 +173,17 @@ static cl_int build_or_compile(arguments given)
     const kiln_hold hold = kiln_hold_program(given.program);
     if (!hold.tracked || is_malformed(given))
         return pass_on(given, hold);
-    const cl_int refusal = ask_if_kernels_forbid(hold);
-    if (refusal != CL_SUCCESS) {
+    bool owes_notice = false;
+    if (kernels_forbid(hold, given, &owes_notice)) {
         kiln_let_go(hold);
-        return refusal;
+        if (owes_notice)
+            given.notify(given.program, given.user);
+        return CL_INVALID_OPERATION;
     }
     call *state = calloc(1, sizeof *state);
     if (!state)
         return pass_on(given, hold);
     *state = (call){.given = given, .hold = hold, .build.tracked = hold.tracked, .owners = 2};
-    bool owes_notice = false;
     const cl_int code = serve(state, &owes_notice);
     if (owes_notice)
         given.notify(given.program, given.user);

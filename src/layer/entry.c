@@ -38,7 +38,7 @@ cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t
         answer.value = (kiln_bytes){(const char *)&version, sizeof version};
     else if (name != LAYER_NAME)
         answer.code = CL_INVALID_VALUE;
-    return kiln_give_answer(answer, room, value, size);
+    return kiln_give_answer((kiln_query){.room = room, .value = value, .size = size}, answer);
 }
 
 /* A worker's host holds the lock on what the worker compiles. */

@@ -28,6 +28,7 @@ typedef void CL_CALLBACK context_fn(const char *, const void *, size_t, void *);
     X(cl_int, name, failure, 5, type, cl_uint, size_t, void *, size_t *)
 #define CALLS(X)                                                                                   \
     QUERY(X, clGetPlatformInfo, CL_INVALID_PLATFORM, cl_platform_id)                               \
+    X(void *, clGetExtensionFunctionAddressForPlatform, NULL, 2, cl_platform_id, const char *)     \
     X(cl_int, clGetDeviceIDs, CL_INVALID_PLATFORM, 5, cl_platform_id, cl_device_type, cl_uint,     \
       cl_device_id *, cl_uint *)                                                                   \
     QUERY(X, clGetDeviceInfo, CL_INVALID_DEVICE, cl_device_id)                                     \

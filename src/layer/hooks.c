@@ -54,15 +54,33 @@ void clkiln_private_leave_alone(cl_program program)
     kiln_let_go(hold);
 }
 
-cl_int kiln_give_answer(kiln_answer answer, size_t size, void *value, size_t *needed)
+/* Only some drivers tell the size then, or call the context's callback. So this one is given no
+ * room either, and does as it does. It may write before it checks, and its answer may be longer
+ * than ours, so it never gets the application's buffer. */
+static cl_int refuse_for_room(kiln_query query, size_t whole)
+{
+    kiln_arena arena = {0};
+    size_t told = SIZE_MAX;
+    const kiln_bytes own = query.about.program || query.about.kernel
+                               ? kiln_cl_bytes(&arena, query.about, query.name, NULL)
+                               : (kiln_bytes){0};
+    if (own.size)
+        kiln_cl_ask(query.about, query.name, 0, (char *)own.data, &told);
+    if (query.size && told != SIZE_MAX)
+        *query.size = whole;
+    kiln_arena_free(&arena);
+    return CL_INVALID_VALUE;
+}
+
+cl_int kiln_give_answer(kiln_query query, kiln_answer answer)
 {
     if (answer.code != CL_SUCCESS)
         return answer.code;
-    if (value && size < answer.value.size)
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, answer.value.data, answer.value.size);
-    if (needed)
-        *needed = answer.value.size;
+    if (query.value && query.room < answer.value.size)
+        return refuse_for_room(query, answer.value.size);
+    if (query.value && answer.value.data)
+        memcpy(query.value, answer.value.data, answer.value.size);
+    if (query.size)
+        *query.size = answer.value.size;
     return CL_SUCCESS;
 }

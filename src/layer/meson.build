@@ -5,6 +5,7 @@ layer_library = static_library(
   'build.c',
   'build_calls.c',
   'entry.c',
+  'extension_calls.c',
   'forward.c',
   'hooks.c',
   'inherit.c',

@@ -64,23 +64,21 @@ static void correct_count(kiln_hold hold, void *value)
 }
 
 /* The loaded program may hold a faster form of the binary, which the source would not give. */
-static cl_int give_binaries(const kiln_loaded *loaded, cl_program_info name, size_t size,
-                            void *value, size_t *needed)
+static cl_int give_binaries(const kiln_loaded *loaded, kiln_query query)
 {
-    const bool wants_sizes = name == CL_PROGRAM_BINARY_SIZES;
+    const bool wants_sizes = query.name == CL_PROGRAM_BINARY_SIZES;
     const size_t whole = loaded->devices.count * (wants_sizes ? sizeof(size_t) : sizeof(char *));
-    if (value && size < whole)
-        return CL_INVALID_VALUE;
-    for (size_t i = 0; value && i < loaded->devices.count; i++) {
+    /* The driver is never asked about these binaries. NVIDIA's writes them even without room. */
+    query.name = CL_PROGRAM_DEVICES;
+    const cl_int code = kiln_give_answer(query, (kiln_answer){.value.size = whole});
+    for (size_t i = 0; code == CL_SUCCESS && query.value && i < loaded->devices.count; i++) {
         const kiln_bytes binary = loaded->artifacts[i].binary;
         if (wants_sizes)
-            ((size_t *)value)[i] = binary.size;
-        else if (((char **)value)[i])
-            memcpy(((char **)value)[i], binary.data, binary.size);
+            ((size_t *)query.value)[i] = binary.size;
+        else if (((char **)query.value)[i])
+            memcpy(((char **)query.value)[i], binary.data, binary.size);
     }
-    if (needed)
-        *needed = whole;
-    return CL_SUCCESS;
+    return code;
 }
 
 static bool is_about_build(cl_program_info name)
@@ -93,11 +91,12 @@ static bool is_about_build(cl_program_info name)
 static cl_int ask_loaded(const kiln_loaded *loaded, cl_program_info name, size_t size, void *value,
                          size_t *needed)
 {
+    const kiln_query query = {{.program = loaded->entry.handle}, name, size, value, needed};
     kiln_answer answer;
     if (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES)
-        return give_binaries(loaded, name, size, value, needed);
-    return kiln_find_answer(loaded->answers.of_program, name, 0, &answer)
-               ? kiln_give_answer(answer, size, value, needed)
+        return give_binaries(loaded, query);
+    return kiln_find_answer(loaded->answers->of_program, name, 0, &answer)
+               ? kiln_give_answer(query, answer)
                : kiln_cl->clGetProgramInfo(loaded->entry.handle, name, size, value, needed);
 }
 
@@ -116,14 +115,33 @@ static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, siz
     return code;
 }
 
-/* NULL if the driver is to answer, as it does for a device that is not the program's. */
+/* NULL if the driver is to answer. */
 static const char *kept_build_text(const kiln_loaded *loaded, cl_device_id device,
                                    cl_program_build_info name)
 {
-    for (size_t i = 0; loaded && i < loaded->devices.count; i++)
-        if (loaded->devices.items[i] == device && name == CL_PROGRAM_BUILD_LOG)
-            return loaded->artifacts[i].log.data;
+    if (name == CL_PROGRAM_BUILD_LOG)
+        return loaded->artifacts[kiln_place_of_device(loaded, device)].log.data;
+    if (name == CL_PROGRAM_BUILD_OPTIONS && loaded->driver->binary_loses_options)
+        return loaded->options ? loaded->options : "";
     return NULL;
+}
+
+static cl_int ask_about_loaded_build(const kiln_loaded *loaded, cl_device_id device,
+                                     cl_program_build_info name, size_t size, void *value,
+                                     size_t *needed)
+{
+    cl_program program = loaded->entry.handle;
+    const char *text = kept_build_text(loaded, device, name);
+    if (!text)
+        return kiln_cl->clGetProgramBuildInfo(program, device, name, size, value, needed);
+    /* The driver judges the device. Oclgrind takes any. */
+    size_t unused = 0;
+    const kiln_answer answer = {
+        kiln_cl->clGetProgramBuildInfo(program, device, name, 0, NULL, &unused),
+        {text, strlen(text) + 1}};
+    const kiln_cl_subject about = {
+        .program = program, .device = loaded->devices.items[kiln_place_of_device(loaded, device)]};
+    return kiln_give_answer((kiln_query){about, name, size, value, needed}, answer);
 }
 
 static cl_int CL_API_CALL get_build_info(cl_program program, cl_device_id device,
@@ -131,11 +149,9 @@ static cl_int CL_API_CALL get_build_info(cl_program program, cl_device_id device
                                          size_t *needed)
 {
     const kiln_hold hold = kiln_hold_program(program);
-    const char *text = kept_build_text(hold.loaded, device, name);
-    const cl_int code = text ? kiln_give_answer((kiln_answer){.value = {text, strlen(text) + 1}},
-                                                size, value, needed)
-                             : kiln_cl->clGetProgramBuildInfo(kiln_built_handle(hold, program),
-                                                              device, name, size, value, needed);
+    const cl_int code =
+        hold.loaded ? ask_about_loaded_build(hold.loaded, device, name, size, value, needed)
+                    : kiln_cl->clGetProgramBuildInfo(program, device, name, size, value, needed);
     kiln_let_go(hold);
     return code;
 }

@@ -131,6 +131,14 @@ cl_program kiln_built_handle(kiln_hold hold, cl_program program)
     return hold.loaded ? hold.loaded->entry.handle : program;
 }
 
+size_t kiln_place_of_device(const kiln_loaded *loaded, cl_device_id device)
+{
+    for (size_t i = 0; i < loaded->devices.count; i++)
+        if (loaded->devices.items[i] == device)
+            return i;
+    return 0;
+}
+
 bool kiln_may_have_kernels(kiln_hold hold)
 {
     kiln_mutex_lock(&lock);

@@ -19,10 +19,11 @@ typedef struct kiln_program_entry {
 typedef struct kiln_loaded {
     kiln_program_entry entry;
     kiln_arena arena;
+    const kiln_implementation *driver;
     const char *options;
     kiln_cl_devices devices;
     kiln_artifact *artifacts; /* for each device: the log and the binary */
-    kiln_answers answers;
+    kiln_answers *answers;    /* for each device */
 } kiln_loaded;
 
 /* An application's program. It lasts while the application, or a loaded kernel, refers to it. */
@@ -54,6 +55,8 @@ void kiln_let_go(kiln_hold hold);
 
 /* The handle that answers for the program's build: the loaded one, if there is one. */
 cl_program kiln_built_handle(kiln_hold hold, cl_program program);
+/* The index in `loaded->devices`, or 0 for a device that is not there. */
+size_t kiln_place_of_device(const kiln_loaded *loaded, cl_device_id device);
 /* Whether anything else holds the loaded program, as a kernel does. */
 bool kiln_may_have_kernels(kiln_hold hold);
 

@@ -12,6 +12,19 @@ static bool was_built_once(kiln_tracked *tracked)
     return atomic_load(&tracked->driver_builds) == 1;
 }
 
+/* If asking for the binary would spoil the application's program, a second one gives it. */
+static bool read_artifact(const kiln_device *device, cl_program program, const kiln_task *task,
+                          kiln_arena *arena, kiln_artifact *artifact)
+{
+    if (task->outputs == KILN_OUTPUTS_LOG || !kiln_cl_binary_spoils(device, program))
+        return kiln_cl_read_artifact(device, NULL, program, task, arena, artifact, NULL);
+    const kiln_bytes log = artifact->log;
+    const bool ok =
+        device->compiler->compile(device, NULL, task, arena, artifact, &(clkiln_error){0});
+    artifact->log = log;
+    return ok;
+}
+
 bool kiln_read_build(kiln_executor *executor, const kiln_task *task, kiln_arena *arena,
                      kiln_artifact *artifact, clkiln_error *error)
 {
@@ -25,7 +38,7 @@ bool kiln_read_build(kiln_executor *executor, const kiln_task *task, kiln_arena 
     kiln_artifact whole = *artifact;
     /* The build has succeeded for the application, whatever goes wrong here. */
     if (!reading->is_log_only && was_built_once(reading->tracked) &&
-        kiln_cl_read_artifact(reading->device, NULL, program, &lesser, arena, &whole, NULL) &&
+        read_artifact(reading->device, program, &lesser, arena, &whole) &&
         was_built_once(reading->tracked) && kiln_unit_can_compile_here(arena, &task->unit))
         *artifact = whole;
     return true;

@@ -36,6 +36,7 @@ static void fill_hooks(cl_icd_dispatch *table)
     kiln_fill_build_calls(table);
     kiln_fill_program_calls(table);
     kiln_fill_kernel_calls(table);
+    kiln_fill_extension_calls(table);
 }
 
 static void start(void)

@@ -18,24 +18,38 @@ static void record(kiln_text *out, kiln_cl_subject about, cl_uint query, cl_int 
     *trouble = is_answer(code) ? *trouble : code;
 }
 
-static void record_kernel(kiln_text *out, cl_kernel kernel, cl_int *trouble)
+/* A query that fails may reach the application's context callback, so the first is the last. */
+static bool has_argument_info(kiln_cl_subject about)
+{
+    size_t size = 0;
+    return kiln_cl_ask(about, CL_KERNEL_ARG_NAME, 0, NULL, &size) !=
+           CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+}
+
+static void record_kernel(kiln_text *out, const kiln_device *device, cl_kernel kernel,
+                          bool *with_arguments, cl_int *trouble)
 {
     kiln_cl_subject about = {.kernel = kernel};
     kiln_text answers = {.arena = out->arena};
     record(&answers, about, CL_KERNEL_ATTRIBUTES, trouble);
+    /* If the driver does not know the device as the program's, the answer is empty. */
+    if (kiln_implementations[device->facts.implementation].binary_loses_multiple)
+        record(&answers, (kiln_cl_subject){.kernel = kernel, .device = device->native},
+               CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, &(cl_int){0});
     cl_uint count = 0;
     const cl_int code =
         kiln_cl->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     *trouble = code == CL_SUCCESS ? *trouble : code;
     kiln_put_string(out, kiln_cl_text(out->arena, about, CL_KERNEL_FUNCTION_NAME, trouble));
-    for (; about.argument < count; about.argument++)
+    *with_arguments = *with_arguments && (!count || has_argument_info(about));
+    for (; *with_arguments && about.argument < count; about.argument++)
         for (cl_uint query = CL_KERNEL_ARG_ADDRESS_QUALIFIER; query <= CL_KERNEL_ARG_NAME; query++)
             record(&answers, about, query, trouble);
     kiln_put_bytes(out, kiln_text_bytes(&answers));
 }
 
-bool kiln_cl_record_answers(cl_program program, size_t kernel_count, kiln_arena *arena,
-                            kiln_bytes *encoded, clkiln_error *error)
+bool kiln_cl_record_answers(const kiln_device *device, cl_program program, size_t kernel_count,
+                            kiln_arena *arena, kiln_bytes *encoded, clkiln_error *error)
 {
     /* NVIDIA's driver crashes when asked for the kernel names of a program that has none. */
     if (!kernel_count)
@@ -52,8 +66,10 @@ bool kiln_cl_record_answers(cl_program program, size_t kernel_count, kiln_arena 
     record(&of_program, (kiln_cl_subject){.program = program}, CL_PROGRAM_KERNEL_NAMES, &code);
     kiln_text out = {.arena = arena};
     kiln_put_bytes(&out, kiln_text_bytes(&of_program));
+    bool with_arguments =
+        !kiln_implementations[device->facts.implementation].binary_keeps_argument_info;
     for (cl_uint i = 0; i < count; i++) {
-        record_kernel(&out, kernels[i], &code);
+        record_kernel(&out, device, kernels[i], &with_arguments, &code);
         kiln_cl->clReleaseKernel(kernels[i]);
     }
     *encoded = kiln_text_bytes(&out);

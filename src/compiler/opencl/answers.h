@@ -1,6 +1,6 @@
 /* A program that is made from a binary may answer some queries unlike the one that was built from
- * source: argument info and attributes can be lost, and kernels can come in another order. So the
- * entry of a verbatim build keeps the answers that the source gave. */
+ * source: argument info, attributes and work-group multiples can be lost, and kernels can come in
+ * another order. So the entry of a verbatim build keeps the answers that the source gave. */
 #ifndef KILN_ANSWERS_H
 #define KILN_ANSWERS_H
 
@@ -22,8 +22,10 @@ typedef struct kiln_answers {
     kiln_map of_kernels; /* a kiln_kernel_answers for each name */
 } kiln_answers;
 
-bool kiln_cl_record_answers(cl_program program, size_t kernel_count, kiln_arena *arena,
-                            kiln_bytes *encoded, clkiln_error *error);
+/* Argument info is left out if the source gave none, or if the driver's binaries keep it. PoCL's
+ * do, and it gives that info for NULL options but not for empty ones, which share an entry. */
+bool kiln_cl_record_answers(const kiln_device *device, cl_program program, size_t kernel_count,
+                            kiln_arena *arena, kiln_bytes *encoded, clkiln_error *error);
 
 /* The result points into `encoded`. */
 kiln_answers kiln_read_answers(kiln_bytes encoded, kiln_arena *arena);

@@ -91,15 +91,18 @@ bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program 
                            clkiln_error *error)
 {
     const kiln_implementation *driver = &kiln_implementations[device->facts.implementation];
+    const bool is_verbatim = task->unit.verbatim_options != NULL;
     if (!list_kernels(device, context, program, &task->unit, arena, &artifact->kernels, error) ||
-        (driver->links_at_kernel_creation &&
+        (driver->links_at_kernel_creation && !is_verbatim &&
          !check_kernels_link(program, arena, artifact, error)) ||
         (task->outputs != KILN_OUTPUTS_LOG &&
          !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)))
         return false;
-    if (task->unit.verbatim_options && artifact->binary.size &&
-        !kiln_cl_record_answers(program, artifact->kernels.count / 2, arena, &artifact->answers,
-                                error))
+    /* A kernel that fails to link would reach the application's context callback. Oclgrind's
+     * binaries lose nothing, so there no kernel is made. */
+    if (is_verbatim && !driver->links_at_kernel_creation && artifact->binary.size &&
+        !kiln_cl_record_answers(device, program, artifact->kernels.count / 2, arena,
+                                &artifact->answers, error))
         return false;
     /* The layer gives a verbatim binary to the application, so that one stays whole. */
     if (device->facts.type == CLKILN_DEVICE_CPU && !task->unit.verbatim_options &&
@@ -168,6 +171,9 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
     if (context && !(needs_lone_device && has_several_devices(context))) {
         kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
         const bool ok = compile_in(device, context, task, arena, artifact, error);
+        /* The caller then makes a program from the binary. */
+        if (ok && artifact->binary.size && kiln_cl_binary_spoils(device, artifact->program))
+            drop_program(artifact);
         kiln_cl_unlock(device, KILN_SERIAL_PROGRAMS);
         return ok;
     }

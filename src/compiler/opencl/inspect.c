@@ -86,3 +86,13 @@ bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *ar
                                          binaries, NULL);
     return kiln_cl_check(code, "clGetProgramInfo", error);
 }
+
+bool kiln_cl_binary_spoils(const kiln_device *device, cl_program program)
+{
+    enum { GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185 }; /* of OpenCL 2.0 */
+    size_t size = 0;
+    if (kiln_implementations[device->facts.implementation].binary_spoils_variables)
+        kiln_cl->clGetProgramBuildInfo(program, device->native, GLOBAL_VARIABLE_TOTAL_SIZE,
+                                       sizeof size, &size, NULL);
+    return size > 0;
+}

@@ -26,6 +26,9 @@ typedef struct kiln_cl_subject {
     cl_uint argument; /* of the kernel, for argument info */
 } kiln_cl_subject;
 
+/* The clGet...Info() call that fits the subject and the name. */
+cl_int kiln_cl_ask(kiln_cl_subject about, cl_uint name, size_t size, void *value, size_t *needed);
+
 /* These keep the first failure in `*code`, so that one check can follow several calls. `code` may
  * be NULL. Text is "" after a failure. */
 kiln_bytes kiln_cl_bytes(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code);
@@ -57,6 +60,9 @@ bool kiln_cl_read_binary(cl_program program, cl_device_id device, kiln_arena *ar
  * code for any size, yet on a new node it waits until each file of that is on the disk. A binary
  * in any other format is returned as it is. */
 kiln_bytes kiln_pocl_drop_generic_code(kiln_arena *arena, kiln_bytes binary);
+
+/* Whether a built program would compute wrongly once it has been asked for its binary. */
+bool kiln_cl_binary_spoils(const kiln_device *device, cl_program program);
 
 /* These fill the artifact from a program that the task's source was built into. The first fails if
  * the build did; `code` is what clBuildProgram() returned. `context` may be NULL if the program

@@ -7,7 +7,7 @@ static void keep_first(cl_int *code, cl_int result)
         *code = result;
 }
 
-static cl_int ask(kiln_cl_subject about, cl_uint name, size_t size, void *value, size_t *needed)
+cl_int kiln_cl_ask(kiln_cl_subject about, cl_uint name, size_t size, void *value, size_t *needed)
 {
     if (about.kernel && about.device)
         return kiln_cl->clGetKernelWorkGroupInfo(about.kernel, about.device, name, size, value,
@@ -28,10 +28,10 @@ static cl_int ask(kiln_cl_subject about, cl_uint name, size_t size, void *value,
 kiln_bytes kiln_cl_bytes(kiln_arena *arena, kiln_cl_subject about, cl_uint name, cl_int *code)
 {
     size_t size = 0;
-    cl_int result = ask(about, name, 0, NULL, &size);
+    cl_int result = kiln_cl_ask(about, name, 0, NULL, &size);
     char *value = result == CL_SUCCESS && size ? kiln_new(arena, size + 1, 1) : NULL;
     if (value)
-        result = ask(about, name, size, value, NULL);
+        result = kiln_cl_ask(about, name, size, value, NULL);
     keep_first(code, result);
     return value ? (kiln_bytes){value, size} : kiln_bytes_of("");
 }
