@@ -105,6 +105,7 @@ struct _cl_program {
     cl_uint device_count;
     char *source; /* NULL if it came from a binary */
     char *log;
+    char *given_options; /* of the latest build, even if that only loaded a binary */
     bool needs_uniform_groups;
     fake_code code;
 };

@@ -21,6 +21,7 @@ static void destroy_program(void *self)
     free_code(&program->code);
     free(program->source);
     free(program->log);
+    free(program->given_options);
 }
 
 static cl_program new_program(cl_context context, const cl_device_id *devices, cl_uint count)
@@ -101,6 +102,8 @@ static cl_int link_program(const fake_model *model, const fake_code *code, FILE 
 static cl_int build_for(cl_program program, const fake_model *model, const char *options, FILE *log)
 {
     const unsigned quirks = model->platform->quirks;
+    free(program->given_options);
+    program->given_options = checked(strdup(options));
     if (!accepts_options(model, options, log))
         return quirks & OPTIONS_FAIL_BUILD ? CL_BUILD_PROGRAM_FAILURE : CL_INVALID_BUILD_OPTIONS;
     program->needs_uniform_groups =
@@ -236,7 +239,7 @@ static cl_int get_build_info(cl_program program, cl_device_id device, cl_program
     case CL_PROGRAM_BUILD_STATUS:
         return ANSWER(to, cl_build_status, program->status[index]);
     case CL_PROGRAM_BUILD_OPTIONS:
-        return answer_text(to, was_built ? program->code.options : "");
+        return answer_text(to, was_built ? program->given_options : "");
     case CL_PROGRAM_BUILD_LOG:
         return answer_text(to, was_built ? program->log : "");
     default:

@@ -39,3 +39,31 @@ test(
   args: [loader_dir, layer_tests['reach']],
   kwargs: driver_test + {'depends': layer_depends, 'suite': 'real'},
 )
+
+transcript = executable(
+  'print-transcript',
+  'transcript/builds.c',
+  'transcript/devices.c',
+  'transcript/main.c',
+  'transcript/objects.c',
+  'transcript/queries.c',
+  'transcript/steps.c',
+  c_args: strict_warnings + ['-UCL_TARGET_OPENCL_VERSION', '-DCL_TARGET_OPENCL_VERSION=300'],
+  dependencies: [opencl, threads],
+)
+served_dep = declare_dependency(
+  compile_args: layer_test_arguments + ['-DTRANSCRIPT="@0@"'.format(transcript.full_path())],
+  dependencies: cli_test_dependencies,
+  sources: files('served.c', '../cli/harness.c'),
+)
+served_depends = test_depends + [application, transcript]
+foreach name, kind : {
+  'same': driver_test + {'timeout': 900},
+  'threads': fake_test + {'suite': ['fake', 'threads']},
+  'trouble': fake_test,
+  'variables': fake_test,
+}
+  test('layer-' + name,
+       executable('test-layer-' + name, 'test_@0@.c'.format(name), dependencies: served_dep),
+       kwargs: kind + {'depends': served_depends})
+endforeach

@@ -5,7 +5,7 @@
 #include "support/opencl.h"
 
 /* An outcome is text, and two builds agree if theirs are equal: the kernel's observations, the
- * generated code, or this. */
+ * generated code, or text that starts with this. */
 #define DOES_NOT_COMPILE "it does not compile\n"
 
 typedef struct bare_input {
@@ -19,6 +19,8 @@ typedef struct compiler {
     bool keeps_single_quotes;
     /* Whether it looks there for every include, as OpenCL drivers do. */
     bool searches_working_directory;
+    /* Whether clkiln leaves the search for files to it in every build. */
+    bool is_verbatim;
     clkiln_target target;
 
     /* These return an outcome. The first runs no code of clkiln's. */

@@ -25,6 +25,12 @@ foreach name : ['opencl', 'nvrtc']
        kwargs: driver_test)
 endforeach
 
+if is_variable('served_dep')
+  test('oracle-layer',
+       executable('test-oracle-layer', 'test_layer.c', dependencies: [oracle_dep, served_dep]),
+       kwargs: driver_test + {'depends': served_depends})
+endif
+
 if is_variable('ranks_dep')
   program = executable('test-oracle-mpi', 'test_mpi.c',
                        dependencies: [oracle_dep, ranks_dep, clkiln_mpi_dep])

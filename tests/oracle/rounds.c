@@ -31,6 +31,7 @@ static result follow(const route *way, const step *at)
     enter_scene(&at->now);
     const trial given = {
         .with = &planned->with,
+        .now = &at->now,
         .meanwhile = reads_files_at_request(at->is_uncacheable) ? &at->meanwhile : &at->now,
         .kiln = open_handle_for(&planned->with, &at->now, way->cache),
         .request = request_for(&at->now),
@@ -44,7 +45,7 @@ static result follow(const route *way, const step *at)
 
 static bool compiles(const step *at)
 {
-    return strcmp(at->expected, DOES_NOT_COMPILE) != 0;
+    return strncmp(at->expected, DOES_NOT_COMPILE, strlen(DOES_NOT_COMPILE)) != 0;
 }
 
 /* Only a build tells whether the scene is uncacheable, so a first route builds before it changes
@@ -53,7 +54,9 @@ static void ask_bare_compiler(step *at, const result *first)
 {
     const bool is_uncacheable = first->is_uncacheable;
     /* A build that is uncacheable only for a missing header still keeps to promise 3. */
-    const bool compiler_searches = is_uncacheable && !strstr(first->remarks, "that clkiln did not");
+    const bool compiler_searches =
+        planned->with.is_verbatim ||
+        (is_uncacheable && !strstr(first->remarks, "that clkiln did not"));
     at->is_uncacheable = is_uncacheable;
     at->expected = bare_outcome(&planned->with, &at->now, compiler_searches, &at->bare_log);
     tally.scenes++;

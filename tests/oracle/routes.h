@@ -8,6 +8,7 @@
 /* The scene of the request has been entered. */
 typedef struct trial {
     const compiler *with;
+    const scene *now;
     const scene *meanwhile; /* for a route to enter while clkiln is still at work */
     clkiln *kiln;           /* new, and closed afterwards */
     clkiln_request request;
