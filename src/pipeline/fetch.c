@@ -33,7 +33,7 @@ void kiln_fetch_run(const kiln_fetch *fetch, kiln_cache *cache, kiln_executor *e
     const kiln_bytes log = kiln_get_bytes(&in);
     const char *name = kiln_get_string(&in);
     kiln_task task = kiln_get_task(&in, &arena);
-    task.outputs = fetch->is_final && kiln_implementations[facts->implementation].has_fast_binary
+    task.outputs = fetch->is_final && fetch->device->quirks->has_fast_binary
                        ? KILN_OUTPUTS_FAST_BINARY
                        : KILN_OUTPUTS_BINARY;
     kiln_machine machine = {.cache = cache,

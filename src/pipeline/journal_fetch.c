@@ -85,6 +85,7 @@ static void run_saved(saved_fetch *saved, kiln_arena *arena, clkiln_error *error
     if (!kiln_arena_ok(arena, error) || !kiln_environment_read(&environment, arena, NULL, 0, error))
         return;
     saved->device.runtime = &kiln_opencl_runtime;
+    saved->device.quirks = &kiln_implementations[saved->device.facts.implementation];
     saved->device.compiler = &kiln_opencl_compiler;
     *fetch = (kiln_fetch){.device = &saved->device, .is_final = true, .size = saved->encoded.size};
     memcpy(fetch->encoded, saved->encoded.data, fetch->size);
