@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "inputs.h"
 #include "os/clock.h"
+#include "os/heap.h"
 #include "os/stop_signal.h"
 #include "os/thread.h"
 #include "results.h"
@@ -177,6 +178,7 @@ exit_status run_build(const arguments *args)
 {
     clkiln_error error = {0};
     run whole;
+    kiln_grow_heaps_in_large_steps();
     const bool is_planned = plan_make(&whole.plan, args, &error);
     results_start(&whole.results, args, whole.plan.count);
     if (is_planned)

@@ -64,6 +64,7 @@ command_os_library = static_library(
   'clkiln-command-os',
   'linux/command.c',
   'linux/console.c',
+  'linux/heap.c',
   'linux/output_file.c',
   'linux/process_status.c',
   'linux/stop_signal.c',
