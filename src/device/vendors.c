@@ -111,6 +111,7 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
                                        .variable_readers = KILN_READ_BY_RUSTICL,
                                        .debug_flag_since = 310,
                                        .binary_needs_lone_device = true,
+                                       .rebuild_adds_kernels = true,
                                        .binary_loses_options = true,
                                        .own_cache_drops_log = true},
     [CLKILN_IMPLEMENTATION_CLOVER] = {.name = "Clover",

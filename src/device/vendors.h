@@ -50,6 +50,7 @@ typedef struct kiln_implementation {
     bool binary_loses_uniformity;
     bool lists_kernels_of_first_device; /* of the program, even if it was built for another */
     bool compiles_despite_kernels;      /* which keep only clBuildProgram() from their program */
+    bool rebuild_adds_kernels;          /* to those of the builds before */
     bool links_at_kernel_creation;      /* so an undefined function does not fail the build */
     /* Asking for binaries aborts the process unless the build was for every device of the context.
      */

@@ -141,12 +141,20 @@ static cl_int build_in_driver(call *state, bool *owes_notice)
     return code;
 }
 
+static const char *why_not_served(const call *state)
+{
+    if (state->given.only_compiles)
+        return "it is compiled and linked in two steps";
+    return state->hold.loaded && state->hold.loaded->driver->rebuild_adds_kernels
+               ? "on this driver a program's second build depends on its first"
+               : NULL;
+}
+
 static cl_int serve(call *state, bool *owes_notice)
 {
     const arguments *given = &state->given;
     const kiln_cl_devices devices = {(cl_device_id *)given->devices, given->device_count, 0};
-    kiln_layer_build_plan(&state->build, &devices, given->options,
-                          given->only_compiles ? "it is compiled and linked in two steps" : NULL);
+    kiln_layer_build_plan(&state->build, &devices, given->options, why_not_served(state));
     if (!kiln_layer_build_load(&state->build))
         return build_in_driver(state, owes_notice);
     *owes_notice = given->notify != NULL;

@@ -3,7 +3,7 @@
 
 #include <glob.h>
 
-#define BUILDING(source, options) WORDS("given_source", source, options, "k")
+#define BUILDING(source, options) WORDS("given_source", (source), options, "k")
 #define PLAIN BUILDING("#pragma fake warning mind this\n" KERNEL("k"), "-DA=1")
 
 static int setup(void **state)
@@ -107,8 +107,9 @@ static void use_lone_layer(void)
 {
     make_directory("lone");
     expect(0, RUN("cp", LAYER_LIBRARY, "lone"));
-    setenv("OPENCL_LAYERS", scratch_path("lone/libclkiln-layer.so"), 1);
-    setenv("OCL_ICD_FILENAMES", getenv("OPENCL_LAYERS"), 1);
+    const char *layer = scratch_path("lone/libclkiln-layer.so");
+    setenv("OPENCL_LAYERS", layer, 1);
+    setenv("OCL_ICD_FILENAMES", layer, 1);
     start_journal();
 }
 
@@ -180,6 +181,7 @@ static void a_program_that_links_the_library_is_cached_once(void **state)
     }
 }
 
+/* There a binary is loaded with other options than those of its source. */
 static void the_options_are_the_programs_own_on_rocm(void **state)
 {
     (void)state;

@@ -2,7 +2,7 @@
 #include "layer/served.h"
 
 #define OPTIONS "-cl-fast-relaxed-math -DA=1"
-#define SOURCE "#pragma fake warning mind this\n" KERNEL("k")
+#define SOURCE ("#pragma fake warning mind this\n" KERNEL("k"))
 
 static int setup(void **state)
 {

@@ -102,7 +102,7 @@ static void callbacks(void)
     const char *const options[] = {NULL, "", "  -D VALUE=4   -w "};
     for (cl_uint i = 0; i < 2 * COUNT(options); i++) {
         cl_program program = create(SMALL_SOURCE);
-        BUILD(program, options[i / 2], i % 2, i % 2 ? here.devices : NULL, .has_callback = true,
+        BUILD(program, options[i / 2], i % 2 ? here.devices : NULL, i % 2, .has_callback = true,
               .in_callback = i % 2 ? run_k : NULL);
         show_and_release(program);
     }
@@ -138,7 +138,8 @@ static void strings(void)
 static void no_kernels(void)
 {
     const char *const sources[] = {"int twice(int x) { return 2 * x; }\n", "\n", ""};
-    for (size_t i = 0; i < COUNT(sources); i++) {
+    /* rusticl has no binary for the last, so that could not hit. */
+    for (size_t i = 0; i < COUNT(sources) - platform_is("rusticl"); i++) {
         cl_program program =
             clCreateProgramWithSource(here.context, 1, (const char *[]){sources[i]}, NULL, NULL);
         if (program && BUILD(program, .options = "") == CL_SUCCESS)

@@ -30,11 +30,11 @@ static void fetch_and_load(cl_program program, const char *options)
         binaries[i] = checked(malloc(sizes[i] + 1));
     cl_int code = clGetProgramInfo(program, CL_PROGRAM_BINARIES, 0, NULL, &size);
     say("count the binaries: %d, %zu", code, size);
-    /* rusticl aborts. */
+    /* rusticl aborts unless the room is exact. */
     if (!platform_is("rusticl"))
         say("get them with too little room: %d",
             clGetProgramInfo(program, CL_PROGRAM_BINARIES, size - 1, binaries, NULL));
-    code = clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binaries, binaries, &size);
+    code = clGetProgramInfo(program, CL_PROGRAM_BINARIES, size, binaries, &size);
     say("get them: %d, %zu", code, size);
     load(count, sizes, binaries, options);
     for (cl_uint i = 0; i < count; i++)
@@ -53,7 +53,7 @@ static void binaries(void)
 static void build_for(cl_program program, const char *options, cl_uint count,
                       const cl_device_id *devices)
 {
-    BUILD(program, options, count, devices, .has_callback = true);
+    BUILD(program, options, devices, count, .has_callback = true);
     show_state(program);
     /* PoCL says that it has built for the other devices too, and aborts in a launch on them. */
     const site all = here;

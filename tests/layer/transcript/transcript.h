@@ -64,8 +64,8 @@ cl_build_status status_of(cl_program program, cl_device_id device);
 typedef struct build_call {
     cl_program program;
     const char *options;
-    cl_uint device_count;
     const cl_device_id *devices;
+    cl_uint device_count;
     bool only_compiles;
     bool has_callback; /* which is then waited for */
     void (*in_callback)(cl_program program);
