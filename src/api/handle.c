@@ -2,9 +2,9 @@
 #include "pipeline/handle.h"
 
 #include "base/files.h"
+#include "base/journal.h"
 #include "cache/maintain.h"
 #include "os/process.h"
-#include "pipeline/journal.h"
 #include "runtime/runtime.h"
 
 #include <stdlib.h>

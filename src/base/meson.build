@@ -5,6 +5,7 @@ command_base_sources = error_source + files(
   'codec.c',
   'files.c',
   'hash.c',
+  'journal.c',
   'journal_format.c',
   'map.c',
   'paths.c',

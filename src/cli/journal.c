@@ -1,6 +1,7 @@
 #include "journal.h"
 
 #include "base/files.h"
+#include "base/journal.h"
 #include "escape.h"
 #include "events.h"
 #include "os/clock.h"
@@ -43,15 +44,23 @@ static bool needs_events(const journal *log)
     return log->checks_warming || log->report_file || log->record_dir;
 }
 
+/* A folder is also made if an outer `clkiln run` has it. */
+static bool make_folder(const journal *log, const char *folder, bool is_needed)
+{
+    return (!is_needed && !kiln_journal_wants(log->outer, folder)) ||
+           kiln_make_private_directory(member(log, folder));
+}
+
 bool journal_open(journal *log, clkiln_error *error)
 {
     if ((log->record_dir && !recording_prepare(log->record_dir, error)) ||
         (log->report_file && !check_savable(log->report_file, error)))
         return false;
-    if (!make_directory(log) ||
-        (needs_events(log) && !kiln_make_private_directory(member(log, KILN_JOURNAL_EVENTS))) ||
-        (log->checks_warming && !kiln_make_private_directory(member(log, KILN_JOURNAL_FETCHES))) ||
-        (log->record_dir && !kiln_make_private_directory(member(log, KILN_JOURNAL_PROGRAMS))))
+    const char *outer = kiln_get_variable(KILN_JOURNAL_VARIABLE);
+    log->outer = outer ? format_text("%s", outer) : NULL;
+    if (!make_directory(log) || !make_folder(log, KILN_JOURNAL_EVENTS, needs_events(log)) ||
+        !make_folder(log, KILN_JOURNAL_FETCHES, log->checks_warming) ||
+        !make_folder(log, KILN_JOURNAL_PROGRAMS, log->record_dir != NULL))
         return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a temporary directory");
     kiln_set_variable(KILN_JOURNAL_VARIABLE, log->directory.path);
     log->start = kiln_now();
@@ -84,26 +93,54 @@ static int compare_names(const void *one, const void *other)
     return strcmp(*(const char *const *)one, *(const char *const *)other);
 }
 
-static kiln_strings sorted_event_names(reading *r)
+/* Those of the finished files, sorted. */
+static kiln_strings names_in(reading *r, const char *folder)
 {
-    kiln_collector names = {.arena = &command_arena};
+    kiln_collector all = {.arena = &command_arena};
     kiln_directory directory;
-    r->is_incomplete |= kiln_directory_open(&directory, member(r->log, KILN_JOURNAL_EVENTS),
-                                            true) != KILN_DIRECTORY_OPENED ||
-                        !kiln_directory_list(&directory, kiln_collect, &names);
+    r->is_incomplete |=
+        kiln_directory_open(&directory, member(r->log, folder), true) != KILN_DIRECTORY_OPENED ||
+        !kiln_directory_list(&directory, kiln_collect, &all);
     kiln_directory_close(&directory);
-    if (names.list.count)
-        qsort(names.list.items, names.list.count, sizeof *names.list.items, compare_names);
-    return names.list;
+    kiln_strings names = {0};
+    for (size_t i = 0; i < all.list.count; i++)
+        if (!kiln_starts_with(all.list.items[i], KILN_JOURNAL_PARTIAL))
+            kiln_strings_add(&command_arena, &names, all.list.items[i]);
+    if (names.count)
+        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    return names;
+}
+
+static void copy_to_outer(reading *r, const char *folder)
+{
+    const kiln_strings names = names_in(r, folder);
+    for (size_t i = 0; i < names.count; i++) {
+        kiln_arena arena = {0};
+        const kiln_reader in = read_member(r, folder, names.items[i], &arena);
+        r->is_incomplete |= in.failed;
+        if (!in.failed)
+            kiln_journal_add_file(r->log->outer, folder, names.items[i], in.rest, &arena);
+        kiln_arena_free(&arena);
+    }
+}
+
+/* The events come last, as they name the other files. */
+static void pass_outward(reading *r)
+{
+    static const char *const folders[] = {KILN_JOURNAL_PROGRAMS, KILN_JOURNAL_FETCHES,
+                                          KILN_JOURNAL_EVENTS};
+    for (size_t i = 0; i < KILN_COUNT(folders); i++)
+        if (kiln_journal_wants(r->log->outer, folders[i]))
+            copy_to_outer(r, folders[i]);
+    if (r->log->outer && r->is_incomplete)
+        kiln_journal_leave_mark(r->log->outer, KILN_JOURNAL_INCOMPLETE);
 }
 
 static void read_events(reading *r)
 {
-    const kiln_strings names = sorted_event_names(r);
+    const kiln_strings names = names_in(r, KILN_JOURNAL_EVENTS);
     r->events.items = allocate(names.count, sizeof *r->events.items);
     for (size_t i = 0; i < names.count; i++) {
-        if (kiln_starts_with(names.items[i], KILN_JOURNAL_PARTIAL))
-            continue;
         kiln_reader in = read_member(r, KILN_JOURNAL_EVENTS, names.items[i], &command_arena);
         kiln_code_event(&(kiln_codec){.in = &in, .arena = &command_arena},
                         &r->events.items[r->events.count]);
@@ -171,10 +208,11 @@ static bool write_report(const reading *r, double seconds, clkiln_error *error)
 
 bool journal_finish(const journal *log, bool was_killed, clkiln_error *error)
 {
-    if (!needs_events(log))
-        return true;
     const double seconds = kiln_now() - log->start;
     reading r = {.log = log, .is_incomplete = kiln_exists(member(log, KILN_JOURNAL_INCOMPLETE))};
+    pass_outward(&r);
+    if (!needs_events(log))
+        return true;
     read_events(&r);
     const bool is_recorded = !log->record_dir || write_recording(&r, error);
     const bool is_reported = !log->report_file || write_report(&r, seconds, error);

@@ -12,6 +12,7 @@ typedef struct journal {
     const char *record_dir;  /* --record, or NULL */
 
     kiln_scratch directory;
+    const char *outer; /* the journal of a `clkiln run` that started this one, or NULL */
     double start;
 } journal;
 
@@ -23,9 +24,9 @@ bool journal_open(journal *log, clkiln_error *error);
 
 /* Whether a process called OpenCL through the layer, or opened a handle of the library. */
 bool journal_saw_opencl(const journal *log);
-/* Writes the report and the recording. For --warm it stores what the processes have left, unless a
- * signal has killed the command, and says on standard error what is missing. It fails only if an
- * output cannot be written. */
+/* Writes the report and the recording, and copies to an outer journal what that asks for. For
+ * --warm it stores what the processes have left, unless a signal has killed the command, and says
+ * on standard error what is missing. It fails only if an output cannot be written. */
 bool journal_finish(const journal *log, bool was_killed, clkiln_error *error);
 
 /* Removes the journal, which need not be open. */

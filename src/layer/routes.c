@@ -1,11 +1,11 @@
 #include "layer/routes.h"
 
+#include "base/journal.h"
 #include "compiler/opencl/opencl.h"
 #include "layer/calls.h"
 #include "layer/forward.h"
 #include "layer/hooks.h"
 #include "layer/patch.h"
-#include "pipeline/journal.h"
 #include "runtime/opencl/layers.h"
 
 #include <stdatomic.h>

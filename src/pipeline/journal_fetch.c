@@ -1,10 +1,10 @@
 #include "pipeline/journal_fetch.h"
 
 #include "base/files.h"
+#include "base/journal.h"
 #include "device/vendors.h"
 #include "executor/local.h"
 #include "os/environment.h"
-#include "pipeline/journal.h"
 
 #include <string.h>
 
@@ -69,7 +69,8 @@ void kiln_journal_begin_fetch(const kiln_fetch *fetch, const kiln_cache *cache,
         kiln_strings_add(&arena, &saved.variables, *variable);
     kiln_text text = {.arena = &arena};
     code_fetch(&(kiln_codec){.out = &text}, &saved);
-    kiln_journal_add_file(journal, KILN_JOURNAL_FETCHES, kiln_hash_hex(fetch->key).text, &text);
+    kiln_journal_add_file(journal, KILN_JOURNAL_FETCHES, kiln_hash_hex(fetch->key).text,
+                          kiln_text_bytes(&text), &arena);
     kiln_arena_free(&arena);
 }
 

@@ -1,6 +1,6 @@
 #include "pipeline/journal_job.h"
 
-#include "pipeline/journal.h"
+#include "base/journal.h"
 #include "pipeline/journal_program.h"
 
 #include <stdlib.h>
@@ -86,7 +86,7 @@ static void record(kiln_job *job, kiln_journal_notes *notes, kiln_event *event)
     event->program =
         kiln_copy(&notes->arena, kiln_hash_hex(kiln_hash_of(kiln_text_bytes(&text))).text);
     kiln_journal_add_file(job->kiln->environment.journal, KILN_JOURNAL_PROGRAMS, event->program,
-                          &text);
+                          kiln_text_bytes(&text), &notes->arena);
 }
 
 void kiln_journal_end(kiln_job *job)

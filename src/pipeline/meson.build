@@ -7,7 +7,6 @@ library_sources += files(
   'handle.c',
   'history.c',
   'job.c',
-  'journal.c',
   'journal_fetch.c',
   'journal_job.c',
   'journal_program.c',

@@ -47,6 +47,21 @@ static void a_report_has_every_process_in_order(void **state)
     assert_at(report, "ok", "false");
 }
 
+static void an_outer_run_has_the_builds_of_an_inner_one(void **state)
+{
+    (void)state;
+    const char *script =
+        "\"$0\" run -- \"$1\" plain; \"$0\" run --report=inner.json -- \"$1\" dated";
+    expect(0, CLKILN("run", "--report=r.json", "--record=rec", "--", "sh", "-c", script,
+                     CLKILN_EXECUTABLE, APPLICATION));
+    assert_string_equal(of_each_program(json_file("inner.json"), "name"), "dated");
+    assert_string_equal(of_each_program(json_file("r.json"), "name"), "plain | dated");
+    assert_string_equal(of_each_program(json_file("rec/kernels.json"), "name"), "plain | dated");
+    assert_contains(WARM(0, CLKILN_EXECUTABLE, "run", "--", APPLICATION, "dated"),
+                    "dated: it uses");
+    assert_no_temporary_files();
+}
+
 static void threads_and_forks_lose_nothing(void **state)
 {
     (void)state;
@@ -170,6 +185,7 @@ int main(void)
         TEST(a_report_is_written_even_with_no_programs),
         TEST(a_report_has_the_members_of_a_build),
         TEST(a_report_has_every_process_in_order),
+        TEST(an_outer_run_has_the_builds_of_an_inner_one),
         TEST(threads_and_forks_lose_nothing),
         TEST(a_killed_process_keeps_what_it_finished),
         TEST(only_a_damaged_event_is_worth_a_warning),

@@ -1,4 +1,4 @@
-#include "pipeline/journal.h"
+#include "base/journal.h"
 
 #include "base/files.h"
 #include "os/clock.h"
@@ -32,12 +32,11 @@ bool kiln_journal_wants(const char *journal, const char *folder)
 }
 
 void kiln_journal_add_file(const char *journal, const char *folder, const char *name,
-                           const kiln_text *text)
+                           kiln_bytes bytes, kiln_arena *arena)
 {
-    const char *path = kiln_path_join(text->arena, journal, folder);
-    const kiln_bytes bytes = kiln_text_bytes(text);
+    const char *path = kiln_path_join(arena, journal, folder);
     kiln_directory directory = {0};
-    const bool is_there = !text->arena->failed &&
+    const bool is_there = !arena->failed &&
                           kiln_directory_open(&directory, path, true) == KILN_DIRECTORY_OPENED &&
                           (kiln_stat_member(&directory, name, &(kiln_file_status){0}) ||
                            kiln_replace_member(&directory, name, KILN_JOURNAL_PARTIAL, &bytes, 1));
@@ -52,5 +51,5 @@ void kiln_journal_add_event(const char *journal, kiln_event *event, kiln_arena *
     kiln_code_event(&(kiln_codec){.out = &text}, event);
     const char *name = kiln_format(arena, "%020llu-%s", (unsigned long long)(kiln_now() * 1e9),
                                    kiln_hash_hex(kiln_unique_hash()).text);
-    kiln_journal_add_file(journal, KILN_JOURNAL_EVENTS, name, &text);
+    kiln_journal_add_file(journal, KILN_JOURNAL_EVENTS, name, kiln_text_bytes(&text), arena);
 }

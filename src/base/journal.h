@@ -3,7 +3,6 @@
 #ifndef KILN_JOURNAL_H
 #define KILN_JOURNAL_H
 
-#include "base/environment.h"
 #include "base/journal_format.h"
 
 /* Notes that this process uses OpenCL. It needs no handle, and leaves errno as it was. Once for
@@ -15,7 +14,7 @@ bool kiln_journal_wants(const char *journal, const char *folder);
 void kiln_journal_leave_mark(const char *journal, const char *name);
 /* Files of one name have the same contents, so one that exists is left alone. */
 void kiln_journal_add_file(const char *journal, const char *folder, const char *name,
-                           const kiln_text *text);
+                           kiln_bytes bytes, kiln_arena *arena);
 void kiln_journal_add_event(const char *journal, kiln_event *event, kiln_arena *arena);
 
 #endif
