@@ -189,6 +189,7 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
         .cache_home = home ? kiln_copy(arena, kiln_path_join(arena, home, route)) : NULL,
         .temporary_dir = copy_variable(arena, kiln_temporary_variable),
         .cuda_home = cuda_home ? cuda_home : copy_variable(arena, "CUDA_PATH"),
+        .pocl_cache_dir = copy_variable(arena, "POCL_CACHE_DIR"),
         .header_paths = {copy_variable(arena, "CPATH"), copy_variable(arena, "C_INCLUDE_PATH")},
         .under_launcher = is_under_launcher(),
         .driver_variables = kiln_common_variables(arena, KILN_READ_BY_ANY),

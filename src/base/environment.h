@@ -42,6 +42,7 @@ typedef struct kiln_environment {
     const char *cache_home; /* the directory for this user's caches */
     const char *temporary_dir;
     const char *cuda_home;         /* CUDA_HOME, else CUDA_PATH */
+    const char *pocl_cache_dir;    /* POCL_CACHE_DIR */
     const char *header_paths[2];   /* CPATH and C_INCLUDE_PATH */
     bool under_launcher;           /* started by mpirun, srun or the like */
     kiln_strings driver_variables; /* see kiln_common_variables() */

@@ -63,14 +63,26 @@ static const char *with_overrides(const kiln_environment *environment,
     return kiln_strings_join(arena, &parts, " ");
 }
 
+/* PoCL writes the source to a file there, and the compiler looks beside that. */
+static const char *pocl_directory(const kiln_environment *environment, kiln_arena *arena)
+{
+    return environment->pocl_cache_dir
+               ? kiln_path_absolute(arena, environment->pocl_cache_dir)
+               : kiln_path_join(arena, environment->cache_home ? environment->cache_home : "/tmp",
+                                "pocl/kcache");
+}
+
 /* Clang adds the directories of two variables to its own. */
-static kiln_strings system_dirs(const kiln_environment *environment, kiln_arena *arena)
+static kiln_strings system_dirs(const kiln_environment *environment, const kiln_device *device,
+                                kiln_arena *arena)
 {
     kiln_strings dirs = {0};
     for (const char *const *usual = kiln_system_include_directories; *usual; usual++)
         kiln_strings_add(arena, &dirs, *usual);
     for (size_t i = 0; i < KILN_COUNT(environment->header_paths); i++)
         kiln_add_path_list(arena, &dirs, environment->header_paths[i]);
+    if (device && device->facts.implementation == CLKILN_IMPLEMENTATION_POCL)
+        kiln_strings_add(arena, &dirs, pocl_directory(environment, arena));
     return dirs;
 }
 
@@ -101,7 +113,7 @@ const kiln_verbatim *kiln_set_up_verbatim(const kiln_environment *environment,
                     arena);
     build->options = with_overrides(environment, setup, request->options, arena);
     build->readings = kiln_read_options(arena, build->options);
-    build->system_dirs = system_dirs(environment, arena);
+    build->system_dirs = system_dirs(environment, device, arena);
     build->recorded = request->files;
     build->recorded_count = request->file_count;
     if (request->root)

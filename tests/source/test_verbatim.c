@@ -79,6 +79,18 @@ CASE(a_file_that_appears_in_any_place_is_seen)
     assert_int_equal(check_against_driver(source, "-Ifirst -Isecond -Ithird"), COUNT(places) - 1);
 }
 
+/* PoCL writes the source into its cache directory, and then looks beside it. */
+CASE(a_header_beside_the_drivers_copy_of_the_source_is_seen)
+{
+    const char *name = format("beside-%d.h", (int)getpid());
+    const char *path = format("%s/%s", getenv("POCL_CACHE_DIR"), name);
+    for (int value = 1; value <= 2; value++) {
+        write_file(path, format("#define V %d\n", value));
+        check_against_driver(format("#include \"%s\"\n%s", name, KERNEL("V")), "");
+    }
+    unlink(path);
+}
+
 CASE(text_that_clkiln_would_repair_is_not_the_same_program)
 {
     write_file("v.h", "#define V 1\n");
@@ -201,6 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         REAL_TEST(an_edit_is_seen_however_the_driver_reads_the_options),
         REAL_TEST(a_file_that_appears_in_any_place_is_seen),
+        REAL_TEST(a_header_beside_the_drivers_copy_of_the_source_is_seen),
         REAL_TEST(text_that_clkiln_would_repair_is_not_the_same_program),
         REAL_TEST(a_link_and_a_copy_are_told_apart),
         REAL_TEST(warming_a_recording_without_the_application_makes_it_hit),
