@@ -238,6 +238,13 @@ const char *kiln_option_naming_files(const char *text)
                                            "--use-pch",
                                            "-use-pch",
                                            "-fmodule",
+                                           "-c-isystem",
+                                           "-cxx-isystem",
+                                           "-chain-include",
+                                           "-remap-file",
+                                           "-resource-dir",
+                                           "-working-directory",
+                                           "-F",
                                            "-mlink-",
                                            "--options-file",
                                            NULL};

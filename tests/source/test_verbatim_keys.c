@@ -151,8 +151,24 @@ CASE(what_cannot_be_known_is_not_cached)
         assert_origin(built, CLKILN_ORIGIN_COMPILED);
         assert_contains(built.report->reason, row[2]);
     }
-    assert_contains(VERBATIM(.source = ANY_KERNEL, .options = "-isystem x").report->reason,
-                    "-isystem");
+    static const char *const options[] = {
+        "-isystem",       "-c-isystem",         "-cxx-isystem", "-resource-dir",
+        "-chain-include", "-working-directory", "-remap-file",  "-F"};
+    for (size_t i = 0; i < COUNT(options); i++)
+        assert_contains(
+            VERBATIM(.source = ANY_KERNEL, .options = format("%s x", options[i])).report->reason,
+            format("the option %s can name", options[i]));
+}
+
+/* ".." still leads somewhere from there, but no worker could follow. */
+CASE(includes_are_not_cached_in_a_working_directory_that_is_gone)
+{
+    write_file("inc/v.h", "#define V 1\n");
+    make_directory("gone");
+    assert_int_equal(chdir("gone") | rmdir("../gone"), 0);
+    assert_contains(VERBATIM(.source = V_FROM("<v.h>"), .options = "-I../inc").report->reason,
+                    "the working directory is gone");
+    assert_string_equal(VERBATIM(.source = ANY_KERNEL).report->reason, "first build");
 }
 
 CASE(bad_requests_are_refused)
