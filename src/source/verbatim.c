@@ -170,6 +170,9 @@ static bool take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_verbat
     if (!kiln_includes_follow(snapshot) ||
         !kiln_snapshot_expand(snapshot, &build.readings.defines, &(kiln_defines){0}))
         return false;
+    /* ".." still leads somewhere from it, but a worker would start from another directory. */
+    if (kept->needs_directory && !*kept->directory)
+        kiln_snapshot_mark_uncacheable(snapshot, "the working directory is gone");
     note_use_of_names(snapshot);
     return true;
 }

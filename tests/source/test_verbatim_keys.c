@@ -206,6 +206,7 @@ int main(void)
         FAKE_TEST(the_systems_headers_in_a_dead_branch_do_not_stop_caching),
         FAKE_TEST(nothing_is_stored_if_a_file_changed_during_the_build),
         FAKE_TEST(what_cannot_be_known_is_not_cached),
+        FAKE_TEST(includes_are_not_cached_in_a_working_directory_that_is_gone),
         FAKE_TEST(bad_requests_are_refused),
         FAKE_TEST(a_recording_that_needs_a_worker_says_so),
     };
