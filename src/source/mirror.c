@@ -16,6 +16,12 @@ static const char *name_in_mirror(kiln_arena *arena, const kiln_verbatim *build,
     return path + strspn(path, "/");
 }
 
+static const char *place_in_mirror(kiln_arena *arena, const kiln_verbatim *build,
+                                   const kiln_input *input)
+{
+    return kiln_path_tidy(arena, name_in_mirror(arena, build, input->file.name), NULL);
+}
+
 static bool is_absolute(const kiln_resolution *resolution)
 {
     return kiln_path_is_absolute(resolution->spelling + 1);
@@ -48,8 +54,7 @@ static bool check_names(kiln_snapshot *snapshot)
         const kiln_input *input = build->inputs.items[i];
         if (!is_mirrored(input))
             continue;
-        const char *place =
-            kiln_path_tidy(arena, name_in_mirror(arena, build, input->file.name), NULL);
+        const char *place = place_in_mirror(arena, build, input);
         if (kiln_path_climbs(place))
             return kiln_fail(snapshot->reader.error, CLKILN_ERROR_INPUT,
                              "the recorded name %s leads above the root directory",
@@ -127,20 +132,40 @@ static kiln_unit_file mirror_file(const kiln_verbatim *build, const kiln_input *
                             ""};
 }
 
+/* ".." stays in the root directory, but would leave the mirror, and could then find a stray file.
+ * So the mirror's root is under as many empty folders as a name climbs above it. */
+static const char *padding_for(const kiln_verbatim *build, kiln_arena *arena)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const kiln_input *input = build->inputs.items[i];
+        if (!input->is_system && kiln_path_climbs(input->file.name))
+            depth = KILN_MAX(depth, kiln_path_climbs(place_in_mirror(arena, build, input)));
+    }
+    kiln_text padding = {.arena = arena};
+    while (depth--)
+        kiln_text_add(&padding, "/_");
+    return kiln_text_bytes(&padding).data;
+}
+
 static void add_mirror(kiln_unit *unit, const kiln_snapshot *snapshot, kiln_arena *arena)
 {
     const kiln_verbatim *build = snapshot->verbatim;
-    unit->source = redirect(arena, snapshot->parts[KILN_PART_MAIN], build->source, unit->stage);
-    unit->verbatim_options = kiln_redirect_options(arena, build->options, unit->stage);
+    const char *padding = padding_for(build, arena);
+    const char *root = kiln_format(arena, "%s%s", unit->stage, padding);
+    unit->source = redirect(arena, snapshot->parts[KILN_PART_MAIN], build->source, root);
+    unit->verbatim_options = kiln_redirect_options(arena, build->options, root);
     if (build->needs_directory)
-        unit->directory = kiln_format(arena, "%s%s", unit->stage, build->directory);
+        unit->directory = kiln_format(arena, "%s%s", root, build->directory);
     /* Staging this file makes the working directory. */
     const kiln_unit_file marker = {name_in_mirror(arena, build, ".clkiln"), kiln_bytes_of(""), ""};
     (void)KILN_PUSH(arena, &unit->files, marker);
     for (size_t i = 0; i < build->inputs.count; i++)
         if (is_mirrored(build->inputs.items[i]))
             (void)KILN_PUSH(arena, &unit->files,
-                            mirror_file(build, build->inputs.items[i], unit->stage, arena));
+                            mirror_file(build, build->inputs.items[i], root, arena));
+    for (size_t i = 0; *padding && i < unit->files.count; i++)
+        unit->files.items[i].name = kiln_path_join(arena, padding + 1, unit->files.items[i].name);
 }
 
 void kiln_render_verbatim(kiln_unit *unit, const kiln_snapshot *snapshot, kiln_hash token,

@@ -187,6 +187,18 @@ CASE(a_recording_is_not_mixed_with_a_later_installation)
     assert_int_equal(value_of(verbatim(recording.source, recording.options)), 9);
 }
 
+/* In the root directory ".." leads nowhere else, but in a mirror it would. */
+CASE(no_include_leads_out_of_the_mirror)
+{
+    write_file("stages/stray.h", "#define V 9\n");
+    setenv("TMPDIR", scratch_path("stages"), 1);
+    const clkiln_file header = {.name = "/gone/inc/../stray.h", .text = "#define V 1\n"};
+    assert_int_equal(value_of(TRY(PLAIN, .source = V_FROM("\"../stray.h\""), .root = "/",
+                                  .options = "-I/ -I/gone/inc", .files = &header, .file_count = 1,
+                                  .flags = STORED)),
+                     1);
+}
+
 CASE(a_program_that_could_name_its_headers_is_warmed_only_from_the_real_ones)
 {
     clkiln_request recording =
@@ -218,6 +230,7 @@ int main(void)
         REAL_TEST(a_link_and_a_copy_are_told_apart),
         REAL_TEST(warming_a_recording_without_the_application_makes_it_hit),
         REAL_TEST(a_recording_is_not_mixed_with_a_later_installation),
+        REAL_TEST(no_include_leads_out_of_the_mirror),
         REAL_TEST(a_program_that_could_name_its_headers_is_warmed_only_from_the_real_ones),
         REAL_TEST(an_error_is_at_the_line_of_the_source),
     };
