@@ -2,6 +2,7 @@
 
 #include "device/vendors.h"
 #include "pipeline/machine.h"
+#include "source/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +44,11 @@ void kiln_fetch_run(const kiln_fetch *fetch, kiln_cache *cache, kiln_executor *e
                             .skips_lock_file = fetch->is_final,
                             .arena = &arena,
                             .error = error};
-    if (kiln_arena_ok(&arena, error) && kiln_machine_look_up(&machine) == KILN_MISSED) {
+    const char *changed = kiln_find_change(task.unit.watched);
+    if (changed)
+        kiln_fail(error, CLKILN_ERROR_CACHE,
+                  "%s has changed or gone since the application built it", changed);
+    else if (kiln_arena_ok(&arena, error) && kiln_machine_look_up(&machine) == KILN_MISSED) {
         kiln_machine_execute(&machine, executor, &task);
         /* A driver's own cache gives no log, or one that names files that are gone. */
         machine.artifact.log = log;

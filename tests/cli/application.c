@@ -254,10 +254,11 @@ static void build_bare(const char *path, const char *options, bool only_compiles
     require(file, path);
     const size_t size = fread(text, 1, sizeof text, file);
     fclose(file);
-    cl_platform_id platform = NULL;
+    cl_platform_id platforms[32] = {0};
     cl_device_id device = NULL;
-    clGetPlatformIDs(1, &platform, NULL);
-    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    clGetPlatformIDs(COUNT(platforms), platforms, NULL);
+    for (size_t i = 0; !device && i < COUNT(platforms) && platforms[i]; i++)
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     require(context, "clCreateContext");
     cl_program program = clCreateProgramWithSource(context, 1, &(const char *){text}, &size, NULL);
@@ -285,7 +286,8 @@ static void play(const char *name)
     scenes[i].play();
 }
 
-/* The scenes "bare" and "compile" are followed by a file and its options. */
+/* The scenes "bare" and "compile" are followed by a file and its options, and "remove" by a file.
+ */
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
@@ -293,6 +295,8 @@ int main(int argc, char **argv)
         if (i + 2 < argc && (only_compiles || strcmp(argv[i], "bare") == 0)) {
             build_bare(argv[i + 1], argv[i + 2], only_compiles);
             i += 2;
+        } else if (i + 1 < argc && strcmp(argv[i], "remove") == 0) {
+            require(remove(argv[++i]) == 0, "remove");
         } else {
             play(argv[i]);
         }

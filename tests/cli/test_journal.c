@@ -179,6 +179,16 @@ static void warming_notices_a_missing_last_step(void **state)
                     "plain: only a worker process can make its fastest form");
 }
 
+static void warming_names_a_header_that_the_application_removed(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    write_file("a.cl", "#include <v.h>\n" KERNEL("a"));
+    write_file("inc/v.h", "#define V 1\n");
+    assert_contains(WARM(0, APPLICATION, "bare", "a.cl", "-Iinc", "remove", "inc/v.h"),
+                    "inc/v.h has changed or gone since the application built it");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +207,7 @@ int main(void)
         TEST(warming_names_what_it_could_not_store),
         TEST(warming_reports_trouble_with_the_cache),
         TEST(warming_notices_a_missing_last_step),
+        TEST(warming_names_a_header_that_the_application_removed),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
