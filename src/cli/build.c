@@ -5,6 +5,7 @@
 #include "os/heap.h"
 #include "os/stop_signal.h"
 #include "os/thread.h"
+#include "replay.h"
 #include "results.h"
 #include "session.h"
 
@@ -96,6 +97,8 @@ static void take_next(group *g)
     const size_t planned = g->plan_indices[index];
     const clkiln_request *request = &g->plan->programs[planned].settings.request;
     suggest_root(&report.error, &report, request, g->kiln);
+    if (g->plan->programs[planned].is_recorded)
+        place_diagnostics_in_copies(&report, &g->plan->programs[planned].settings);
     results_add(g->results, planned, request, &report);
 }
 

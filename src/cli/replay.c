@@ -4,6 +4,12 @@
 #include "base/map.h"
 
 static kiln_map loaded_copies;
+static kiln_map paths_of_copies; /* by the address of the text */
+
+static kiln_bytes address_of(const char *const *text)
+{
+    return (kiln_bytes){(const char *)text, sizeof *text};
+}
 
 bool load_copy(const char *path, const char *place, kiln_bytes *text, clkiln_error *error)
 {
@@ -17,6 +23,8 @@ bool load_copy(const char *path, const char *place, kiln_bytes *text, clkiln_err
         if (!kiln_read_file(&command_arena, path, MOST_BYTES, loaded))
             return refuse(error, "%s: cannot read %s: %s", place, path, kiln_describe_cause().text);
         kiln_map_set_copy(&command_arena, &loaded_copies, kiln_bytes_of(path), loaded);
+        kiln_map_set_copy(&command_arena, &paths_of_copies, address_of(&loaded->data),
+                          (void *)checked(kiln_path_tidy(&command_arena, path, "")));
     }
     *text = *loaded;
     return true;
@@ -127,4 +135,49 @@ bool prepare_replay(settings *program, clkiln_error *error)
     if (program->directory && !program->request.root)
         choose_root(program);
     return true;
+}
+
+/* Drivers and the library spell the name of one file in several ways. */
+static kiln_bytes full_name(const settings *program, const char *name)
+{
+    const char *directory = program->directory ? program->directory : "";
+    return kiln_bytes_of(checked(
+        kiln_path_tidy(&command_arena, kiln_path_join(&command_arena, directory, name), NULL)));
+}
+
+static kiln_map copies_by_name(const settings *program)
+{
+    const clkiln_request *request = &program->request;
+    kiln_map copies = {0};
+    for (size_t i = 0; i <= request->file_count; i++) {
+        const clkiln_file file =
+            i < request->file_count
+                ? request->files[i]
+                : (clkiln_file){.name = request->file ? request->file : "<string>",
+                                .text = request->source};
+        void *path = kiln_map_get(&paths_of_copies, address_of(&file.text));
+        if (path)
+            kiln_map_set(&command_arena, &copies, full_name(program, file.name), path);
+    }
+    for (size_t i = 0; i < request->file_count; i++) {
+        const clkiln_file *link = &request->files[i];
+        void *path = link->text ? NULL : kiln_map_get(&copies, full_name(program, link->same_as));
+        if (path)
+            kiln_map_set(&command_arena, &copies, full_name(program, link->name), path);
+    }
+    return copies;
+}
+
+void place_diagnostics_in_copies(clkiln_report *report, const settings *program)
+{
+    if (!report->diagnostic_count)
+        return;
+    const kiln_map copies = copies_by_name(program);
+    clkiln_diagnostic *placed = allocate(report->diagnostic_count, sizeof *placed);
+    for (size_t i = 0; i < report->diagnostic_count; i++) {
+        placed[i] = report->diagnostics[i];
+        const char *copy = kiln_map_get(&copies, full_name(program, placed[i].file));
+        placed[i].file = copy ? copy : placed[i].file;
+    }
+    report->diagnostics = placed;
 }

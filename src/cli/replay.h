@@ -4,10 +4,15 @@
 
 #include "arguments.h"
 
+#include <clkiln/report.h>
+
 /* Reads a whole file, once however many programs name it. `place` is as in json_file.h. */
 bool load_copy(const char *path, const char *place, kiln_bytes *text, clkiln_error *error);
 
 /* Completes merged settings. It leaves an ordinary program as it is. */
 bool prepare_replay(settings *program, clkiln_error *error);
+
+/* The application's files may not be here, so this names the copies that the user can open. */
+void place_diagnostics_in_copies(clkiln_report *report, const settings *program);
 
 #endif

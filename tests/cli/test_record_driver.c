@@ -71,6 +71,25 @@ static void a_verbatim_program_can_be_built_in_other_ways(void **state)
         assert_at(json_output(expect(0, run)), "programs/0/kernels", "[\"plain\"]");
 }
 
+static void errors_are_in_the_copies(void **state)
+{
+    (void)state;
+    record_and_move(write_application());
+    json_t *program = at(json_file("moved/kernels.json"), "programs/0");
+    const char *copies[] = {
+        format("moved/%s", json_string_value(json_object_get(at(program, "files"), "here.h"))),
+        format("moved/%s", text_at(program, "file"))};
+    for (size_t i = 0; i < COUNT(copies); i++) {
+        const char *text = read_file(copies[i], NULL);
+        write_file(copies[i], format("\n#error broken\n%s", text));
+        const char *annotation = format("::error file=%s,line=2,", copies[i]);
+        assert_contains(expect(1, CLKILN("build", MANIFEST, "--format=github")).out, annotation);
+        assert_contains(expect(1, CLKILN("build", MANIFEST, "--format=github", "-DX")).out,
+                        annotation);
+        write_file(copies[i], text);
+    }
+}
+
 static void probes_and_parts_of_programs_are_left_out(void **state)
 {
     (void)state;
@@ -129,6 +148,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(warming_a_moved_recording_makes_the_application_hit),
         TEST(a_verbatim_program_can_be_built_in_other_ways),
+        TEST(errors_are_in_the_copies),
         TEST(probes_and_parts_of_programs_are_left_out),
         TEST(a_verbatim_program_without_files_reads_the_disk),
         TEST(a_program_that_links_the_library_hits),
