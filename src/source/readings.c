@@ -85,13 +85,22 @@ static void add_words(kiln_arena *arena, kiln_readings *all, kiln_map *seen, kil
     }
 }
 
+/* The rules that can make a difference to these options. */
+static unsigned rules_for(const char *options)
+{
+    const unsigned of_quotes = QUOTES_VANISH | QUOTES_END_WORDS;
+    return (strchr(options, '"') ? DOUBLE_QUOTES_GROUP | of_quotes : 0) |
+           (strchr(options, '\'') ? SINGLE_QUOTES_GROUP | of_quotes : 0) |
+           (strchr(options, '\\') ? BACKSLASH_ESCAPES : 0);
+}
+
 kiln_readings kiln_read_options(kiln_arena *arena, const char *options)
 {
     kiln_readings all = {0};
     kiln_map seen = {0};
-    const unsigned count = strpbrk(options, quoting) ? READING_COUNT : 1;
-    for (unsigned reading = 0; reading < count; reading++)
-        if (!(reading & QUOTES_VANISH) || !(reading & QUOTES_END_WORDS))
+    const unsigned rules = rules_for(options);
+    for (unsigned reading = 0; reading < READING_COUNT; reading++)
+        if (!(reading & ~rules) && (!(reading & QUOTES_VANISH) || !(reading & QUOTES_END_WORDS)))
             add_words(arena, &all, &seen, split(arena, options, reading));
     return all;
 }
