@@ -145,12 +145,33 @@ static void note_use_of_names(kiln_snapshot *snapshot)
     }
 }
 
+/* Clang drops a directory that is on its path under two names, and #include_next can tell. Neither
+ * the key nor a mirror shows whether a link is to a file or to its directory. */
+static void check_include_next(kiln_snapshot *snapshot)
+{
+    const kiln_verbatim *build = snapshot->verbatim;
+    const kiln_input *link = NULL;
+    bool is_used = false;
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const kiln_input *input = build->inputs.items[i];
+        if (input->is_system || !input->file.content)
+            continue;
+        is_used |= input->file.content->scan.names_next_files;
+        link = input->original != input && input->followed == input ? input : link;
+    }
+    if (is_used && link)
+        kiln_snapshot_mark_uncacheable(snapshot, "#include_next is used, and %s is a link to %s",
+                                       link->file.name, link->original->file.name);
+}
+
 static bool take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_verbatim build,
                  kiln_arena *arena, clkiln_error *error)
 {
     kiln_verbatim *kept = kiln_alloc(arena, sizeof *kept);
-    if (!kept)
-        return kiln_fail_memory(error);
+    if (!kept) {
+        kiln_fail_memory(error);
+        return false;
+    }
     *kept = build;
     *snapshot = (kiln_snapshot){.reader = {.arena = arena, .base = "", .error = error},
                                 .working_directory = build.directory,
@@ -173,6 +194,7 @@ static bool take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_verbat
     /* ".." still leads somewhere from it, but a worker would start from another directory. */
     if (kept->needs_directory && !*kept->directory)
         kiln_snapshot_mark_uncacheable(snapshot, "the working directory is gone");
+    check_include_next(snapshot);
     note_use_of_names(snapshot);
     return true;
 }

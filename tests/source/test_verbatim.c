@@ -110,6 +110,26 @@ CASE(a_link_and_a_copy_are_told_apart)
     assert_int_equal(check_against_driver(source, "-Iinc"), 2);
 }
 
+/* Clang drops a directory that it has under another name, but not one that only has equal files. */
+CASE(include_next_tells_a_linked_folder_from_a_linked_file)
+{
+    const char *options = "-Ifirst -Ilink -Ilast";
+    write_file("first/v.h", "#ifdef SEEN\n#define V 1\n#else\n#define SEEN\n"
+                            "#include_next <v.h>\n#endif\n");
+    write_file("last/v.h", "#define V 2\n");
+    make_directory("link");
+    assert_int_equal(symlink("../first/v.h", "link/v.h"), 0);
+    for (int i = 0; i < 2; i++) {
+        const outcome built =
+            TRY(PLAIN, .source = V_FROM("<v.h>"), .options = options, .flags = CLKILN_VERBATIM);
+        assert_contains(built.report->reason, "#include_next");
+        assert_int_equal(value_of(built),
+                         value_to_driver(current_device(), V_FROM("<v.h>"), options));
+        assert_int_equal(rename("link", format("link%d", i)), 0);
+        assert_int_equal(symlink("first", "link"), 0);
+    }
+}
+
 typedef struct scene {
     const char *source;
     const char *options;
@@ -228,6 +248,7 @@ int main(void)
         REAL_TEST(a_header_beside_the_drivers_copy_of_the_source_is_seen),
         REAL_TEST(text_that_clkiln_would_repair_is_not_the_same_program),
         REAL_TEST(a_link_and_a_copy_are_told_apart),
+        REAL_TEST(include_next_tells_a_linked_folder_from_a_linked_file),
         REAL_TEST(warming_a_recording_without_the_application_makes_it_hit),
         REAL_TEST(a_recording_is_not_mixed_with_a_later_installation),
         REAL_TEST(no_include_leads_out_of_the_mirror),

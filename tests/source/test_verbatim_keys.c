@@ -165,7 +165,8 @@ CASE(includes_are_not_cached_in_a_working_directory_that_is_gone)
 {
     write_file("inc/v.h", "#define V 1\n");
     make_directory("gone");
-    assert_int_equal(chdir("gone") | rmdir("../gone"), 0);
+    assert_int_equal(chdir("gone"), 0);
+    assert_int_equal(rmdir("../gone"), 0);
     assert_contains(VERBATIM(.source = V_FROM("<v.h>"), .options = "-I../inc").report->reason,
                     "the working directory is gone");
     assert_string_equal(VERBATIM(.source = ANY_KERNEL).report->reason, "first build");
