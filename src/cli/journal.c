@@ -176,7 +176,7 @@ static void warn_of_count(size_t count)
 
 /* Builds are of one program if they have the same key, as in two working directories, or the same
  * description, as on two kinds of device. */
-static bool write_recording(reading *r, clkiln_error *error)
+static bool write_recording(reading *r, bool has_failed, clkiln_error *error)
 {
     json_t *programs = json_array(), *seen = json_object();
     bool ok = true;
@@ -188,11 +188,18 @@ static bool write_recording(reading *r, clkiln_error *error)
         if (first_time(seen, event->program) && has_new_key)
             ok = record_program(r, event, programs, error);
     }
-    ok = ok && recording_save(programs, r->log->record_dir, error);
-    if (ok) {
+    /* A mistake in the command must not cost an earlier recording. */
+    const bool saves = !has_failed || json_array_size(programs);
+    ok = ok && (!saves || recording_save(programs, r->log->record_dir, error));
+    if (ok)
         warn_of_unrecorded(&r->events);
+    if (ok && saves)
         warn_of_count(json_array_size(programs));
-    }
+    else if (ok)
+        print_message(
+            "warning: ",
+            format_text("the command failed with nothing to record, so %s is left as it was",
+                        r->log->record_dir));
     json_decref(programs);
     json_decref(seen);
     return ok;
@@ -206,7 +213,7 @@ static bool write_report(const reading *r, double seconds, clkiln_error *error)
     return is_saved;
 }
 
-bool journal_finish(const journal *log, bool was_killed, clkiln_error *error)
+bool journal_finish(const journal *log, kiln_command_end end, clkiln_error *error)
 {
     const double seconds = kiln_now() - log->start;
     reading r = {.log = log, .is_incomplete = kiln_exists(member(log, KILN_JOURNAL_INCOMPLETE))};
@@ -214,13 +221,13 @@ bool journal_finish(const journal *log, bool was_killed, clkiln_error *error)
     if (!needs_events(log))
         return true;
     read_events(&r);
-    const bool is_recorded = !log->record_dir || write_recording(&r, error);
+    const bool is_recorded = !log->record_dir || write_recording(&r, end.status != 0, error);
     const bool is_reported = !log->report_file || write_report(&r, seconds, error);
     if (log->checks_warming) {
         /* This may take long, and the outputs are safe by now. */
-        if (!was_killed)
+        if (!end.signal)
             kiln_release_signals();
-        finish_warming(&r.events, was_killed ? NULL : member(log, KILN_JOURNAL_FETCHES));
+        finish_warming(&r.events, end.signal ? NULL : member(log, KILN_JOURNAL_FETCHES));
     }
     if (r.is_incomplete)
         print_message("warning: ",

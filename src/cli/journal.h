@@ -3,6 +3,7 @@
 #define CLI_JOURNAL_H
 
 #include "failure.h"
+#include "os/command.h"
 #include "os/scratch.h"
 
 /* The caller sets the first three members, and leaves the rest zero. */
@@ -27,7 +28,7 @@ bool journal_saw_opencl(const journal *log);
 /* Writes the report and the recording, and copies to an outer journal what that asks for. For
  * --warm it stores what the processes have left, unless a signal has killed the command, and says
  * on standard error what is missing. It fails only if an output cannot be written. */
-bool journal_finish(const journal *log, bool was_killed, clkiln_error *error);
+bool journal_finish(const journal *log, kiln_command_end end, clkiln_error *error);
 
 /* Removes the journal, which need not be open. */
 void journal_close(journal *log);

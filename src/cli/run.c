@@ -36,9 +36,8 @@ static exit_status run_with_journal(const arguments *args, const journal *log,
     if (!journal_saw_opencl(log))
         print_message("", format_text("saw no OpenCL call from %s", words.items[0]));
     clkiln_error error = {0};
-    const exit_status own = journal_finish(log, end->signal != 0, &error)
-                                ? EXIT_DONE
-                                : fail_run(EXIT_RUN_FAILED, &error);
+    const exit_status own =
+        journal_finish(log, *end, &error) ? EXIT_DONE : fail_run(EXIT_RUN_FAILED, &error);
     return end->status ? (exit_status)end->status : own;
 }
 

@@ -62,6 +62,17 @@ static void an_outer_run_has_the_builds_of_an_inner_one(void **state)
     assert_no_temporary_files();
 }
 
+static void a_failed_command_that_built_nothing_keeps_the_recording(void **state)
+{
+    (void)state;
+    expect(0, CLKILN("run", "--record=rec", "--", APPLICATION, "plain"));
+    const char *said = expect(1, CLKILN("run", "--record=rec", "--", "false")).err;
+    assert_string_equal(of_each_program(json_file("rec/kernels.json"), "name"), "plain");
+    assert_contains(said, "so rec is left as it was");
+    expect(0, CLKILN("run", "--record=rec", "--", "true"));
+    assert_at(json_file("rec/kernels.json"), "programs", "[]");
+}
+
 static void threads_and_forks_lose_nothing(void **state)
 {
     (void)state;
@@ -196,6 +207,7 @@ int main(void)
         TEST(a_report_has_the_members_of_a_build),
         TEST(a_report_has_every_process_in_order),
         TEST(an_outer_run_has_the_builds_of_an_inner_one),
+        TEST(a_failed_command_that_built_nothing_keeps_the_recording),
         TEST(threads_and_forks_lose_nothing),
         TEST(a_killed_process_keeps_what_it_finished),
         TEST(only_a_damaged_event_is_worth_a_warning),
