@@ -22,7 +22,7 @@ static void code_fetch(const kiln_codec *wire, saved_fetch *saved)
 {
     kiln_device *device = &saved->device;
     const bool is_ours = strcmp(kiln_code_string(wire, KILN_VERSION), KILN_VERSION) == 0;
-    if (!is_ours)
+    if (wire->in && !is_ours)
         wire->in->failed = true;
     saved->variables = kiln_code_strings(wire, saved->variables);
     device->facts.implementation =
