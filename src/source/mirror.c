@@ -45,6 +45,55 @@ static const kiln_resolution *absolute_name_of(const kiln_site *site, bool *is_a
     return *is_ambiguous ? NULL : absolute;
 }
 
+/* The tidy name of each folder that a name of the mirror passes through. */
+static kiln_strings folders_on_the_way(kiln_arena *arena, const kiln_verbatim *build,
+                                       const char *name)
+{
+    const char *path = name_in_mirror(arena, build, name);
+    kiln_strings folders = {0};
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        const kiln_bytes start = kiln_copy_bytes(arena, (kiln_bytes){path, (size_t)(slash - path)});
+        kiln_strings_add(arena, &folders, kiln_path_tidy(arena, start.data, NULL));
+    }
+    return folders;
+}
+
+static void add_folders(kiln_arena *arena, kiln_map *all, kiln_strings folders)
+{
+    for (size_t i = 0; i < folders.count; i++)
+        kiln_map_set(arena, all, kiln_bytes_of(folders.items[i]), all);
+}
+
+static bool has_folders(const kiln_map *all, kiln_strings folders)
+{
+    for (size_t i = 0; i < folders.count; i++)
+        if (*folders.items[i] && !kiln_map_get(all, kiln_bytes_of(folders.items[i])))
+            return false;
+    return true;
+}
+
+/* A mirror has a folder in place of a link to one, so ".." after it leads elsewhere. */
+static void check_absent_names(kiln_snapshot *snapshot, const kiln_map *places)
+{
+    const kiln_verbatim *build = snapshot->verbatim;
+    kiln_arena *arena = snapshot->reader.arena;
+    kiln_map folders = {0};
+    add_folders(arena, &folders, folders_on_the_way(arena, build, ".clkiln"));
+    for (size_t i = 0; i < build->inputs.count; i++)
+        if (is_mirrored(build->inputs.items[i]))
+            add_folders(arena, &folders,
+                        folders_on_the_way(arena, build, build->inputs.items[i]->file.name));
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const kiln_input *input = build->inputs.items[i];
+        if (!input->is_system && !input->sighting.is_there &&
+            kiln_map_get(places, kiln_bytes_of(place_in_mirror(arena, build, input))) &&
+            has_folders(&folders, folders_on_the_way(arena, build, input->file.name)))
+            kiln_snapshot_mark_uncacheable(snapshot,
+                                           "%s was not there, but would be in a copy without links",
+                                           input->file.name);
+    }
+}
+
 static bool check_names(kiln_snapshot *snapshot)
 {
     const kiln_verbatim *build = snapshot->verbatim;
@@ -65,6 +114,7 @@ static bool check_names(kiln_snapshot *snapshot)
                                            other->file.name, input->file.name);
         kiln_map_set(arena, &places, kiln_bytes_of(place), (void *)input);
     }
+    check_absent_names(snapshot, &places);
     return true;
 }
 

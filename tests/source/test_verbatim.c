@@ -219,6 +219,21 @@ CASE(no_include_leads_out_of_the_mirror)
                      1);
 }
 
+/* "link/../v.h" was not the working directory's v.h, but in a mirror it would be. */
+CASE(a_mirror_that_would_have_an_absent_header_is_not_stored)
+{
+    const clkiln_file headers[] = {{.name = "inc/v.h", .text = "#define V 1\n"},
+                                   {.name = "link/../v.h", .text = "#define V 2\n"}};
+    assert_refused(TRY(PLAIN, .source = V_FROM("\"v.h\""), .root = "/gone",
+                       .options = "-Iinc -Ilink/..", .files = headers, .file_count = 2,
+                       .flags = STORED),
+                   CLKILN_ERROR_CACHE, "v.h was not there");
+    assert_int_equal(value_of(TRY(PLAIN, .source = V_FROM("\"v.h\""), .root = "/gone",
+                                  .options = "-Imissing/../inc -Iinc", .files = headers,
+                                  .file_count = 1, .flags = STORED)),
+                     1);
+}
+
 CASE(a_program_that_could_name_its_headers_is_warmed_only_from_the_real_ones)
 {
     clkiln_request recording =
@@ -252,6 +267,7 @@ int main(void)
         REAL_TEST(warming_a_recording_without_the_application_makes_it_hit),
         REAL_TEST(a_recording_is_not_mixed_with_a_later_installation),
         REAL_TEST(no_include_leads_out_of_the_mirror),
+        REAL_TEST(a_mirror_that_would_have_an_absent_header_is_not_stored),
         REAL_TEST(a_program_that_could_name_its_headers_is_warmed_only_from_the_real_ones),
         REAL_TEST(an_error_is_at_the_line_of_the_source),
     };
