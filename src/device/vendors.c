@@ -140,6 +140,14 @@ const char *kiln_binary_suffix(const char *binary)
     return kiln_starts_with(binary, "//") ? "ptx" : "bin";
 }
 
+/* Both caches ignore headers, and step aside only when they suspect some. */
+bool kiln_own_cache_hides_edits(const clkiln_facts *facts, kiln_bytes source, bool has_include_dirs)
+{
+    if (kiln_is_neo(facts))
+        return !kiln_find_text(source.data, source.data + source.size, "#include");
+    return facts->implementation == CLKILN_IMPLEMENTATION_RUSTICL && !has_include_dirs;
+}
+
 /* Matches only a whole word, since "ARM" is also part of "Harmony". */
 static bool names_any(const char *text, const char *const *spellings)
 {

@@ -2,6 +2,8 @@
 #ifndef KILN_VENDORS_H
 #define KILN_VENDORS_H
 
+#include "os/bytes.h"
+
 #include <clkiln/device.h>
 
 typedef enum kiln_scope { KILN_NEVER, KILN_ON_GPUS, KILN_ALWAYS } kiln_scope;
@@ -79,6 +81,10 @@ bool kiln_is_neo(const clkiln_facts *facts);
 
 /* The file name extension for a binary, which a NUL must follow. */
 const char *kiln_binary_suffix(const char *binary);
+
+/* Whether the driver's own cache could give this program as it was before an edit to a header. */
+bool kiln_own_cache_hides_edits(const clkiln_facts *facts, kiln_bytes source,
+                                bool has_include_dirs);
 
 clkiln_vendor kiln_vendor_of(const char *vendor_text, unsigned vendor_id);
 clkiln_implementation kiln_implementation_of(const char *platform_name,

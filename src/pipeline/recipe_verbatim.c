@@ -114,6 +114,7 @@ const kiln_verbatim *kiln_set_up_verbatim(const kiln_environment *environment,
     build->options = with_overrides(environment, setup, request->options, arena);
     build->readings = kiln_read_options(arena, build->options);
     build->system_dirs = system_dirs(environment, device, arena);
+    build->device = device ? &device->facts : NULL;
     build->recorded = request->files;
     build->recorded_count = request->file_count;
     if (request->root)

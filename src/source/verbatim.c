@@ -1,6 +1,7 @@
 #include "source/verbatim.h"
 
 #include "base/files.h"
+#include "device/vendors.h"
 #include "source/includes.h"
 
 #include <string.h>
@@ -195,6 +196,10 @@ static bool take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_verbat
     if (kept->needs_directory && !*kept->directory)
         kiln_snapshot_mark_uncacheable(snapshot, "the working directory is gone");
     check_include_next(snapshot);
+    if (kept->inputs.count && build.device &&
+        kiln_own_cache_hides_edits(build.device, build.source, build.readings.include_dirs.count))
+        kiln_snapshot_mark_uncacheable(
+            snapshot, "the driver's own cache would not see an edit to its headers");
     note_use_of_names(snapshot);
     return true;
 }

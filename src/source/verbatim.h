@@ -22,6 +22,7 @@ typedef struct kiln_verbatim {
     const char *options;
     kiln_readings readings;
     kiln_strings system_dirs;
+    const clkiln_facts *device;  /* or NULL */
     const char *directory;       /* the working directory of the compile */
     const clkiln_file *recorded; /* the only headers there are; NULL for those on disk */
     size_t recorded_count;

@@ -254,11 +254,10 @@ static void build_bare(const char *path, const char *options, bool only_compiles
     require(file, path);
     const size_t size = fread(text, 1, sizeof text, file);
     fclose(file);
-    cl_platform_id platforms[32] = {0};
-    cl_device_id device = NULL;
-    clGetPlatformIDs(COUNT(platforms), platforms, NULL);
-    for (size_t i = 0; !device && i < COUNT(platforms) && platforms[i]; i++)
-        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    /* It takes the device that the command line would, and builds without the library. */
+    clkiln *kiln = clkiln_open(NULL, NULL);
+    cl_device_id device = clkiln_select_device(kiln, NULL, NULL);
+    clkiln_close(kiln);
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     require(context, "clCreateContext");
     cl_program program = clCreateProgramWithSource(context, 1, &(const char *){text}, &size, NULL);

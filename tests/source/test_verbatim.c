@@ -107,7 +107,8 @@ CASE(a_link_and_a_copy_are_told_apart)
     write_file("inc/b.h", "#pragma once\n1,\n");
     assert_int_equal(check_against_driver(source, "-Iinc"), 3);
     assert_int_equal(unlink("inc/b.h") | symlink("a.h", "inc/b.h"), 0);
-    assert_int_equal(check_against_driver(source, "-Iinc"), 2);
+    assert_origin(verbatim(source, "-Iinc"), CLKILN_ORIGIN_COMPILED);
+    check_against_driver(source, "-Iinc");
 }
 
 /* Clang drops a directory that it has under another name, but not one that only has equal files. */

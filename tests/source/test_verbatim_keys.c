@@ -172,6 +172,22 @@ CASE(includes_are_not_cached_in_a_working_directory_that_is_gone)
     assert_string_equal(VERBATIM(.source = ANY_KERNEL).report->reason, "first build");
 }
 
+CASE(what_a_drivers_own_cache_could_hide_is_not_cached)
+{
+    static const char *const rows[][5] = {
+        {"rusticl", V_FROM("\"v.h\""), "", V_FROM("\"v.h\""), "-I."},
+        {"intel-gpu", "# include \"v.h\"\n" KERNEL("V"), "-I.", V_FROM("\"v.h\""), ""},
+    };
+    write_file("v.h", "#define V 1\n");
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        use_model(rows[i][0]);
+        assert_contains(VERBATIM(.source = rows[i][1], .options = rows[i][2]).report->reason,
+                        "own cache");
+        VERBATIM(.source = rows[i][3], .options = rows[i][4]);
+        assert_origin(VERBATIM(.source = rows[i][3], .options = rows[i][4]), CLKILN_ORIGIN_CACHE);
+    }
+}
+
 CASE(bad_requests_are_refused)
 {
     assert_refused(VERBATIM(.file = "a.cl"), CLKILN_ERROR_INPUT, "needs `source`");
@@ -208,6 +224,7 @@ int main(void)
         FAKE_TEST(nothing_is_stored_if_a_file_changed_during_the_build),
         FAKE_TEST(what_cannot_be_known_is_not_cached),
         FAKE_TEST(includes_are_not_cached_in_a_working_directory_that_is_gone),
+        FAKE_TEST(what_a_drivers_own_cache_could_hide_is_not_cached),
         FAKE_TEST(bad_requests_are_refused),
         FAKE_TEST(a_recording_that_needs_a_worker_says_so),
     };
