@@ -194,7 +194,7 @@ static const char *why_left_to_driver(kiln_layer_build *build, kiln_job *job)
 static void store(kiln_layer_build *build, kiln_job *job, cl_int code)
 {
     const char *reason = why_left_to_driver(build, job);
-    kiln_reading reading = {{kiln_read_build, 0}, build->tracked, job->device, code, reason};
+    kiln_reading reading = {{kiln_read_build, 0}, build->tracked, job->device, code, reason, false};
     if (kiln_job_ok(job) && job->machine.state == KILN_MISSED) {
         kiln_job_execute(job, &reading.base);
     } else {

@@ -8,9 +8,10 @@
 typedef struct kiln_reading {
     kiln_executor base;
     kiln_tracked *tracked;
-    const kiln_device *device;
+    kiln_device *device;
     cl_int code;      /* of the build */
     bool is_log_only; /* the program may not be complete, or not for this device */
+    bool has_binary;  /* the application has asked for it already */
 } kiln_reading;
 
 /* The `run` of a kiln_reading. */

@@ -146,12 +146,12 @@ static void warming_is_finished_for_a_process_that_skips_exit(void **state)
         expect(0, CLKILN("run", "--warm", "env", "FAKE_ICD_VERSION=7", "CLKILN_CACHE_DIR=own",
                          CLIENT, LOAD, "build", "k", "exec", "true"));
     assert_string_equal(ran.err, "");
-    assert_int_equal(journal_count("compile", ""), 2);
+    assert_int_equal(journal_count("compile", ""), 3);
     assert_int_equal(journal_count("binary", ""), 2);
     setenv("FAKE_ICD_VERSION", "7", 1);
     setenv("CLKILN_CACHE_DIR", "own", 1);
     SERVED("build", "k");
-    assert_int_equal(journal_count("compile", ""), 2);
+    assert_int_equal(journal_count("compile", ""), 3);
     assert_no_temporary_files();
 }
 

@@ -113,7 +113,7 @@ static void use_lone_layer(void)
     start_journal();
 }
 
-/* On PoCL it is a worker that stores a program, except in warming. */
+/* On PoCL it is a worker that stores a program. Only warming can do without one. */
 static void a_missing_worker_costs_only_speed(void **state)
 {
     (void)state;
@@ -127,6 +127,19 @@ static void a_missing_worker_costs_only_speed(void **state)
     start_journal();
     assert_same_transcript("a hit", alone, run_alone(PLAIN).out);
     assert_int_equal(journal_count("compile", ""), 0);
+}
+
+static void a_crash_in_making_a_costly_binary_spares_the_application(void **state)
+{
+    (void)state;
+    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    setenv("FAKE_ICD_ON_BINARY", "crash", 1);
+    const char *alone = run_alone(PLAIN).out;
+    const test_process warming = run_served("--warm", PLAIN);
+    assert_same_transcript("warming", alone, warming.out);
+    assert_contains(warming.err, "not stored");
+    setenv("CLKILN_DUMP_DIR", scratch_path("dumps"), 1);
+    assert_same_transcript("dumping", alone, run_served(NULL, PLAIN).out);
 }
 
 static void a_fetched_binary_is_stored_without_a_worker(void **state)
@@ -200,6 +213,7 @@ int main(void)
         TROUBLE_TEST(the_layers_own_calls_may_fail),
         TROUBLE_TEST(an_unwritable_cache_is_named_only_when_asked),
         TROUBLE_TEST(a_missing_worker_costs_only_speed),
+        TROUBLE_TEST(a_crash_in_making_a_costly_binary_spares_the_application),
         TROUBLE_TEST(a_fetched_binary_is_stored_without_a_worker),
         TROUBLE_TEST(a_bad_variable_leaves_all_to_the_driver),
         TROUBLE_TEST(what_cannot_be_cached_goes_to_the_driver),

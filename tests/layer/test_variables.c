@@ -123,8 +123,8 @@ static void warm_stores_a_costly_binary(void **state)
     unsetenv("CLKILN_JOBS");
     setenv("CLKILN_WARM", "1", 1);
     assert_string_equal(build("compiled"), "");
-    /* The second compile is the worker's, which takes in what was launched. */
-    assert_int_equal(journal_count("compile", ""), 2);
+    /* Workers compile it twice more: for the plain binary, and to take in what was launched. */
+    assert_int_equal(journal_count("compile", ""), 3);
     unsetenv("CLKILN_WARM");
     build("cache");
 }
