@@ -9,7 +9,7 @@ subdir('fake_cuda')
 subdir('support')
 
 # These fetch packages or install the project, so they run only when named: --suite real.
-fetching_suites = ['real', 'intel', 'install']
+fetching_suites = ['real', 'intel', 'install', 'apps', 'more-apps']
 add_test_setup('default', exclude_suites: fetching_suites, is_default: true)
 
 # What tests load or start at run time.
@@ -47,6 +47,7 @@ if jansson.found()
   subdir('real')
   subdir('loader')
   subdir('layer')
+  subdir('apps')
 endif
 subdir('cuda')
 if mpi.found()
