@@ -5,7 +5,8 @@
 bool kiln_execute(const kiln_device *device, void *context, const kiln_task *task,
                   kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
-    *artifact = (kiln_artifact){.options = kiln_unit_options(arena, &task->unit)};
+    *artifact = (kiln_artifact){.device = device->facts.name,
+                                .options = kiln_unit_options(arena, &task->unit)};
     if (!kiln_arena_ok(arena, error))
         return false;
     const double start = kiln_now();

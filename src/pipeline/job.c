@@ -276,7 +276,8 @@ static void record_compile(kiln_job *job, kiln_artifact *artifact)
             &job->scratch, artifact->log.size ? artifact->log.data : "", &job->rendering,
             &job->snapshot, kiln_recipe_driver(&job->recipe)->ignores_line_directives);
     artifact->name = job->report.name;
-    artifact->device = job->recipe.device_name;
+    /* The root rank of a collective build learns the name only from the artifact. */
+    artifact->device = job->device ? job->device->facts.name : artifact->device;
     /* The history is stored first, so that trimming the cache for it cannot remove the program. */
     if (kiln_job_ok(job) && job->machine.caching >= KILN_CACHE_ON_DISK)
         kiln_history_record(job, artifact);

@@ -110,7 +110,6 @@ static void note_device(kiln_recipe *recipe, const clkiln *kiln, const kiln_devi
 {
     recipe->identity = device->identity;
     recipe->layers = device->layers;
-    recipe->device_name = device->facts.name;
     recipe->implementation = device->facts.implementation;
     recipe->uncacheable =
         why_variables_forbid_caching(recipe, &device->facts, &kiln->environment, arena);

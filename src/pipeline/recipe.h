@@ -26,7 +26,6 @@ typedef struct kiln_recipe {
     kiln_strings instances;
     kiln_strings identity;   /* the device's */
     const char *layers;      /* the device's */
-    const char *device_name; /* or NULL */
     const char *uncacheable; /* why an option or a variable forbids caching, or NULL */
     bool has_hidden_defines; /* a driver variable defines macros */
     clkiln_implementation implementation;

@@ -35,11 +35,11 @@ kiln_artifact kiln_get_stored_artifact(kiln_reader *in, kiln_artifact_kind kind,
     artifact.is_final = kiln_get_below(in, 2);
     artifact.fast_binary = kiln_get_bytes(in);
     artifact.binary = kiln_get_bytes(in);
-    /* An entry of release 0.1.0 ends here. */
-    kiln_reader *more = in->rest.size ? in : &(kiln_reader){0};
-    artifact.name = kiln_get_string(more);
-    artifact.device = kiln_get_string(more);
-    artifact.answers = kiln_get_bytes(more);
+    if (!in->rest.size) /* An entry of release 0.1.0 ends here. */
+        return artifact;
+    artifact.name = kiln_get_string(in);
+    artifact.device = kiln_get_string(in);
+    artifact.answers = kiln_get_bytes(in);
     return artifact;
 }
 
