@@ -24,11 +24,8 @@ static bool start_worker_for(const kiln_reading *reading, kiln_worker *worker)
 static bool compile_in_worker(kiln_device *device, kiln_worker *worker, const kiln_task *task,
                               kiln_arena *arena, kiln_artifact *artifact)
 {
-    kiln_local_executor local = {.placement = KILN_IN_WORKER_ONLY,
-                                 .pool = &kiln_layer_handle()->pool,
-                                 .worker = worker,
-                                 .device = device,
-                                 .name = "a program's binary"};
+    kiln_local_executor local =
+        kiln_fetch_executor(device, &kiln_layer_handle()->pool, worker, KILN_IN_WORKER_ONLY);
     return kiln_run_locally(&local.base, task, arena, artifact, &(clkiln_error){0});
 }
 

@@ -16,6 +16,8 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
 {
     kiln_arena arena = {0};
     clkiln_error error = {0};
+    kiln_local_executor local =
+        kiln_fetch_executor(fetch->device, background->pool, worker, placement);
     /* A final fetch may compile in this process, where a changed variable would change the code. */
     const char *changed =
         fetch->is_final ? kiln_describe_changed_variable(&fetch->device->facts,
@@ -24,8 +26,7 @@ static void fetch_and_free(kiln_background *background, kiln_fetch *fetch, kiln_
     if (changed)
         kiln_fail(&error, CLKILN_ERROR_CACHE, "%s", changed);
     else if (!arena.failed)
-        kiln_run_fetch_locally(fetch, background->cache, background->pool, worker, placement,
-                               &error);
+        kiln_fetch_run(fetch, background->cache, &local.base, &error);
     if (fetch->is_final && error.status != CLKILN_OK)
         kiln_warn_once(background->pool->logger, error.message,
                        "cannot store the code of the kernels that were launched: %s",

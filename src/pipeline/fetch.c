@@ -61,14 +61,13 @@ void kiln_fetch_run(const kiln_fetch *fetch, kiln_cache *cache, kiln_executor *e
     kiln_arena_free(&arena);
 }
 
-void kiln_run_fetch_locally(const kiln_fetch *fetch, kiln_cache *cache, kiln_pool *pool,
-                            kiln_worker *worker, kiln_placement placement, clkiln_error *error)
+kiln_local_executor kiln_fetch_executor(kiln_device *device, kiln_pool *pool, kiln_worker *worker,
+                                        kiln_placement placement)
 {
-    kiln_local_executor local = {.base.run = kiln_run_locally,
+    return (kiln_local_executor){.base.run = kiln_run_locally,
                                  .placement = placement,
                                  .pool = pool,
                                  .worker = worker,
-                                 .device = fetch->device,
+                                 .device = device,
                                  .name = "a program's binary"};
-    kiln_fetch_run(fetch, cache, &local.base, error);
 }

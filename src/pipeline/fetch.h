@@ -22,8 +22,8 @@ kiln_fetch *kiln_fetch_new(kiln_device *device, const kiln_task *task, const kil
 /* Has `executor` produce the binary, and stores it. Does nothing if another process is at it. */
 void kiln_fetch_run(const kiln_fetch *fetch, kiln_cache *cache, kiln_executor *executor,
                     clkiln_error *error);
-/* The same, in the worker or this process. */
-void kiln_run_fetch_locally(const kiln_fetch *fetch, kiln_cache *cache, kiln_pool *pool,
-                            kiln_worker *worker, kiln_placement placement, clkiln_error *error);
+/* The executor that makes a binary in `worker` or in this process. */
+kiln_local_executor kiln_fetch_executor(kiln_device *device, kiln_pool *pool, kiln_worker *worker,
+                                        kiln_placement placement);
 
 #endif

@@ -98,7 +98,9 @@ static void run_saved(saved_fetch *saved, kiln_arena *arena, clkiln_error *error
     kiln_pool_init(&pool, arena, &(clkiln_options){.worker = saved->worker, .jobs = 1},
                    &environment, &logger);
     kiln_worker worker = {0};
-    kiln_run_fetch_locally(fetch, &cache, &pool, &worker, KILN_IN_WORKER_ONLY, error);
+    kiln_local_executor local =
+        kiln_fetch_executor(fetch->device, &pool, &worker, KILN_IN_WORKER_ONLY);
+    kiln_fetch_run(fetch, &cache, &local.base, error);
     kiln_worker_stop(&worker);
     kiln_cache_close(&cache);
     kiln_mutex_destroy(&logger.lock);

@@ -255,7 +255,8 @@ bool kiln_snapshot_take_verbatim(kiln_snapshot *snapshot, const kiln_origin *ori
     if (!index_recording(&build, arena, error) || !take(snapshot, origin, build, arena, error))
         return false;
     prefer_disk(snapshot, origin, build, here);
-    prefer_disk(snapshot, origin, build, build.directory);
+    if (strcmp(build.directory, here) != 0)
+        prefer_disk(snapshot, origin, build, build.directory);
     kiln_verbatim *taken = snapshot->verbatim;
     taken->needs_worker =
         taken->needs_directory && (taken->recorded || strcmp(taken->directory, here) != 0);
