@@ -10,7 +10,7 @@ module clkiln
         enumerator :: CLKILN_ERROR_NO_DEVICE, CLKILN_ERROR_UNSUPPORTED, CLKILN_ERROR_COMPILE
         enumerator :: CLKILN_ERROR_CRASH, CLKILN_ERROR_TIMEOUT, CLKILN_ERROR_CANCELLED
         enumerator :: CLKILN_ERROR_DRIVER, CLKILN_ERROR_CACHE, CLKILN_ERROR_SYSTEM
-        enumerator :: CLKILN_ERROR_MEMORY
+        enumerator :: CLKILN_ERROR_MEMORY, CLKILN_ERROR_RESOURCES
         enumerator :: CLKILN_BACKEND_OPENCL = 0, CLKILN_BACKEND_CUDA
         enumerator :: CLKILN_CONVENTIONS_NONE = 0, CLKILN_CONVENTIONS_GROMACS
         enumerator :: CLKILN_CONVENTIONS_CLBLAST
@@ -23,6 +23,9 @@ module clkiln
         ! Fortran ignores case, so CLKILN_WARM would be the function clkiln_warm: flags get FLAG_.
         enumerator :: CLKILN_FLAG_ISOLATE = 1, CLKILN_FLAG_WARM = 2, CLKILN_FLAG_NO_CACHE = 4
         enumerator :: CLKILN_FLAG_WARNINGS_AS_ERRORS = 8, CLKILN_FLAG_SHOW_SOURCE = 16
+        enumerator :: CLKILN_REGISTERS = 0, CLKILN_SCALAR_REGISTERS, CLKILN_SPILL_BYTES
+        enumerator :: CLKILN_PRIVATE_BYTES, CLKILN_LOCAL_BYTES, CLKILN_SUBGROUP_SIZE
+        enumerator :: CLKILN_MAX_GROUP_SIZE
         enumerator :: CLKILN_IGNORE_FILE_PATH = 1, CLKILN_IGNORE_BUILD_OPTIONS = 2
         enumerator :: CLKILN_IGNORE_DEVICE = 4, CLKILN_IGNORE_CACHE_DIR = 8
         enumerator :: CLKILN_IGNORE_CACHE_PATH = 16, CLKILN_IGNORE_CACHE_SIZE = 32
@@ -89,6 +92,13 @@ module clkiln
         integer(c_size_t) :: instance_count = 0
         integer(c_int) :: flags = 0
         real(c_double) :: timeout = 0
+        type(c_ptr) :: limits = c_null_ptr
+        integer(c_size_t) :: limit_count = 0
+    end type
+
+    type, bind(c) :: clkiln_limit
+        integer(c_int) :: resource
+        integer(c_int64_t) :: most
     end type
 
     ! The start of a report. Reach it with c_f_pointer.

@@ -9,7 +9,7 @@ subdir('fake_cuda')
 subdir('support')
 
 # These fetch packages or install the project, so they run only when named: --suite real.
-fetching_suites = ['real', 'intel', 'install', 'apps', 'more-apps']
+fetching_suites = ['real', 'intel', 'install', 'apps', 'more-apps', 'vendors']
 add_test_setup('default', exclude_suites: fetching_suites, is_default: true)
 
 # What tests load or start at run time.
@@ -48,6 +48,7 @@ if jansson.found()
   subdir('loader')
   subdir('layer')
   subdir('apps')
+  subdir('vendors')
 endif
 subdir('cuda')
 if mpi.found()

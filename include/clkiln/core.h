@@ -41,7 +41,8 @@ CLKILN_API const char *clkiln_version(void);
     X(ERROR_DRIVER, "a driver call failed")                                                        \
     X(ERROR_CACHE, "the cache cannot be used")                                                     \
     X(ERROR_SYSTEM, "a system call failed")                                                        \
-    X(ERROR_MEMORY, "out of memory")
+    X(ERROR_MEMORY, "out of memory")                                                               \
+    X(ERROR_RESOURCES, "a kernel uses more than a limit allows")
 
 typedef enum clkiln_status {
 #define CLKILN_STATUS_MEMBER(name, text) CLKILN_##name,

@@ -13,8 +13,12 @@ typedef struct clkiln_target {
     clkiln_backend backend;
     void *context;    /* cl_context or CUcontext */
     void *device;     /* cl_device_id */
-    const char *arch; /* for CUDA with no GPU, an architecture such as "sm_90" */
+    const char *arch; /* with no GPU, an architecture such as "gfx90a", "dg2" or "sm_90" */
 } clkiln_target;
+
+/* Names an architecture for its vendor's compiler, which needs no GPU and no driver. Programs can
+ * be warmed and inspected for it, but not loaded. It borrows `arch`. */
+CLKILN_API clkiln_target clkiln_arch_target(const char *arch);
 
 /* The maker of the hardware. */
 typedef enum clkiln_vendor {
@@ -78,6 +82,20 @@ typedef struct clkiln_facts {
  * failure. */
 CLKILN_API const clkiln_facts *clkiln_device_facts(clkiln *kiln, clkiln_target target,
                                                    clkiln_error *error);
+
+/* A compiler that needs no GPU. Later releases may add members at the end. */
+typedef struct clkiln_compiler {
+    const char *name; /* "comgr", "ocloc" or "NVRTC" */
+    const char *version;
+    const char *library;      /* the path of its file */
+    const char *const *archs; /* the architectures that it knows */
+    size_t arch_count;
+} clkiln_compiler;
+
+/* Finds the compiler of AMD, Intel or NVIDIA. The result belongs to the handle. If it is not
+ * installed, this returns NULL, and the error names its package. Thread-safe. */
+CLKILN_API const clkiln_compiler *clkiln_find_compiler(clkiln *kiln, clkiln_vendor vendor,
+                                                       clkiln_error *error);
 
 typedef enum clkiln_switch { CLKILN_AUTO, CLKILN_ON, CLKILN_OFF } clkiln_switch;
 

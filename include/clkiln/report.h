@@ -72,6 +72,10 @@ typedef struct clkiln_report {
     size_t override_count;
     const char *const *notes; /* remarks, such as an option left out for this device */
     size_t note_count;
+
+    const char *arch; /* the target's architecture; "" on a live device */
+    /* A row for each of `kernels`. It may be NULL without CLKILN_RESOURCES, or with no kernels. */
+    const clkiln_resources *resources;
 } clkiln_report;
 
 /* `report` may be NULL. Do not free a report that belongs to a batch. */

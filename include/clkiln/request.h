@@ -3,6 +3,7 @@
 #define CLKILN_REQUEST_H
 
 #include <clkiln/device.h>
+#include <clkiln/resources.h>
 
 typedef enum clkiln_math {
     CLKILN_MATH_AUTO,    /* FAST under the GROMACS convention, and otherwise DEFAULT */
@@ -44,7 +45,9 @@ typedef enum clkiln_flag {
      * name. The driver finds the includes on disk, unless `files` is not NULL. Then those are all
      * the headers, named as in the report of an earlier build, and `root` is that report's. Other
      * members that shape the source must be zero. A cached program may lack argument info. */
-    CLKILN_VERBATIM = 1 << 7
+    CLKILN_VERBATIM = 1 << 7,
+    /* Fill clkiln_report.resources, even if a cached program has to be compiled again for it. */
+    CLKILN_RESOURCES = 1 << 8
 } clkiln_flag;
 
 /* Zero selects the default for every member except `size`. The compiler gets clkiln's and the
@@ -90,6 +93,11 @@ typedef struct clkiln_request {
     /* The limit for the compile, in seconds. Time spent waiting for another build of the same
      * program counts too. It replaces the handle's limit, and implies CLKILN_ISOLATE. */
     double timeout;
+
+    /* A program that has a kernel above one of these fails with CLKILN_ERROR_RESOURCES. A later
+     * limit on a resource replaces an earlier one. They imply CLKILN_RESOURCES. */
+    const clkiln_limit *limits;
+    size_t limit_count;
 } clkiln_request;
 
 /* In C, write CLKILN_REQUEST(.file = "heat.cl"). In C++, declare clkiln_request request{}. */

@@ -124,6 +124,7 @@ void clkiln_close(clkiln *kiln)
     kiln_cache_close(&kiln->cache);
     kiln_mutex_destroy(&kiln->lock);
     kiln_mutex_destroy(&kiln->logger.lock);
+    kiln_arena_free(&kiln->compiler_arena);
     kiln_arena_free(&kiln->arena);
     free(kiln);
 }
@@ -139,6 +140,19 @@ const clkiln_facts *clkiln_device_facts(clkiln *kiln, clkiln_target target, clki
 {
     const kiln_device *device = kiln_handle_device(kiln, &target, error);
     return device ? &device->facts : NULL;
+}
+
+clkiln_target clkiln_arch_target(const char *arch)
+{
+    arch = arch ? arch : "";
+    const bool is_nvidia = kiln_starts_with(arch, "sm_") || kiln_starts_with(arch, "compute_");
+    return (clkiln_target){.backend = is_nvidia ? CLKILN_BACKEND_CUDA : CLKILN_BACKEND_OPENCL,
+                           .arch = arch};
+}
+
+const clkiln_compiler *clkiln_find_compiler(clkiln *kiln, clkiln_vendor vendor, clkiln_error *error)
+{
+    return kiln_handle_compiler(kiln, vendor, error);
 }
 
 clkiln_status clkiln_cache_maintain(clkiln *kiln, clkiln_cache_action action,

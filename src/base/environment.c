@@ -5,6 +5,7 @@
 #include "base/journal_format.h"
 #include "os/environment.h"
 #include "os/text.h"
+#include "os/vendor_files.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -163,6 +164,8 @@ static void read_own(const reader *in)
     out->device = read_text(in, "DEVICE");
     out->cache_dir = read_text(in, "CACHE_DIR");
     out->cache_path = read_text(in, "CACHE_PATH");
+    out->comgr = read_text(in, "COMGR");
+    out->ocloc = read_text(in, "OCLOC");
     out->no_optimization = read_switch(in, "NOOPT");
     out->disable_fast_math = read_switch(in, "DISABLE_FASTMATH");
     out->debug = read_switch(in, "DEBUG");
@@ -189,6 +192,9 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
         .cache_home = home ? kiln_copy(arena, kiln_path_join(arena, home, route)) : NULL,
         .temporary_dir = copy_variable(arena, kiln_temporary_variable),
         .cuda_home = cuda_home ? cuda_home : copy_variable(arena, "CUDA_PATH"),
+        .rocm_path = copy_variable(arena, "ROCM_PATH"),
+        .conda_prefix = copy_variable(arena, "CONDA_PREFIX"),
+        .library_path = copy_variable(arena, kiln_library_path_variable),
         .pocl_cache_dir = copy_variable(arena, "POCL_CACHE_DIR"),
         .header_paths = {copy_variable(arena, "CPATH"), copy_variable(arena, "C_INCLUDE_PATH")},
         .under_launcher = is_under_launcher(),

@@ -18,6 +18,8 @@ typedef struct kiln_environment {
     kiln_setting device;
     kiln_setting cache_dir;
     kiln_setting cache_path;
+    kiln_setting comgr;
+    kiln_setting ocloc;
 
     bool no_optimization;
     bool disable_fast_math;
@@ -42,6 +44,9 @@ typedef struct kiln_environment {
     const char *cache_home; /* the directory for this user's caches */
     const char *temporary_dir;
     const char *cuda_home;         /* CUDA_HOME, else CUDA_PATH */
+    const char *rocm_path;         /* ROCM_PATH */
+    const char *conda_prefix;      /* CONDA_PREFIX */
+    const char *library_path;      /* the directories that the user gives the system's loader */
     const char *pocl_cache_dir;    /* POCL_CACHE_DIR */
     const char *header_paths[2];   /* CPATH and C_INCLUDE_PATH */
     bool under_launcher;           /* started by mpirun, srun or the like */

@@ -1,5 +1,7 @@
 #include "base/journal_format.h"
 
+#include "base/resources.h"
+
 #include <string.h>
 
 /* An application may be linked with another release than that of `clkiln run`. */
@@ -58,6 +60,18 @@ static void code_report(const kiln_codec *wire, clkiln_report *report)
     code_texts(wire, &report->notes, &report->note_count);
 }
 
+/* An event of an earlier release ends before these, and so does one that has neither. */
+static void code_arch_and_resources(const kiln_codec *wire, clkiln_report *report)
+{
+    report->arch = report->arch ? report->arch : "";
+    if (wire->in ? !wire->in->rest.size : !*report->arch && !report->resources)
+        return;
+    report->arch = kiln_code_string(wire, report->arch);
+    report->resources = kiln_code_resources(wire, report->resources, report->kernel_count);
+    for (size_t i = 0; wire->in && report->resources && i < report->kernel_count; i++)
+        ((clkiln_resources *)report->resources)[i].kernel = report->kernels[i].name;
+}
+
 void kiln_code_event(const kiln_codec *wire, kiln_event *event)
 {
     code_version(wire);
@@ -71,6 +85,7 @@ void kiln_code_event(const kiln_codec *wire, kiln_event *event)
     event->not_stored = kiln_code_optional(wire, event->not_stored);
     event->program = kiln_code_optional(wire, event->program);
     event->not_recorded = kiln_code_optional(wire, event->not_recorded);
+    code_arch_and_resources(wire, &event->report);
 }
 
 static const clkiln_define *code_defines(const kiln_codec *wire, const clkiln_define *defines,

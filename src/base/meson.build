@@ -9,6 +9,7 @@ command_base_sources = error_source + files(
   'journal_format.c',
   'map.c',
   'paths.c',
+  'resources.c',
   'text.c',
   'wire.c',
 )

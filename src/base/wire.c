@@ -140,7 +140,7 @@ kiln_hash kiln_get_hash(kiln_reader *in)
 
 void kiln_get_error(kiln_reader *in, clkiln_error *error)
 {
-    error->status = (clkiln_status)kiln_get_below(in, CLKILN_ERROR_MEMORY + 1);
+    error->status = (clkiln_status)kiln_get_below(in, CLKILN_ERROR_RESOURCES + 1);
     error->driver_code = (int)(uint32_t)kiln_get_number(in);
     (void)snprintf(error->driver_error, sizeof error->driver_error, "%s", kiln_get_string(in));
     (void)snprintf(error->message, sizeof error->message, "%s", kiln_get_string(in));

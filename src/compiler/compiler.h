@@ -6,6 +6,7 @@
 #include "device/choices.h"
 #include "device/device.h"
 #include "source/defines.h"
+#include "task/survey.h"
 #include "task/task.h"
 
 /* A request's settings, in the form that one compiler takes. */
@@ -22,6 +23,7 @@ typedef struct kiln_compiler {
     bool headers_in_memory; /* see kiln_unit; if so, nothing is staged on disk */
     bool is_cpp;            /* the source language, for the scanner */
     bool makes_programs;    /* given a context, compile() leaves a live program in the artifact */
+    bool prefers_worker;    /* it brings an LLVM of its own, which may clash with the host's */
 
     /* The same settings always give the same set-up. */
     bool (*set_up)(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
@@ -34,10 +36,15 @@ typedef struct kiln_compiler {
     /* Only for a device whose facts have no warp size. */
     bool (*probe)(const kiln_device *device, void *context, const kiln_task *task,
                   kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);
+    /* Only for a compiler that needs no device. The device's architecture may be unknown to it. */
+    bool (*survey)(const kiln_device *device, kiln_arena *arena, kiln_survey *found,
+                   clkiln_error *error);
 } kiln_compiler;
 
 extern const kiln_compiler kiln_opencl_compiler;
 extern const kiln_compiler kiln_nvrtc_compiler;
+extern const kiln_compiler kiln_comgr_compiler;
+extern const kiln_compiler kiln_ocloc_compiler;
 
 /* The options for a probe: it leaves out those that cannot change the code. */
 kiln_strings kiln_probe_options(const kiln_strings *options, kiln_arena *arena);

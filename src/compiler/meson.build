@@ -8,6 +8,7 @@ library_sources += files(
   'nvrtc/nvrtc.c',
   'nvrtc/options.c',
   'nvrtc/toolkit.c',
+  'offline.c',
   'opencl/answers.c',
   'opencl/compile.c',
   'opencl/cubin.c',
@@ -19,3 +20,5 @@ library_sources += files(
   'opencl/pocl_binary.c',
   'opencl/query.c',
 )
+subdir('comgr')
+subdir('ocloc')

@@ -189,12 +189,19 @@ static bool asks_for_wavefront64(const kiln_strings *options)
     return false;
 }
 
+static bool assumes_warp_size(const chooser *state)
+{
+    return state->profile.overrides.warp_size ||
+           (state->request->as_device && *state->request->as_device);
+}
+
 static void choose_warp_size(const chooser *state, bool force_wavefront64)
 {
     const kiln_profile *profile = &state->profile;
     state->out->warp_size = profile->assumed.warp_size;
     /* ROCm answers the probe with the device's own width, whatever the kernel was compiled for. */
-    if (!state->out->warp_size && profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
+    if ((!state->out->warp_size || !assumes_warp_size(state)) &&
+        profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
         asks_for_wavefront64(&state->out->settings.raw_options))
         state->out->warp_size = KILN_WIDE_WAVEFRONT;
     if (!force_wavefront64 || !is_gpu_of(&profile->assumed, CLKILN_VENDOR_AMD))
@@ -214,9 +221,8 @@ static void choose_warp_size(const chooser *state, bool force_wavefront64)
 static void name_warp_size(const chooser *state)
 {
     kiln_choices *out = state->out;
-    const bool is_assumed = state->profile.overrides.warp_size ||
-                            (state->request->as_device && *state->request->as_device);
-    if (state->is_gromacs && out->warp_size && !is_assumed && kiln_is_neo(&state->profile.real)) {
+    if (state->is_gromacs && out->warp_size && !assumes_warp_size(state) &&
+        kiln_is_neo(&state->profile.real)) {
         define(state, "CLKILN_WARP_SIZE", out->warp_size);
         out->warp_size = 0;
     } else {

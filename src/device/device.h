@@ -31,6 +31,7 @@ typedef struct kiln_device {
     kiln_bytes address;
     size_t most_workers;    /* as many as its memory holds; 0 if they use none of it */
     const char *nvrtc_arch; /* CUDA: `arch`, or the architecture of the GPU */
+    const char *library;    /* the compiler's file, if it needs no driver */
     void *extra; /* CUDA: the kiln_nvrtc_state. OpenCL: the device, if it was retained. */
 
     atomic_bool refuses_workers;

@@ -13,7 +13,7 @@
 #include <clkiln/device.h>
 
 /* Both ends must be the same release. */
-#define KILN_PROTOCOL "clkiln " KILN_VERSION " protocol 2"
+#define KILN_PROTOCOL "clkiln " KILN_VERSION " protocol 3"
 
 typedef enum kiln_message_kind {
     KILN_MESSAGE_OPEN,

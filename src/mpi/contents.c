@@ -48,6 +48,8 @@ static void code_recipe(const kiln_codec *wire, kiln_recipe *recipe)
     recipe->outputs = kiln_code_below(wire, recipe->outputs, KILN_OUTPUTS_COUNT);
     recipe->can_improve_entry = kiln_code_below(wire, recipe->can_improve_entry, 2);
     recipe->flags = (unsigned)kiln_code_number(wire, recipe->flags);
+    for (size_t i = 0; i < KILN_COUNT(recipe->limits); i++)
+        recipe->limits[i] = (int64_t)kiln_code_number(wire, (uint64_t)recipe->limits[i]);
     recipe->early = code_defines(wire, recipe->early);
     recipe->late = code_defines(wire, recipe->late);
     recipe->warp_names = kiln_code_strings(wire, recipe->warp_names);

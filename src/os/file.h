@@ -44,7 +44,7 @@ kiln_descriptor kiln_open_to_read(const char *path);
 /* Returns how many bytes it read: 0 at the end, and -1 on failure. */
 ptrdiff_t kiln_read_some(kiln_descriptor file, char *data, size_t size);
 /* Fails unless there are that many bytes. */
-bool kiln_read_at(kiln_descriptor file, uint64_t offset, char *data, size_t size);
+bool kiln_read_at(kiln_descriptor file, uint64_t offset, void *data, size_t size);
 bool kiln_write_all(kiln_descriptor file, kiln_bytes bytes);
 /* Sets the modification time to now. */
 void kiln_touch(kiln_descriptor file);

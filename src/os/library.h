@@ -24,7 +24,7 @@ char *kiln_own_path(void);
 char *kiln_library_path(const char *name);
 char *kiln_library_holding(void (*function)(void));
 
-/* These three return false only if memory has run out. The first two list the directories where
+/* These four return false only if memory has run out. The first two list the directories where
  * the loader looks for the libraries of the executable, and of the file that clkiln's code is in.
  */
 bool kiln_list_search_path(kiln_name_fn *visit, void *user);
@@ -33,5 +33,10 @@ bool kiln_list_own_search_path(kiln_name_fn *visit, void *user);
  * NULL. Some come twice. Apart from that, the list is the same before and after it loads them. */
 bool kiln_list_library_candidates(const char *caller, const char *const *names, kiln_name_fn *visit,
                                   void *user);
+/* The files with those names that the loader's cache knows. */
+bool kiln_list_cached_libraries(const char *const *names, kiln_name_fn *visit, void *user);
+
+/* The names of the libraries that this file is linked with. It does not load the file. */
+void kiln_list_needed_libraries(const char *library, kiln_name_fn *visit, void *user);
 
 #endif

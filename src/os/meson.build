@@ -43,6 +43,7 @@ os_library = static_library(
   'linux/library.c',
   'linux/loaded.c',
   'linux/machine.c',
+  'linux/needed_libraries.c',
   'linux/posix_support.c',
   'linux/remove_tree.c',
   'linux/search.c',

@@ -10,14 +10,21 @@ extern const char kiln_ptx_compiler_name[];
 /* The best comes first. */
 extern const char *const kiln_nvrtc_names[];
 extern const char kiln_usual_cuda_home[];
-/* The directories of a CUDA toolkit that hold its libraries. */
-extern const char *const kiln_cuda_library_directories[];
+extern const char *const kiln_comgr_names[];
+extern const char kiln_usual_rocm_path[];
+extern const char *const kiln_ocloc_names[];
+/* How the names of LLVM's libraries start. */
+extern const char *const kiln_llvm_library_prefixes[];
+/* The directories of a toolkit or another prefix that hold its libraries. */
+extern const char *const kiln_library_directories[];
+/* The variable that lists further directories for the loader. */
+extern const char kiln_library_path_variable[];
 
 /* The file names that NVRTC's library of built-ins may have, given NVRTC's own. */
 void kiln_list_nvrtc_builtins_names(const char *nvrtc_name, kiln_name_fn *visit, void *user);
 
-/* The libraries that hold the compiler of the OpenCL driver with this file name. NULL if the
- * driver's version strings are enough to identify its compiler. */
+/* The libraries that hold the compiler of the OpenCL driver, or the ocloc, with this file name.
+ * NULL if the driver's version strings are enough to identify its compiler. */
 const char *const *kiln_compiler_libraries_of(const char *driver_name);
 
 /* Where a driver's compiler may look for a header by itself. NULL follows the last. */

@@ -206,8 +206,8 @@ static void put_brief(writer *out)
     const clkiln_error *error = &out->report->error;
     const bool is_rejected = error->status == CLKILN_ERROR_COMPILE;
     const bool needs_message =
-        error->status != CLKILN_OK &&
-        !(is_rejected && kiln_first_diagnostic(out->report, CLKILN_SEVERITY_ERROR));
+        error->status != CLKILN_OK && !((is_rejected || error->status == CLKILN_ERROR_RESOURCES) &&
+                                        kiln_first_diagnostic(out->report, CLKILN_SEVERITY_ERROR));
     /* The compiler succeeded, and then either storing failed or warnings counted as errors. */
     const bool has_compiled = error->status == CLKILN_ERROR_CACHE ||
                               (is_rejected && !error->driver_code && out->report->diagnostic_count);

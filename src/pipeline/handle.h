@@ -2,7 +2,9 @@
 #ifndef KILN_HANDLE_H
 #define KILN_HANDLE_H
 
+#include "device/vendors.h"
 #include "pipeline/background.h"
+#include "pipeline/survey.h"
 #include "source/options.h"
 #include "source/root.h"
 #include "source/table.h"
@@ -26,9 +28,11 @@ struct clkiln {
     kiln_pool pool;
     kiln_background background;
 
-    kiln_mutex lock; /* guards the two below */
+    kiln_mutex lock; /* guards those below */
     void *drivers[CLKILN_BACKEND_CUDA + 1];
     kiln_device *devices;
+    kiln_arena compiler_arena;
+    const clkiln_compiler *compilers[KILN_VENDOR_COUNT]; /* those that have been asked for */
 };
 
 /* Refuses the NULL that a failed clkiln_open() returns. */
@@ -39,5 +43,9 @@ void *kiln_handle_driver(clkiln *kiln, clkiln_backend backend, clkiln_error *err
 
 /* Binds `target`. The device belongs to the handle. NULL on failure. */
 kiln_device *kiln_handle_device(clkiln *kiln, clkiln_target *target, clkiln_error *error);
+
+/* As clkiln_find_compiler(). */
+const clkiln_compiler *kiln_handle_compiler(clkiln *kiln, clkiln_vendor vendor,
+                                            clkiln_error *error);
 
 #endif

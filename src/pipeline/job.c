@@ -79,6 +79,7 @@ kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_
     job->report.name = kiln_copy(&job->arena, ours.name   ? ours.name
                                               : ours.file ? ours.file
                                                           : "<string>");
+    job->report.arch = kiln_copy(&job->arena, target && !target->device ? target->arch : NULL);
     if (ok)
         plan(job, target, &ours);
     kiln_journal_begin(job, &ours);
@@ -155,6 +156,7 @@ static void start_compile(kiln_job *job, const char *reason)
     if (!job->uncacheable)
         job->uncacheable = kiln_snapshot_why_fleeting(&job->snapshot);
     start_machine(job, KILN_ARTIFACT_PROGRAM, job->key, caching_for(job));
+    job->machine.needs_resources = job->recipe.flags & CLKILN_RESOURCES;
     /* A copy in memory must not count as a warmed entry. */
     job->machine.replaces_entry = job->recipe.must_store && !uses_disk(job);
     /* Another request may have left an entry without a log in memory; see choose_token(). */
@@ -259,6 +261,7 @@ const kiln_task *kiln_job_task(kiln_job *job)
     job->task = (kiln_task){.kind = KILN_TASK_COMPILE,
                             .key = job->key,
                             .outputs = job->recipe.outputs,
+                            .needs_resources = job->recipe.flags & CLKILN_RESOURCES,
                             .unit = job->rendering.unit};
     return &job->task;
 }

@@ -53,6 +53,12 @@ static bool reserve(kiln_machine *machine, kiln_bytes payload)
     return false;
 }
 
+static void pass_over_incomplete(kiln_machine *machine, const char *reason)
+{
+    machine->incomplete = machine->artifact;
+    pass_over(machine, reason, false);
+}
+
 static bool find_in(kiln_machine *machine, size_t place)
 {
     kiln_reader in = {0};
@@ -67,7 +73,9 @@ static bool find_in(kiln_machine *machine, size_t place)
     if (in.failed || machine->arena->failed || !kiln_artifact_is_storable(&machine->artifact))
         pass_over(machine, "its entry was damaged", !machine->arena->failed);
     else if (machine->caching == KILN_CACHE_WARM_FINAL && !machine->artifact.is_final)
-        pass_over(machine, "its entry was not warmed yet", false);
+        pass_over_incomplete(machine, "its entry was not warmed yet");
+    else if (machine->needs_resources && !machine->artifact.is_measured)
+        pass_over_incomplete(machine, "its entry did not have the kernels' resources");
     else if (place == kiln_cache_own_place(machine->cache))
         reserve(machine, payload);
     return kiln_artifact_is_storable(&machine->artifact);
@@ -129,10 +137,28 @@ double kiln_machine_time_left(const kiln_machine *machine)
     return machine->timeout > 0 ? machine->timeout - machine->lock.waited : 0;
 }
 
+/* Measuring must not undo warming, nor warming lose the figures. */
+static void complete_from(kiln_artifact *artifact, const kiln_artifact *earlier)
+{
+    if (!earlier->binary.size)
+        return;
+    if (!artifact->is_final && (earlier->is_final || !artifact->binary.size)) {
+        artifact->binary = earlier->binary;
+        artifact->fast_binary = earlier->fast_binary;
+        artifact->is_final = earlier->is_final;
+    }
+    if (!artifact->is_measured && earlier->is_measured &&
+        kiln_strings_equal(&artifact->kernels, &earlier->kernels)) {
+        artifact->resources = earlier->resources;
+        artifact->is_measured = true;
+    }
+}
+
 void kiln_machine_execute(kiln_machine *machine, kiln_executor *executor, const kiln_task *task)
 {
     executor->timeout = kiln_machine_time_left(machine);
-    executor->run(executor, task, machine->arena, &machine->artifact, machine->error);
+    if (executor->run(executor, task, machine->arena, &machine->artifact, machine->error))
+        complete_from(&machine->artifact, &machine->incomplete);
     const char *changed = kiln_find_change(task->unit.watched);
     machine->store_trouble =
         changed ? kiln_format(machine->arena, "%s changed during the build", changed) : NULL;

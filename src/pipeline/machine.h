@@ -37,6 +37,7 @@ typedef struct kiln_machine {
     kiln_artifact_kind kind;
     kiln_caching caching;
     bool replaces_entry;  /* it executes the task even if the cache has an artifact */
+    bool needs_resources; /* an artifact that is not measured will not do */
     bool skips_lock_file; /* other threads are kept out, but not other processes */
     double timeout;       /* for the wait and the task together; 0 is no limit */
     const char *name;     /* for messages */
@@ -48,8 +49,9 @@ typedef struct kiln_machine {
     const char *miss_reason;   /* why an entry was passed over, or NULL */
     const char *store_trouble; /* why the artifact is not on disk to stay, or NULL */
 
-    size_t place;     /* where the artifact was found */
-    size_t next_site; /* sites do not change, so each is asked once */
+    kiln_artifact incomplete; /* a sound entry that lacked something; the new one takes the rest */
+    size_t place;             /* where the artifact was found */
+    size_t next_site;         /* sites do not change, so each is asked once */
     bool has_refused_memory;
     int own_refusals; /* how often the entry in the handle's own directory was refused */
     bool has_announced_wait;

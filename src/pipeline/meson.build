@@ -10,10 +10,12 @@ library_sources += files(
   'journal_fetch.c',
   'journal_job.c',
   'journal_program.c',
+  'limits.c',
   'local.c',
   'machine.c',
   'recipe.c',
   'recipe_task.c',
   'recipe_verbatim.c',
   'report.c',
+  'survey.c',
 )

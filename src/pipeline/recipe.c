@@ -9,7 +9,7 @@
 
 static bool check_request(const clkiln_request *request, clkiln_error *error)
 {
-    enum { KNOWN_FLAGS = (CLKILN_VERBATIM << 1) - 1 };
+    enum { KNOWN_FLAGS = (CLKILN_RESOURCES << 1) - 1 };
     if ((!request->file || !*request->file) && !request->source)
         return kiln_fail(error, CLKILN_ERROR_INPUT, "the request names no file and no source");
     if (request->flags & ~(unsigned)KNOWN_FLAGS)
@@ -21,6 +21,24 @@ static bool check_request(const clkiln_request *request, clkiln_error *error)
     for (size_t i = 0; i < request->instance_count; i++)
         if (!request->instances || !request->instances[i])
             return kiln_fail(error, CLKILN_ERROR_INPUT, "instances[%zu] is NULL", i);
+    return true;
+}
+
+static bool set_limits(kiln_recipe *recipe, const clkiln_request *request, clkiln_error *error)
+{
+    for (size_t i = 0; i < KILN_COUNT(recipe->limits); i++)
+        recipe->limits[i] = CLKILN_NO_LIMIT;
+    for (size_t i = 0; i < request->limit_count; i++) {
+        const clkiln_limit *limit = request->limits ? &request->limits[i] : NULL;
+        if (!limit || !*clkiln_resource_name(limit->resource) || limit->most < 0)
+            return kiln_fail(error, CLKILN_ERROR_INPUT,
+                             "limits[%zu] must have a clkiln_resource, and a figure of 0 or more",
+                             i);
+        recipe->limits[limit->resource] = limit->most;
+        recipe->flags |= CLKILN_RESOURCES;
+    }
+    /* NVIDIA tells them in the log. */
+    recipe->needs_log |= (recipe->flags & CLKILN_RESOURCES) != 0;
     return true;
 }
 
@@ -141,6 +159,10 @@ static bool fit_to_device(kiln_recipe *recipe, kiln_choices *choices, const clki
         !device->compiler->set_up(device, &choices->settings, arena, &recipe->setup, error))
         return false;
     kiln_strings_add_all(arena, &recipe->setup.notes, &choices->notes);
+    if (*device->arch && (recipe->setup.unit_flags & KILN_UNIT_OPENCL_AS_CUDA))
+        kiln_strings_add(arena, &recipe->setup.notes,
+                         "for NVIDIA's architectures a .cl file is translated to CUDA; NVIDIA's "
+                         "OpenCL driver may give other verdicts and figures");
     recipe->warp_names = choices->warp_names;
     recipe->origin.supplied = recipe->setup.supplied;
     recipe->origin.is_cpp = device->compiler->is_cpp;
@@ -177,7 +199,7 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
                         kiln->environment.dump_log;
     recipe->dumps = kiln->dump_dir != NULL;
     recipe->timeout = is_overruled ? kiln->timeout : request->timeout;
-    if (!check_request(request, error))
+    if (!check_request(request, error) || !set_limits(recipe, request, error))
         return false;
     if (request->flags & CLKILN_VERBATIM)
         return make_verbatim(recipe, kiln, device, request, arena, error);

@@ -8,13 +8,14 @@
 #include "source/rendering.h"
 
 typedef struct kiln_recipe {
-    unsigned flags;  /* the request's, and CLKILN_WARM if the variable asks for it */
+    unsigned flags;  /* the request's, and those that its limits and the variables imply */
     bool must_store; /* the request itself asks for warming */
     bool dumps;
     bool needs_log; /* to check it for warnings, or to show it */
     kiln_outputs outputs;
     bool can_improve_entry; /* warming here can add to an entry that is not final */
     double timeout;
+    int64_t limits[CLKILN_RESOURCE_COUNT]; /* they count only with CLKILN_RESOURCES */
     kiln_origin origin;
     const char *named_root; /* as the request spells it, or NULL; borrowed */
     kiln_table files;

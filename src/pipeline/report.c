@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "pipeline/format.h"
 #include "pipeline/journal_job.h"
+#include "pipeline/limits.h"
 #include "source/log.h"
 #include "source/verbatim.h"
 
@@ -52,6 +53,21 @@ static void report_kernels(kiln_job *job)
     job->report.kernel_count = kernels.count;
 }
 
+static void report_resources(kiln_job *job)
+{
+    clkiln_report *report = &job->report;
+    const clkiln_resources *told = job->artifact.resources;
+    if (!report->kernel_count || (!told && !(job->recipe.flags & CLKILN_RESOURCES)))
+        return;
+    clkiln_resources *rows = kiln_untold_resources(&job->arena, report->kernel_count);
+    for (size_t i = 0; rows && i < report->kernel_count; i++) {
+        rows[i] = told ? told[i] : rows[i];
+        rows[i].kernel = report->kernels[i].name;
+    }
+    report->resources = rows;
+    kiln_job_note_unchecked_limits(job);
+}
+
 /* They are copied, as the report outlives the handle. */
 static void report_defines(kiln_job *job)
 {
@@ -85,6 +101,7 @@ static void report_lists(kiln_job *job)
 void kiln_job_report_sources(kiln_job *job)
 {
     report_log(job);
+    kiln_job_check_limits(job);
     const kiln_verbatim *verbatim = job->snapshot.verbatim;
     const kiln_source_files files = verbatim ? kiln_verbatim_files(&job->snapshot, &job->arena)
                                              : kiln_snapshot_files(&job->snapshot, &job->arena);
@@ -100,8 +117,10 @@ static void fill(kiln_job *job)
     if (!report->log)
         kiln_job_report_sources(job);
     report_kernels(job);
+    report_resources(job);
     report_defines(job);
     report_lists(job);
+    report->arch = or_empty(report->arch);
     report->reason = or_empty(report->reason);
     report->key =
         job->phase == KILN_KEYED ? kiln_copy(&job->arena, kiln_hash_hex(job->key).text) : "";

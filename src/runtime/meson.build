@@ -5,6 +5,7 @@ library_sources += files(
   'opencl/address.c',
   'opencl/describe.c',
   'opencl/layers.c',
+  'opencl/offline.c',
   'opencl/runtime.c',
   'runtimes.c',
 )

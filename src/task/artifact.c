@@ -2,54 +2,75 @@
 
 enum { WARP_SIZE_LIMIT = 1 << 16 };
 
+clkiln_resources *kiln_artifact_start_resources(kiln_artifact *artifact, kiln_arena *arena)
+{
+    clkiln_resources *rows = kiln_untold_resources(arena, artifact->kernels.count / 2);
+    artifact->resources = rows;
+    artifact->is_measured = true;
+    return rows;
+}
+
 bool kiln_artifact_is_storable(const kiln_artifact *artifact)
 {
-    return artifact->binary.size || artifact->warp_size;
+    return artifact->kind == KILN_ARTIFACT_SURVEY ? artifact->answers.size
+                                                  : artifact->binary.size || artifact->warp_size;
+}
+
+/* Each release has added members at the end. They are left out if they are empty and nothing
+ * follows, and an entry of an earlier release ends before them. */
+static bool has_more(const kiln_codec *wire, bool has_members)
+{
+    return wire->in ? wire->in->rest.size : has_members;
+}
+
+static void code_program(const kiln_codec *wire, kiln_artifact *artifact, bool is_followed)
+{
+    artifact->log = kiln_code_bytes(wire, artifact->log);
+    artifact->kernels = kiln_code_strings(wire, artifact->kernels);
+    artifact->is_final = kiln_code_below(wire, artifact->is_final, 2);
+    artifact->fast_binary = kiln_code_bytes(wire, artifact->fast_binary);
+    artifact->binary = kiln_code_bytes(wire, artifact->binary);
+    if (!has_more(wire, is_followed || artifact->name || artifact->resources))
+        return;
+    artifact->name = kiln_code_string(wire, artifact->name);
+    artifact->device = kiln_code_string(wire, artifact->device);
+    artifact->answers = kiln_code_bytes(wire, artifact->answers);
+    if (!has_more(wire, is_followed || artifact->resources))
+        return;
+    artifact->is_measured = kiln_code_below(wire, artifact->is_measured, 2);
+    artifact->resources =
+        kiln_code_resources(wire, artifact->resources, artifact->kernels.count / 2);
+}
+
+static kiln_artifact code_stored(const kiln_codec *wire, kiln_artifact artifact, bool is_followed)
+{
+    if (artifact.kind == KILN_ARTIFACT_WARP_SIZE)
+        artifact.warp_size =
+            (int)kiln_code_below(wire, (unsigned)artifact.warp_size, WARP_SIZE_LIMIT);
+    else if (artifact.kind == KILN_ARTIFACT_SURVEY)
+        artifact.answers = kiln_code_bytes(wire, artifact.answers);
+    else
+        code_program(wire, &artifact, is_followed);
+    return artifact;
 }
 
 void kiln_put_stored_artifact(kiln_text *out, const kiln_artifact *artifact)
 {
-    if (artifact->kind == KILN_ARTIFACT_WARP_SIZE) {
-        kiln_put_number(out, (unsigned)artifact->warp_size);
-        return;
-    }
-    kiln_put_bytes(out, artifact->log);
-    kiln_put_strings(out, &artifact->kernels);
-    kiln_put_number(out, artifact->is_final);
-    kiln_put_bytes(out, artifact->fast_binary);
-    kiln_put_bytes(out, artifact->binary);
-    if (!artifact->name)
-        return;
-    kiln_put_string(out, artifact->name);
-    kiln_put_string(out, artifact->device);
-    kiln_put_bytes(out, artifact->answers);
+    code_stored(&(kiln_codec){.out = out}, *artifact, false);
 }
 
 kiln_artifact kiln_get_stored_artifact(kiln_reader *in, kiln_artifact_kind kind, kiln_arena *arena)
 {
-    if (kind == KILN_ARTIFACT_WARP_SIZE)
-        return (kiln_artifact){.kind = kind, .warp_size = kiln_get_below(in, WARP_SIZE_LIMIT)};
-    kiln_artifact artifact = {.kind = kind, .log = kiln_get_bytes(in)};
-    artifact.kernels = kiln_get_strings(in, arena);
+    const kiln_artifact artifact =
+        code_stored(&(kiln_codec){.in = in, .arena = arena}, (kiln_artifact){.kind = kind}, false);
     in->failed |= artifact.kernels.count % 2 != 0;
-    artifact.is_final = kiln_get_below(in, 2);
-    artifact.fast_binary = kiln_get_bytes(in);
-    artifact.binary = kiln_get_bytes(in);
-    if (!in->rest.size) /* An entry of release 0.1.0 ends here. */
-        return artifact;
-    artifact.name = kiln_get_string(in);
-    artifact.device = kiln_get_string(in);
-    artifact.answers = kiln_get_bytes(in);
     return artifact;
 }
 
 void kiln_put_artifact(kiln_text *out, const kiln_artifact *artifact)
 {
     kiln_put_number(out, artifact->kind);
-    /* More follows, so the optional members cannot be left out. */
-    kiln_artifact named = *artifact;
-    named.name = named.name ? named.name : "";
-    kiln_put_stored_artifact(out, &named);
+    code_stored(&(kiln_codec){.out = out}, *artifact, true);
     kiln_put_optional(out, artifact->options);
     kiln_put_real(out, artifact->seconds);
 }

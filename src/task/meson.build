@@ -1,5 +1,6 @@
 library_sources += files(
   'artifact.c',
   'key.c',
+  'survey.c',
   'task.c',
 )

@@ -10,6 +10,7 @@ typedef enum kiln_task_kind {
     KILN_TASK_COMPILE,
     KILN_TASK_PROBE,   /* measures the warp size under the unit's options */
     KILN_TASK_PRELOAD, /* loads `input` and drops it, which fills the driver's own cache */
+    KILN_TASK_SURVEY,  /* see survey.h */
     KILN_TASK_KIND_COUNT
 } kiln_task_kind;
 
@@ -25,6 +26,7 @@ typedef struct kiln_task {
     kiln_task_kind kind;
     kiln_hash key; /* the hash of all that decides its artifact; see key.h */
     kiln_outputs outputs;
+    bool needs_resources; /* even where they take time to learn */
     kiln_unit unit;
     kiln_artifact input;
 } kiln_task;

@@ -19,18 +19,39 @@ const kiln_toolkit *kiln_nvrtc_state_toolkit(kiln_nvrtc_state *state, const char
     return is_found ? &state->toolkit : NULL;
 }
 
-static bool compile(const kiln_device *device, void *context, const kiln_task *task,
-                    kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+static const kiln_nvrtc *open_once(const kiln_device *device, clkiln_error *error)
 {
-    (void)context;
     kiln_nvrtc_state *state = device->extra;
     kiln_mutex_lock(&state->lock);
     const bool is_open =
         state->has_nvrtc || kiln_nvrtc_open(&state->nvrtc, &state->toolkit, &state->arena, error);
     state->has_nvrtc = is_open;
     kiln_mutex_unlock(&state->lock);
-    return is_open && kiln_nvrtc_compile(&state->nvrtc, &task->unit, arena, artifact, error);
+    return is_open ? &state->nvrtc : NULL;
 }
 
-const kiln_compiler kiln_nvrtc_compiler = {
-    .headers_in_memory = true, .is_cpp = true, .set_up = kiln_nvrtc_set_up, .compile = compile};
+static bool compile(const kiln_device *device, void *context, const kiln_task *task,
+                    kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    (void)context;
+    const kiln_nvrtc *nvrtc = open_once(device, error);
+    return nvrtc && kiln_nvrtc_compile(nvrtc, &task->unit, arena, artifact, error);
+}
+
+static bool survey(const kiln_device *device, kiln_arena *arena, kiln_survey *found,
+                   clkiln_error *error)
+{
+    const kiln_nvrtc *nvrtc = open_once(device, error);
+    if (!nvrtc)
+        return false;
+    found->version = kiln_format(arena, "%d.%d", nvrtc->major, nvrtc->minor);
+    for (int i = 0; i < nvrtc->arch_count; i++)
+        kiln_strings_format(arena, &found->archs, "sm_%d", nvrtc->archs[i]);
+    return true;
+}
+
+const kiln_compiler kiln_nvrtc_compiler = {.headers_in_memory = true,
+                                           .is_cpp = true,
+                                           .set_up = kiln_nvrtc_set_up,
+                                           .compile = compile,
+                                           .survey = survey};

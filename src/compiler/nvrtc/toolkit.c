@@ -8,7 +8,7 @@
 
 static void add_toolkit(kiln_arena *arena, kiln_strings *places, const char *home)
 {
-    for (const char *const *name = kiln_cuda_library_directories; *name; name++)
+    for (const char *const *name = kiln_library_directories; *name; name++)
         kiln_strings_add(arena, places, kiln_path_join(arena, home, *name));
 }
 

@@ -191,3 +191,14 @@ bool kiln_list_library_candidates(const char *caller, const char *const *names, 
     free(search);
     return !list.lacks_memory;
 }
+
+bool kiln_list_cached_libraries(const char *const *names, kiln_name_fn *visit, void *user)
+{
+    candidates list = {visit, user, false};
+    size_t cache_size = 0;
+    char *cache = read_loader_cache(&list, &cache_size);
+    for (; cache && *names; names++)
+        offer_cached(&list, cache, cache_size, *names);
+    free(cache);
+    return !list.lacks_memory;
+}

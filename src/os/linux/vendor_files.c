@@ -9,7 +9,13 @@ const char kiln_ptx_compiler_name[] = "libnvidia-ptxjitcompiler.so.1";
 const char *const kiln_nvrtc_names[] = {"libnvrtc.so.14",   "libnvrtc.so.13", "libnvrtc.so.12",
                                         "libnvrtc.so.11.2", "libnvrtc.so",    NULL};
 const char kiln_usual_cuda_home[] = "/usr/local/cuda";
-const char *const kiln_cuda_library_directories[] = {"lib64", "lib", NULL};
+const char *const kiln_comgr_names[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
+const char kiln_usual_rocm_path[] = "/opt/rocm";
+const char *const kiln_ocloc_names[] = {"libocloc.so", NULL};
+const char *const kiln_llvm_library_prefixes[] = {"libLLVM", "libclang", "libopencl-clang",
+                                                  "liblld", NULL};
+const char *const kiln_library_directories[] = {"lib64", "lib", NULL};
+const char kiln_library_path_variable[] = "LD_LIBRARY_PATH";
 
 /* NVRTC asks the loader for "libnvrtc-builtins.so.<major>.<minor>". */
 void kiln_list_nvrtc_builtins_names(const char *nvrtc_name, kiln_name_fn *visit, void *user)
@@ -26,17 +32,27 @@ void kiln_list_nvrtc_builtins_names(const char *nvrtc_name, kiln_name_fn *visit,
 }
 
 /* Patch releases of ROCm share one version, and Intel's compiler is a package of its own. */
+static const char *const amd_libraries[] = {"libamd_comgr.so.2", "libamd_comgr.so.3",
+                                            "libamd_comgr.so.4", NULL};
+static const char *const intel_libraries[] = {"libigc.so.1",
+                                              "libigc.so.2",
+                                              "libigc.so.3",
+                                              "libigdfcl.so.1",
+                                              "libigdfcl.so.2",
+                                              "libigdfcl.so.3",
+                                              "libopencl-clang.so.14",
+                                              "libopencl-clang.so.15",
+                                              "libopencl-clang.so.16",
+                                              "libopencl-clang.so.17",
+                                              "libopencl-clang2.so.15",
+                                              "libopencl-clang2.so.16",
+                                              "libopencl-clang2.so.17",
+                                              NULL};
 static const struct {
     const char *driver; /* the start of its file's name */
-    const char *libraries[16];
+    const char *const *libraries;
 } compilers[] = {
-    {"libamdocl", {"libamd_comgr.so.2", "libamd_comgr.so.3", "libamd_comgr.so.4"}},
-    {"libigdrcl",
-     {"libigc.so.1", "libigc.so.2", "libigc.so.3", "libigdfcl.so.1", "libigdfcl.so.2",
-      "libigdfcl.so.3", "libopencl-clang.so.14", "libopencl-clang.so.15", "libopencl-clang.so.16",
-      "libopencl-clang.so.17", "libopencl-clang2.so.15", "libopencl-clang2.so.16",
-      "libopencl-clang2.so.17"}},
-};
+    {"libamdocl", amd_libraries}, {"libigdrcl", intel_libraries}, {"libocloc", intel_libraries}};
 
 const char *const *kiln_compiler_libraries_of(const char *driver_name)
 {

@@ -79,7 +79,7 @@ ptrdiff_t kiln_read_some(kiln_descriptor file, char *data, size_t size)
     return got;
 }
 
-bool kiln_read_at(kiln_descriptor file, uint64_t offset, char *data, size_t size)
+bool kiln_read_at(kiln_descriptor file, uint64_t offset, void *data, size_t size)
 {
     const ssize_t got = pread((int)file, data, size, (off_t)offset);
     return got >= 0 && ((size_t)got == size || kiln_set_cause(KILN_CAUSE_OTHER));

@@ -132,6 +132,7 @@ static bool describe(kiln_device *device, const kiln_environment *environment, c
     device->facts.compute_capability = arch.capability;
     device->facts.has_half = arch.capability >= FIRST_WITH_HALF;
     device->compiler = &kiln_nvrtc_compiler;
+    device->library = toolkit->library;
     device->extra = &state->nvrtc;
     device->nvrtc_arch = kiln_arch_name(&device->arena, arch);
     identify(device, toolkit, environment);

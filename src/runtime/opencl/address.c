@@ -72,9 +72,8 @@ static void load_only(const char *library)
     kiln_set_variable("OCL_ICD_VENDORS", library);
 }
 
-bool kiln_cl_reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error)
+bool kiln_cl_reopen(kiln_bytes address, clkiln_target *target, clkiln_error *error)
 {
-    (void)driver;
     kiln_reader in = {.rest = address};
     const char *library = kiln_get_string(&in);
     const char *platform = kiln_get_string(&in);

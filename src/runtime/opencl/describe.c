@@ -131,7 +131,7 @@ static void read_extensions(kiln_device *device, cl_int *code)
         number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
 }
 
-static void identify_by_variables(kiln_device *device, const kiln_strings *variables)
+void kiln_cl_identify_by_variables(kiln_device *device, const kiln_strings *variables)
 {
     for (size_t i = 0; i < variables->count; i++)
         kiln_device_identify(device, kiln_variable_name(&device->arena, variables->items[i]),
@@ -168,9 +168,9 @@ static void identify(kiln_device *device, const char *device_version, const char
         (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && facts->type != CLKILN_DEVICE_GPU))
         kiln_device_identify(device, "the CPU's features",
                              kiln_copy(arena, kiln_cpu_features().text));
-    identify_by_variables(device, &environment->driver_variables);
+    kiln_cl_identify_by_variables(device, &environment->driver_variables);
     if (kiln_is_neo(facts))
-        identify_by_variables(device, &environment->neo_variables);
+        kiln_cl_identify_by_variables(device, &environment->neo_variables);
     /* Without this part, an entry of these drivers may lack its log or its kernels, or hold a
      * program that does not link. */
     if (kiln_is_neo(facts) || facts->implementation == CLKILN_IMPLEMENTATION_RUSTICL ||

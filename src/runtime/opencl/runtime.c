@@ -2,27 +2,43 @@
 
 #include <stdlib.h>
 
-/* The driver state is the lock of kiln_cl_lock(). */
 static void *start(const kiln_environment *environment, clkiln_error *error)
 {
     (void)environment;
-    kiln_mutex *lock = kiln_calloc(1, sizeof *lock, error);
-    if (lock)
-        kiln_mutex_init(lock);
-    return lock;
+    kiln_cl_state *state = kiln_calloc(1, sizeof *state, error);
+    if (state)
+        kiln_mutex_init(&state->lock);
+    return state;
 }
 
 static void stop(void *driver)
 {
-    kiln_mutex_destroy(driver);
-    free(driver);
+    kiln_cl_state *state = driver;
+    kiln_mutex_destroy(&state->lock);
+    free(state);
 }
 
+/* A bound target has either a `device` or an `arch`. */
 static bool bind(void *driver, clkiln_target *target, clkiln_error *error)
 {
     (void)driver;
-    target->arch = NULL;
-    return target->device || kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_device_id is NULL");
+    if (target->device)
+        target->arch = NULL;
+    else
+        target->context = NULL;
+    return target->device || target->arch ||
+           kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_device_id is NULL");
+}
+
+static bool describe(kiln_device *device, const kiln_environment *environment, clkiln_error *error)
+{
+    return device->native ? kiln_cl_describe(device, environment, error)
+                          : kiln_cl_describe_arch(device, environment, error);
+}
+
+static bool reopen(void *driver, kiln_bytes address, clkiln_target *target, clkiln_error *error)
+{
+    return kiln_cl_reopen_arch(driver, address, target) || kiln_cl_reopen(address, target, error);
 }
 
 static cl_device_id whole_device_of(cl_device_id device)
@@ -48,6 +64,8 @@ static bool lists_device(const cl_device_id *listed, size_t count, cl_device_id 
 /* Drivers answer a build in the wrong context as if the source or the binary were at fault. */
 static bool check_context(const kiln_device *device, void *context, clkiln_error *error)
 {
+    if (!device->native)
+        return true;
     if (!context)
         return kiln_fail(error, CLKILN_ERROR_INPUT, "the cl_context is NULL");
     cl_device_id listed[64];
@@ -96,9 +114,9 @@ const kiln_runtime kiln_opencl_runtime = {
     .start = start,
     .stop = stop,
     .bind = bind,
-    .describe = kiln_cl_describe,
+    .describe = describe,
     .forget = forget,
-    .reopen = kiln_cl_reopen,
+    .reopen = reopen,
     .check_context = check_context,
     .load = load,
     .is_rejection = is_rejection,

@@ -1,0 +1,40 @@
+#include "os/file.h"
+#include "os/library.h"
+
+#include <link.h>
+#include <string.h>
+
+static bool read_section(kiln_descriptor file, const ElfW(Ehdr) * header, size_t index,
+                         ElfW(Shdr) * section)
+{
+    return kiln_read_at(file, header->e_shoff + index * sizeof *section, section, sizeof *section);
+}
+
+static void list_needed(kiln_descriptor file, const ElfW(Shdr) * dynamic, const ElfW(Shdr) * names,
+                        kiln_name_fn *visit, void *user)
+{
+    ElfW(Dyn) entry;
+    for (size_t at = 0; at < dynamic->sh_size; at += sizeof entry) {
+        if (!kiln_read_at(file, dynamic->sh_offset + at, &entry, sizeof entry))
+            return;
+        char name[KILN_LONGEST_FILE_NAME + 1] = "";
+        if (entry.d_tag == DT_NEEDED &&
+            kiln_read_at(file, names->sh_offset + entry.d_un.d_val, name, sizeof name - 1))
+            visit(user, name);
+    }
+}
+
+void kiln_list_needed_libraries(const char *library, kiln_name_fn *visit, void *user)
+{
+    const kiln_descriptor file = kiln_open_to_read(library);
+    ElfW(Ehdr) header;
+    ElfW(Shdr) section;
+    ElfW(Shdr) names;
+    const bool is_elf = file && kiln_read_at(file, 0, &header, sizeof header) &&
+                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+    for (size_t i = 0; is_elf && i < header.e_shnum && read_section(file, &header, i, &section);
+         i++)
+        if (section.sh_type == SHT_DYNAMIC && read_section(file, &header, section.sh_link, &names))
+            list_needed(file, &section, &names, visit, user);
+    kiln_close(file);
+}
