@@ -1,5 +1,5 @@
-# Compiles every kernel variant on PoCL, with the defines of three GPUs.
-# Copy this file to .github/workflows/ and set the two paths under `env`.
+# Compiles every kernel variant with AMD's, Intel's and NVIDIA's compilers, and fails on a spill.
+# Copy this file to .github/workflows/ and set the values under `env`.
 name: kernels
 
 on: [push, pull_request]
@@ -9,22 +9,31 @@ permissions:
 
 env:
   KERNEL_MANIFEST: kernels.json
+  KERNEL_ARCHS: gfx90a,gfx1030,dg2,sm_90
   CLKILN_CHECKOUT: subprojects/clkiln # a submodule or a copy
 
 jobs:
   check:
     runs-on: ubuntu-24.04
+    container: debian:12 # it pins the releases of comgr and ocloc, and so their figures
     timeout-minutes: 30
     steps:
+      - name: Install AMD's and Intel's compilers, and the build tools
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends libamd-comgr2 intel-opencl-icd \
+            ca-certificates gcc git libc6-dev libjansson-dev libxxhash-dev meson \
+            ocl-icd-opencl-dev pkgconf python3-pip
+
+      - name: Install NVIDIA's compiler
+        run: |
+          python3 -m pip install --target "$RUNNER_TEMP/cuda" 'nvidia-cuda-nvrtc==13.0.*' \
+            'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-cuda-cccl==13.0.*'
+          echo "CUDA_HOME=$RUNNER_TEMP/cuda/nvidia/cu13" >> "$GITHUB_ENV"
+
       - uses: actions/checkout@v4
         with:
           submodules: true
-
-      - name: Install PoCL and the build tools
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends meson pkgconf \
-            libjansson-dev libxxhash-dev ocl-icd-opencl-dev pocl-opencl-icd
 
       - name: Build clkiln
         run: |
@@ -35,5 +44,5 @@ jobs:
 
       - name: Check the kernels
         run: |
-          clkiln build --manifest "$KERNEL_MANIFEST" --as amd-gpu,nvidia-gpu,intel-gpu \
-            --werror --timeout 300 --format github
+          clkiln build --manifest "$KERNEL_MANIFEST" --arch "$KERNEL_ARCHS" \
+            --resources --limit spill_bytes=0 --werror --timeout 300 --format github

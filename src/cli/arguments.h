@@ -41,7 +41,7 @@ struct arguments {
     bool names_backend;
     clkiln_backend backend;
     const char *device;
-    const char *arch;
+    kiln_strings archs;
     clkiln_options handle; /* without the conventions and the log */
 
     const char *output;

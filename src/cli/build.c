@@ -25,8 +25,8 @@ typedef struct group {
     const plan *plan;
     results *results;
     clkiln *kiln;
-    size_t handle; /* its number in the plan */
-    opened_device device;
+    size_t handle;        /* its number in the plan */
+    opened_device device; /* unless there are architectures */
     clkiln_batch *batch;
     size_t *plan_indices; /* by index in the batch */
     size_t added, taken;
@@ -84,6 +84,26 @@ static void create_kernels(cl_program program, clkiln_report *report)
                          clkiln_opencl_error_name(code));
 }
 
+static void add_note(clkiln_report *report, const char *note)
+{
+    const char **notes = allocate(report->note_count + 1, sizeof *notes);
+    for (size_t i = 0; i < report->note_count; i++)
+        notes[i] = report->notes[i];
+    notes[report->note_count++] = note;
+    report->notes = notes;
+}
+
+static void add_what_the_plan_knows(clkiln_report *report, const planned_program *program,
+                                    const clkiln *kiln)
+{
+    suggest_root(&report->error, report, &program->settings.request, kiln);
+    if (program->is_recorded)
+        place_diagnostics_in_copies(report, &program->settings);
+    if (program->note)
+        add_note(report, program->note);
+    report->arch = program->settings.arch ? program->settings.arch : "";
+}
+
 static void take_next(group *g)
 {
     const size_t index = g->finished_order[g->taken++];
@@ -95,11 +115,8 @@ static void take_next(group *g)
     if (program)
         clReleaseProgram(program);
     const size_t planned = g->plan_indices[index];
-    const clkiln_request *request = &g->plan->programs[planned].settings.request;
-    suggest_root(&report.error, &report, request, g->kiln);
-    if (g->plan->programs[planned].is_recorded)
-        place_diagnostics_in_copies(&report, &g->plan->programs[planned].settings);
-    results_add(g->results, planned, request, &report);
+    add_what_the_plan_knows(&report, &g->plan->programs[planned], g->kiln);
+    results_add(g->results, planned, &g->plan->programs[planned].settings.request, &report);
 }
 
 static bool is_warming(const group *g)
@@ -122,21 +139,36 @@ static bool add_program(group *g, size_t planned, clkiln_error *error)
     /* A program that its manifest keeps out of the cache is only checked. */
     const bool warms = is_warming(g) && !(request.flags & CLKILN_NO_CACHE);
     request.flags |= CLKILN_ISOLATE | (warms ? CLKILN_WARM : 0);
-    if (clkiln_batch_add(g->batch, g->device.target, &request) == CLKILN_NO_INDEX)
+    const char *arch = g->plan->programs[planned].settings.arch;
+    const clkiln_target target = arch ? clkiln_arch_target(arch) : g->device.target;
+    if (clkiln_batch_add(g->batch, target, &request) == CLKILN_NO_INDEX)
         return kiln_fail(error, CLKILN_ERROR_MEMORY,
                          "memory or threads ran out at %s; try fewer --jobs", request.name);
     g->plan_indices[g->added++] = planned;
     return true;
 }
 
-static bool run_batch(group *g, clkiln_error *error)
+/* `arch` is one of the strings of --arch, or NULL for the device. */
+static bool add_programs_for(group *g, const char *arch, clkiln_error *error)
 {
     for (size_t i = 0; i < g->plan->count && !kiln_stop_signal(); i++) {
-        if (g->plan->programs[i].handle == g->handle && !add_program(g, i, error))
+        const planned_program *program = &g->plan->programs[i];
+        if (program->handle == g->handle && program->settings.arch == arch &&
+            !add_program(g, i, error))
             return false;
         while (has_finished_program(g, 0))
             take_next(g);
     }
+    return true;
+}
+
+/* A worker serves one architecture, and is restarted for another. So they go in one by one. */
+static bool run_batch(group *g, clkiln_error *error)
+{
+    const kiln_strings *archs = &g->plan->args->archs;
+    for (size_t i = 0; i == 0 || i < archs->count; i++)
+        if (!add_programs_for(g, archs->count ? archs->items[i] : NULL, error))
+            return false;
     while (g->taken < g->added && !kiln_stop_signal()) {
         show_progress(g);
         if (has_finished_program(g, tick_seconds) && !kiln_stop_signal())
@@ -146,10 +178,21 @@ static bool run_batch(group *g, clkiln_error *error)
            kiln_fail(error, CLKILN_ERROR_CANCELLED, "stopped by a signal: %s", kiln_stop_signal());
 }
 
-static bool build_on_device(group *g, clkiln_error *error)
+static bool open_targets(group *g, clkiln_error *error)
 {
+    const arguments *args = g->plan->args;
+    if (args->archs.count)
+        return check_archs(g->kiln, args, error);
+    if (!open_device(&g->device, g->kiln, args, plan_handle_settings(g->plan, g->handle)->backend,
+                     error))
+        return false;
     const clkiln_facts *facts = clkiln_device_facts(g->kiln, g->device.target, NULL);
     g->needs_idle_batch = facts && facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND;
+    return true;
+}
+
+static bool build_on_targets(group *g, clkiln_error *error)
+{
     g->plan_indices = allocate(g->plan->count, sizeof(size_t));
     g->finished_order = allocate(g->plan->count, sizeof(size_t));
     g->start = kiln_now() - g->results->milliseconds / 1000;
@@ -170,10 +213,8 @@ static bool build_group(void *user, clkiln *kiln, size_t handle, clkiln_error *e
 {
     run *whole = user;
     group g = {.plan = &whole->plan, .results = &whole->results, .kiln = kiln, .handle = handle};
-    const clkiln_backend backend = plan_handle_settings(g.plan, handle)->backend;
-    const bool ran =
-        open_device(&g.device, kiln, g.plan->args, backend, error) && build_on_device(&g, error);
-    clkiln_queue_close(g.device.queue);
+    const bool ran = open_targets(&g, error) && build_on_targets(&g, error);
+    close_device(&g.device);
     return ran;
 }
 

@@ -54,7 +54,7 @@ static void append_status_line(kiln_text *out, const palette *colour, const clki
     const bool cached = report->origin == CLKILN_ORIGIN_CACHE;
     const char *state = !built ? "FAILED" : cached ? "cached" : "compiled";
     kiln_text_format(out, "%s%-8s%s  %s", built ? colour->green : colour->red, state, colour->plain,
-                     escaped(report->name, ESCAPE_LINE));
+                     escaped(program_title(report->name, report->arch), ESCAPE_LINE));
     if (built)
         kiln_text_format(out, "  %s%zu kernel%s, %s%s%s%s", colour->dim, report->kernel_count,
                          plural(report->kernel_count), time_text(report->milliseconds),
@@ -70,11 +70,15 @@ static void append_messages(kiln_text *out, const palette *colour, results *all,
     const size_t size = clkiln_report_format(report, flags, NULL, 0) + 1;
     char *messages = allocate(size, 1);
     clkiln_report_format(report, flags, messages, size);
-    if (!*messages || first_time(all->printed, messages))
+    const char *earlier = text_of(all->printed, messages);
+    if (*earlier) {
+        kiln_text_format(out, "%10s%s(the same messages as %s)%s\n", "", colour->dim, earlier,
+                         colour->plain);
+    } else if (*messages) {
+        const char *title = escaped(program_title(report->name, report->arch), ESCAPE_LINE);
+        json_object_set_new_nocheck(all->printed, messages, json_text(title));
         kiln_text_add(out, messages);
-    else
-        kiln_text_format(out, "%10s%s(the same messages as an earlier program)%s\n", "",
-                         colour->dim, colour->plain);
+    }
 }
 
 static void append_new_note(kiln_text *out, const palette *colour, results *all, const char *label,
@@ -106,6 +110,12 @@ void print_text_program(FILE *out, results *all, const clkiln_report *report)
     kiln_text text = new_text();
     append_text_program(&text, palette_for(out), all, report);
     print_text(&text, out);
+}
+
+void print_text_ending(FILE *out, const results *all, const char *table)
+{
+    (void)all;
+    fputs(table, out);
 }
 
 void print_text_summary(FILE *out, const results *all)

@@ -1,6 +1,7 @@
 /* `clkiln info`. Each device is described as JSON, and the text is made from that. */
 #include "commands.h"
 #include "escape.h"
+#include "info_compilers.h"
 #include "results.h"
 #include "session.h"
 #include "terminal.h"
@@ -12,7 +13,8 @@ typedef struct survey {
     const arguments *args;
     clkiln *kiln;
     json_t *devices;
-    size_t usable;
+    json_t *compilers;
+    size_t usable; /* of both */
     clkiln_error first_failure;
 } survey;
 
@@ -79,6 +81,8 @@ static void describe_device(survey *s, clkiln_target target, json_t *index)
     const kiln_strings *as = &s->args->as_devices;
     for (size_t i = 0; i == 0 || i < as->count; i++) {
         json_t *device = add_device(s, target.backend, json_incref(index));
+        if (target.arch)
+            json_object_set_new(device, "arch", json_text(target.arch));
         if (as->count)
             json_object_set_new(device, "as", json_text(as->items[i]));
         clkiln_error error = {0};
@@ -100,37 +104,43 @@ static void survey_backend(survey *s, clkiln_backend backend)
     if (!count && !json_array_size(s->devices))
         note_failure(s, &error);
     for (size_t i = 0; i < count; i++) {
-        clkiln_queue *queue = clkiln_queue_open_at(s->kiln, backend, i, &error);
+        opened_device device;
         json_t *index = json_integer((json_int_t)i);
-        if (queue) {
-            describe_device(s, clkiln_queue_target(queue), index);
+        if (open_device_at(&device, s->kiln, backend, i, &error)) {
+            describe_device(s, device.target, index);
         } else {
             error.status = CLKILN_ERROR_NO_DEVICE;
             fail_device(s, add_device(s, backend, index), &error);
         }
-        clkiln_queue_close(queue);
+        close_device(&device);
     }
 }
 
-static void survey_devices(survey *s)
+static void survey_archs(survey *s)
+{
+    const kiln_strings *archs = &s->args->archs;
+    if (check_archs(s->kiln, s->args, &s->first_failure))
+        for (size_t i = 0; i < archs->count; i++)
+            describe_device(s, clkiln_arch_target(archs->items[i]), json_null());
+}
+
+static void survey_machine(survey *s)
 {
     const arguments *args = s->args;
-    if (args->device || args->arch) {
+    if (args->archs.count) {
+        survey_archs(s);
+    } else if (args->device) {
         opened_device chosen;
         if (open_device(&chosen, s->kiln, args, args->backend, &s->first_failure))
             describe_device(s, chosen.target, json_null());
-        clkiln_queue_close(chosen.queue);
-        return;
-    }
-    survey_backend(s, args->backend);
-    if (!args->names_backend)
+        close_device(&chosen);
+    } else if (args->names_backend) {
+        survey_backend(s, args->backend);
+    } else {
+        survey_backend(s, CLKILN_BACKEND_OPENCL);
         survey_backend(s, CLKILN_BACKEND_CUDA);
-}
-
-static void print_row(const char *label, const char *value)
-{
-    if (*value)
-        printf("  %-20s%s\n", label, escaped(value, ESCAPE_LINE));
+        s->usable += describe_compilers(s->compilers, s->kiln);
+    }
 }
 
 /* Drops the reference to `list`. */
@@ -145,8 +155,9 @@ static void print_heading(const json_t *device)
 {
     const palette *colour = palette_for(stdout);
     const json_t *index = json_object_get(device, "index");
-    printf("%s%s device", colour->bold,
-           strcmp(text_of(device, "backend"), "cuda") == 0 ? "CUDA" : "OpenCL");
+    printf("%s%s %s", colour->bold,
+           strcmp(text_of(device, "backend"), "cuda") == 0 ? "CUDA" : "OpenCL",
+           json_object_get(device, "arch") ? "architecture" : "device");
     if (json_is_integer(index))
         printf(" %lld", (long long)json_integer_value(index));
     printf(": %s%s\n", escaped(text_of(device, "name"), ESCAPE_LINE), colour->plain);
@@ -194,19 +205,33 @@ static void print_device(json_t *device)
         print_choices(device);
 }
 
-/* The command succeeds if any device works, unless an option was wrong. */
+static void print_as_text(const survey *s, bool ok)
+{
+    const bool explains = ok && !json_array_size(s->devices);
+    if (explains)
+        printf("No device: %s\n", escaped(s->first_failure.message, ESCAPE_LINES));
+    size_t sections = explains;
+    for (size_t i = 0; i < json_array_size(s->devices); i++) {
+        fputs(sections++ ? "\n" : "", stdout);
+        print_device(json_array_get(s->devices, i));
+    }
+    for (size_t i = 0; i < json_array_size(s->compilers); i++) {
+        fputs(sections++ ? "\n" : "", stdout);
+        print_compiler(json_array_get(s->compilers, i));
+    }
+}
+
+/* The command succeeds if any device or compiler works, unless an option was wrong. */
 static exit_status print_survey(const survey *s)
 {
     const clkiln_error *failure = &s->first_failure;
     const bool ok = s->usable && failure->status != CLKILN_ERROR_INPUT;
     if (s->args->format == FORMAT_JSON)
-        print_json(json_pack("{sb so* sO}", "ok", ok, "error",
-                             ok ? NULL : json_text(failure->message), "devices", s->devices));
+        print_json(json_pack("{sb so* sO sO}", "ok", ok, "error",
+                             ok ? NULL : json_text(failure->message), "devices", s->devices,
+                             "compilers", s->compilers));
     else
-        for (size_t i = 0; i < json_array_size(s->devices); i++) {
-            fputs(i ? "\n" : "", stdout);
-            print_device(json_array_get(s->devices, i));
-        }
+        print_as_text(s, ok);
     if (ok)
         return EXIT_DONE;
     fflush(stdout);
@@ -216,7 +241,7 @@ static exit_status print_survey(const survey *s)
 
 exit_status run_info(const arguments *args)
 {
-    survey s = {.args = args, .devices = json_array()};
+    survey s = {.args = args, .devices = json_array(), .compilers = json_array()};
     if (args->operands.count)
         refuse(&s.first_failure,
                "`clkiln info` does not take the argument \"%s\"; choose a device with --device",
@@ -224,9 +249,10 @@ exit_status run_info(const arguments *args)
     else
         s.kiln = open_handle(args, &args->settings, &s.first_failure);
     if (s.kiln)
-        survey_devices(&s);
+        survey_machine(&s);
     clkiln_close(s.kiln);
     const exit_status status = print_survey(&s);
     json_decref(s.devices);
+    json_decref(s.compilers);
     return status;
 }

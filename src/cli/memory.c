@@ -51,6 +51,12 @@ void *grow_list(const void *items, size_t count, size_t size)
     return (void *)items;
 }
 
+void list_add(kiln_strings *list, const char *text)
+{
+    kiln_strings_add(&command_arena, list, text);
+    checked(text);
+}
+
 const char *copy_bytes(const char *bytes, size_t size)
 {
     return checked(kiln_copy_bytes(&command_arena, (kiln_bytes){bytes, size}).data);

@@ -17,6 +17,8 @@ const char *checked(const char *result);
 void *allocate(size_t count, size_t size);
 /* Returns the `count` items with room for one more. The list must have grown only through this. */
 void *grow_list(const void *items, size_t count, size_t size);
+/* Does not copy `text`. */
+void list_add(kiln_strings *list, const char *text);
 
 /* These two add a NUL. */
 const char *copy_bytes(const char *bytes, size_t size);

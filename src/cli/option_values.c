@@ -1,15 +1,12 @@
 #include "option_values.h"
 
+#include "resource_limits.h"
+
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-void list_add(kiln_strings *list, const char *text)
-{
-    kiln_strings_add(&command_arena, list, text);
-    checked(text);
-}
 
 void store_true(const option_use *use)
 {
@@ -26,17 +23,67 @@ void store_list_item(const option_use *use)
     list_add(use->member, use->value);
 }
 
-void store_comma_list(const option_use *use)
+static const char *without_blanks(const char *text, size_t size)
 {
+    while (size && isspace((unsigned char)text[size - 1]))
+        size--;
+    const char *start = copy_bytes(text, size);
+    while (isspace((unsigned char)*start))
+        start++;
+    return start;
+}
+
+/* An empty item is refused, because it is usually a shell variable that was not set. */
+static kiln_strings split_at_commas(const option_use *use)
+{
+    kiln_strings items = {0};
     const char *rest = use->value;
     do {
-        const char *item = copy_bytes(rest, strcspn(rest, ","));
-        if (!*item)
+        const size_t size = strcspn(rest, ",");
+        const char *item = without_blanks(rest, size);
+        if (*item)
+            list_add(&items, item);
+        else
             refuse(use->error, "--%s: \"%s\" has an empty name; put one comma between two names",
                    use->name, use->value);
-        list_add(use->member, item);
-        rest += strlen(item);
+        rest += size;
     } while (*rest++);
+    return items;
+}
+
+void store_comma_list(const option_use *use)
+{
+    const kiln_strings items = split_at_commas(use);
+    for (size_t i = 0; i < items.count; i++)
+        if (!kiln_strings_have(use->member, items.items[i]))
+            list_add(use->member, items.items[i]);
+}
+
+/* Intel writes DG2 as often as dg2. */
+void store_archs(const option_use *use)
+{
+    char *lower = allocate(strlen(use->value) + 1, 1);
+    for (size_t i = 0; use->value[i]; i++)
+        lower[i] = (char)tolower((unsigned char)use->value[i]);
+    option_use lowered = *use;
+    lowered.value = lower;
+    store_comma_list(&lowered);
+}
+
+void store_resources(const option_use *use)
+{
+    use->into->settings.request.flags |= CLKILN_RESOURCES;
+}
+
+void store_limits(const option_use *use)
+{
+    const kiln_strings items = split_at_commas(use);
+    for (size_t i = 0; i < items.count; i++) {
+        const size_t size = strcspn(items.items[i], "=");
+        const char *most = items.items[i] + size + (items.items[i][size] == '=');
+        read_typed_limit(&use->into->settings.request, without_blanks(items.items[i], size),
+                         without_blanks(most, strlen(most)), use->error);
+    }
 }
 
 void store_word_setting(const option_use *use)

@@ -15,13 +15,12 @@ typedef struct option_use {
 
 typedef void option_reader(const option_use *use);
 
-/* These store in `member`, which is a bool, a string, and a kiln_strings for the last two. */
-option_reader store_true, store_string, store_list_item, store_comma_list;
+/* These store in `member`, which is a bool, a string, and a kiln_strings for the rest. The
+ * last two leave out a name that is there already. */
+option_reader store_true, store_string, store_list_item, store_comma_list, store_archs;
 
 option_reader store_word_setting, store_define, store_undefine, store_include_dir, store_instance,
     store_compiler_options, store_werror, store_backend, store_jobs, store_timeout, store_format,
-    store_json;
-
-void list_add(kiln_strings *list, const char *text);
+    store_json, store_resources, store_limits;
 
 #endif

@@ -4,7 +4,7 @@
 
 const command command_table[] = {
     {"info", COMMAND_INFO, run_info, 0, "",
-     "List the devices, with the defines and options that each gets"},
+     "List the devices, with their defines and options, and the compilers"},
     {"build", COMMAND_BUILD, run_build, 0, "[FILE...]", "Build programs and report on each"},
     {"warm", COMMAND_WARM, run_build, 0, "[FILE...]",
      "Build, and return only when every program is in the cache"},
@@ -57,14 +57,17 @@ const option option_table[] = {
      .help = "CLBlast convention: define ROUTINE_<NAME>"},
     {"instance", 0, BUILDS, "NAME", store_instance, .help = "CUDA: instantiate a template kernel"},
     {"werror", 0, BUILDS, NULL, store_werror, .help = "fail a program that has a warning"},
+    {"resources", 0, BUILDS, NULL, store_resources, .help = "show what each kernel uses"},
+    {"limit", 0, BUILDS, "NAME=N", store_limits,
+     .help = "fail a program with a kernel that uses more, as\nin spill_bytes=0"},
+    {"arch", 0, OPENS_DEVICE, "ARCH[,...]", store_archs, MEMBER(archs),
+     .help = "compile with the vendor's compiler and no GPU, as\nfor gfx90a, dg2 or sm_90"},
     {"device", 0, OPENS_DEVICE, "CHOICE", store_string, MEMBER(device),
      .help = "an index, cpu, gpu or part of a name", .ignored_variables = CLKILN_IGNORE_DEVICE},
     {"as", 0, OPENS_DEVICE, "DEVICE[,...]", store_comma_list, MEMBER(as_devices),
      .help =
          "use the defines of amd-gpu, nvidia-gpu, intel-gpu,\narm-gpu, qualcomm-gpu or apple-gpu"},
     {"backend", 0, OPENS_DEVICE, "NAME", store_backend, .help = "opencl or cuda"},
-    {"arch", 0, OPENS_DEVICE, "ARCH", store_string, MEMBER(arch),
-     .help = "compile for CUDA without a GPU, such as sm_90"},
     {"jobs", 'j', BUILDS, "N", store_jobs, .help = "compile N at once; 0 starts no worker process",
      .ignored_variables = CLKILN_IGNORE_JOBS},
     {"timeout", 0, BUILDS, "SECONDS", store_timeout,
@@ -124,5 +127,5 @@ void print_help(const command *which)
     puts(which && which->id == COMMAND_RUN ? "\nExit status: the command's; 125 clkiln failed; 126 "
                                              "the command cannot be run; 127 it\nwas not found."
                                            : "\nExit status: 0 success; 1 a program failed; 2 bad "
-                                             "usage or input; 3 no usable device.");
+                                             "usage or input; 3 no device or compiler.");
 }

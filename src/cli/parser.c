@@ -134,6 +134,22 @@ static void read_words(parser *p)
     }
 }
 
+/* With --as, the vendor's compiler would get another device's defines, and never its own. */
+static void check_arch(const arguments *args, const char *arch, clkiln_error *error)
+{
+    const bool is_cuda = clkiln_arch_target(arch).backend == CLKILN_BACKEND_CUDA;
+    if (args->names_backend && is_cuda != (args->backend == CLKILN_BACKEND_CUDA))
+        refuse(error, "--arch is for --backend %s when it names %s; leave out --backend",
+               is_cuda ? "cuda" : "opencl", arch);
+    if (args->device)
+        refuse(error, "--arch compiles without a device; give either it or --device");
+    if (args->as_devices.count && !is_cuda)
+        refuse(error,
+               "--arch %s has its own device's defines, and --as is for a device whose compiler "
+               "is not here; give them in two commands",
+               arch);
+}
+
 static void check_together(parser *p)
 {
     arguments *args = p->into;
@@ -145,12 +161,8 @@ static void check_together(parser *p)
         if (!(p->given[i]->commands & args->command->id))
             refuse(p->error, "`clkiln %s` does not take --%s; see `clkiln %s --help`",
                    command_name(p), p->given[i]->name, command_name(p));
-    if (args->arch && args->names_backend && args->backend != CLKILN_BACKEND_CUDA)
-        refuse(p->error, "--arch is for --backend cuda");
-    if (args->arch && args->device)
-        refuse(p->error, "--arch compiles without a device; give either it or --device");
-    if (args->arch)
-        args->backend = CLKILN_BACKEND_CUDA;
+    for (size_t i = 0; i < args->archs.count; i++)
+        check_arch(args, args->archs.items[i], p->error);
     args->handle.ignored_variables |= args->command->ignored_variables;
 }
 

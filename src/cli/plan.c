@@ -27,7 +27,8 @@ const char *program_name(const clkiln_request *request)
 static size_t handle_for(plan *into, const settings *program)
 {
     kiln_text wanted = new_text();
-    kiln_text_format(&wanted, "%d %d", program->conventions, program->backend);
+    kiln_text_format(&wanted, "%d %d", program->conventions,
+                     program->arch ? -1 : (int)program->backend);
     for (size_t i = 0; i < program->handle_define_count; i++) {
         const clkiln_define *define = &program->handle_defines[i];
         const char *text = define_text(define);
@@ -40,26 +41,72 @@ static size_t handle_for(plan *into, const settings *program)
     return (size_t)json_integer_value(json_object_get(into->handles, description));
 }
 
-static bool add_program(plan *into, settings program, const char *as_device, clkiln_error *error)
+static bool add_build(plan *into, settings program, const char *note, clkiln_error *error)
 {
     if (into->count == PROGRAM_LIMIT)
         return refuse(error, "there are more than %d programs; build them in several runs",
                       PROGRAM_LIMIT);
-    const char *name = program_name(&program.request);
-    if (into->args->as_devices.count > 1)
-        name = format_text("%s as %s", name, as_device);
-    program.request.name = distinct_name(into, name);
-    program.request.as_device = as_device ? as_device : program.request.as_device;
-    if (into->args->names_backend || into->args->arch)
-        program.backend = into->args->backend;
     const bool is_recorded = program.request.source || program.request.files ||
                              (program.request.flags & CLKILN_VERBATIM);
     if (!prepare_replay(&program, error))
         return false;
     into->programs = grow_list(into->programs, into->count, sizeof *into->programs);
-    into->programs[into->count++] = (planned_program){
-        .settings = program, .handle = handle_for(into, &program), .is_recorded = is_recorded};
+    into->programs[into->count++] = (planned_program){.settings = program,
+                                                      .handle = handle_for(into, &program),
+                                                      .note = note,
+                                                      .is_recorded = is_recorded};
     return true;
+}
+
+/* For CUDA, the library translates only a file that ends in .cl. */
+static bool is_cuda_source(const settings *program)
+{
+    const char *file = program->request.file ? program->request.file : "";
+    return kiln_ends_with(file, ".cu") ||
+           (program->backend == CLKILN_BACKEND_CUDA && !kiln_ends_with(file, ".cl"));
+}
+
+static kiln_strings archs_that_compile(const kiln_strings *archs, bool is_cuda)
+{
+    kiln_strings able = {0};
+    for (size_t i = 0; i < archs->count; i++)
+        if (!is_cuda || clkiln_arch_target(archs->items[i]).backend == CLKILN_BACKEND_CUDA)
+            list_add(&able, archs->items[i]);
+    return able;
+}
+
+/* One manifest may hold both languages. But a program that nothing compiles must not pass. */
+static bool add_for_archs(plan *into, settings program, clkiln_error *error)
+{
+    const kiln_strings archs = archs_that_compile(&into->args->archs, is_cuda_source(&program));
+    if (!archs.count)
+        return refuse(error,
+                      "%s is CUDA C++, which only NVIDIA's architectures compile; add one such as "
+                      "sm_90 to --arch",
+                      program.request.name);
+    const char *note = archs.count < into->args->archs.count
+                           ? "CUDA C++ is built for NVIDIA's architectures only"
+                           : NULL;
+    for (size_t i = 0; i < archs.count; i++) {
+        program.arch = archs.items[i];
+        program.backend = clkiln_arch_target(program.arch).backend;
+        if (!add_build(into, program, note, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_program(plan *into, settings program, const char *as_device, clkiln_error *error)
+{
+    const char *name = program_name(&program.request);
+    if (into->args->as_devices.count > 1)
+        name = format_text("%s as %s", name, as_device);
+    program.request.name = distinct_name(into, name);
+    program.request.as_device = as_device ? as_device : program.request.as_device;
+    if (into->args->names_backend)
+        program.backend = into->args->backend;
+    return into->args->archs.count ? add_for_archs(into, program, error)
+                                   : add_build(into, program, NULL, error);
 }
 
 bool plan_add(plan *into, const settings *const *layers, size_t layer_count, clkiln_error *error)

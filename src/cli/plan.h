@@ -10,7 +10,8 @@ enum { PROGRAM_LIMIT = 10000 };
 
 typedef struct planned_program {
     settings settings;
-    size_t handle; /* programs with the same number can share one */
+    size_t handle;    /* programs with the same number can share one */
+    const char *note; /* for its report, or NULL */
     bool file_was_typed;
     bool is_recorded; /* it is verbatim, or brings its own files */
 } planned_program;
@@ -27,13 +28,14 @@ typedef struct plan {
 void plan_start(plan *into, const arguments *args);
 void plan_free(plan *programs);
 
-/* Adds one program, once for each --as device, with the command line's settings on top of `layers`.
- * A name that is already taken gets a number. */
+/* Adds one program, with the command line's settings on top of `layers`, once for each --as device
+ * and each architecture that can compile it. A name that is already taken gets a number. The
+ * architectures of a program follow one another, and share its name. */
 bool plan_add(plan *into, const settings *const *layers, size_t layer_count, clkiln_error *error);
 
-/* A handle has one convention and one list of defines, and is used with one back end. This opens
- * each handle that the programs need, calls `work` with it and its number, and closes it. It stops
- * at the first failure. */
+/* A handle has one convention and one list of defines, and is used with one back end or with
+ * every architecture. This opens each handle that the programs need, calls `work` with it and its
+ * number, and closes it. It stops at the first failure. */
 typedef bool handle_work(void *user, clkiln *kiln, size_t handle, clkiln_error *error);
 bool plan_for_each_handle(const plan *programs, handle_work *work, void *user, clkiln_error *error);
 

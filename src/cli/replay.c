@@ -95,11 +95,11 @@ static void choose_root(settings *program)
 static bool is_reshaped(const settings *program)
 {
     const clkiln_request *request = &program->request;
-    return program->has_added_options || program->backend != CLKILN_BACKEND_OPENCL ||
-           program->conventions || program->handle_define_count || request->define_count ||
-           request->include_dir_count || request->preamble || request->math || request->precision ||
-           request->c_version || request->routine || request->as_device || request->overrides ||
-           request->instance_count;
+    return program->has_added_options || program->arch ||
+           program->backend != CLKILN_BACKEND_OPENCL || program->conventions ||
+           program->handle_define_count || request->define_count || request->include_dir_count ||
+           request->preamble || request->math || request->precision || request->c_version ||
+           request->routine || request->as_device || request->overrides || request->instance_count;
 }
 
 static bool prepare_verbatim(settings *program, clkiln_error *error)

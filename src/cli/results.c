@@ -1,6 +1,8 @@
 #include "results.h"
 
 #include "escape.h"
+#include "resource_limits.h"
+#include "resource_table.h"
 
 static void print_json_object(const json_t *object)
 {
@@ -16,6 +18,8 @@ static void print_error(const char *message)
 typedef struct format_parts {
     /* Prints a program for people as soon as it has finished. With NULL there is no such text. */
     void (*print_program)(FILE *out, results *all, const clkiln_report *report);
+    /* Prints the text for people that comes after the last program. */
+    void (*print_ending)(FILE *out, const results *all, const char *table);
     /* Prints the error that stopped the whole run. */
     void (*print_error)(const char *message);
     /* Prints a document at the end, from the run's JSON. The text then goes to standard error. */
@@ -23,10 +27,10 @@ typedef struct format_parts {
 } format_parts;
 
 static const format_parts formats[] = {
-    [FORMAT_TEXT] = {print_text_program, print_error, NULL},
-    [FORMAT_JSON] = {NULL, print_error, print_json_object},
-    [FORMAT_GITHUB] = {print_github_program, print_github_error, NULL},
-    [FORMAT_JUNIT] = {print_text_program, print_error, print_junit},
+    [FORMAT_TEXT] = {print_text_program, print_text_ending, print_error, NULL},
+    [FORMAT_JSON] = {NULL, NULL, print_error, print_json_object},
+    [FORMAT_GITHUB] = {print_github_program, print_github_ending, print_github_error, NULL},
+    [FORMAT_JUNIT] = {print_text_program, print_text_ending, print_error, print_junit},
 };
 
 void print_json(json_t *object)
@@ -81,6 +85,27 @@ json_t *describe_kernels(const clkiln_kernel *kernels, size_t count)
     return names;
 }
 
+static json_t *describe_resources(const clkiln_report *report)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < report->kernel_count; i++) {
+        json_t *row = json_pack("{so}", "kernel", json_text(report->kernels[i].name));
+        for (int each = 0; each < CLKILN_RESOURCE_COUNT; each++) {
+            const int64_t figure =
+                report->resources ? report->resources[i].figures[each] : CLKILN_NOT_TOLD;
+            json_object_set_new(row, clkiln_resource_name((clkiln_resource)each),
+                                figure == CLKILN_NOT_TOLD ? json_null() : json_integer(figure));
+        }
+        json_array_append_new(list, row);
+    }
+    return list;
+}
+
+const char *program_title(const char *name, const char *arch)
+{
+    return *arch ? format_text("%s for %s", name, arch) : name;
+}
+
 json_t *describe_program(const clkiln_request *request, const clkiln_report *report)
 {
     static const char *const origins[] = {[CLKILN_ORIGIN_COMPILED] = "compiled",
@@ -95,6 +120,10 @@ json_t *describe_program(const clkiln_request *request, const clkiln_report *rep
         report->milliseconds, "key", report->key);
     if (request->as_device)
         json_object_set_new(program, "as", json_text(request->as_device));
+    json_object_set_new(program, "arch",
+                        report->arch && *report->arch ? json_text(report->arch) : json_null());
+    json_object_set_new(program, "resources", describe_resources(report));
+    json_object_set_new(program, "limits", describe_limits(request));
     describe_failure(program, &report->error);
     describe_choices(program, report);
     return program;
@@ -114,7 +143,10 @@ bool results_allow_progress(const arguments *args)
 
 void results_start(results *all, const arguments *args, size_t count)
 {
-    *all = (results){.args = args, .programs = json_array(), .printed = json_object()};
+    *all = (results){.args = args,
+                     .programs = json_array(),
+                     .printed = json_object(),
+                     .annotations = json_object()};
     for (size_t i = 0; i < count; i++)
         json_array_append_new(all->programs, json_null());
 }
@@ -132,12 +164,17 @@ static void count_program(results *all, const clkiln_report *report)
     all->compiled += report->origin == CLKILN_ORIGIN_COMPILED;
 }
 
+static bool shows_table(const arguments *args)
+{
+    return args->settings.request.flags & CLKILN_RESOURCES;
+}
+
 void results_add(results *all, size_t index, const clkiln_request *request,
                  const clkiln_report *report)
 {
     const format_parts *format = &formats[all->args->format];
     count_program(all, report);
-    if (format->print_document)
+    if (format->print_document || shows_table(all->args))
         json_array_set_new(all->programs, index, describe_program(request, report));
 
     FILE *out = text_stream(all->args);
@@ -166,17 +203,21 @@ exit_status results_finish(results *all, const clkiln_error *error)
     const format_parts *format = &formats[all->args->format];
     FILE *out = text_stream(all->args);
     progress_hide();
+    json_t *run = describe_run(all, error);
+    if (out)
+        format->print_ending(
+            out, all,
+            shows_table(all->args) ? resource_table(json_object_get(run, "programs"), out) : "");
     if (error->status != CLKILN_OK)
         format->print_error(error->message);
     else if (out)
         print_text_summary(out, all);
-
-    json_t *run = describe_run(all, error);
     if (format->print_document)
         format->print_document(run);
     json_decref(run);
     json_decref(all->programs);
     json_decref(all->printed);
+    json_decref(all->annotations);
     const exit_status status = exit_status_of(error->status);
     return status > all->status ? status : all->status;
 }

@@ -2,7 +2,7 @@
 
 #include "terminal.h"
 
-#include <clkiln/cuda.h>
+#include <clkiln/clkiln.h>
 
 /* Errors are left out here, because the commands print them from their reports. */
 static void log_message(void *user, clkiln_log_level level, const char *text)
@@ -22,17 +22,64 @@ clkiln *open_handle(const arguments *args, const settings *shared, clkiln_error 
     return clkiln_open(&options, error);
 }
 
+/* `id` is NULL if `error` says why there is no device. */
+static bool open_opencl(opened_device *device, cl_device_id id, clkiln_error *error)
+{
+    *device = (opened_device){0};
+    if (!id)
+        return false;
+    cl_platform_id platform = NULL;
+    cl_int code = clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    if (code == CL_SUCCESS)
+        device->target =
+            clkiln_opencl_target(clCreateContext(properties, 1, &id, NULL, NULL, &code), id);
+    return code == CL_SUCCESS || kiln_fail_driver(error, CLKILN_ERROR_NO_DEVICE,
+                                                  platform ? "clCreateContext" : "clGetDeviceInfo",
+                                                  code, clkiln_opencl_error_name(code));
+}
+
+static bool open_cuda(opened_device *device, clkiln_queue *queue)
+{
+    *device = (opened_device){.target = clkiln_queue_target(queue), .cuda = queue};
+    return queue != NULL;
+}
+
 bool open_device(opened_device *device, clkiln *kiln, const arguments *args, clkiln_backend backend,
                  clkiln_error *error)
 {
-    if (args->arch) {
-        *device = (opened_device){.target = clkiln_cuda_arch_target(args->arch)};
-        return clkiln_device_facts(kiln, device->target, error) != NULL;
-    }
-    *device = (opened_device){.queue = clkiln_queue_open(kiln, backend, args->device, error)};
-    if (device->queue)
-        device->target = clkiln_queue_target(device->queue);
-    else if (error->status == CLKILN_ERROR_DRIVER)
+    const bool is_open =
+        backend == CLKILN_BACKEND_CUDA
+            ? open_cuda(device, clkiln_queue_open(kiln, backend, args->device, error))
+            : open_opencl(device, clkiln_select_device(kiln, args->device, error), error);
+    if (!is_open && error->status == CLKILN_ERROR_DRIVER)
         error->status = CLKILN_ERROR_NO_DEVICE;
-    return device->queue != NULL;
+    return is_open;
+}
+
+bool open_device_at(opened_device *device, clkiln *kiln, clkiln_backend backend, size_t index,
+                    clkiln_error *error)
+{
+    if (backend == CLKILN_BACKEND_CUDA)
+        return open_cuda(device, clkiln_queue_open_at(kiln, backend, index, error));
+    cl_device_id *ids = allocate(index + 1, sizeof *ids);
+    clkiln_list_devices(kiln, ids, index + 1, error);
+    return open_opencl(device, ids[index], error);
+}
+
+void close_device(opened_device *device)
+{
+    if (device->cuda)
+        clkiln_queue_close(device->cuda);
+    else if (device->target.context)
+        clReleaseContext(device->target.context);
+}
+
+bool check_archs(clkiln *kiln, const arguments *args, clkiln_error *error)
+{
+    for (size_t i = 0; i < args->archs.count; i++)
+        if (!clkiln_device_facts(kiln, clkiln_arch_target(args->archs.items[i]), error))
+            return false;
+    return true;
 }

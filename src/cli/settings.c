@@ -192,6 +192,9 @@ static void add_lists(clkiln_request *all, const clkiln_request *layer)
     all->instances = concatenate(all->instances, all->instance_count, layer->instances,
                                  layer->instance_count, sizeof(char *));
     all->instance_count += layer->instance_count;
+    all->limits = concatenate(all->limits, all->limit_count, layer->limits, layer->limit_count,
+                              sizeof *all->limits);
+    all->limit_count += layer->limit_count;
 }
 
 static void replace_values(clkiln_request *all, const clkiln_request *layer)

@@ -11,6 +11,7 @@ typedef struct settings {
     clkiln_request request;
     bool names_conventions;
     clkiln_conventions conventions;
+    const char *arch;       /* set by the plan, from --arch */
     bool has_added_options; /* a later layer adds to those of a verbatim program */
 
     /* Only a manifest's program sets these, and the request's source, files and overrides. */
@@ -20,8 +21,9 @@ typedef struct settings {
     const char *directory; /* absolute; what the names of its files are relative to */
 } settings;
 
-/* Later layers win: their values replace earlier ones, their defines come last, and their include
- * directories are searched first. Within one layer, its defines win over a -D in its options. */
+/* Later layers win: their values replace earlier ones, their defines and limits come last, and
+ * their include directories are searched first. Within one layer, its defines win over a -D in its
+ * options. */
 settings settings_merge(const settings *const *layers, size_t count);
 
 /* Returns "NAME=value" or "NAME", for the kinds of define that a manifest or -D gives. */

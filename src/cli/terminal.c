@@ -43,6 +43,12 @@ void progress_hide(void)
         fputs(erase_line, stderr);
 }
 
+void print_row(const char *label, const char *value)
+{
+    if (*value)
+        printf("  %-20s%s\n", label, escaped(value, ESCAPE_LINE));
+}
+
 void print_message(const char *label, const char *text)
 {
     kiln_arena arena = {0};

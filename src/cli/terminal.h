@@ -17,6 +17,9 @@ void progress_show(const char *doing, size_t finished, size_t total, double seco
 /* Erases the progress line. Call this before any other output. */
 void progress_hide(void);
 
+/* Prints a labelled line under a heading, unless `value` is empty. */
+void print_row(const char *label, const char *value);
+
 /* Writes "clkiln: <label><text>" to standard error. Thread-safe. */
 void print_message(const char *label, const char *text);
 
