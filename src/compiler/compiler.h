@@ -24,6 +24,8 @@ typedef struct kiln_compiler {
     bool is_cpp;            /* the source language, for the scanner */
     bool makes_programs;    /* given a context, compile() leaves a live program in the artifact */
     bool prefers_worker;    /* it brings an LLVM of its own, which may clash with the host's */
+    /* Variables that a worker sets to "0" before it loads the compiler. NULL follows the last. */
+    const char *const *switched_off;
 
     /* The same settings always give the same set-up. */
     bool (*set_up)(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,

@@ -2,6 +2,7 @@
 #include "device/variables.h"
 #include "executor/executor.h"
 #include "executor/protocol.h"
+#include "os/environment.h"
 #include "os/path.h"
 #include "os/supervisor.h"
 #include "runtime/runtime.h"
@@ -40,12 +41,21 @@ static bool open_device(server *state, const kiln_message *order, clkiln_error *
            is_hosts_device(state, &order->identity, error);
 }
 
+static void set_variables(const kiln_compiler *compiler, const kiln_unit *unit)
+{
+    for (const char *const *name = compiler->switched_off; name && *name; name++)
+        kiln_set_variable(*name, "0");
+    if (unit->flags & KILN_UNIT_WRITES_FILES)
+        kiln_set_variable(kiln_temporary_variable, unit->stage);
+}
+
 static void carry_out(const server *state, const kiln_task *task, kiln_arena *arena,
                       kiln_message *answer)
 {
     const kiln_device *device = &state->device;
     /* What the compiler prints before a crash should be about this program alone. */
     kiln_forget_output();
+    set_variables(device->compiler, &task->unit);
     /* Drivers search the working directory, so it must be the one that the snapshot examined. */
     if (*task->unit.directory && !kiln_enter_directory(task->unit.directory) &&
         (task->unit.verbatim_options || !kiln_enter_directory("/")))

@@ -91,7 +91,7 @@ bool kiln_stage_open(kiln_scratch *stage, const kiln_unit *unit,
                      clkiln_error *error)
 {
     *staged = *unit;
-    if (!unit->files.count)
+    if (!unit->files.count && !(unit->flags & KILN_UNIT_WRITES_FILES))
         return true;
     const kiln_strings places = parents(arena, environment);
     const char *prefix = environment->debug ? kept_prefix : stage_prefix;

@@ -7,7 +7,8 @@
 #include "source/unit.h"
 
 /* Stages in a new private directory, and sets `staged` to the unit as the compiler should get it.
- * A unit without files needs no directory. `stage` starts as all zeros; the caller closes it. */
+ * A unit that has and writes no files needs none. `stage` starts as all zeros; the caller closes
+ * it. */
 bool kiln_stage_open(kiln_scratch *stage, const kiln_unit *unit,
                      const kiln_environment *environment, kiln_arena *arena, kiln_unit *staged,
                      clkiln_error *error);

@@ -33,7 +33,10 @@ enum {
     KILN_UNIT_OPENCL_AS_CUDA = 1 << 0, /* the texts are OpenCL C, behind clkiln's shim */
     KILN_UNIT_INTEGER_TYPES = 1 << 1,  /* clkiln supplies int32_t and the like */
     KILN_UNIT_UNCACHEABLE = 1 << 2,    /* the compiler reads the user's own files */
-    KILN_UNIT_HAS_COMPILED = 1 << 3    /* it compiled elsewhere; now its live program is needed */
+    KILN_UNIT_HAS_COMPILED = 1 << 3,   /* it compiled elsewhere; now its live program is needed */
+    /* The compiler's temporary files go into `stage`, so that a worker that is killed leaves none.
+     */
+    KILN_UNIT_WRITES_FILES = 1 << 4
 };
 
 /* The directories that a back end puts on the include path itself. Other projects may share them,

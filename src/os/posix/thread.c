@@ -56,6 +56,15 @@ void kiln_mutex_unlock(kiln_mutex *mutex)
     pthread_mutex_unlock((pthread_mutex_t *)mutex);
 }
 
+kiln_mutex *kiln_process_mutex(void)
+{
+    static union {
+        pthread_mutex_t native;
+        kiln_mutex own;
+    } mutex = {PTHREAD_MUTEX_INITIALIZER};
+    return &mutex.own;
+}
+
 void kiln_condition_destroy(kiln_condition *condition)
 {
     pthread_cond_destroy((pthread_cond_t *)condition);
