@@ -15,10 +15,11 @@ kernel_headers = files(
   'clkiln/prelude.h',
 )
 
+embed_headers = find_program('../tools/embed-headers')
 builtin_table = custom_target(
   input: kernel_headers,
   output: 'builtin.c',
-  command: [find_program('../tools/embed-headers'), '@OUTPUT@', '@INPUT@'],
+  command: [embed_headers, '@OUTPUT@', 'builtin', '@INPUT@'],
 )
 
 # The library has its own copy; these are for editors.

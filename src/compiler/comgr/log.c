@@ -1,0 +1,64 @@
+/* Makes comgr's log the same on each machine, and gives each error the usual form. */
+#include "compiler/comgr/comgr.h"
+
+#include "os/environment.h"
+#include "source/stage.h"
+
+#include <string.h>
+
+/* If `at` is like "/comgr-1a2b3c/input/CompileSource", returns where that file's name starts. */
+static const char *temporary_file_at(const char *at)
+{
+    static const char *const files[] = {"/input/" KILN_COMGR_SOURCE_NAME,
+                                        "/include/" KILN_COMGR_HEADER_NAME,
+                                        "/include/opencl-c-base.h", NULL};
+    const char *rest = kiln_after(at, "/comgr-");
+    rest = rest ? rest + strspn(rest, "0123456789abcdef-") : NULL;
+    return rest && kiln_starts_with_any(rest, files) ? strchr(rest + 1, '/') + 1 : NULL;
+}
+
+/* The user's temporary directory may have any name. */
+static void take_back_directory(kiln_text *out)
+{
+    kiln_bytes named = kiln_bytes_of(kiln_get_variable(kiln_temporary_variable));
+    while (named.size && named.data[named.size - 1] == '/')
+        named.size--;
+    if (named.size && out->size >= named.size &&
+        memcmp(out->data + out->size - named.size, named.data, named.size) == 0)
+        out->size -= named.size;
+    while (out->size && kiln_is_stage_character(out->data[out->size - 1]))
+        out->size--;
+}
+
+/* Errors that have no place in the source start with one of these. */
+static const char *after_speaker(const char *line)
+{
+    static const char *const speakers[] = {"lld: ", "ld.lld: ", "clang: ", "<unknown>:0:0: ", NULL};
+    return kiln_starts_with_any(line, speakers) ? strchr(line, ' ') + 1 : line;
+}
+
+/* Copies or replaces what is at `at`, and returns what follows that. */
+static const char *tidy(kiln_text *out, const char *at)
+{
+    const char *rest = temporary_file_at(at);
+    if (rest) {
+        take_back_directory(out);
+    } else if ((rest = kiln_after(at, "/<stdin>"))) {
+        /* The precompiled header was made from standard input, where comgr was built. */
+        take_back_directory(out);
+        kiln_text_add(out, "opencl-c.h");
+    } else if (!(rest = kiln_after(at, " () exceeds limit () in ''"))) {
+        /* conda's comgr 2.8 ends its message about local memory with that blank form. */
+        kiln_text_append(out, at, 1);
+        rest = *at == '\n' ? after_speaker(at + 1) : at + 1;
+    }
+    return rest;
+}
+
+kiln_bytes kiln_comgr_tidy_log(kiln_arena *arena, const char *log)
+{
+    kiln_text out = {.arena = arena};
+    for (log = after_speaker(log); *log;)
+        log = tidy(&out, log);
+    return kiln_text_bytes(&out);
+}
