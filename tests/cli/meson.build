@@ -15,8 +15,8 @@ cli_test_dependencies = [
   support_dep,
 ]
 
-foreach name : ['build', 'cache_list', 'embed', 'formats', 'journal', 'manifest', 'real_driver',
-                'record', 'record_driver', 'usage']
+foreach name : ['build', 'cache_list', 'embed', 'formats', 'journal', 'limits', 'manifest',
+                'real_driver', 'record', 'record_driver', 'usage']
   program = executable(
     'test-cli-' + name.replace('_', '-'),
     ['test_@0@.c'.format(name), 'harness.c'],
