@@ -43,6 +43,16 @@ bool read_typed_limit(clkiln_request *request, const char *name, const char *mos
     return true;
 }
 
+/* Negative unless `value` is a whole number, 0 or more. Scripts may write 64 as 64.0. */
+static int64_t count_of(const json_t *value)
+{
+    if (json_is_integer(value))
+        return json_integer_value(value);
+    const double real = json_is_real(value) ? json_real_value(value) : -1;
+    return real >= 0 && real < (double)INT64_MAX && real == (double)(int64_t)real ? (int64_t)real
+                                                                                  : -1;
+}
+
 bool read_limits(clkiln_request *request, json_t *object, const char *place, clkiln_error *error)
 {
     if (!json_is_object(object))
@@ -50,11 +60,10 @@ bool read_limits(clkiln_request *request, json_t *object, const char *place, clk
     const char *name = NULL;
     json_t *most = NULL;
     json_object_foreach (object, name, most) {
-        clkiln_limit limit = {.most =
-                                  json_is_null(most) ? CLKILN_NO_LIMIT : json_integer_value(most)};
+        clkiln_limit limit = {.most = json_is_null(most) ? CLKILN_NO_LIMIT : count_of(most)};
         if (!read_resource(name, place, &limit.resource, error))
             return false;
-        if (!(json_is_null(most) || json_is_integer(most)) || limit.most < 0)
+        if (limit.most < 0)
             return refuse_value(format_text("%s.%s", place, name), most,
                                 "a whole number, 0 or more, or null", error);
         add_limit(request, limit);

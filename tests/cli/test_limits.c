@@ -41,7 +41,7 @@ static void the_later_limit_on_a_figure_wins(void **state)
     (void)state;
     write_file("a.cl", KERNEL("a"));
     write_file("k.json",
-               "{\"limits\": {\"spill_bytes\": 0, \"registers\": 99}, \"programs\": ["
+               "{\"limits\": {\"spill_bytes\": 0, \"registers\": 99.0}, \"programs\": ["
                "{\"file\": \"a.cl\"},"
                "{\"file\": \"a.cl\", \"limits\": {\"spill_bytes\": 64, \"registers\": null}}]}");
     json_t *run = CLKILN_JSON(0, "build", "--manifest=k.json");
