@@ -1,1 +1,8 @@
-library_sources += files('compiler.c')
+library_sources += files(
+  'compile.c',
+  'compiler.c',
+  'families.c',
+  'library.c',
+  'ze_info.c',
+  'zebin.c',
+)

@@ -184,6 +184,9 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
     return ok;
 }
 
+const char kiln_warp_probe_source[] = "__kernel void clkiln_warp_probe(__global int *out)\n"
+                                      "{ out[get_global_id(0)] = (int)get_local_id(0); }\n";
+
 static bool read_preferred_multiple(const kiln_device *device, cl_program program, int *multiple,
                                     clkiln_error *error)
 {
@@ -204,8 +207,7 @@ static bool probe(const kiln_device *device, void *context, const kiln_task *tas
                   kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     kiln_task trivial = *task;
-    trivial.unit.source = kiln_bytes_of("__kernel void clkiln_warp_probe(__global int *out)\n"
-                                        "{ out[get_global_id(0)] = (int)get_local_id(0); }\n");
+    trivial.unit.source = kiln_bytes_of(kiln_warp_probe_source);
     artifact->kind = KILN_ARTIFACT_WARP_SIZE;
     kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
     const bool ok = compile_in(device, context, &trivial, arena, artifact, error) &&

@@ -73,6 +73,9 @@ bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program 
                            const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
                            clkiln_error *error);
 
+/* A trivial kernel, whose preferred work-group multiple is taken for the warp size. */
+extern const char kiln_warp_probe_source[];
+
 bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                     kiln_compiler_setup *setup, clkiln_error *error);
 
