@@ -13,6 +13,7 @@ library_sources += files(
   'limits.c',
   'local.c',
   'machine.c',
+  'outline.c',
   'recipe.c',
   'recipe_task.c',
   'recipe_verbatim.c',

@@ -204,3 +204,13 @@ kiln_defines kiln_defines_merge(kiln_arena *arena, const kiln_defines *first,
             (void)KILN_PUSH(arena, &merged, *all[i].define);
     return merged;
 }
+
+void kiln_defines_write(kiln_text *out, const kiln_defines *defines)
+{
+    for (size_t i = 0; i < defines->count; i++) {
+        const kiln_define *define = &defines->items[i];
+        kiln_text_format(out, "#undef %s\n", define->name);
+        if (define->value)
+            kiln_text_format(out, "#define %s %s\n", define->head, define->value);
+    }
+}

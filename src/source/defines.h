@@ -21,4 +21,7 @@ bool kiln_defines_add(kiln_arena *arena, kiln_defines *defines, const clkiln_def
 kiln_defines kiln_defines_merge(kiln_arena *arena, const kiln_defines *first,
                                 const kiln_defines *second);
 
+/* Adds them to a source as #undef and #define lines. */
+void kiln_defines_write(kiln_text *out, const kiln_defines *defines);
+
 #endif

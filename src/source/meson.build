@@ -3,6 +3,7 @@ library_sources += files(
   'defines.c',
   'expand.c',
   'includes.c',
+  'lead_in.c',
   'lexer.c',
   'log_parse.c',
   'log_unstage.c',

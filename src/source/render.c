@@ -281,12 +281,7 @@ static void add_defines(renderer *state, const kiln_defines *defines)
 {
     if (defines->count)
         start_segment(state, 1, "<defines>");
-    for (size_t i = 0; i < defines->count; i++) {
-        const kiln_define *define = &defines->items[i];
-        kiln_text_format(&state->source, "#undef %s\n", define->name);
-        if (define->value)
-            kiln_text_format(&state->source, "#define %s %s\n", define->head, define->value);
-    }
+    kiln_defines_write(&state->source, defines);
 }
 
 static bool pastes_parts(const renderer *state)
