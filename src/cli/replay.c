@@ -145,7 +145,7 @@ static kiln_bytes full_name(const settings *program, const char *name)
         kiln_path_tidy(&command_arena, kiln_path_join(&command_arena, directory, name), NULL)));
 }
 
-static kiln_map copies_by_name(const settings *program)
+kiln_map copies_by_name(const settings *program)
 {
     const clkiln_request *request = &program->request;
     kiln_map copies = {0};
@@ -168,6 +168,11 @@ static kiln_map copies_by_name(const settings *program)
     return copies;
 }
 
+const char *find_copy(const kiln_map *copies, const settings *program, const char *name)
+{
+    return kiln_map_get(copies, full_name(program, name));
+}
+
 void place_diagnostics_in_copies(clkiln_report *report, const settings *program)
 {
     if (!report->diagnostic_count)
@@ -176,7 +181,7 @@ void place_diagnostics_in_copies(clkiln_report *report, const settings *program)
     clkiln_diagnostic *placed = allocate(report->diagnostic_count, sizeof *placed);
     for (size_t i = 0; i < report->diagnostic_count; i++) {
         placed[i] = report->diagnostics[i];
-        const char *copy = kiln_map_get(&copies, full_name(program, placed[i].file));
+        const char *copy = find_copy(&copies, program, placed[i].file);
         placed[i].file = copy ? copy : placed[i].file;
     }
     report->diagnostics = placed;

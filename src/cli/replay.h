@@ -3,6 +3,7 @@
 #define CLI_REPLAY_H
 
 #include "arguments.h"
+#include "base/map.h"
 
 #include <clkiln/report.h>
 
@@ -11,6 +12,10 @@ bool load_copy(const char *path, const char *place, kiln_bytes *text, clkiln_err
 
 /* Completes merged settings. It leaves an ordinary program as it is. */
 bool prepare_replay(settings *program, clkiln_error *error);
+
+/* Returns the path of the copy that holds a program's file of that name, or NULL. */
+kiln_map copies_by_name(const settings *program);
+const char *find_copy(const kiln_map *copies, const settings *program, const char *name);
 
 /* The application's files may not be here, so this names the copies that the user can open. */
 void place_diagnostics_in_copies(clkiln_report *report, const settings *program);
