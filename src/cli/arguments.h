@@ -25,7 +25,13 @@ typedef struct command {
     const char *summary;
 } command;
 
-typedef enum output_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_GITHUB, FORMAT_JUNIT } output_format;
+typedef enum output_format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_GITHUB,
+    FORMAT_JUNIT,
+    FORMAT_COMPILE_COMMANDS
+} output_format;
 
 struct arguments {
     const command *command; /* NULL if none was named */

@@ -1,5 +1,6 @@
 /* `clkiln build` and `clkiln warm`. */
 #include "commands.h"
+#include "compile_commands.h"
 #include "inputs.h"
 #include "os/clock.h"
 #include "os/heap.h"
@@ -220,6 +221,8 @@ static bool build_group(void *user, clkiln *kiln, size_t handle, clkiln_error *e
 
 exit_status run_build(const arguments *args)
 {
+    if (args->format == FORMAT_COMPILE_COMMANDS)
+        return print_compile_commands(args);
     clkiln_error error = {0};
     run whole;
     kiln_grow_heaps_in_large_steps();

@@ -8,6 +8,9 @@ cli = executable(
   files(
     'build.c',
     'cache.c',
+    'compile_commands.c',
+    'compile_commands_files.c',
+    'compile_commands_flags.c',
     'embed.c',
     'embed_table.c',
     'escape.c',

@@ -189,6 +189,7 @@ void store_format(const option_use *use)
                                  {"json", FORMAT_JSON},
                                  {"github", FORMAT_GITHUB},
                                  {"junit", FORMAT_JUNIT},
+                                 {"compile-commands", FORMAT_COMPILE_COMMANDS},
                                  {0}};
     int format = FORMAT_TEXT;
     if (read_word(words, use->value, "--format", &format, use->error))

@@ -31,6 +31,7 @@ static const format_parts formats[] = {
     [FORMAT_JSON] = {NULL, NULL, print_error, print_json_object},
     [FORMAT_GITHUB] = {print_github_program, print_github_ending, print_github_error, NULL},
     [FORMAT_JUNIT] = {print_text_program, print_text_ending, print_error, print_junit},
+    [FORMAT_COMPILE_COMMANDS] = {NULL, NULL, print_error, NULL},
 };
 
 void print_json(json_t *object)
