@@ -12,8 +12,11 @@ kiln_fetch *kiln_fetch_new(kiln_device *device, const kiln_task *task, const kil
 {
     kiln_arena arena = {0};
     kiln_text encoded = {.arena = &arena};
-    kiln_put_bytes(&encoded, built->log);
-    kiln_put_string(&encoded, built->name);
+    kiln_put_artifact(&encoded, &(kiln_artifact){.log = built->log,
+                                                 .name = built->name,
+                                                 .kernels = built->kernels,
+                                                 .resources = built->resources,
+                                                 .is_measured = built->is_measured});
     kiln_put_task(&encoded, task);
     kiln_fetch *fetch = arena.failed ? NULL : malloc(sizeof *fetch + encoded.size);
     if (fetch) {
@@ -31,9 +34,9 @@ void kiln_fetch_run(const kiln_fetch *fetch, kiln_cache *cache, kiln_executor *e
     const clkiln_facts *facts = &fetch->device->facts;
     kiln_arena arena = {0};
     kiln_reader in = {.rest = {fetch->encoded, fetch->size}};
-    const kiln_bytes log = kiln_get_bytes(&in);
-    const char *name = kiln_get_string(&in);
+    const kiln_artifact built = kiln_get_artifact(&in, &arena);
     kiln_task task = kiln_get_task(&in, &arena);
+    task.needs_resources = false; /* it gets those of `built` */
     task.outputs = fetch->is_final && fetch->device->quirks->has_fast_binary
                        ? KILN_OUTPUTS_FAST_BINARY
                        : KILN_OUTPUTS_BINARY;
@@ -42,6 +45,7 @@ void kiln_fetch_run(const kiln_fetch *fetch, kiln_cache *cache, kiln_executor *e
                             .caching = KILN_CACHE_ON_DISK,
                             .replaces_entry = fetch->is_final,
                             .skips_lock_file = fetch->is_final,
+                            .incomplete = built,
                             .arena = &arena,
                             .error = error};
     const char *changed = kiln_find_change(task.unit.watched);
@@ -51,8 +55,8 @@ void kiln_fetch_run(const kiln_fetch *fetch, kiln_cache *cache, kiln_executor *e
     else if (kiln_arena_ok(&arena, error) && kiln_machine_look_up(&machine) == KILN_MISSED) {
         kiln_machine_execute(&machine, executor, &task);
         /* A driver's own cache gives no log, or one that names files that are gone. */
-        machine.artifact.log = log;
-        machine.artifact.name = name;
+        machine.artifact.log = built.log;
+        machine.artifact.name = built.name;
         machine.artifact.device = facts->name;
         kiln_machine_store(&machine);
         if (machine.store_trouble && error->status == CLKILN_OK)

@@ -37,8 +37,6 @@ static bool set_limits(kiln_recipe *recipe, const clkiln_request *request, clkil
         recipe->limits[limit->resource] = limit->most;
         recipe->flags |= CLKILN_RESOURCES;
     }
-    /* NVIDIA tells them in the log. */
-    recipe->needs_log |= (recipe->flags & CLKILN_RESOURCES) != 0;
     return true;
 }
 
