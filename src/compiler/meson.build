@@ -10,6 +10,7 @@ library_sources += files(
   'nvrtc/toolkit.c',
   'offline.c',
   'opencl/answers.c',
+  'opencl/assembler.c',
   'opencl/compile.c',
   'opencl/cubin.c',
   'opencl/errors.c',
@@ -19,6 +20,8 @@ library_sources += files(
   'opencl/options.c',
   'opencl/pocl_binary.c',
   'opencl/query.c',
+  'opencl/resources.c',
+  'ptxas.c',
 )
 subdir('comgr')
 subdir('ocloc')

@@ -180,7 +180,7 @@ static void follow_gromacs(const chooser *state)
     define_if(state, macro, macro && assumed->type == CLKILN_DEVICE_GPU);
 }
 
-static bool asks_for_wavefront64(const kiln_strings *options)
+bool kiln_asks_for_wavefront64(const kiln_strings *options)
 {
     for (size_t i = 0; i < options->count; i++)
         if (kiln_starts_with(options->items[i], "-Wf,") &&
@@ -202,7 +202,7 @@ static void choose_warp_size(const chooser *state, bool force_wavefront64)
     /* ROCm answers the probe with the device's own width, whatever the kernel was compiled for. */
     if ((!state->out->warp_size || !assumes_warp_size(state)) &&
         profile->real.implementation == CLKILN_IMPLEMENTATION_AMD &&
-        asks_for_wavefront64(&state->out->settings.raw_options))
+        kiln_asks_for_wavefront64(&state->out->settings.raw_options))
         state->out->warp_size = KILN_WIDE_WAVEFRONT;
     if (!force_wavefront64 || !is_gpu_of(&profile->assumed, CLKILN_VENDOR_AMD))
         return;

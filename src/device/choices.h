@@ -33,4 +33,7 @@ bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_
                  clkiln_conventions conventions, const kiln_environment *environment,
                  kiln_arena *arena, clkiln_error *error);
 
+/* Whether the options make ROCm compile for wavefronts of 64. */
+bool kiln_asks_for_wavefront64(const kiln_strings *options);
+
 #endif

@@ -63,6 +63,14 @@ typedef struct kiln_implementation {
     bool own_cache_sees_includes; /* so it is safe for files that clkiln does not know */
     bool defines_beat_header;     /* -DM_PI=3 replaces the built-in value */
     bool opens_serially;          /* processes get their contexts one at a time */
+
+    /* What it tells of a kernel's resources. */
+    int misses_local_memory_since;    /* a major version, from which it may say 0 for any kernel */
+    bool tells_private_memory;        /* others give a constant, or are not known not to */
+    bool multiple_is_subgroup_size;   /* a kernel's preferred work-group multiple */
+    bool subgroup_is_first_dimension; /* of each launch, so a kernel has no size of its own */
+    bool binary_is_ptx;
+    bool cpu_kernels_are_free; /* to make and query, so that every build can be measured */
 } kiln_implementation;
 
 enum {

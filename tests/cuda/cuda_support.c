@@ -8,6 +8,7 @@ static clkiln *handles[MOST_KEPT];
 static size_t handle_count;
 static clkiln_report *reports[MOST_KEPT];
 static size_t report_count;
+static clkiln *gpu_holder;
 
 bool has_nvrtc(void)
 {
@@ -63,6 +64,46 @@ const clkiln_report *succeeded(const clkiln_report *report)
     return report;
 }
 
+clkiln_queue *open_gpu(clkiln *kiln, clkiln_backend backend)
+{
+    const char *choice = backend == CLKILN_BACKEND_OPENCL ? "NVIDIA" : NULL;
+    clkiln_queue *queue = clkiln_queue_open(kiln, backend, choice, NULL);
+    const clkiln_facts *facts =
+        queue ? clkiln_device_facts(kiln, clkiln_queue_target(queue), NULL) : NULL;
+    if (facts && facts->compute_capability > 0)
+        return queue;
+    clkiln_queue_close(queue);
+    skip();
+    return NULL;
+}
+
+clkiln_queue *hold_gpu(void)
+{
+    use_machine_drivers();
+    clkiln_error error;
+    gpu_holder = clkiln_open(NULL, NULL);
+    clkiln_queue *queue = clkiln_queue_open(gpu_holder, CLKILN_BACKEND_CUDA, NULL, &error);
+    if (!queue)
+        printf("skipped, no NVIDIA GPU: %s\n", error.message);
+    return queue;
+}
+
+void release_gpu(clkiln_queue *queue)
+{
+    clkiln_queue_close(queue);
+    clkiln_close(gpu_holder);
+}
+
+int64_t sum_before(const char *text, const char *unit)
+{
+    int64_t sum = 0;
+    for (char *end; *(text += strcspn(text, "0123456789")); text = end) {
+        const int64_t number = strtoll(text, &end, 10);
+        sum += strncmp(end, unit, strlen(unit)) == 0 ? number : 0;
+    }
+    return sum;
+}
+
 const char *compile_image(const char *arch, const char *source, size_t *size)
 {
     kiln_arena arena = {0};
@@ -74,7 +115,7 @@ const char *compile_image(const char *arch, const char *source, size_t *size)
     const char *library = kiln_nvrtc_find(&arena, getenv("CUDA_HOME"), NULL);
     assert_true(library && kiln_toolkit_describe(&toolkit, &arena, library, NULL) &&
                 kiln_nvrtc_open(&nvrtc, &toolkit, &arena, NULL) &&
-                kiln_nvrtc_compile(&nvrtc, &unit, &arena, &artifact, NULL));
+                kiln_nvrtc_compile(&nvrtc, &(kiln_task){.unit = unit}, &arena, &artifact, NULL));
     *size = artifact.binary.size;
     char *image = memcpy(keep(malloc(*size + 1)), artifact.binary.data, *size + 1);
     kiln_arena_free(&arena);

@@ -5,6 +5,7 @@
 #include "support/support.h"
 
 #include <clkiln/cuda.h>
+#include <clkiln/run.h>
 
 /* The exit status by which Meson knows a skipped test. */
 enum { EXIT_SKIPPED = 77 };
@@ -24,6 +25,17 @@ const clkiln_report *warm_for(const char *arch, const clkiln_request *request);
 
 /* Fails the test, with the report's message and log, unless the build succeeded. */
 const clkiln_report *succeeded(const clkiln_report *report);
+
+/* Skips the test where the back end has no NVIDIA GPU. */
+clkiln_queue *open_gpu(clkiln *kiln, clkiln_backend backend);
+
+/* For main(): one queue stays open throughout, as each new CUDA context takes a while. It is NULL
+ * if there is no GPU, and is released even then. */
+clkiln_queue *hold_gpu(void);
+void release_gpu(clkiln_queue *queue);
+
+/* The sum of the numbers in `text` that `unit` follows, such as " registers". */
+int64_t sum_before(const char *text, const char *unit);
 
 /* What real NVRTC makes of `source`: a cubin, or PTX for a "compute_" architecture. */
 const char *compile_image(const char *arch, const char *source, size_t *size);

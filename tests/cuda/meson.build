@@ -30,5 +30,11 @@ test('cuda-cubin',
      kwargs: fake_test)
 test('cuda-gpu', executable('test-cuda-gpu', 'test_gpu.c', dependencies: cuda_support_dep),
      kwargs: driver_test)
+test('cuda-resources',
+     executable('test-cuda-resources', 'test_resources.c', dependencies: cuda_support_dep),
+     kwargs: fake_test)
+test('cuda-gpu-resources',
+     executable('test-cuda-gpu-resources', 'test_gpu_resources.c', dependencies: cuda_support_dep),
+     kwargs: driver_test)
 test('cuda-declarations', find_program('check-declarations'), args: meson.project_source_root(),
      kwargs: unit_test)

@@ -4,6 +4,7 @@
 #include "fake_cuda/assembler.h"
 #include "runtime/runtime.h"
 #include "support/fake.h"
+#include "support/resources.h"
 
 #define SOURCE "kernel void k(global int *out) { *out = 1; }\n"
 #define CUBIN_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
@@ -129,6 +130,33 @@ static void only_warming_makes_one_and_only_in_a_worker(void **state)
     clkiln_close(kiln);
 }
 
+static int64_t registers_with(const char *options)
+{
+    clkiln *kiln = clkiln_open(NULL, NULL);
+    clkiln_report *report;
+    clReleaseProgram(clkiln_build(
+        kiln, gpu.context, gpu.id,
+        CLKILN_REQUEST(.source = SOURCE, .options = options, .flags = CLKILN_RESOURCES), &report));
+    assert_lacks(report->log, "ptxas");
+    const int64_t registers = figures_of(report, "k")[CLKILN_REGISTERS];
+    clkiln_report_free(report);
+    clkiln_close(kiln);
+    return registers;
+}
+
+static void the_assembler_tells_registers_if_its_options_are_known(void **state)
+{
+    (void)state;
+    fake_assembler.log = "ptxas info    : Compiling entry function 'k' for 'sm_90a'\n"
+                         "ptxas info    : Used 29 registers\n";
+    assert_int_equal(registers_with("-cl-nv-maxrregcount=32 -cl-opt-disable"), 29);
+    assert_contains(fake_assembler.options, " --verbose --maxrregcount=32 --opt-level=0");
+    assert_int_equal(registers_with("-g"), 29);
+    assert_int_equal(registers_with("-cl-nv-something-new"), CLKILN_NOT_TOLD);
+    fake_assembler.failing_call = "nvPTXCompilerCompile";
+    assert_int_equal(registers_with(""), CLKILN_NOT_TOLD);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +165,7 @@ int main(void)
         CUBIN_TEST(drops_a_cubin_that_differs_or_is_refused),
         CUBIN_TEST(survives_each_failed_assembler_call),
         CUBIN_TEST(only_warming_makes_one_and_only_in_a_worker),
+        CUBIN_TEST(the_assembler_tells_registers_if_its_options_are_known),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,20 +18,6 @@ static clkiln_error error;
     if (!(pointer))                                                                                \
     fail_msg("%s", error.message)
 
-/* Skips the test where the back end has no NVIDIA GPU. */
-static clkiln_queue *open_gpu(clkiln *kiln, clkiln_backend backend)
-{
-    const char *choice = backend == CLKILN_BACKEND_OPENCL ? "NVIDIA" : NULL;
-    clkiln_queue *queue = clkiln_queue_open(kiln, backend, choice, &error);
-    const clkiln_facts *facts =
-        queue ? clkiln_device_facts(kiln, clkiln_queue_target(queue), NULL) : NULL;
-    if (facts && facts->compute_capability > 0)
-        return queue;
-    clkiln_queue_close(queue);
-    skip();
-    return NULL;
-}
-
 static void launch(clkiln_queue *queue, clkiln_program *program, const char *name, float *values)
 {
     clkiln_function *function = clkiln_program_function(program, name, &error);
@@ -278,14 +264,8 @@ int main(void)
         CUDA_TEST(hits_what_was_warmed_without_the_gpu),
         CUDA_TEST(runs_the_files_that_nvcc_makes),
     };
-    use_machine_drivers();
-    /* One queue stays open throughout, as each new CUDA context takes a while. */
-    clkiln *kiln = clkiln_open(NULL, NULL);
-    clkiln_queue *queue = clkiln_queue_open(kiln, CLKILN_BACKEND_CUDA, NULL, &error);
-    if (!queue)
-        printf("skipped, no NVIDIA GPU: %s\n", error.message);
+    clkiln_queue *queue = hold_gpu();
     const int status = queue ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
-    clkiln_queue_close(queue);
-    clkiln_close(kiln);
+    release_gpu(queue);
     return status;
 }

@@ -1,6 +1,8 @@
 /* The parts of the CUDA back end that need neither NVRTC nor a driver. */
 #include "compiler/nvrtc/calls.h"
 #include "compiler/nvrtc/names.h"
+#include "compiler/ptxas.h"
+#include "support/resources.h"
 #include "support/support.h"
 
 #include <fnmatch.h>
@@ -73,6 +75,32 @@ static void lists_only_the_entries_that_ptx_defines(void **state)
                                                           ".visible .entry child(\n)\n{\n}\n"
                                                           ".entry local()\n.maxntid 1\n{\n}");
     assert_string_equal(kiln_strings_join(&arena, &entries, " "), "child local");
+}
+
+/* Early releases give no times, and no prefix to the line of a frame. */
+static void reads_the_log_of_an_early_assembler(void **state)
+{
+    (void)state;
+    static const char advice[] = "ptxas info    : (C7510) Potential Performance Loss\n";
+    const char *log = format("ptxas info    : 0 bytes gmem\n%s"
+                             "ptxas info    : Compiling entry function 'k' for 'sm_62'\n"
+                             "ptxas info    : Function properties for k\n"
+                             "    8 bytes stack frame, 4 bytes spill stores, 12 bytes spill loads\n"
+                             "ptxas info    : Used 69 registers, 64 bytes smem, 328 bytes cmem[0]\n"
+                             "ptxas info    : Function properties for helper\n"
+                             "    0 bytes stack frame, 16 bytes spill stores, 16 bytes spill loads",
+                             advice);
+    const kiln_strings kernels = {.items = (const char *[]){"k", "k", "lost", "lost"}, .count = 4};
+    clkiln_resources *rows = kiln_untold_resources(&arena, 2);
+    kiln_ptxas_read_resources(log, ".target sm_62\n", &kernels, rows, &arena);
+    assert_string_equal(figures_text(rows[0].figures),
+                        "registers=69 spill_bytes=20 private_bytes=8 "
+                        "local_bytes=64 subgroup_size=32 max_group_size=384");
+    assert_string_equal(figures_text(rows[1].figures), "");
+    rows = kiln_untold_resources(&arena, 2);
+    kiln_ptxas_read_resources(log, ".target sm_62, debug\n", &kernels, rows, &arena);
+    assert_int_equal(rows[0].figures[CLKILN_SPILL_BYTES], CLKILN_NOT_TOLD);
+    assert_string_equal(kiln_ptxas_quiet_log(log, &arena).data, advice);
 }
 
 /* The options, or the message. */
@@ -223,6 +251,7 @@ int main(void)
         TEST(names_an_architecture_that_cannot_be_served),
         TEST(reads_names_from_symbols),
         TEST(lists_only_the_entries_that_ptx_defines),
+        TEST(reads_the_log_of_an_early_assembler),
         TEST(turns_settings_into_options),
         TEST(translates_or_refuses_opencl_options),
         TEST(lets_raw_options_name_the_architecture),

@@ -50,6 +50,20 @@ int nvPTXCompilerGetCompiledProgram(void *job, void *cubin)
     return outcome(__func__);
 }
 
+int nvPTXCompilerGetInfoLogSize(void *job, size_t *size)
+{
+    (void)job;
+    *size = fake_assembler.log ? strlen(fake_assembler.log) : 0;
+    return outcome(__func__);
+}
+
+int nvPTXCompilerGetInfoLog(void *job, char *log)
+{
+    (void)job;
+    memcpy(log, fake_assembler.log, strlen(fake_assembler.log) + 1);
+    return outcome(__func__);
+}
+
 int nvPTXCompilerDestroy(void **job)
 {
     *job = NULL;

@@ -8,6 +8,7 @@
 typedef struct fake_assembler_state {
     const char *output; /* NULL: its input */
     size_t output_size;
+    const char *log; /* NULL: none */
     const char *failing_call;
 
     char options[256]; /* of the last job, each after a space */
@@ -21,6 +22,8 @@ int nvPTXCompilerCreate(void **job, size_t size, const char *ptx);
 int nvPTXCompilerCompile(void *job, int option_count, const char *const *options);
 int nvPTXCompilerGetCompiledProgramSize(void *job, size_t *size);
 int nvPTXCompilerGetCompiledProgram(void *job, void *cubin);
+int nvPTXCompilerGetInfoLogSize(void *job, size_t *size);
+int nvPTXCompilerGetInfoLog(void *job, char *log);
 int nvPTXCompilerDestroy(void **job);
 
 #endif

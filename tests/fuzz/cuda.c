@@ -1,7 +1,10 @@
-/* The input is taken as a module's image, a symbol, PTX, and OpenCL C to be compiled as CUDA. */
+/* The input is taken as a module's image, a symbol, PTX, its assembler's log, and OpenCL C to be
+ * compiled as CUDA. */
 #include "fuzz/fuzz.h"
 
+#include "base/resources.h"
 #include "compiler/nvrtc/names.h"
+#include "compiler/ptxas.h"
 #include "runtime/cuda/driver.h"
 #include "translate/syntax.h"
 
@@ -20,6 +23,12 @@ void fuzz_cuda(kiln_arena *arena, kiln_bytes input)
     const kiln_strings entries = kiln_ptx_entries(arena, input.data);
     for (size_t i = 0; i < entries.count; i++)
         REQUIRE(strstr(input.data, entries.items[i]));
+
+    const kiln_strings kernels = {.items = (const char *[]){"k", "k"}, .count = 2};
+    clkiln_resources *row = kiln_untold_resources(arena, 1);
+    kiln_ptxas_read_resources(input.data, input.data, &kernels, row, arena);
+    REQUIRE(row->figures[CLKILN_MAX_GROUP_SIZE] <= 1024);
+    REQUIRE(kiln_ptxas_quiet_log(input.data, arena).size <= input.size);
 
     const kiln_bytes source = decoded(arena, input);
     if (!source.data)

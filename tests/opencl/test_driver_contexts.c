@@ -1,5 +1,6 @@
 /* Unusual contexts and programs on a real driver. */
 #include "opencl/fixture.h"
+#include "support/resources.h"
 
 /* The program is for the last of `devices` alone, and its binary reaches the cache. */
 static void check_last_of(const cl_device_id *devices, cl_uint count)
@@ -8,8 +9,9 @@ static void check_last_of(const cl_device_id *devices, cl_uint count)
                           .context = clCreateContext(NULL, count, devices, NULL, NULL, NULL)};
     device.queue = clCreateCommandQueue(device.context, device.id, 0, NULL);
     use_device(device);
-    outcome first =
-        BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), .source = KERNEL("5"), .flags = CLKILN_WARM);
+    outcome first = BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), .source = KERNEL("5"),
+                          .flags = CLKILN_WARM | CLKILN_RESOURCES);
+    assert_true(figures_of(first.report, "k")[CLKILN_MAX_GROUP_SIZE] > 0);
     assert_int_equal(value_of(first), 5);
     outcome second = BUILD(PLAIN, .source = KERNEL("5"));
     assert_origin(second, CLKILN_ORIGIN_CACHE);

@@ -1,5 +1,6 @@
 /* Intel's real GPU driver, through tests/intel/with-neo. It builds, and computes nothing. */
 #include "opencl/fixture.h"
+#include "support/resources.h"
 
 CASE(its_own_cache_hides_no_warning)
 {
@@ -30,6 +31,8 @@ CASE(the_second_gpu_of_a_context_has_its_kernels_listed)
         assert_string_equal(built.report->kernels[0].name, "k");
     }
     assert_int_equal(BUILD(PLAIN, .source = "int helper(void);\n").report->kernel_count, 0);
+    const outcome measured = BUILD(PLAIN, .source = ANY_KERNEL, .flags = CLKILN_RESOURCES);
+    assert_true(figures_of(measured.report, "k")[CLKILN_SUBGROUP_SIZE] >= 8);
 }
 
 CASE(the_warp_size_is_a_subgroup_size_and_gromacs_keeps_its_probe)

@@ -6,6 +6,7 @@ support_library = static_library(
   'opencl.c',
   'process.c',
   'random.c',
+  'resources.c',
   'scratch.c',
   'text.c',
   c_args: strict_warnings + ['-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd.full_path())],

@@ -41,8 +41,11 @@ bool kiln_arch_choose(const kiln_nvrtc *nvrtc, kiln_arch *arch, clkiln_error *er
 bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                        kiln_compiler_setup *setup, clkiln_error *error);
 
+/* Whether the options give -v to the assembler. */
+bool kiln_nvrtc_is_verbose(const kiln_strings *options);
+
 /* The unit's options are those of kiln_nvrtc_set_up(). The log is filled even on failure. */
-bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_unit *unit, kiln_arena *arena,
+bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_arena *arena,
                         kiln_artifact *artifact, clkiln_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "compiler/nvrtc/headers.h"
 #include "compiler/nvrtc/names.h"
+#include "compiler/ptxas.h"
 #include "os/path.h"
 #include "translate/syntax.h"
 
@@ -21,6 +22,9 @@ typedef struct compilation {
     kiln_arena scratch;
     clkiln_error *error;
     kiln_arch arch;
+    bool needs_resources;
+    bool is_verbose;       /* at the user's wish */
+    const char *nvrtc_log; /* with all that the assembler said */
     kiln_text log;
     kiln_strings options;
     kiln_strings header_names;
@@ -70,6 +74,10 @@ static void add_local_options(compilation *job)
     for (size_t i = 0; i < include_dirs->count; i++)
         kiln_strings_format(&job->scratch, &job->options, "--include-path=%s",
                             include_dirs->items[i]);
+    /* Not by default: the code stays the same, but a cubin has a note of the assembler's options.
+     */
+    if (job->needs_resources && !job->is_verbose)
+        kiln_strings_add(&job->scratch, &job->options, "--ptxas-options=-v");
     /* By default NVRTC raises the whole process's stack limit for a while, racing with itself. */
     kiln_strings_add(&job->scratch, &job->options, "--modify-stack-limit=false");
     /* Its own cache would initialise the driver, and store each program a second time. */
@@ -137,7 +145,14 @@ static bool fetch_log(compilation *job, kiln_artifact *artifact)
     kiln_bytes log = {0};
     if (!fetch(job, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &job->scratch, &log))
         return false;
-    kiln_text_add(&job->log, log.data);
+    /* The assembler's errors come after a NUL if it had anything else to say. */
+    kiln_text whole = {.arena = &job->scratch};
+    for (const char *part = log.data; part < log.data + log.size; part += strlen(part) + 1)
+        kiln_text_add(&whole, part);
+    job->nvrtc_log = kiln_text_bytes(&whole).data;
+    kiln_text_add(&job->log, job->needs_resources && !job->is_verbose
+                                 ? kiln_ptxas_quiet_log(job->nvrtc_log, &job->scratch).data
+                                 : job->nvrtc_log);
     artifact->log = kiln_text_bytes(&job->log);
     return true;
 }
@@ -174,6 +189,18 @@ static bool name_kernels(compilation *job, const char *ptx, kiln_strings *kernel
     return true;
 }
 
+/* PTX has no figures until a driver assembles it. */
+static bool measure(compilation *job, const char *ptx, kiln_artifact *artifact)
+{
+    if (!job->needs_resources && !job->is_verbose)
+        return true;
+    clkiln_resources *rows = kiln_artifact_start_resources(artifact, job->arena);
+    if (!rows)
+        return kiln_fail_memory(job->error);
+    kiln_ptxas_read_resources(job->nvrtc_log, ptx, &artifact->kernels, rows, &job->scratch);
+    return true;
+}
+
 static bool fetch_code(compilation *job, kiln_artifact *artifact)
 {
     const kiln_nvrtc *nvrtc = job->nvrtc;
@@ -191,7 +218,7 @@ static bool fetch_code(compilation *job, kiln_artifact *artifact)
                          "with these options NVRTC makes nothing to load; leave out -dlto, "
                          "-optix-ir and the like");
     artifact->is_final = true;
-    return name_kernels(job, ptx.data, &artifact->kernels);
+    return name_kernels(job, ptx.data, &artifact->kernels) && measure(job, ptx.data, artifact);
 }
 
 static bool run(compilation *job, kiln_artifact *artifact)
@@ -212,11 +239,16 @@ static bool run(compilation *job, kiln_artifact *artifact)
            kiln_arena_ok(job->arena, job->error);
 }
 
-bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_unit *unit, kiln_arena *arena,
+bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_arena *arena,
                         kiln_artifact *artifact, clkiln_error *error)
 {
-    compilation job = {
-        .nvrtc = nvrtc, .unit = unit, .arena = arena, .error = error, .log.arena = arena};
+    compilation job = {.nvrtc = nvrtc,
+                       .unit = &task->unit,
+                       .arena = arena,
+                       .error = error,
+                       .needs_resources = task->needs_resources,
+                       .is_verbose = kiln_nvrtc_is_verbose(&task->unit.options),
+                       .log.arena = arena};
     const bool is_compiled = run(&job, artifact);
     if (job.program)
         (void)nvrtc->nvrtcDestroyProgram(&job.program);

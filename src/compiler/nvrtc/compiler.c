@@ -35,7 +35,7 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
 {
     (void)context;
     const kiln_nvrtc *nvrtc = open_once(device, error);
-    return nvrtc && kiln_nvrtc_compile(nvrtc, &task->unit, arena, artifact, error);
+    return nvrtc && kiln_nvrtc_compile(nvrtc, task, arena, artifact, error);
 }
 
 static bool survey(const kiln_device *device, kiln_arena *arena, kiln_survey *found,

@@ -67,6 +67,29 @@ static const char *value_of(const kiln_strings *options, const char *name)
     return NULL;
 }
 
+/* What the option at `index` passes on to the assembler, or NULL. */
+static const char *for_assembler(const kiln_strings *options, size_t index)
+{
+    static const char *const names[] = {"Xptxas", "ptxas-options"};
+    for (size_t i = 0; i < KILN_COUNT(names); i++) {
+        const char *joined = kiln_after(after_option(options->items[index], names[i]), "=");
+        const char *before = index ? after_option(options->items[index - 1], names[i]) : NULL;
+        if (joined || (before && !*before))
+            return joined ? joined : options->items[index];
+    }
+    return NULL;
+}
+
+bool kiln_nvrtc_is_verbose(const kiln_strings *options)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        const char *passed = for_assembler(options, i);
+        if (passed && (strcmp(passed, "-v") == 0 || strcmp(passed, "--verbose") == 0))
+            return true;
+    }
+    return false;
+}
+
 /* Translates the user's options, and takes the architecture out of them. */
 static bool read_raw_options(const kiln_strings *raw, kiln_arena *arena, kiln_strings *options,
                              const char **arch, clkiln_error *error)
@@ -75,9 +98,7 @@ static bool read_raw_options(const kiln_strings *raw, kiln_arena *arena, kiln_st
         const char *word = raw->items[i];
         const char *rest = after_option(word, "arch");
         rest = rest ? rest : after_option(word, "gpu-architecture");
-        const bool is_for_assembler = i > 0 && (strcmp(raw->items[i - 1], "-Xptxas") == 0 ||
-                                                strcmp(raw->items[i - 1], "--ptxas-options") == 0);
-        if (is_for_assembler)
+        if (for_assembler(raw, i))
             kiln_strings_add(arena, options, word);
         else if (rest)
             *arch = *rest ? rest + 1 : ++i < raw->count ? raw->items[i] : "";

@@ -85,6 +85,19 @@ static bool check_kernels_link(cl_program program, kiln_arena *arena, kiln_artif
     return true;
 }
 
+/* To make a kernel, most drivers load or link code. A verbatim program may be an application's own,
+ * whose context callback would hear of a query that fails. */
+static bool measure(const kiln_device *device, cl_program program, const kiln_task *task,
+                    kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    if (task->needs_resources)
+        return kiln_cl_measure(device, program, &task->unit.options, arena, artifact, error);
+    if (device->quirks->cpu_kernels_are_free && device->facts.type == CLKILN_DEVICE_CPU &&
+        !task->unit.verbatim_options)
+        kiln_cl_measure(device, program, &task->unit.options, arena, artifact, NULL);
+    return true;
+}
+
 bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program program,
                            const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
                            clkiln_error *error)
@@ -95,7 +108,8 @@ bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program 
         (driver->links_at_kernel_creation && !is_verbatim &&
          !check_kernels_link(program, arena, artifact, error)) ||
         (task->outputs != KILN_OUTPUTS_LOG &&
-         !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)))
+         !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)) ||
+        !measure(device, program, task, arena, artifact, error))
         return false;
     /* A kernel that fails to link would reach the application's context callback. Oclgrind's
      * binaries lose nothing, so there no kernel is made. */

@@ -2,8 +2,7 @@
  * the cubin that its assembler makes of that PTX, though it does not document this. */
 #include "compiler/opencl/opencl.h"
 
-#include "os/library.h"
-#include "os/vendor_files.h"
+#include "compiler/opencl/assembler.h"
 
 #include <string.h>
 
@@ -28,47 +27,6 @@ static bool stay_in_front_end(const kiln_strings *options)
             !kiln_starts_with(options->items[i], "-cl-std="))
             return false;
     return true;
-}
-
-/* NVIDIA's PTX Compiler API, which the driver's own assembler exports. Each returns 0 on success.
- */
-typedef struct assembler {
-    int (*create)(void **job, size_t size, const char *ptx);
-    int (*compile)(void *job, int option_count, const char *const *options);
-    int (*get_size)(void *job, size_t *size);
-    int (*get_cubin)(void *job, void *cubin);
-    int (*destroy)(void **job);
-} assembler;
-
-static const kiln_symbol assembler_symbols[] = {
-    {"nvPTXCompilerCreate", offsetof(assembler, create), false},
-    {"nvPTXCompilerCompile", offsetof(assembler, compile), false},
-    {"nvPTXCompilerGetCompiledProgramSize", offsetof(assembler, get_size), false},
-    {"nvPTXCompilerGetCompiledProgram", offsetof(assembler, get_cubin), false},
-    {"nvPTXCompilerDestroy", offsetof(assembler, destroy), false}};
-
-/* These are the options that the OpenCL driver gives the assembler, so the cubin is the one that it
- * makes itself. CUDA's cuLinkAddData() would not do: it makes relocatable code, which keeps more on
- * the stack, and lets a local array lie at the address NULL. The result is empty on failure. */
-static kiln_bytes assemble(kiln_bytes ptx, int capability, kiln_arena *arena)
-{
-    enum { FIRST_WITH_OWN_FEATURES = 90 };
-    const char *const options[] = {kiln_format(arena, "--gpu-name=sm_%d%s", capability,
-                                               capability >= FIRST_WITH_OWN_FEATURES ? "a" : ""),
-                                   "--reserve-null-pointer", "-pic=false"};
-    assembler api;
-    void *job = NULL;
-    if (kiln_load_symbols(kiln_ptx_compiler_name, assembler_symbols, KILN_COUNT(assembler_symbols),
-                          &api) ||
-        arena->failed || api.create(&job, ptx.size, ptx.data) != 0)
-        return (kiln_bytes){0};
-    size_t size = 0;
-    char *cubin = NULL;
-    if (api.compile(job, KILN_COUNT(options), options) == 0 && api.get_size(job, &size) == 0)
-        cubin = kiln_new(arena, size + 1, 1);
-    const bool is_made = cubin && api.get_cubin(job, cubin) == 0;
-    (void)api.destroy(&job);
-    return is_made ? (kiln_bytes){cubin, size} : (kiln_bytes){0};
 }
 
 static bool answer_alike(const cl_kernel kernels[2], kiln_cl_subject about, cl_uint query,
@@ -131,8 +89,9 @@ void kiln_add_cubin(const kiln_device *device, cl_context context, cl_program so
 {
     if (!stay_in_front_end(options))
         return;
-    const kiln_artifact cubin = {
-        .binary = assemble(artifact->binary, device->facts.compute_capability, arena)};
+    const kiln_assembly made = kiln_assemble(artifact->binary, device->facts.compute_capability,
+                                             &(kiln_strings){0}, arena);
+    const kiln_artifact cubin = {.binary = made.cubin};
     void *loaded = NULL;
     if (cubin.binary.size == 0 ||
         !kiln_cl_load(device, context, artifact->options, &cubin, &loaded, NULL))

@@ -24,6 +24,7 @@ static const cl_icd_dispatch loader = {
     ENTRY(clGetContextInfo),
     ENTRY(clGetDeviceIDs),
     ENTRY(clGetDeviceInfo),
+    ENTRY(clGetExtensionFunctionAddressForPlatform),
     ENTRY(clGetKernelArgInfo),
     ENTRY(clGetKernelInfo),
     ENTRY(clGetKernelWorkGroupInfo),

@@ -73,6 +73,11 @@ bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program 
                            const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
                            clkiln_error *error);
 
+/* Sets the resources of the artifact's kernels. `program` was built with `options`. On failure the
+ * artifact is left without any. */
+bool kiln_cl_measure(const kiln_device *device, cl_program program, const kiln_strings *options,
+                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);
+
 /* A trivial kernel, whose preferred work-group multiple is taken for the warp size. */
 extern const char kiln_warp_probe_source[];
 
