@@ -82,6 +82,7 @@ static bool can_share_compile(const kiln_job *job, const kiln_job *other)
 {
     return kiln_hash_equal(job->key, other->key) &&
            job->machine.caching == other->machine.caching &&
+           job->machine.needs_resources == other->machine.needs_resources &&
            job->recipe.must_store == other->recipe.must_store &&
            job->recipe.timeout == other->recipe.timeout;
 }

@@ -17,7 +17,8 @@ cache_fixture_dep = declare_dependency(
   ),
 )
 
-foreach name : ['damage', 'format', 'maintain', 'memory', 'places', 'reasons', 'sharing', 'size', 'stale']
+foreach name : ['damage', 'format', 'maintain', 'memory', 'places', 'reasons', 'resources',
+                'sharing', 'size', 'stale']
   test('cache-' + name,
        executable('test-cache-' + name, 'test_@0@.c'.format(name), dependencies: cache_fixture_dep),
        kwargs: fake_test)

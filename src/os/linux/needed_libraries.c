@@ -18,8 +18,10 @@ static void list_needed(kiln_descriptor file, const ElfW(Shdr) * dynamic, const 
         if (!kiln_read_at(file, dynamic->sh_offset + at, &entry, sizeof entry))
             return;
         char name[KILN_LONGEST_FILE_NAME + 1] = "";
+        const size_t left = names->sh_size - entry.d_un.d_val;
         if (entry.d_tag == DT_NEEDED &&
-            kiln_read_at(file, names->sh_offset + entry.d_un.d_val, name, sizeof name - 1))
+            kiln_read_at(file, names->sh_offset + entry.d_un.d_val, name,
+                         left < sizeof name ? left : sizeof name - 1))
             visit(user, name);
     }
 }
