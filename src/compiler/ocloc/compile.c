@@ -9,14 +9,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* An early ocloc lacks many of its driver's extensions, and has cl_khr_subgroups too often. */
-static const char *extensions_option(const char *arch, kiln_arena *arena)
-{
-    const kiln_strings extensions = kiln_intel_early_extensions(arch, arena);
-    return kiln_format(arena, "-cl-ext=-cl_khr_subgroups,+%s",
-                       kiln_strings_join(arena, &extensions, ",+"));
-}
-
 /* What the driver tells the compiler, and ocloc does not. */
 static const char *internal_options(const kiln_ocloc *ocloc, const char *options)
 {
@@ -25,12 +17,16 @@ static const char *internal_options(const kiln_ocloc *ocloc, const char *options
         "-cl-intel-enable-auto-large-GRF-mode", "-cl-intel-greater-than-4GB-buffer-required"};
     kiln_strings internal = {0};
     kiln_strings_add(ocloc->arena, &internal, "-fpreserve-vec3-type");
+    if (kiln_intel_has_short_pointers(ocloc->device->arch))
+        kiln_strings_add(ocloc->arena, &internal, "-m32");
     for (size_t i = 0; i < KILN_COUNT(repeated); i++)
         if (kiln_has_word(options, repeated[i]))
             kiln_strings_add(ocloc->arena, &internal, repeated[i]);
+    /* An early ocloc lacks many of its driver's extensions, and has one too many. */
     if (ocloc->is_early)
-        kiln_strings_add(ocloc->arena, &internal,
-                         extensions_option(ocloc->device->arch, ocloc->arena));
+        kiln_strings_add(
+            ocloc->arena, &internal,
+            kiln_intel_early_extensions_option(ocloc->device->arch, options, ocloc->arena));
     return kiln_strings_join(ocloc->arena, &internal, " ");
 }
 

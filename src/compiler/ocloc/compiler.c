@@ -6,41 +6,27 @@
 
 #include <string.h>
 
-/* Reads "skl, kbl, gen9, version or ...". A name such as gen9 or xe-hpg stands for several
- * devices, and would give an archive of binaries. */
-static void add_archs(const char *list, kiln_arena *arena, kiln_strings *archs)
-{
-    static const char *const of_several[] = {"gen", "xe", NULL};
-    for (bool has_more = true; has_more;) {
-        list += strspn(list, ", ");
-        const size_t size = strcspn(list, ", \r\n");
-        const char *name = kiln_copy_bytes(arena, (kiln_bytes){list, size}).data;
-        list += size;
-        if (*name && *list != ' ' && !kiln_starts_with_any(name, of_several) &&
-            !kiln_strings_have(archs, name))
-            kiln_strings_add(arena, archs, name);
-        has_more = *list == ',';
-    }
-}
-
-/* Only the help has all the names in every release. It has two lists; dg2 may be in the second. */
+/* Only the help has the names in every release: "skl, kbl, gen9." A name such as gen9 or xe-hpg
+ * stands for several devices, and would give an archive of binaries. */
 static kiln_strings known_archs(const kiln_ocloc *ocloc)
 {
-    static const char heading[] = "<device_type> can be:";
+    static const char heading[] = "All supported acronyms:";
+    static const char *const of_several[] = {"gen", "xe", NULL};
     kiln_strings archs = {0};
-    for (const char *at = kiln_ocloc_help(ocloc, "compile"); (at = strstr(at, heading));) {
-        at += strlen(heading);
-        add_archs(at, ocloc->arena, &archs);
-    }
+    const char *list = kiln_after(strstr(kiln_ocloc_help(ocloc, "ids"), heading), heading);
+    for (size_t size; list && (size = strcspn(list += strspn(list, ", "), ",.\n")); list += size)
+        if (!kiln_starts_with_any(list, of_several))
+            kiln_strings_format(ocloc->arena, &archs, "%.*s", (int)size, list);
+    /* Some releases take this name without listing it. */
+    if (kiln_strings_have(&archs, "dg2-g10") && !kiln_strings_have(&archs, "dg2"))
+        kiln_strings_add(ocloc->arena, &archs, "dg2");
     return archs;
 }
 
 static const char *extensions_of(const kiln_ocloc *ocloc, const char *arch)
 {
-    if (!ocloc->is_early)
-        return kiln_ocloc_query(ocloc, "CL_DEVICE_EXTENSIONS", arch);
-    const kiln_strings extensions = kiln_intel_early_extensions(arch, ocloc->arena);
-    return kiln_strings_join(ocloc->arena, &extensions, " ");
+    return ocloc->is_early ? kiln_intel_early_extensions(arch, ocloc->arena)
+                           : kiln_ocloc_query(ocloc, "CL_DEVICE_EXTENSIONS", arch);
 }
 
 static bool survey(const kiln_device *device, kiln_arena *arena, kiln_survey *found,
@@ -59,7 +45,11 @@ static bool survey(const kiln_device *device, kiln_arena *arena, kiln_survey *fo
         found->c_version = C_VERSION;
         found->warp_size = WIDEST_SUBGROUP;
     }
-    return kiln_arena_ok(arena, error);
+    return kiln_arena_ok(arena, error) &&
+           (found->archs.count ||
+            kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
+                      "%s lists no architecture; clkiln needs ocloc 22.28 or later",
+                      device->library));
 }
 
 const kiln_compiler kiln_ocloc_compiler = {.prefers_worker = true,

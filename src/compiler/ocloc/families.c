@@ -16,8 +16,10 @@ enum {
     XE = 1 << 8, /* Xe-HP or later */
     MATRICES = 1 << 9,
     XE_HPC = 1 << 10,
+    PIPES = 1 << 11,
 
     CORE = LONG_ATOMICS | OPENCL_2, /* all but the Atoms have these */
+    EARLY_CORE = CORE | IMAGES | FORWARD_PROGRESS | PIPES,
     XE_LPG = CORE | IMAGES | LOCAL_BLOCKS | FUSED_UNITS | XE
 };
 
@@ -29,11 +31,10 @@ typedef struct family {
 
 /* The first match counts. No early release knows the families that have no traits here. */
 static const family families[] = {
-    {"bdw", 64, CORE | IMAGES | DOUBLES | FORWARD_PROGRESS},
-    {"@(skl|kbl|cfl|whl|aml|cml)", 64,
-     CORE | IMAGES | DOUBLES | FORWARD_PROGRESS | MOTION_ESTIMATION},
+    {"bdw", 64, EARLY_CORE | DOUBLES},
+    {"@(skl|kbl|cfl|whl|aml|cml)", 64, EARLY_CORE | DOUBLES | MOTION_ESTIMATION},
     {"@(apl|bxt|glk)", 64, IMAGES | DOUBLES | MOTION_ESTIMATION},
-    {"icl*", 64, CORE | IMAGES | FORWARD_PROGRESS | MOTION_ESTIMATION | LOCAL_BLOCKS},
+    {"icl*", 64, EARLY_CORE | MOTION_ESTIMATION | LOCAL_BLOCKS},
     {"@(lkf|ehl|jsl)", 64, IMAGES | LOCAL_BLOCKS},
     {"@(tgl|rkl|adl|rpl|dg1)*", 64, CORE | IMAGES | LOCAL_BLOCKS | FUSED_UNITS},
     {"@(dg2|acm|ats)*", 64, XE_LPG | MATRICES},
@@ -44,11 +45,13 @@ static const family families[] = {
     {"cri*", 384, 0},
 };
 
-/* In the driver's order, each with the traits that it needs. */
-static const struct {
-    unsigned needs;
+typedef struct offer {
+    unsigned needs; /* traits */
     const char *names;
-} extensions[] = {
+} offer;
+
+/* In the driver's order. */
+static const offer extensions[] = {
     {0, "cl_khr_byte_addressable_store cl_khr_device_uuid cl_khr_fp16 "
         "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics cl_khr_icd "
         "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
@@ -84,6 +87,17 @@ static const struct {
                "cl_intel_subgroup_split_matrix_multiply_accumulate"},
 };
 
+static const offer features_of_c_3[] = {
+    {0, "__opencl_c_int64"},
+    {IMAGES, "__opencl_c_3d_image_writes __opencl_c_images __opencl_c_read_write_images"},
+    {OPENCL_2, "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
+               "__opencl_c_atomic_scope_all_devices __opencl_c_atomic_scope_device "
+               "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables "
+               "__opencl_c_work_group_collective_functions __opencl_c_subgroups"},
+    {PIPES, "__opencl_c_pipes"},
+    {DOUBLES, "__opencl_c_fp64"},
+};
+
 static family family_of(const char *arch)
 {
     for (size_t i = 0; i < KILN_COUNT(families); i++)
@@ -102,15 +116,41 @@ bool kiln_intel_has_fused_units(const char *arch)
     return family_of(arch).traits & FUSED_UNITS;
 }
 
-kiln_strings kiln_intel_early_extensions(const char *arch, kiln_arena *arena)
+bool kiln_intel_has_short_pointers(const char *arch)
+{
+    const unsigned traits = family_of(arch).traits;
+    return traits && !(traits & OPENCL_2);
+}
+
+static void add_offers(const char *arch, const offer *offers, size_t count, kiln_arena *arena,
+                       kiln_strings *names)
 {
     const unsigned lacking = ~family_of(arch).traits;
-    kiln_strings found = {0};
-    for (size_t i = 0; i < KILN_COUNT(extensions); i++)
-        for (const char *at = extensions[i].names; *at && !(extensions[i].needs & lacking);) {
+    for (size_t i = 0; i < count; i++)
+        for (const char *at = offers[i].names; *at && !(offers[i].needs & lacking);) {
             const size_t size = strcspn(at, " ");
-            kiln_strings_format(arena, &found, "%.*s", (int)size, at);
+            kiln_strings_format(arena, names, "%.*s", (int)size, at);
             at += size + strspn(at + size, " ");
         }
-    return found;
+}
+
+const char *kiln_intel_early_extensions(const char *arch, kiln_arena *arena)
+{
+    kiln_strings names = {0};
+    add_offers(arch, extensions, KILN_COUNT(extensions), arena, &names);
+    return kiln_strings_join(arena, &names, " ");
+}
+
+const char *kiln_intel_early_extensions_option(const char *arch, const char *options,
+                                               kiln_arena *arena)
+{
+    static const char flag[] = "-cl-std=CL";
+    const char *version = kiln_after(strstr(options, flag), flag);
+    kiln_strings names = {0};
+    add_offers(arch, extensions, KILN_COUNT(extensions), arena, &names);
+    if (version && *version == '2')
+        kiln_strings_add(arena, &names, "cl_khr_3d_image_writes");
+    if (version && *version == '3')
+        add_offers(arch, features_of_c_3, KILN_COUNT(features_of_c_3), arena, &names);
+    return kiln_format(arena, "-cl-ext=-all,+%s", kiln_strings_join(arena, &names, ",+"));
 }

@@ -8,7 +8,12 @@
 int64_t kiln_intel_local_bytes(const char *arch);
 /* Whether its execution units run in pairs, which doubles the preferred work-group multiple. */
 bool kiln_intel_has_fused_units(const char *arch);
+/* Whether the driver gives its kernels 32-bit pointers, as it does on Atom processors. */
+bool kiln_intel_has_short_pointers(const char *arch);
 /* The extensions that the drivers of the early ocloc releases report. */
-kiln_strings kiln_intel_early_extensions(const char *arch, kiln_arena *arena);
+const char *kiln_intel_early_extensions(const char *arch, kiln_arena *arena);
+/* The option with which those drivers enable extensions and features in a build with `options`. */
+const char *kiln_intel_early_extensions_option(const char *arch, const char *options,
+                                               kiln_arena *arena);
 
 #endif

@@ -2,11 +2,22 @@
 
 #include <string.h>
 
-/* Sizes, and the offsets of members, in the 64-bit ELF structures. */
-enum { FILE_TYPE = 16, FILE_SECTIONS = 40, FILE_SECTION_COUNT = 60, FILE_NAMES_SECTION = 62 };
-enum { SECTION_NAME = 0, SECTION_OFFSET = 24, SECTION_SIZE = 32, SECTION_LINK = 40 };
-enum { SYMBOL_NAME = 0, SYMBOL_SECTION = 6 };
-enum { FILE_HEADER_SIZE = 64, SECTION_HEADER_SIZE = 64, SYMBOL_SIZE = 24 };
+/* The sizes of ELF's structures, and where their members are. A name comes first in each. */
+typedef struct layout {
+    size_t word;                                     /* the size of an offset or a size */
+    size_t table_at, count_at, names_index_at;       /* in the file's header */
+    size_t header_size, offset_at, size_at, link_at; /* of a section */
+    size_t symbol_size, section_index_at;
+} layout;
+
+static const layout elf32 = {4, 32, 48, 50, 40, 16, 20, 24, 16, 14};
+static const layout elf64 = {8, 40, 60, 62, 64, 24, 32, 40, 24, 6};
+
+typedef struct elf {
+    const layout *layout;
+    kiln_bytes bytes;
+    kiln_bytes headers; /* of its sections */
+} elf;
 
 /* Empty, unless all of it lies inside. */
 static kiln_bytes part_of(kiln_bytes whole, uint64_t offset, uint64_t size)
@@ -31,45 +42,43 @@ static const char *name_at(kiln_bytes names, uint64_t offset)
     return ends ? names.data + offset : "";
 }
 
-static kiln_bytes section_table(kiln_bytes file)
+static kiln_bytes header_at(const elf *file, uint64_t index)
 {
-    return part_of(file, number_at(file, FILE_SECTIONS, 8),
-                   number_at(file, FILE_SECTION_COUNT, 2) * SECTION_HEADER_SIZE);
+    return part_of(file->headers, index * file->layout->header_size, file->layout->header_size);
 }
 
-static kiln_bytes header_at(kiln_bytes file, uint64_t index)
+static kiln_bytes contents_of(const elf *file, kiln_bytes header)
 {
-    return part_of(section_table(file), index * SECTION_HEADER_SIZE, SECTION_HEADER_SIZE);
-}
-
-static kiln_bytes contents_of(kiln_bytes file, kiln_bytes header)
-{
-    return part_of(file, number_at(header, SECTION_OFFSET, 8), number_at(header, SECTION_SIZE, 8));
+    const layout *form = file->layout;
+    return part_of(file->bytes, number_at(header, form->offset_at, form->word),
+                   number_at(header, form->size_at, form->word));
 }
 
 /* Empty if there is no such section, and then so are its contents. */
-static kiln_bytes header_named(kiln_bytes file, const char *name)
+static kiln_bytes header_named(const elf *file, const char *name)
 {
-    const kiln_bytes names =
-        contents_of(file, header_at(file, number_at(file, FILE_NAMES_SECTION, 2)));
+    const uint64_t names_index = number_at(file->bytes, file->layout->names_index_at, 2);
+    const kiln_bytes names = contents_of(file, header_at(file, names_index));
     for (uint64_t i = 0;; i++) {
         const kiln_bytes header = header_at(file, i);
-        if (!header.size || strcmp(name_at(names, number_at(header, SECTION_NAME, 4)), name) == 0)
+        if (!header.size || strcmp(name_at(names, number_at(header, 0, 4)), name) == 0)
             return header;
     }
 }
 
-static kiln_strings undefined_symbols(kiln_bytes file, kiln_arena *arena)
+static kiln_strings undefined_symbols(const elf *file, kiln_arena *arena)
 {
     static const char *const patched_by_driver[] = {"__INTEL_", "INTEL_PATCH_", "__SubDeviceID",
                                                     NULL};
+    const layout *form = file->layout;
     const kiln_bytes header = header_named(file, ".symtab");
     const kiln_bytes symbols = contents_of(file, header);
-    const kiln_bytes names = contents_of(file, header_at(file, number_at(header, SECTION_LINK, 4)));
+    const kiln_bytes names =
+        contents_of(file, header_at(file, number_at(header, form->link_at, 4)));
     kiln_strings undefined = {0};
-    for (size_t at = 0; symbols.size - at >= SYMBOL_SIZE; at += SYMBOL_SIZE) {
-        const char *name = name_at(names, number_at(symbols, at + SYMBOL_NAME, 4));
-        if (*name && number_at(symbols, at + SYMBOL_SECTION, 2) == 0 &&
+    for (size_t at = 0; symbols.size - at >= form->symbol_size; at += form->symbol_size) {
+        const char *name = name_at(names, number_at(symbols, at, 4));
+        if (*name && number_at(symbols, at + form->section_index_at, 2) == 0 &&
             !kiln_starts_with_any(name, patched_by_driver))
             kiln_strings_add(arena, &undefined, name);
     }
@@ -78,13 +87,16 @@ static kiln_strings undefined_symbols(kiln_bytes file, kiln_arena *arena)
 
 bool kiln_zebin_read(kiln_bytes binary, kiln_arena *arena, kiln_zebin *zebin)
 {
-    /* The older container, which has no .ze_info, is an ELF file too. */
-    enum { OPENCL_EXECUTABLE = 0xff04 };
-    static const char magic[] = "\177ELF\2\1";
-    if (binary.size < FILE_HEADER_SIZE || memcmp(binary.data, magic, strlen(magic)) != 0 ||
-        number_at(binary, FILE_TYPE, 2) == OPENCL_EXECUTABLE || !section_table(binary).size)
+    /* The older container, which has no .ze_info, is an ELF file of this type. */
+    enum { CLASS_AT = 4, TYPE_AT = 16, OPENCL_EXECUTABLE = 0xff04 };
+    const layout *form = number_at(binary, CLASS_AT, 1) == 1 ? &elf32 : &elf64;
+    const elf file = {form, binary,
+                      part_of(binary, number_at(binary, form->table_at, form->word),
+                              number_at(binary, form->count_at, 2) * form->header_size)};
+    if (!kiln_bytes_equal(part_of(binary, 0, 4), "\177ELF") || !file.headers.size ||
+        number_at(binary, TYPE_AT, 2) == OPENCL_EXECUTABLE)
         return false;
-    const kiln_bytes ze_info = contents_of(binary, header_named(binary, ".ze_info"));
-    *zebin = (kiln_zebin){kiln_copy_bytes(arena, ze_info).data, undefined_symbols(binary, arena)};
+    const kiln_bytes ze_info = contents_of(&file, header_named(&file, ".ze_info"));
+    *zebin = (kiln_zebin){kiln_copy_bytes(arena, ze_info).data, undefined_symbols(&file, arena)};
     return true;
 }

@@ -1,4 +1,4 @@
-/* A zebin, the binary of Intel's GPUs: a 64-bit little-endian ELF file that describes its kernels
+/* A zebin, the binary of Intel's GPUs: a little-endian ELF file that describes its kernels
  * in the section .ze_info. */
 #ifndef KILN_OCLOC_ZEBIN_H
 #define KILN_OCLOC_ZEBIN_H
