@@ -140,7 +140,7 @@ double kiln_machine_time_left(const kiln_machine *machine)
 /* Measuring must not undo warming, nor warming lose the figures. */
 static void complete_from(kiln_artifact *artifact, const kiln_artifact *earlier)
 {
-    if (earlier->binary.size && earlier->is_final || !artifact->binary.size) {
+    if (earlier->binary.size && (earlier->is_final || !artifact->binary.size)) {
         artifact->binary = earlier->binary;
         artifact->fast_binary = earlier->fast_binary;
         artifact->is_final = earlier->is_final;
