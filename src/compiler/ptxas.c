@@ -32,6 +32,7 @@ typedef struct kernel_use {
     int64_t shared;
     int64_t whole_stack;  /* 0 if it is not given */
     int64_t launch_bound; /* likewise */
+    bool makes_calls;
     stack_use own;
     stack_use called;
 } kernel_use;
@@ -131,15 +132,27 @@ static int64_t block_size(const char *sizes)
 }
 
 /* Launch bounds are directives between a kernel's parameters and its body. */
-static void read_ptx_line(reading *in, const char *line)
+static void read_directive(reading *in, const char *line)
 {
     static const char *const bounds[] = {".maxntid ", ".reqntid ", NULL};
     const char *symbol = past(line, ".entry ");
     if (symbol)
         in->kernel = kiln_map_get(&in->kernels, (kiln_bytes){symbol, strcspn(symbol, "( ")});
+    else if (strstr(line, ".func "))
+        in->kernel = NULL;
     if (in->kernel && kiln_starts_with_any(line, bounds))
         in->kernel->launch_bound = block_size(past(line, " "));
     in->is_apart |= kiln_starts_with(line, ".target ") && strstr(line, "debug");
+}
+
+static void read_ptx_line(reading *in, kiln_bytes line)
+{
+    const char *end = line.data + line.size;
+    if (*line.data == '.')
+        read_directive(in, kiln_copy_bytes(in->arena, line).data);
+    else if (in->kernel &&
+             (kiln_find_text(line.data, end, "call.") || kiln_find_text(line.data, end, "call ")))
+        in->kernel->makes_calls = true;
 }
 
 /* A warp gets its registers in units of 256, from one quarter of those that a block may have. */
@@ -153,11 +166,12 @@ static int64_t largest_block(const kernel_use *kernel)
                     kernel->launch_bound ? kernel->launch_bound : LARGEST_BLOCK);
 }
 
-/* The log does not say who calls a function that was assembled apart. Nor does it give the whole
- * stack of a kernel that recurses or is yet to be linked. */
+/* The log does not say which of the functions assembled apart a kernel calls. Nor does it give the
+ * whole stack of a kernel that recurses or is yet to be linked. */
 static void fill_row(const reading *in, const kernel_use *kernel, int64_t *figures)
 {
-    const stack_use called = in->is_apart ? in->all_called : kernel->called;
+    const stack_use may_call = kernel->makes_calls ? in->all_called : (stack_use){0};
+    const stack_use called = in->is_apart ? may_call : kernel->called;
     figures[CLKILN_REGISTERS] = kernel->registers;
     figures[CLKILN_LOCAL_BYTES] = kernel->shared;
     figures[CLKILN_SUBGROUP_SIZE] = WARP_SIZE;
@@ -174,11 +188,8 @@ void kiln_ptxas_read_resources(const char *log, const char *ptx, const kiln_stri
     reading in = {.arena = scratch};
     while (*log)
         read_log_line(&in, kiln_copy_bytes(scratch, kiln_take_line(&log)).data);
-    while (*ptx) {
-        const kiln_bytes line = kiln_take_line(&ptx);
-        if (*line.data == '.')
-            read_ptx_line(&in, kiln_copy_bytes(scratch, line).data);
-    }
+    while (*ptx)
+        read_ptx_line(&in, kiln_take_line(&ptx));
     for (size_t i = 0; i < kernels->count / 2; i++) {
         const kernel_use *kernel =
             kiln_map_get(&in.kernels, kiln_bytes_of(kernels->items[2 * i + 1]));

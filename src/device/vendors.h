@@ -40,6 +40,7 @@ typedef struct kiln_implementation {
     int debug_flag_since;      /* an OpenCL C version; the standard has -g from 2.0 on */
     unsigned variable_readers; /* KILN_READ_BY_ bits; Intel has two drivers, see kiln_is_neo() */
     kiln_serial serial;
+    int misses_local_memory_since; /* a major version that may say 0 for any kernel */
     bool ignores_line_directives;
     bool rejects_debug_flag;
     bool binary_keeps_argument_info;
@@ -65,7 +66,6 @@ typedef struct kiln_implementation {
     bool opens_serially;          /* processes get their contexts one at a time */
 
     /* What it tells of a kernel's resources. */
-    int misses_local_memory_since;    /* a major version, from which it may say 0 for any kernel */
     bool tells_private_memory;        /* others give a constant, or are not known not to */
     bool multiple_is_subgroup_size;   /* a kernel's preferred work-group multiple */
     bool subgroup_is_first_dimension; /* of each launch, so a kernel has no size of its own */

@@ -98,7 +98,8 @@ static void reads_the_log_of_an_early_assembler(void **state)
                         "local_bytes=64 subgroup_size=32 max_group_size=384");
     assert_string_equal(figures_text(rows[1].figures), "");
     rows = kiln_untold_resources(&arena, 2);
-    kiln_ptxas_read_resources(log, ".target sm_62, debug\n", &kernels, rows, &arena);
+    kiln_ptxas_read_resources(log, ".target sm_62, debug\n.entry k()\n{\n\tcall.uni helper;\n}\n",
+                              &kernels, rows, &arena);
     assert_int_equal(rows[0].figures[CLKILN_SPILL_BYTES], CLKILN_NOT_TOLD);
     assert_string_equal(kiln_ptxas_quiet_log(log, &arena).data, advice);
 }

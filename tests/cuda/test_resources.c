@@ -143,10 +143,12 @@ CASE(what_the_assembler_cannot_know_is_not_told)
     assert_true(whole[CLKILN_SPILL_BYTES] > 0);
     const char *const apart[] = {"-G", "-rdc=true"};
     for (size_t i = 0; i < COUNT(apart); i++) {
-        const int64_t *figures =
-            figures_of(warm_for("sm_90", MEASURED(.source = source, .options = apart[i])), "k");
-        assert_int_equal(figures[CLKILN_SPILL_BYTES], CLKILN_NOT_TOLD);
-        assert_true(figures[CLKILN_REGISTERS] > 0);
+        const clkiln_report *report =
+            warm_for("sm_90", MEASURED(.source = format("%s__global__ void alone() {}\n", source),
+                                       .options = apart[i]));
+        assert_int_equal(figures_of(report, "k")[CLKILN_SPILL_BYTES], CLKILN_NOT_TOLD);
+        assert_true(figures_of(report, "k")[CLKILN_REGISTERS] > 0);
+        assert_contains(figures_text(figures_of(report, "alone")), "spill_bytes=0 private_bytes=0");
     }
     for (int run = 0; run < 2; run++) {
         const clkiln_report *ptx = warm_for("compute_90", MEASURED(.source = source));

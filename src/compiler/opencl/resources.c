@@ -179,9 +179,11 @@ bool kiln_cl_measure(const kiln_device *device, cl_program program, const kiln_s
                      kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     clkiln_resources *rows = kiln_artifact_start_resources(artifact, arena);
+    if (!rows)
+        return kiln_fail_memory(error);
     measurement job = {.device = device, .options = options};
     job.ask_sub_group = find_sub_group_query(device, &job.trouble);
-    bool ok = rows ? kiln_cl_check(job.trouble, "clGetDeviceInfo", error) : kiln_fail_memory(error);
+    bool ok = kiln_cl_check(job.trouble, "clGetDeviceInfo", error);
     const size_t count = artifact->kernels.count / 2;
     for (size_t i = 0; ok && i < count; i++)
         ok = measure_kernel(&job, program, artifact->kernels.items[2 * i], rows[i].figures, error);
