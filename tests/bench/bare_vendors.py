@@ -35,11 +35,12 @@ def compile_for_amd(comgr: ctypes.CDLL, arch: str, source: bytes, options: list[
     call(comgr, "amd_comgr_set_data_name", data, b"source.cl")
     call(comgr, "amd_comgr_data_set_add", inputs, data)
     built_ins = ["-Xclang", "-fdeclare-opencl-builtins", "-include", str(OPENCL_HEADER)]
-    for action, words in (
+    steps: list[tuple[int, list[str]]] = [
         (COMPILE_WITH_LIBRARIES, ["-O3", "-mllvm", "-amdgpu-prelink", *built_ins, *options]),
         (GENERATE_CODE, ["-O3", "-mllvm", "-amdgpu-internalize-symbols"]),
         (LINK, []),
-    ):
+    ]
+    for action, words in steps:
         info, outputs = create(comgr, "action_info"), create(comgr, "data_set")
         setter = "amd_comgr_action_info_set_"
         call(comgr, setter + "isa_name", info, f"amdgcn-amd-amdhsa--{arch}".encode())
