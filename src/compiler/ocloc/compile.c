@@ -2,7 +2,7 @@
 #include "compiler/ocloc/compile.h"
 
 #include "compiler/ocloc/families.h"
-#include "compiler/ocloc/library.h"
+#include "compiler/ocloc/locate.h"
 #include "compiler/ocloc/zebin.h"
 #include "compiler/opencl/opencl.h"
 
@@ -72,13 +72,13 @@ static bool check_as_driver(const char *arch, const kiln_zebin *zebin,
 {
     const size_t size_before = log->size;
     for (size_t i = 0; i < zebin->undefined.count; i++)
-        kiln_text_format(log, "error: %s is used but never defined\n", zebin->undefined.items[i]);
+        kiln_text_format(log, "error: '%s' is used but never defined\n", zebin->undefined.items[i]);
     const int64_t most = kiln_intel_local_bytes(arch);
     for (size_t i = 0; most && i < artifact->kernels.count / 2; i++) {
         const int64_t used = artifact->resources[i].figures[CLKILN_LOCAL_BYTES];
         if (used > most)
             kiln_text_format(log,
-                             "error: kernel %s uses %" PRId64
+                             "error: kernel '%s' uses %" PRId64
                              " bytes of local memory; %s has %" PRId64 "\n",
                              artifact->kernels.items[2 * i], used, arch, most);
     }
@@ -110,12 +110,14 @@ bool kiln_ocloc_compile(const kiln_device *device, void *context, const kiln_tas
     if (!kiln_ocloc_open(&ocloc, device, arena, error) ||
         !kiln_ocloc_load_neighbours(&ocloc, error))
         return false;
-    const kiln_ocloc_result result = kiln_ocloc_build(&ocloc, task->unit.source, artifact->options,
-                                                      internal_options(&ocloc, artifact->options));
+    const kiln_bytes source = task->unit.source;
+    const char *internal = internal_options(&ocloc, artifact->options);
+    const kiln_ocloc_result result = kiln_ocloc_build(&ocloc, source, artifact->options, internal);
     kiln_text log = {.arena = arena};
     add_compilers_lines(&log, result.log);
     const bool ok = read_result(device, &result, &log, artifact, error);
-    artifact->log = kiln_text_bytes(&log);
+    artifact->log = kiln_ocloc_locate_errors(&ocloc, kiln_text_bytes(&log), source,
+                                             artifact->options, internal);
     return kiln_arena_ok(arena, error) && ok;
 }
 

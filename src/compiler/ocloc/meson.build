@@ -3,6 +3,7 @@ library_sources += files(
   'compiler.c',
   'families.c',
   'library.c',
+  'locate.c',
   'ze_info.c',
   'zebin.c',
 )
