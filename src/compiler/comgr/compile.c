@@ -78,8 +78,8 @@ static bool step(compilation *job, kiln_comgr_action action, const kiln_strings 
     return ok;
 }
 
-/* The precompiled header of comgr 2 reads the text of its macros from a file of Clang's. Debian's
- * package does not depend on that file, and conda damages the path to it. */
+/* The precompiled header reads the text of its macros from a file of Clang's. Debian's package
+ * does not depend on that file, and conda damages the path to it. */
 static bool can_use_precompiled_header(const compilation *job)
 {
     compilation trial = {.comgr = job->comgr,
@@ -95,10 +95,9 @@ static bool can_use_precompiled_header(const compilation *job)
     return works;
 }
 
-/* comgr 3 declares the built-in functions in this way by itself, with a header of its own. */
 static bool add_built_ins(compilation *job)
 {
-    if (job->comgr->major > 2 || can_use_precompiled_header(job))
+    if (can_use_precompiled_header(job))
         return step(job, KILN_COMGR_ADD_PRECOMPILED_HEADER, &(kiln_strings){0});
     static const char *const options[] = {"-Xclang", "-fdeclare-opencl-builtins", "-include",
                                           KILN_COMGR_HEADER_NAME};
