@@ -24,11 +24,19 @@ static const char passed_on[] =
 /* ROCm takes these, and they leave its code as it is. Most are for the compilers that it had
  * before comgr. Each is written without a value, and "-fno-x" as "-fx". */
 static const char without_effect[] =
-    "-cl-kernel-arg-info -save-temps -save-temps-all -frontend -legacy -m32 -m64 -time -falias "
-    "-fbin-amdil -fbin-bif30 -fbin-encrypt -fbin-exe -fbin-llvmir -fbin-source -fdisable-avx "
-    "-ffma-enable -fforce-jit -fmad-enable -fper-pointer-uav -fuse-jit -mfast-fma -mfast-fmaf "
-    "-unroll-allow-partial -unroll-count -unroll-threshold -force-wave-size-32 -force-wgp-mode "
-    "-xnack";
+    "-aa -apt -be -bfo -binary_is_spirv -buildlog -cg -cl -cl-internal-kernel -cl-kernel-arg-info "
+    "-create-library -dump-flags -dump-prefix -ebb -enable-link-options -falias -fbin-amdil "
+    "-fbin-as -fbin-bif30 -fbin-cg -fbin-disasm -fbin-encrypt -fbin-exe -fbin-llvmir -fbin-source "
+    "-fdebug-call -fdef-res-id -fdisable-avx -fdiv2fmul -fe -fe-gen-spirv -fenable-dump "
+    "-ffma-enable -fforce-jit -fforce-llvm -flib-no-inline -fmacro-call -fmad-enable "
+    "-fmulti-level-call -fonly-bin-source -force-wave-size-32 -force-wgp-mode -fper-pointer-uav "
+    "-frontend -fstack-uav -fuse-jit -fuser-no-inline -ilcth -ilkth -ilsth -just-kernel -kernel "
+    "-kernel-cache -kernel-cache-enforce-miss -kernel-cache-wipe -legacy -licm -liveness "
+    "-lower-atomics -lower-pipe-builtins -m32 -m64 -mem2reg -memcombine-max-vec-gen -mfast-fma "
+    "-mfast-fmaf -msmall-global-objects -print-compile-phases -prt-opt-liveness -round-trip-spirv "
+    "-save-temps -save-temps-all -sc-xnack-iommu -scopt -scras -slc -spir-std -SRAE-threshold "
+    "-srt -stack-alignment -time -unroll-allow-partial -unroll-count -unroll-threshold "
+    "-use-debugil -use-link -use-opt -verify-hwspir -verify-lwspir -wgs -wokth -xnack";
 
 typedef struct parser {
     kiln_arena *arena;
