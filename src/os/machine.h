@@ -2,11 +2,16 @@
 #ifndef KILN_OS_MACHINE_H
 #define KILN_OS_MACHINE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* How many compiles the CPU affinity, the CPU quota and the memory limit allow at once; at least 1.
  * `system_root` is "" or, in tests, a folder that stands for "/". */
 int kiln_parallel_capacity(const char *system_root);
+
+/* While this is on, the process's larger allocations start as zeros. It is
+ * for a library that reads memory before it writes it. */
+void kiln_zero_allocations(bool is_on);
 
 typedef struct kiln_cpu_text {
     char text[160];

@@ -1,6 +1,8 @@
 /* One compile with comgr: from source to bitcode, to an object, to an executable. */
 #include "compiler/comgr/comgr.h"
 
+#include "os/machine.h"
+
 /* Holds base.clh. */
 extern const clkiln_file kiln_comgr_files[];
 
@@ -107,13 +109,24 @@ static bool add_built_ins(compilation *job)
                                kiln_bytes_of(kiln_comgr_files[0].text), job->error);
 }
 
+/* To say that a kernel has too much local memory, the Clang of comgr 2.6 and later formats three
+ * arguments that it never set, and often crashes. It prints zeros as blanks. */
+static bool generate_code(compilation *job)
+{
+    kiln_zero_allocations(true);
+    const bool ok = step(job, KILN_COMGR_GENERATE_CODE, &job->options.generate_code);
+    kiln_zero_allocations(false);
+    return ok;
+}
+
+/* Linking a single module changes the order of its parts, and with it some registers. */
 static bool build(compilation *job, kiln_bytes source)
 {
     /* Otherwise HIP_DEVICE_LIB_PATH would replace the libraries that comgr brings. */
     kiln_strings_add(job->scratch, &job->options.compile, "--rocm-device-lib-path=");
     return start(job, source) && add_built_ins(job) &&
            step(job, KILN_COMGR_COMPILE_WITH_DEVICE_LIBRARIES, &job->options.compile) &&
-           step(job, KILN_COMGR_GENERATE_CODE, &job->options.generate_code) &&
+           step(job, KILN_COMGR_LINK_BITCODE, &(kiln_strings){0}) && generate_code(job) &&
            step(job, KILN_COMGR_LINK, &(kiln_strings){0});
 }
 

@@ -6,8 +6,8 @@
 static const kiln_symbol symbols[] = {KILN_COMGR_CALLS(SYMBOL)};
 
 /* comgr 3 dropped some actions, and numbered the others anew. */
-static const int actions_of_2[KILN_COMGR_ACTION_COUNT] = {0x1, 0x2, 0xF, 0x6, 0x9};
-static const int actions_of_3[KILN_COMGR_ACTION_COUNT] = {0x1, 0x2, 0xC, 0x4, 0x7};
+static const int actions_of_2[KILN_COMGR_ACTION_COUNT] = {0x1, 0x2, 0xF, 0x4, 0x6, 0x9};
+static const int actions_of_3[KILN_COMGR_ACTION_COUNT] = {0x1, 0x2, 0xC, 0x3, 0x4, 0x7};
 
 bool kiln_comgr_open(kiln_comgr *comgr, const char *library, clkiln_error *error)
 {

@@ -9,7 +9,7 @@
 /* If `at` is like "/comgr-1a2b3c/input/CompileSource", returns where that file's name starts. */
 static const char *temporary_file_at(const char *at)
 {
-    static const char *const files[] = {"/input/" KILN_COMGR_SOURCE_NAME,
+    static const char *const files[] = {"/input/" KILN_COMGR_SOURCE_NAME, "/input/linked.",
                                         "/include/" KILN_COMGR_HEADER_NAME,
                                         "/include/opencl-c-base.h", NULL};
     const char *rest = kiln_after(at, "/comgr-");
@@ -33,8 +33,16 @@ static void take_back_directory(kiln_text *out)
 /* Errors that have no place in the source start with one of these. */
 static const char *after_speaker(const char *line)
 {
-    static const char *const speakers[] = {"lld: ", "ld.lld: ", "clang: ", "<unknown>:0:0: ", NULL};
+    static const char *const speakers[] = {"lld: ", "ld.lld: ", "clang: ", NULL};
     return kiln_starts_with_any(line, speakers) ? strchr(line, ' ') + 1 : line;
+}
+
+/* Past a location that names nothing, or the blank form that ends a message about a
+ * resource's limit; else NULL. */
+static const char *after_filler(const char *at)
+{
+    const char *rest = kiln_after(at, "<unknown>:0:0: ");
+    return rest ? rest : kiln_after(at, " () exceeds limit () in ''");
 }
 
 /* Copies or replaces what is at `at`, and returns what follows that. */
@@ -47,8 +55,7 @@ static const char *tidy(kiln_text *out, const char *at)
         /* The precompiled header was made from standard input, where comgr was built. */
         take_back_directory(out);
         kiln_text_add(out, "opencl-c.h");
-    } else if (!(rest = kiln_after(at, " () exceeds limit () in ''"))) {
-        /* conda's comgr 2.8 ends its message about local memory with that blank form. */
+    } else if (!(rest = after_filler(at))) {
         kiln_text_append(out, at, 1);
         rest = *at == '\n' ? after_speaker(at + 1) : at + 1;
     }

@@ -210,6 +210,9 @@ static void add_macros(const parser *state, const kiln_device *device, kiln_comg
     kiln_strings_add_all(arena, list, &state->preprocessor);
     kiln_strings_format(arena, list, "-D__OPENCL_VERSION__=%d",
                         generation_of(device) >= 9 ? 200 : 120);
+    /* The precompiled header hides the macro that Clang defines for this option. */
+    if (kiln_strings_have(&state->both_steps, "-cl-fast-relaxed-math"))
+        kiln_strings_add(arena, list, "-D__FAST_RELAXED_MATH__=1");
     if (state->has_images)
         kiln_strings_add(arena, list, "-D__IMAGE_SUPPORT__=1");
     /* The driver gives the size of the GPU's largest buffer, which no architecture decides. */

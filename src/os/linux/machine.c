@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -11,6 +12,12 @@
 #ifdef __x86_64__
 #include <sys/platform/x86.h>
 #endif
+
+void kiln_zero_allocations(bool is_on)
+{
+    /* New memory is filled with the complement. */
+    mallopt(M_PERTURB, is_on ? 0xff : 0);
+}
 
 kiln_cpu_text kiln_cpu_features(void)
 {
