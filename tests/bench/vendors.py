@@ -4,12 +4,13 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import workloads
 from racing import Goal, Track, print_ratio
 from unmodified import take_turns
-from workloads import Workload
+from workloads import Shape, Workload
 
 NAME = "vendors"
 UNCHANGED_ROUNDS = 9
@@ -34,15 +35,40 @@ def run(command: list[str | Path], variables: dict[str, str], folder: Path) -> s
     return done.stdout
 
 
-def with_clkiln(track: Track, workload: Workload, archs: list[str], cache: Path) -> float:
+@dataclass(frozen=True)
+class Check:
+    """One manifest for clkiln, and the same programs as each architecture's compiler takes them."""
+
+    name: str
+    arguments: list[str | Path]
+    by_arch: dict[str, Workload]
+
+
+def generated(track: Track, name: str, shape: Shape) -> Check:
+    """NVRTC alone cannot take OpenCL C, so it gets the same kernels in CUDA."""
+    opencl = workloads.generated(name, track.new_folder(), shape)
+    cuda = workloads.generated(name, track.new_folder(), shape, True)
+    by_arch = {"gfx90a": opencl, "gfx1100": opencl, "dg2": opencl, "sm_90": cuda}
+    return Check(name, ["--manifest", opencl.folder / "manifest.json"], by_arch)
+
+
+def gromacs(track: Track, store: Path) -> Check:
+    amd = workloads.real("gromacs", track.new_folder(), store, "AMD")
+    intel = workloads.real("gromacs", track.new_folder(), store, "INTEL")
+    manifest = workloads.REAL / "gromacs.json"
+    by_arch = {"gfx90a": amd, "gfx1100": amd, "dg2": intel}
+    return Check(amd.name, ["--manifest", manifest, "--root", amd.folder / "kernels"], by_arch)
+
+
+def with_clkiln(track: Track, check: Check, cache: Path) -> float:
     command: list[str | Path] = [track.build / "src/cli/clkiln", "build", "--json", "--resources"]
-    command += ["--manifest", "manifest.json", "--arch", ",".join(archs), "--cache-dir", cache]
+    command += [*check.arguments, "--arch", ",".join(check.by_arch), "--cache-dir", cache]
     origin = "cache" if any(cache.iterdir()) else "compiled"
     start = time.monotonic()
-    output = run(command, track.variables, workload.folder)
+    output = run(command, track.variables, track.scratch)
     milliseconds = (time.monotonic() - start) * 1e3
     origins = [program["origin"] for program in json.loads(output)["programs"]]
-    if origins != [origin] * (len(workload.programs) * len(archs)):
+    if origins != [origin] * sum(len(each.programs) for each in check.by_arch.values()):
         raise RuntimeError(f"expected the origin {origin} for each program: {origins}")
     return milliseconds
 
@@ -65,17 +91,11 @@ def bare_commands(
     return [[sys.executable, script, arch, libraries[0], workload.folder / "list"]]
 
 
-def race(
-    track: Track, workload: Workload, as_cuda: Workload | None, store: Path, rounds: int
-) -> None:
-    """NVRTC alone cannot take OpenCL C, so it gets `as_cuda`. With None, NVIDIA is left out."""
-    archs = ["gfx90a", "gfx1100", "dg2"] + ["sm_90"] * (as_cuda is not None)
+def race(track: Track, check: Check, store: Path, rounds: int) -> None:
     commands = [
         command
-        for arch in archs
-        for command in bare_commands(
-            track, as_cuda if as_cuda and arch == "sm_90" else workload, arch, store
-        )
+        for arch, workload in check.by_arch.items()
+        for command in bare_commands(track, workload, arch, store)
     ]
     variables = track.variables | {"LD_LIBRARY_PATH": str(fetch("neo", store))}
 
@@ -86,11 +106,11 @@ def race(
         return (time.monotonic() - start) * 1e3
 
     kept = track.new_folder()
-    with_clkiln(track, workload, archs, kept)
+    with_clkiln(track, check, kept)
     bare, cold = take_turns(
-        rounds, one_after_another, lambda: with_clkiln(track, workload, archs, track.new_folder())
+        rounds, one_after_another, lambda: with_clkiln(track, check, track.new_folder())
     )
-    unchanged = [with_clkiln(track, workload, archs, kept) for _ in range(UNCHANGED_ROUNDS)]
-    case = f"{','.join(archs)}, {workload.name}"
+    unchanged = [with_clkiln(track, check, kept) for _ in range(UNCHANGED_ROUNDS)]
+    case = f"{','.join(check.by_arch)}, {check.name}"
     print_ratio(f"{case}, first run", "one after another / CLI", bare, cold, Goal(at_least=1.5))
     print_ratio(f"{case}, unchanged", "one after another / CLI", bare, unchanged, Goal(at_least=50))

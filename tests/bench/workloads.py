@@ -51,8 +51,11 @@ def variants(root: Path, program: dict[str, Any]) -> list[str]:
     return result
 
 
-def real(name: str, folder: Path, store: Path, is_nvidia: bool) -> Workload:
-    """GROMACS's, or pyFAI's and silx's, in a place with no space: bare drivers cannot take one."""
+def real(name: str, folder: Path, store: Path, vendor: str) -> Workload:
+    """GROMACS's, or pyFAI's and silx's, in a place with no space: bare drivers cannot take one.
+
+    `vendor` is that of the GPU, in capitals, or "" for a CPU.
+    """
     fetched = subprocess.run(
         [REAL / "fetch", name, store], check=True, stdout=subprocess.PIPE, text=True
     )
@@ -60,7 +63,8 @@ def real(name: str, folder: Path, store: Path, is_nvidia: bool) -> Workload:
     shutil.copytree(fetched.stdout.strip(), root)
     flags = ""
     if name == "gromacs":
-        flags = " -cl-fast-relaxed-math -cl-denorms-are-zero" + " -D_NVIDIA_SOURCE_" * is_nvidia
+        flags = " -cl-fast-relaxed-math -cl-denorms-are-zero" * (vendor != "INTEL")
+        flags += f" -D_{vendor}_SOURCE_" * bool(vendor)
     programs = [
         (root / program["file"], f"-I{(root / program['file']).parent} {options}{flags}")
         for program in json.loads((REAL / f"{name}.json").read_text())["programs"]
