@@ -18,8 +18,7 @@ static const kiln_offline_compiler ocloc = {
     .name = "ocloc",
     .vendor = CLKILN_VENDOR_INTEL,
     .implementation = CLKILN_IMPLEMENTATION_INTEL,
-    .packages = "intel-opencl-icd (Debian, Ubuntu), intel-ocloc (Intel, Fedora) or "
-                "intel-compute-runtime (conda-forge)",
+    .packages = "intel-opencl-icd (Debian, Ubuntu) or intel-ocloc (Intel, Fedora)",
     .variable = "OCLOC",
     .revision = "1"};
 
