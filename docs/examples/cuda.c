@@ -1,4 +1,4 @@
-/* The example of docs/cuda.md. */
+/* The examples of docs/cuda.md and docs/compilers.md. */
 #include <clkiln/cuda.h>
 #include <clkiln/run.h>
 
@@ -22,10 +22,23 @@ static bool finds_kernels(clkiln *kiln, CUcontext context, clkiln_error *error)
     return clkiln_cuda_unload(kiln, context, module, error) == CLKILN_OK && found;
 }
 
+static void print_registers(clkiln *kiln)
+{
+    const clkiln_limit no_spills = {CLKILN_SPILL_BYTES, 0};
+    clkiln_report *report = NULL;
+    clkiln_warm(kiln, clkiln_arch_target("sm_90"),
+                CLKILN_REQUEST(.file = "heat.cu", .limits = &no_spills, .limit_count = 1), &report);
+    for (size_t i = 0; report && report->resources && i < report->kernel_count; i++)
+        printf("%s: %lld registers\n", report->resources[i].kernel,
+               (long long)report->resources[i].figures[CLKILN_REGISTERS]);
+    clkiln_report_free(report);
+}
+
 int main(void)
 {
     clkiln_error error = {0};
     clkiln *kiln = clkiln_open(CLKILN_OPTIONS(.log_file = stderr), NULL);
+    print_registers(kiln);
     clkiln_queue *queue = clkiln_queue_open(kiln, CLKILN_BACKEND_CUDA, NULL, &error);
     const bool ok = queue && finds_kernels(kiln, clkiln_queue_target(queue).context, &error);
     if (!ok)
