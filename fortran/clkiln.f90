@@ -94,6 +94,8 @@ module clkiln
         real(c_double) :: timeout = 0
         type(c_ptr) :: limits = c_null_ptr
         integer(c_size_t) :: limit_count = 0
+        type(c_ptr) :: link = c_null_ptr
+        integer(c_size_t) :: link_count = 0
     end type
 
     type, bind(c) :: clkiln_limit

@@ -98,6 +98,11 @@ typedef struct clkiln_request {
      * limit on a resource replaces an earlier one. They imply CLKILN_RESOURCES. */
     const clkiln_limit *limits;
     size_t limit_count;
+
+    /* Files to compile apart and to link with the program. They are found as `file` is, and get the
+     * same defines, options and preamble. `instances` are those of the main source alone. */
+    const char *const *link;
+    size_t link_count;
 } clkiln_request;
 
 /* In C, write CLKILN_REQUEST(.file = "heat.cl"). In C++, declare clkiln_request request{}. */

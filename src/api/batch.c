@@ -1,5 +1,5 @@
 /* The functions of <clkiln/batch.h>. */
-#include "api/build.h"
+#include "api/batch.h"
 
 #include "os/process.h"
 #include "pipeline/batch.h"
@@ -121,7 +121,8 @@ void clkiln_batch_close(clkiln_batch *batch)
     for (size_t i = 0; i < batch->threads.count; i++)
         kiln_thread_join(batch->threads.items[i]);
     for (size_t i = 0; i < batch->slots.count; i++)
-        kiln_job_hand_over(batch->slots.items[i]->job, NULL, NULL);
+        if (!batch->slots.items[i]->job->is_part)
+            kiln_job_hand_over(batch->slots.items[i]->job, NULL, NULL);
     kiln_condition_destroy(&batch->job_finished);
     kiln_condition_destroy(&batch->work_arrived);
     kiln_mutex_destroy(&batch->lock);

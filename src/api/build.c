@@ -2,16 +2,49 @@
 #include "api/build.h"
 
 #include "os/clock.h"
+#include "pipeline/batch.h"
 #include "pipeline/local.h"
 #include "pipeline/report.h"
+
+static void advance_to_end(kiln_job *job, kiln_worker *worker);
+
+/* This thread compiles the first, while the workers start. */
+static void compile_parts(kiln_job *job, kiln_worker *worker)
+{
+    clkiln_batch *batch = clkiln_batch_open(job->kiln, NULL, NULL, NULL);
+    kiln_job *first = NULL;
+    if (batch && batch->most_threads)
+        batch->most_threads--;
+    for (size_t i = 0; batch && i < job->parts.count; i++) {
+        kiln_job *part = job->parts.items[i];
+        if (kiln_part_is_open(part) && first) {
+            part->kind = KILN_JOB_IN_BATCH;
+            kiln_batch_add_job(batch, part);
+        } else if (kiln_part_is_open(part)) {
+            first = part;
+        }
+    }
+    if (first)
+        advance_to_end(first, worker);
+    clkiln_batch_wait_all(batch);
+    clkiln_batch_close(batch);
+}
+
+static void advance_to_end(kiln_job *job, kiln_worker *worker)
+{
+    for (kiln_wait wait; (wait = kiln_job_advance(job, worker, false)) != KILN_WAITS_FOR_NOTHING;)
+        if (wait == KILN_WAITS_FOR_PARTS)
+            compile_parts(job, worker);
+        else
+            kiln_sleep(kiln_lock_delay(&kiln_job_active(job)->machine.lock));
+}
 
 static clkiln_status run(kiln_job *job, void **program, clkiln_report **report)
 {
     if (job) {
         kiln_worker worker = {0};
         kiln_job_read_files(job);
-        while (kiln_job_advance(job, &worker, false) != KILN_WAITS_FOR_NOTHING)
-            kiln_sleep(kiln_lock_delay(&job->machine.lock));
+        advance_to_end(job, &worker);
         kiln_worker_stop(&worker);
         kiln_job_finish(job);
     }

@@ -5,16 +5,11 @@
 
 #include "base/environment.h"
 
-#include <clkiln/batch.h>
+#include "api/batch.h"
 
 /* Builds one program on the calling thread. Returns NULL on failure. */
 void *kiln_build_program(clkiln *kiln, clkiln_target target, const clkiln_request *request,
                          clkiln_report **report);
-
-/* Waits for a program and hands it over. Returns NULL if it failed, was taken before, or is for
- * another back end or context. A NULL `context` matches any. */
-void *kiln_batch_take(clkiln_batch *batch, size_t index, clkiln_backend backend,
-                      const void *context);
 
 /* Fails if `pointer` is NULL. */
 static inline bool kiln_given(const void *pointer, const char *noun, clkiln_error *error)

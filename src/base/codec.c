@@ -57,6 +57,11 @@ void *kiln_code_list(const kiln_codec *wire, const void *items, size_t *count, s
     return room;
 }
 
+bool kiln_code_has_more(const kiln_codec *wire, bool has_members)
+{
+    return wire->in ? wire->in->rest.size : has_members;
+}
+
 void kiln_code_error(const kiln_codec *wire, clkiln_error *error)
 {
     if (wire->out)

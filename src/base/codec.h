@@ -22,6 +22,9 @@ const char *kiln_code_optional(const kiln_codec *wire, const char *string);
 kiln_strings kiln_code_strings(const kiln_codec *wire, kiln_strings strings);
 /* Codes only the count. Returns the items, or room to read them into. */
 void *kiln_code_list(const kiln_codec *wire, const void *items, size_t *count, size_t size);
+/* Whether to code the members that a later release has added at the end. They are left out if they
+ * are empty, and what an earlier release wrote ends before them. */
+bool kiln_code_has_more(const kiln_codec *wire, bool has_members);
 
 void kiln_code_error(const kiln_codec *wire, clkiln_error *error);
 clkiln_file kiln_code_file(const kiln_codec *wire, clkiln_file file);

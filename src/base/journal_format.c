@@ -60,11 +60,10 @@ static void code_report(const kiln_codec *wire, clkiln_report *report)
     code_texts(wire, &report->notes, &report->note_count);
 }
 
-/* An event of an earlier release ends before these, and so does one that has neither. */
 static void code_arch_and_resources(const kiln_codec *wire, clkiln_report *report)
 {
     report->arch = report->arch ? report->arch : "";
-    if (wire->in ? !wire->in->rest.size : !*report->arch && !report->resources)
+    if (!kiln_code_has_more(wire, *report->arch || report->resources))
         return;
     report->arch = kiln_code_string(wire, report->arch);
     report->resources = kiln_code_resources(wire, report->resources, report->kernel_count);
@@ -143,4 +142,6 @@ void kiln_code_recorded_program(const kiln_codec *wire, kiln_recorded_program *p
     program->conventions =
         kiln_code_below(wire, program->conventions, CLKILN_CONVENTIONS_CLBLAST + 1);
     program->backend = kiln_code_below(wire, program->backend, CLKILN_BACKEND_CUDA + 1);
+    if (kiln_code_has_more(wire, request->link_count))
+        code_texts(wire, &request->link, &request->link_count);
 }

@@ -17,6 +17,8 @@ typedef struct kiln_compiler_setup {
     const char *needs_source; /* why a binary would lose what was asked for, or NULL */
     kiln_strings notes;       /* for the report */
     kiln_supplied_headers supplied;
+    bool needs_link;    /* the options make code that must be linked, even with no other part */
+    const char *linker; /* for the key: what a link uses beyond the device's identity; or NULL */
 } kiln_compiler_setup;
 
 typedef struct kiln_compiler {
@@ -35,6 +37,11 @@ typedef struct kiln_compiler {
      * be NULL. The artifact starts with its `options` set. */
     bool (*compile)(const kiln_device *device, void *context, const kiln_task *task,
                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);
+    /* As compile(), for a KILN_TASK_LINK. An undefined or doubly defined symbol is
+     * CLKILN_ERROR_COMPILE, and the log names it. The log leaves out what the parts' compiles said.
+     * NULL if the compiler cannot link. */
+    bool (*link)(const kiln_device *device, void *context, const kiln_task *task, kiln_arena *arena,
+                 kiln_artifact *artifact, clkiln_error *error);
     /* Only for a device whose facts have no warp size. */
     bool (*probe)(const kiln_device *device, void *context, const kiln_task *task,
                   kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);

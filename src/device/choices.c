@@ -252,6 +252,7 @@ bool kiln_choose(kiln_choices *choices, const clkiln_facts *facts, const clkiln_
     settings->math = choose_math(&state, !environment->disable_fast_math);
     settings->request_flags = request->flags;
     settings->is_opencl_source = request->file && kiln_ends_with(request->file, ".cl");
+    settings->has_parts = request->link_count > 0;
     settings->no_optimization = environment->no_optimization;
     settings->debug = environment->debug;
     settings->verbose = environment->verbose;

@@ -13,6 +13,7 @@ typedef struct kiln_settings {
     int c_version;                        /* 0: none named */
     unsigned request_flags;
     bool is_opencl_source; /* the file name ends in ".cl" */
+    bool has_parts;        /* the request names files to link */
     bool no_optimization;
     bool debug;
     bool verbose;

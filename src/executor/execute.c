@@ -29,6 +29,8 @@ bool kiln_execute(const kiln_device *device, void *context, const kiln_task *tas
                                    &artifact->program, error);
     else if (task->kind == KILN_TASK_PROBE)
         ok = device->compiler->probe(device, context, task, arena, artifact, error);
+    else if (task->kind == KILN_TASK_LINK)
+        ok = device->compiler->link(device, context, task, arena, artifact, error);
     else if (task->kind == KILN_TASK_SURVEY)
         ok = survey(device, arena, artifact, error);
     else

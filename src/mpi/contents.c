@@ -57,6 +57,9 @@ static void code_recipe(const kiln_codec *wire, kiln_recipe *recipe)
     recipe->setup.options = kiln_code_strings(wire, recipe->setup.options);
     recipe->setup.unit_flags = (unsigned)kiln_code_number(wire, recipe->setup.unit_flags);
     recipe->setup.needs_source = kiln_code_optional(wire, recipe->setup.needs_source);
+    recipe->setup.needs_link = kiln_code_below(wire, recipe->setup.needs_link, 2);
+    recipe->setup.linker = kiln_code_optional(wire, recipe->setup.linker);
+    recipe->links = kiln_code_strings(wire, recipe->links);
     recipe->instances = kiln_code_strings(wire, recipe->instances);
     recipe->identity = kiln_code_strings(wire, recipe->identity);
     recipe->uncacheable = kiln_code_optional(wire, recipe->uncacheable);

@@ -50,9 +50,10 @@ static bool is_on_other_hosts_disk(const char *path, const kiln_folders *roots)
            strcmp(identity.host, roots->host) != 0;
 }
 
-static bool names_other_hosts_disk(const kiln_origin *origin, const kiln_folders *roots)
+static bool names_other_hosts_disk(const kiln_recipe *recipe, const kiln_folders *roots)
 {
-    const kiln_strings *lists[] = {&origin->include_dirs, &origin->forced_includes};
+    const kiln_origin *origin = &recipe->origin;
+    const kiln_strings *lists[] = {&origin->include_dirs, &origin->forced_includes, &recipe->links};
     for (size_t list = 0; list < KILN_COUNT(lists); list++)
         for (size_t i = 0; i < lists[list]->count; i++)
             if (is_on_other_hosts_disk(lists[list]->items[i], roots))
@@ -60,10 +61,11 @@ static bool names_other_hosts_disk(const kiln_origin *origin, const kiln_folders
     return is_on_other_hosts_disk(origin->file, roots);
 }
 
-static bool has_own_file(const kiln_source_files *files, const kiln_folders *roots)
+static bool holds_own_file(kiln_job *job, const kiln_snapshot *snapshot, const kiln_folders *roots)
 {
-    for (size_t i = 0; i < files->count; i++) {
-        const clkiln_source_file *item = &files->items[i];
+    const kiln_source_files files = kiln_snapshot_files(snapshot, &job->scratch);
+    for (size_t i = 0; i < files.count; i++) {
+        const clkiln_source_file *item = &files.items[i];
         if (*item->path &&
             (!kiln_path_is_absolute(item->file.name) || is_on_other_hosts_disk(item->path, roots)))
             return true;
@@ -83,22 +85,37 @@ static void send_along(kiln_job *job, const kiln_source_files *files)
         kiln_table_fill(&job->scratch, &recipe->files, table, files->count, &job->report.error);
 }
 
+/* The files of all its parts, if it is linked. */
+static bool read_files(kiln_job *job, kiln_snapshot *whole, clkiln_error *error)
+{
+    for (size_t i = 0; i <= job->recipe.links.count; i++) {
+        const kiln_recipe recipe = kiln_recipe_of_part(&job->recipe, i);
+        kiln_snapshot part;
+        if (!kiln_recipe_take_snapshot(&recipe, &part, &job->scratch, error))
+            return false;
+        kiln_snapshot_merge(whole, &part, &job->scratch);
+    }
+    return true;
+}
+
 void kiln_read_own_folders(kiln_job *job, const kiln_folders *roots)
 {
     const kiln_origin *origin = &job->recipe.origin;
     if ((roots->is_override && !origin->root.is_override) ||
-        (has_same_base(job, roots) && !names_other_hosts_disk(origin, roots)))
+        (has_same_base(job, roots) && !names_other_hosts_disk(&job->recipe, roots)))
         return;
-    kiln_snapshot snapshot;
+    kiln_snapshot snapshot = {0};
     clkiln_error error = {0};
-    if (!kiln_recipe_take_snapshot(&job->recipe, &snapshot, &job->scratch, &error)) {
-        if (error.status != CLKILN_ERROR_NOT_FOUND)
+    if (!read_files(job, &snapshot, &error)) {
+        /* A rank that holds the main source must not get another rank's program. */
+        if (error.status != CLKILN_ERROR_NOT_FOUND || holds_own_file(job, &snapshot, roots))
             job->report.error = error;
         return;
     }
-    const kiln_source_files files = kiln_snapshot_files(&snapshot, &job->scratch);
-    if (!kiln_arena_ok(&job->scratch, &job->report.error) || !has_own_file(&files, roots))
+    const bool is_own = holds_own_file(job, &snapshot, roots);
+    if (!kiln_arena_ok(&job->scratch, &job->report.error) || !is_own)
         return;
+    const kiln_source_files files = kiln_snapshot_files(&snapshot, &job->scratch);
     send_along(job, &files);
     /* The cause may lie in this rank's folders, which the root rank does not see. */
     job->recipe.origin.uncacheable = snapshot.uncacheable;

@@ -13,8 +13,9 @@ static kiln_mpi_message write_message(const kiln_group *group, kiln_arena *arena
     kiln_text body = kiln_mpi_begin_body(arena);
     const bool is_task = group->state == KILN_MISSED;
     if (is_task) {
-        kiln_put_real(&body, kiln_machine_time_left(&group->job->machine));
-        kiln_put_task(&body, &group->job->task);
+        const kiln_job *active = kiln_job_active(group->job);
+        kiln_put_real(&body, kiln_machine_time_left(&active->machine));
+        kiln_put_task(&body, &active->task);
     } else {
         kiln_put_outcome(&body, group->job);
     }
@@ -105,7 +106,7 @@ static void share_compile(const kiln_job *compiled, const kiln_group *groups, si
 {
     for (size_t i = 0; i < count; i++) {
         kiln_job *job = groups[i].job;
-        if (groups[i].state == KILN_LOCKING && job->phase == KILN_KEYED &&
+        if (groups[i].state == KILN_LOCKING && job->phase == KILN_KEYED && !job->active_part &&
             can_share_compile(job, compiled))
             copy_result(job, compiled);
     }
@@ -128,9 +129,9 @@ static void start_round(kiln_group *groups, size_t count)
         kiln_job *job = group->job;
         job->machine.skips_lock_file = locks >= MOST_LOCK_FILES;
         group->state = is_for_keys ? kiln_job_make_key(job) : kiln_job_step(job);
-        locks += job->machine.lock.is_held;
+        locks += kiln_job_active(job)->machine.lock.is_held;
         if (group->state == KILN_MISSED)
-            group->is_awaited = kiln_job_make_task(job);
+            group->is_awaited = kiln_job_make_task(kiln_job_active(job));
         else
             group->is_awaited = !is_for_keys && group->state != KILN_LOCKING;
         if (group->is_awaited)
@@ -144,15 +145,13 @@ static size_t finish_round(kiln_group *groups, size_t count)
     size_t open = 0;
     for (kiln_group *group = groups; group < groups + count; group++) {
         if (group->state == KILN_MISSED)
-            kiln_job_execute(group->job, &group->executor);
+            kiln_job_execute(kiln_job_active(group->job), &group->executor);
         else if (group->is_awaited)
             await_load(group);
-        if (group->is_closed) {
-            kiln_arena_free(&group->job->scratch);
-            kiln_arena_free(&group->job->arena);
-        } else {
+        if (group->is_closed)
+            kiln_job_free_members(group->job);
+        else
             groups[open++] = *group;
-        }
     }
     for (const kiln_group *group = groups; group < groups + open; group++)
         if (group->state == KILN_MISSED && group->job->phase == KILN_KEYED &&
@@ -168,7 +167,7 @@ static void pause_if_all_wait(const kiln_group *groups, size_t count)
         if (groups[i].is_awaited)
             return;
         if (groups[i].state == KILN_LOCKING)
-            delay = kiln_lock_delay(&groups[i].job->machine.lock);
+            delay = kiln_lock_delay(&kiln_job_active(groups[i].job)->machine.lock);
     }
     if (delay > 0)
         kiln_sleep(delay);

@@ -117,35 +117,11 @@ static kiln_wait work_on(batch_slot *item, kiln_worker *worker)
     if (!may_use_driver)
         kiln_fail(&job->report.error, CLKILN_ERROR_CANCELLED, "cancelled: the process is exiting");
     const kiln_wait wait = kiln_job_advance(job, worker, !item->has_waited_for_worker);
-    if (wait == KILN_WAITS_FOR_NOTHING)
+    if (wait == KILN_WAITS_FOR_NOTHING && !job->is_part)
         kiln_job_finish(job);
     if (may_use_driver)
         kiln_exit_guard_leave();
     return wait;
-}
-
-/* A job that has to wait goes to the back, so no thread waits while there is work. */
-static void *run_thread(void *argument)
-{
-    clkiln_batch *batch = argument;
-    kiln_worker worker = {.is_cancelled = &batch->is_cancelled};
-    for (batch_slot *item = NULL; (item = take_next(batch, &worker));) {
-        discount_queueing(item);
-        const double early = item->not_before - kiln_now();
-        if (early > 0)
-            kiln_sleep(early);
-        const kiln_wait wait = work_on(item, &worker);
-        if (wait == KILN_WAITS_FOR_NOTHING) {
-            announce(batch, item);
-            continue;
-        }
-        item->not_before = kiln_now() + kiln_lock_delay(&item->job->machine.lock);
-        kiln_mutex_lock(&batch->lock);
-        enqueue(batch, item, wait == KILN_WAITS_FOR_WORKER);
-        kiln_mutex_unlock(&batch->lock);
-    }
-    kiln_worker_stop(&worker);
-    return NULL;
 }
 
 /* One thread for each unfinished job, as far as the device and the machine allow. */
@@ -162,15 +138,78 @@ static bool wants_thread(clkiln_batch *batch, const kiln_job *job, size_t unfini
     return count < batch->most_threads;
 }
 
+static void *run_thread(void *argument);
+
+/* `more` counts jobs that the batch does not know yet. */
+static void add_thread_if_wanted(clkiln_batch *batch, const kiln_job *job, size_t more)
+{
+    const size_t unfinished = batch->slots.count - batch->finished + batch->unfinished_parts + more;
+    if (wants_thread(batch, job, unfinished) &&
+        KILN_PUSH(&batch->arena, &batch->threads, (kiln_thread){0}) &&
+        !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
+        batch->threads.count--;
+}
+
+/* The linked program is queued again when the last of its parts has finished. */
+static void share_parts(clkiln_batch *batch, batch_slot *whole)
+{
+    for (size_t i = 0; i < whole->job->parts.count; i++) {
+        kiln_job *part = whole->job->parts.items[i];
+        batch_slot *item = kiln_part_is_open(part) ? kiln_alloc(&batch->arena, sizeof *item) : NULL;
+        if (!item)
+            continue;
+        *item = (batch_slot){.job = part, .whole = whole};
+        add_thread_if_wanted(batch, part, 0);
+        whole->unfinished_parts++;
+        batch->unfinished_parts++;
+        enqueue(batch, item, false);
+    }
+}
+
+static void queue_what_follows(clkiln_batch *batch, batch_slot *item, kiln_wait wait)
+{
+    kiln_mutex_lock(&batch->lock);
+    if (wait == KILN_WAITS_FOR_PARTS) {
+        share_parts(batch, item);
+    } else if (wait == KILN_WAITS_FOR_NOTHING) {
+        item = item->whole;
+        item->unfinished_parts--;
+        batch->unfinished_parts--;
+    } else {
+        item->not_before = kiln_now() + kiln_lock_delay(&kiln_job_active(item->job)->machine.lock);
+    }
+    if (!item->unfinished_parts)
+        enqueue(batch, item, wait == KILN_WAITS_FOR_WORKER);
+    kiln_mutex_unlock(&batch->lock);
+}
+
+/* A job that has to wait goes to the back, so no thread waits while there is work. */
+static void *run_thread(void *argument)
+{
+    clkiln_batch *batch = argument;
+    kiln_worker worker = {.is_cancelled = &batch->is_cancelled};
+    for (batch_slot *item = NULL; (item = take_next(batch, &worker));) {
+        discount_queueing(item);
+        const double early = item->not_before - kiln_now();
+        if (early > 0)
+            kiln_sleep(early);
+        const kiln_wait wait = work_on(item, &worker);
+        if (wait == KILN_WAITS_FOR_NOTHING && !item->whole)
+            announce(batch, item);
+        else
+            queue_what_follows(batch, item, wait);
+    }
+    kiln_worker_stop(&worker);
+    return NULL;
+}
+
 size_t kiln_batch_add_job(clkiln_batch *batch, kiln_job *job)
 {
     kiln_mutex_lock(&batch->lock);
     const size_t index = batch->slots.count;
     batch_slot *item = kiln_alloc(&batch->arena, sizeof *item);
-    if (item && wants_thread(batch, job, index + 1 - batch->finished) &&
-        KILN_PUSH(&batch->arena, &batch->threads, (kiln_thread){0}) &&
-        !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
-        batch->threads.count--;
+    if (item)
+        add_thread_if_wanted(batch, job, 1);
     const bool ok = item && batch->threads.count && KILN_PUSH(&batch->arena, &batch->slots, item);
     if (ok) {
         *item = (batch_slot){.job = job, .index = index, .added_at = kiln_now()};

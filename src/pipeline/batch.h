@@ -11,8 +11,10 @@ typedef struct batch_slot {
     size_t index;
     bool is_finished;
     bool has_waited_for_worker;
-    double added_at;   /* 0 once a thread has taken it */
-    double not_before; /* when it is worth trying again */
+    double added_at;          /* 0 once a thread has taken it */
+    double not_before;        /* when it is worth trying again */
+    struct batch_slot *whole; /* that this is a part of, or NULL; a part is not in `slots` */
+    size_t unfinished_parts;
     struct batch_slot *next;
 } batch_slot;
 
@@ -39,6 +41,7 @@ struct clkiln_batch {
     batch_queue for_anyone;
     batch_queue for_workers; /* for a thread whose worker is running */
     int starting_workers;
+    size_t unfinished_parts;
     size_t finished;
     size_t announced; /* their progress calls have returned */
     KILN_LIST(kiln_thread) threads;

@@ -24,29 +24,37 @@ static bool write_part(kiln_job *job, const char *stem, const char *suffix, kiln
 }
 
 /* The source includes the dumped files, so any OpenCL compiler can build it again. */
-static bool write_source(kiln_job *job, const char *stem, kiln_unit *unit)
+static bool write_unit(kiln_job *job, const char *stem, const kiln_unit *given)
 {
-    *unit = kiln_job_task(job)->unit;
-    if (job->recipe.origin.headers_in_memory)
-        return write_part(job, stem, "cu", kiln_bytes_of(kiln_unit_listing(&job->scratch, unit)));
+    kiln_unit unit = *given;
     const char *folder = kiln_format(&job->scratch, "%s.files", stem);
     kiln_set_cause(KILN_CAUSE_NO_MEMORY);
-    return !job->scratch.failed &&
-           kiln_stage_into(folder, &kiln_job_task(job)->unit, &job->scratch, unit) &&
-           write_part(job, stem, "cl", unit->source);
+    const bool is_written =
+        job->recipe.origin.headers_in_memory
+            ? write_part(job, stem, "cu", kiln_bytes_of(kiln_unit_listing(&job->scratch, given)))
+            : !job->scratch.failed && kiln_stage_into(folder, given, &job->scratch, &unit) &&
+                  write_part(job, stem, "cl", unit.source);
+    const char *options = kiln_unit_options(&job->scratch, &unit);
+    return is_written && write_part(job, stem, "options",
+                                    kiln_bytes_of(kiln_format(&job->scratch, "%s\n", options)));
+}
+
+static bool write_sources(kiln_job *job, const char *stem)
+{
+    const kiln_task *task = kiln_job_task(job);
+    bool ok = task->parts.count || write_unit(job, stem, &task->unit);
+    for (size_t i = 0; ok && i < task->parts.count; i++)
+        ok = write_unit(job, kiln_format(&job->scratch, "%s.part%zu", stem, i + 1),
+                        &task->parts.items[i].unit);
+    return ok;
 }
 
 void kiln_job_dump(kiln_job *job)
 {
     const char *stem = stem_for(job);
     const kiln_bytes binary = job->artifact.binary;
-    kiln_unit unit;
     clkiln_error trouble;
-    if (write_source(job, stem, &unit) &&
-        write_part(job, stem, "options",
-                   kiln_bytes_of(kiln_format(&job->scratch, "%s\n",
-                                             kiln_unit_options(&job->scratch, &unit)))) &&
-        write_part(job, stem, "log", kiln_bytes_of(job->report.log)) &&
+    if (write_sources(job, stem) && write_part(job, stem, "log", kiln_bytes_of(job->report.log)) &&
         (!binary.size || write_part(job, stem, kiln_binary_suffix(binary.data), binary))) {
         kiln_log(&job->kiln->logger, CLKILN_LOG_INFO, "%s: dumped to %s.*", job->report.name, stem);
         return;

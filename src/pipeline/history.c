@@ -23,6 +23,8 @@ static kiln_record_id history_of(kiln_job *job)
     if (!*job->recipe.origin.file && strcmp(job->report.name, main->name) == 0)
         kiln_put_hash(&identity, main->content->hash);
     kiln_put_number(&identity, job->recipe.origin.is_cpp);
+    if (job->is_part)
+        kiln_put_string(&identity, "object");
     /* Architectures are checked side by side, so one is not a change from another. A cache that was
      * warmed for one of NVIDIA's serves GPUs too, and should tell them if it is the wrong one. */
     if (job->device && *job->device->arch && !job->device->nvrtc_arch)

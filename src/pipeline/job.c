@@ -1,103 +1,16 @@
 #include "pipeline/job.h"
 
-#include "os/clock.h"
 #include "pipeline/history.h"
-#include "pipeline/journal_job.h"
+#include "pipeline/parts.h"
 #include "source/includes.h"
 #include "source/log.h"
 #include "source/missing.h"
-#include "source/verbatim.h"
 #include "task/key.h"
-
-#include <stdlib.h>
 
 static bool check_memory(kiln_job *job)
 {
     return kiln_arena_ok(&job->arena, &job->report.error) &&
            kiln_arena_ok(&job->scratch, &job->report.error);
-}
-
-static bool bind_device(kiln_job *job, clkiln_target target)
-{
-    clkiln_error *error = &job->report.error;
-    job->device = kiln_handle_device(job->kiln, &target, error);
-    job->context = target.context;
-    if (!job->device || (job->device->runtime->check_context &&
-                         !job->device->runtime->check_context(job->device, job->context, error)))
-        return false;
-    const bool needs_program = job->kind == KILN_JOB_BUILD || job->kind == KILN_JOB_COLLECTIVE;
-    return job->context || !needs_program ||
-           kiln_fail(error, CLKILN_ERROR_INPUT,
-                     "a program cannot be loaded without a context; use clkiln_warm()");
-}
-
-/* If the driver is slow to give a binary, only the builds that need one wait for it. */
-static kiln_outputs outputs_for(const kiln_job *job)
-{
-    const kiln_recipe *recipe = &job->recipe;
-    const kiln_implementation *driver = kiln_recipe_driver(recipe);
-    if (recipe->setup.needs_source)
-        return recipe->dumps ? KILN_OUTPUTS_BINARY : KILN_OUTPUTS_LOG;
-    if (recipe->flags & CLKILN_WARM)
-        return driver->has_fast_binary ? KILN_OUTPUTS_FAST_BINARY : KILN_OUTPUTS_BINARY;
-    return !driver->binary_is_costly || recipe->dumps || job->kind == KILN_JOB_COLLECTIVE
-               ? KILN_OUTPUTS_BINARY
-               : KILN_OUTPUTS_LOG;
-}
-
-static void plan(kiln_job *job, const clkiln_target *target, const clkiln_request *request)
-{
-    clkiln_error *error = &job->report.error;
-    if (job->kind == KILN_JOB_COLLECTIVE && (request->flags & CLKILN_VERBATIM)) {
-        kiln_fail(error, CLKILN_ERROR_INPUT, "a collective build cannot be verbatim");
-        return;
-    }
-    if (!kiln_check_handle(job->kiln, error) || (target && !bind_device(job, *target)) ||
-        !kiln_recipe_make(&job->recipe, job->kiln, job->device, request, &job->arena, error))
-        return;
-    job->recipe.outputs = outputs_for(job);
-    job->recipe.can_improve_entry = job->recipe.outputs == KILN_OUTPUTS_FAST_BINARY &&
-                                    kiln_pool_serves(&job->kiln->pool, job->device);
-}
-
-kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_request *request,
-                        kiln_job_kind kind, kiln_shared_texts *shared)
-{
-    kiln_job *job = calloc(1, sizeof *job);
-    if (!job)
-        return NULL;
-    job->kiln = kiln;
-    job->kind = kind;
-    job->recipe.files.shared = shared;
-    job->started = kiln_now();
-    if (kiln)
-        kiln_background_pause(&kiln->background);
-    clkiln_request ours;
-    const bool ok =
-        kiln_adopt_struct(&ours, sizeof ours, request, "clkiln_request", &job->report.error);
-    ours.flags |= kind == KILN_JOB_WARM ? CLKILN_WARM : 0;
-    job->report.name = kiln_copy(&job->arena, ours.name   ? ours.name
-                                              : ours.file ? ours.file
-                                                          : "<string>");
-    job->report.arch = kiln_copy(&job->arena, target && !target->device ? target->arch : NULL);
-    if (ok)
-        plan(job, target, &ours);
-    kiln_journal_begin(job, &ours);
-    return job;
-}
-
-void kiln_job_read_files(kiln_job *job)
-{
-    if (kiln_job_ok(job))
-        kiln_recipe_take_snapshot(&job->recipe, &job->snapshot, &job->arena, &job->report.error);
-    /* Only a binary can bring its program into this process. */
-    if (kiln_job_needs_worker(job))
-        job->recipe.outputs = KILN_MAX(job->recipe.outputs, KILN_OUTPUTS_BINARY);
-}
-
-bool kiln_job_needs_worker(const kiln_job *job)
-{
-    return kiln_job_ok(job) && job->snapshot.verbatim && job->snapshot.verbatim->needs_worker;
 }
 
 static bool uses_disk(const kiln_job *job)
@@ -148,13 +61,17 @@ static kiln_caching caching_for(const kiln_job *job)
 /* `reason` says why the files that the compiler will read are not known, or is NULL. */
 static void start_compile(kiln_job *job, const char *reason)
 {
-    kiln_includes_find_shadowed(&job->snapshot);
-    job->ingredients = kiln_recipe_ingredients(&job->recipe, &job->snapshot, &job->scratch);
+    if (!job->parts.count)
+        kiln_includes_find_shadowed(&job->snapshot);
+    job->ingredients = job->parts.count
+                           ? kiln_parts_ingredients(job)
+                           : kiln_recipe_ingredients(&job->recipe, &job->snapshot, &job->scratch);
     job->key = reason ? kiln_unique_hash() : kiln_hash_of(job->ingredients);
     job->uncacheable =
         reason ? kiln_format(&job->arena, "unpinned: %s", reason) : job->recipe.setup.needs_source;
     if (!job->uncacheable)
-        job->uncacheable = kiln_snapshot_why_fleeting(&job->snapshot);
+        job->uncacheable = job->parts.count ? kiln_parts_why_uncacheable(job)
+                                            : kiln_snapshot_why_fleeting(&job->snapshot);
     start_machine(job, KILN_ARTIFACT_PROGRAM, job->key, caching_for(job));
     job->machine.needs_resources = job->recipe.flags & CLKILN_RESOURCES;
     /* A copy in memory must not count as a warmed entry. */
@@ -166,11 +83,43 @@ static void start_compile(kiln_job *job, const char *reason)
         job->phase = KILN_KEYED;
 }
 
+/* Takes each part a step on, until one has a task to execute. A part that fails does not stop the
+ * others, so that one build shows all errors. */
+static kiln_state step_parts(kiln_job *job, kiln_state (*step)(kiln_job *))
+{
+    kiln_state result = KILN_DONE;
+    for (size_t i = 0; i < job->parts.count && result != KILN_MISSED; i++) {
+        kiln_job *part = job->parts.items[i];
+        part->machine.skips_lock_file = job->machine.skips_lock_file;
+        const kiln_state state = step(part);
+        if (state == KILN_MISSED || state == KILN_LOCKING) {
+            job->active_part = part;
+            result = state;
+        }
+    }
+    if (result == KILN_DONE)
+        kiln_parts_gather(job);
+    return result;
+}
+
+static void stop_machines(kiln_job *job)
+{
+    kiln_machine_enter(&job->machine, KILN_DONE);
+    for (size_t i = 0; i < job->parts.count; i++)
+        kiln_machine_enter(&job->parts.items[i]->machine, KILN_DONE);
+}
+
 kiln_state kiln_job_make_key(kiln_job *job)
 {
-    if (kiln_job_ok(job) && job->phase == KILN_PLANNED &&
-        kiln_recipe_needs_warp_size(&job->recipe, &job->snapshot))
+    job->active_part = NULL;
+    if (kiln_job_ok(job) && job->phase == KILN_PLANNED && job->parts.count) {
+        const kiln_state state = step_parts(job, kiln_job_make_key);
+        if (state != KILN_DONE)
+            return state;
+    } else if (kiln_job_ok(job) && job->phase == KILN_PLANNED &&
+               kiln_recipe_needs_warp_size(&job->recipe, &job->snapshot)) {
         start_probe(job);
+    }
     if (kiln_job_ok(job) && job->phase == KILN_PROBING && check_memory(job)) {
         const kiln_state state = kiln_machine_look_up(&job->machine);
         if (state == KILN_LOCKING || state == KILN_MISSED)
@@ -185,7 +134,7 @@ kiln_state kiln_job_make_key(kiln_job *job)
         job->report.reason = job->uncacheable;
     }
     if (!kiln_job_ok(job))
-        kiln_machine_enter(&job->machine, KILN_DONE);
+        stop_machines(job);
     return KILN_DONE;
 }
 
@@ -223,12 +172,35 @@ static kiln_hash choose_token(kiln_job *job)
                                                      : kiln_unique_hash();
 }
 
+/* The linked program has missed. It holds no lock while it waits for its parts. */
+static kiln_state step_towards_link(kiln_job *job)
+{
+    kiln_machine_enter(&job->machine, KILN_LOOKING_UP);
+    job->parts_state = KILN_MAX(job->parts_state, KILN_PARTS_WANTED);
+    const kiln_state state = step_parts(job, kiln_job_step);
+    if (state != KILN_DONE)
+        return state;
+    job->parts_state = KILN_PARTS_READY;
+    job->task = (kiln_task){0};
+    /* A part can turn out to be uncacheable when it compiles. */
+    if (!job->uncacheable && kiln_parts_why_uncacheable(job))
+        start_compile(job, NULL);
+    job->report.reason = job->uncacheable ? job->uncacheable : kiln_parts_explain_miss(job);
+    return kiln_job_step(job);
+}
+
 kiln_state kiln_job_step(kiln_job *job)
 {
     const kiln_state for_key = kiln_job_make_key(job);
     if (for_key != KILN_DONE || job->kind == KILN_JOB_INSPECT)
         return for_key;
+    const bool lacks_parts =
+        kiln_job_ok(job) && job->parts.count && job->parts_state != KILN_PARTS_READY;
+    if (lacks_parts && job->parts_state != KILN_PARTS_UNWANTED)
+        return step_towards_link(job);
     const kiln_state state = kiln_machine_look_up(&job->machine);
+    if (lacks_parts && state == KILN_MISSED)
+        return step_towards_link(job);
     if (state == KILN_HIT) {
         job->artifact = job->machine.artifact;
         job->report.origin = CLKILN_ORIGIN_CACHE;
@@ -252,17 +224,39 @@ void kiln_job_refuse(kiln_job *job, const clkiln_error *error, bool is_rejected)
     kiln_machine_refuse(&job->machine, reason, is_rejected);
 }
 
+static void make_link_task(kiln_job *job)
+{
+    job->task.kind = KILN_TASK_LINK;
+    job->task.unit = (kiln_unit){
+        .source = kiln_bytes_of(""), .options = job->recipe.setup.options, .directory = ""};
+    for (size_t i = 0; i < job->parts.count; i++) {
+        kiln_job *part = job->parts.items[i];
+        kiln_link_part input = {.unit = kiln_job_task(part)->unit};
+        /* An object's binary would lose what a program's does. */
+        if (!job->recipe.setup.needs_source)
+            input.object =
+                (kiln_artifact){.binary = part->artifact.binary, .kernels = part->artifact.kernels};
+        if (input.unit.directory && *input.unit.directory)
+            job->task.unit.directory = input.unit.directory;
+        (void)KILN_PUSH(&job->scratch, &job->task.parts, input);
+        job->scratch.failed |= part->scratch.failed;
+    }
+}
+
 const kiln_task *kiln_job_task(kiln_job *job)
 {
     if (job->phase != KILN_KEYED || job->task.unit.source.data)
         return &job->task;
-    kiln_recipe_render(&job->recipe, &job->snapshot, choose_token(job), &job->rendering,
-                       &job->scratch);
+    if (!job->parts.count)
+        kiln_recipe_render(&job->recipe, &job->snapshot, choose_token(job), &job->rendering,
+                           &job->scratch);
     job->task = (kiln_task){.kind = KILN_TASK_COMPILE,
                             .key = job->key,
                             .outputs = job->recipe.outputs,
                             .needs_resources = job->recipe.flags & CLKILN_RESOURCES,
                             .unit = job->rendering.unit};
+    if (job->parts.count)
+        make_link_task(job);
     return &job->task;
 }
 
@@ -274,7 +268,9 @@ bool kiln_job_make_task(kiln_job *job)
 
 static void record_compile(kiln_job *job, kiln_artifact *artifact)
 {
-    if (!job->snapshot.verbatim)
+    if (job->parts.count)
+        artifact->log = kiln_parts_log(job, artifact->log);
+    else if (!job->snapshot.verbatim)
         artifact->log = kiln_log_unstage(
             &job->scratch, artifact->log.size ? artifact->log.data : "", &job->rendering,
             &job->snapshot, kiln_recipe_driver(&job->recipe)->ignores_line_directives);
@@ -282,7 +278,7 @@ static void record_compile(kiln_job *job, kiln_artifact *artifact)
     /* The root rank of a collective build learns the name only from the artifact. */
     artifact->device = job->device ? job->device->facts.name : artifact->device;
     /* The history is stored first, so that trimming the cache for it cannot remove the program. */
-    if (kiln_job_ok(job) && job->machine.caching >= KILN_CACHE_ON_DISK)
+    if (kiln_job_ok(job) && job->machine.caching >= KILN_CACHE_ON_DISK && !job->parts.count)
         kiln_history_record(job, artifact);
 }
 
@@ -291,6 +287,7 @@ static void record_compile(kiln_job *job, kiln_artifact *artifact)
 static bool retry_with_missing_files(kiln_job *job)
 {
     if (job->report.error.status != CLKILN_ERROR_COMPILE || job->snapshot.verbatim ||
+        job->parts.count ||
         !kiln_log_blames_missing_file(&job->snapshot, job->machine.artifact.log))
         return false;
     job->report.error = (clkiln_error){0};
@@ -316,13 +313,4 @@ void kiln_job_execute(kiln_job *job, kiln_executor *executor)
         return;
     job->report.reason = job->uncacheable ? job->uncacheable : job->report.reason;
     check_warmed(job);
-}
-
-void kiln_job_free(kiln_job *job)
-{
-    if (!job)
-        return;
-    kiln_arena_free(&job->scratch);
-    kiln_arena_free(&job->arena);
-    free(job);
 }

@@ -2,7 +2,10 @@
  *
  *     request -> recipe -> snapshot -> [probe task] -> key -> compile task -> program and report
  *
- * Both tasks go through the one state machine. A job does not choose their executor, and does not
+ * A linked program has such a job for each part, and its key is made of theirs. Only if that misses
+ * are the parts' objects fetched or compiled, and then it has a link task.
+ *
+ * All tasks go through the one state machine. A job does not choose their executor, and does not
  * load the artifact: local.h does that for this process, and mpi/ for other ranks. One thread works
  * on a job at a time. Once a step fails, the report holds the error. */
 #ifndef KILN_JOB_H
@@ -21,7 +24,7 @@ bool kiln_job_needs_worker(const kiln_job *job);
 /* These two take the job as far as it can go by itself, and return what it needs next:
  *
  *   KILN_LOCKING   to be called again soon
- *   KILN_MISSED    kiln_job_execute()
+ *   KILN_MISSED    kiln_job_execute() for kiln_job_active()
  *   KILN_HIT         to have its artifact loaded, or else kiln_job_refuse()
  *   KILN_DONE      nothing
  *
@@ -41,6 +44,9 @@ bool kiln_job_make_task(kiln_job *job);
 /* Writes the files of DUMP_INTERM_FILES. The job's report must be complete. */
 void kiln_job_dump(kiln_job *job);
 
+/* Frees what only the steps need; and then what the report points to as well. */
+void kiln_job_free_scratch(kiln_job *job);
+void kiln_job_free_members(kiln_job *job);
 /* `job` may be NULL. */
 void kiln_job_free(kiln_job *job);
 

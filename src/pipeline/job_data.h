@@ -17,6 +17,13 @@ typedef enum kiln_job_kind {
 
 typedef enum kiln_job_phase { KILN_PLANNED, KILN_PROBING, KILN_KEYED } kiln_job_phase;
 
+typedef enum kiln_parts_state {
+    KILN_PARTS_UNWANTED, /* the linked program has not missed */
+    KILN_PARTS_WANTED,
+    KILN_PARTS_SHARED_OUT, /* other threads have had their chance at them */
+    KILN_PARTS_READY
+} kiln_parts_state;
+
 typedef struct kiln_job {
     clkiln_report report; /* first, so that freeing the report frees the job */
     kiln_arena arena;     /* holds what the report points to */
@@ -39,12 +46,25 @@ typedef struct kiln_job {
     kiln_task task;         /* see kiln_job_task() */
     kiln_artifact artifact; /* its log has the user's names and lines */
     void *program;
+
+    /* A linked program has a job for each part. Its own snapshot only lists their files. */
+    KILN_LIST(struct kiln_job *) parts;
+    kiln_parts_state parts_state;
+    struct kiln_job *active_part; /* see kiln_job_active() */
+    bool is_part;
+
     struct kiln_journal_notes *journal; /* NULL unless `clkiln run` wants to know of this job */
 } kiln_job;
 
 static inline bool kiln_job_ok(const kiln_job *job)
 {
     return job->report.error.status == CLKILN_OK;
+}
+
+/* The job whose state machine the last step stopped at: one of its parts, or else itself. */
+static inline kiln_job *kiln_job_active(kiln_job *job)
+{
+    return job->active_part ? job->active_part : job;
 }
 
 #endif

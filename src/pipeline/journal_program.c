@@ -67,6 +67,10 @@ static void record_settings(kiln_recorded_program *program, const kiln_job *job,
     copy->as_device = kiln_copy(arena, request->as_device);
     copy->instances = job->recipe.instances.items;
     copy->instance_count = job->recipe.instances.count;
+    kiln_strings links = {0};
+    kiln_strings_add_all(arena, &links, &job->recipe.links);
+    copy->link = links.items;
+    copy->link_count = links.count;
     kiln_adopt_struct(&program->overrides, sizeof program->overrides, request->overrides, "", NULL);
     program->overrides.reserved = 0;
 }
@@ -102,6 +106,13 @@ static const char *named_from_root(const char *path, const char *root, kiln_aren
     return rest ? rest : path;
 }
 
+static void name_all_from_root(const char **paths, size_t count, const char *root,
+                               kiln_arena *arena)
+{
+    for (size_t i = 0; i < count; i++)
+        paths[i] = named_from_root(paths[i], root, arena);
+}
+
 void kiln_record_sources(kiln_recorded_program *program, const kiln_job *job, kiln_arena *arena)
 {
     const clkiln_report *report = &job->report;
@@ -114,9 +125,9 @@ void kiln_record_sources(kiln_recorded_program *program, const kiln_job *job, ki
     copy->file_count = files.count;
     copy->root = report->root;
     copy->file = named_from_root(copy->file, report->root, arena);
-    const char **dirs = (const char **)copy->include_dirs;
-    for (size_t i = 0; i < copy->include_dir_count; i++)
-        dirs[i] = named_from_root(dirs[i], report->root, arena);
+    name_all_from_root((const char **)copy->include_dirs, copy->include_dir_count, report->root,
+                       arena);
+    name_all_from_root((const char **)copy->link, copy->link_count, report->root, arena);
     /* Warming would fail on it. What a variable caused will not happen again without that. */
     const kiln_environment *environment = &job->kiln->environment;
     if (job->machine.caching == KILN_CACHE_NOWHERE && !environment->debug &&

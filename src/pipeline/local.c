@@ -152,23 +152,42 @@ static bool should_wait_for_worker(const kiln_job *job, const kiln_worker *worke
            kiln_pool_serves(&job->kiln->pool, job->device);
 }
 
+/* Looks each part up, and leaves none locked. */
+static bool has_several_parts_to_compile(kiln_job *job)
+{
+    job->parts_state = KILN_PARTS_SHARED_OUT;
+    size_t misses = 0;
+    for (size_t i = 0; i < job->parts.count; i++)
+        if (kiln_job_step(job->parts.items[i]) == KILN_MISSED) {
+            kiln_machine_enter(&job->parts.items[i]->machine, KILN_LOOKING_UP);
+            misses++;
+        }
+    return misses > 1;
+}
+
 kiln_wait kiln_job_advance(kiln_job *job, kiln_worker *worker, bool may_wait_for_worker)
 {
     if (kiln_job_ok(job))
         kiln_worker_may_go_on(worker, &job->report.error);
     for (kiln_state state; (state = kiln_job_step(job)) != KILN_DONE;) {
+        kiln_job *active = kiln_job_active(job);
         if (state == KILN_LOCKING)
             return KILN_WAITS_FOR_LOCK;
-        if (state == KILN_MISSED && may_wait_for_worker && should_wait_for_worker(job, worker)) {
-            kiln_machine_enter(&job->machine, KILN_LOOKING_UP);
+        if (job->parts_state == KILN_PARTS_WANTED && job->kiln->pool.size != 1 &&
+            kiln_pool_serves(&job->kiln->pool, job->device)) {
+            if (has_several_parts_to_compile(job))
+                return KILN_WAITS_FOR_PARTS;
+        } else if (state == KILN_MISSED && may_wait_for_worker &&
+                   should_wait_for_worker(active, worker)) {
+            kiln_machine_enter(&active->machine, KILN_LOOKING_UP);
             return KILN_WAITS_FOR_WORKER;
-        }
-        if (state == KILN_MISSED)
-            execute(job, worker);
-        else if (!job->context || load_found(job, worker))
+        } else if (state == KILN_MISSED) {
+            execute(active, worker);
+        } else if (!job->context || job->is_part || load_found(job, worker)) {
             break;
+        }
     }
-    if (job->kind != KILN_JOB_INSPECT) {
+    if (job->kind != KILN_JOB_INSPECT && !job->is_part) {
         kiln_job_make_program(job);
         kiln_job_schedule_fetch(job);
     }

@@ -8,13 +8,21 @@
 typedef enum kiln_wait {
     KILN_WAITS_FOR_NOTHING, /* only kiln_job_finish() is left */
     KILN_WAITS_FOR_LOCK,
-    KILN_WAITS_FOR_WORKER
+    KILN_WAITS_FOR_WORKER,
+    /* Several of its parts must be compiled. Other threads may advance those for which
+     * kiln_part_is_open() holds, and the job does whatever is left when it is advanced again. */
+    KILN_WAITS_FOR_PARTS
 } kiln_wait;
 
 /* Takes the job as far as it can go without waiting for another thread or process. `worker` is the
  * calling thread's own. With `may_wait_for_worker`, a job whose worker would be slow to start is
  * handed back, so that a batch can give it to whichever is ready first. */
 kiln_wait kiln_job_advance(kiln_job *job, kiln_worker *worker, bool may_wait_for_worker);
+
+static inline bool kiln_part_is_open(const kiln_job *part)
+{
+    return part->machine.state == KILN_LOOKING_UP || part->machine.state == KILN_LOCKING;
+}
 
 /* The executor for one of the job's tasks. */
 kiln_local_executor kiln_job_executor(kiln_job *job, const kiln_task *task, kiln_worker *worker);

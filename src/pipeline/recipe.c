@@ -40,6 +40,28 @@ static bool set_limits(kiln_recipe *recipe, const clkiln_request *request, clkil
     return true;
 }
 
+static bool set_links(kiln_recipe *recipe, const kiln_device *device, const clkiln_request *request,
+                      kiln_arena *arena, clkiln_error *error)
+{
+    enum { MOST_LINKS = 1000 };
+    if (request->link_count > MOST_LINKS)
+        return kiln_fail(error, CLKILN_ERROR_LIMIT, "a program can link %d files at most",
+                         MOST_LINKS);
+    const bool is_opencl = request->file && kiln_ends_with(request->file, ".cl");
+    for (size_t i = 0; i < request->link_count; i++) {
+        const char *name = request->link ? request->link[i] : NULL;
+        if (!name || !*name)
+            return kiln_fail(error, CLKILN_ERROR_INPUT, "link[%zu] names no file", i);
+        if (device && device->compiler->is_cpp && kiln_ends_with(name, ".cl") != is_opencl)
+            return kiln_fail(error, CLKILN_ERROR_INPUT,
+                             "cannot link %s: on CUDA either all parts end in .cl, or none does",
+                             name);
+        kiln_strings_add(arena, &recipe->links, kiln_copy(arena, name));
+    }
+    return !device || !request->link_count || device->compiler->link ||
+           kiln_fail(error, CLKILN_ERROR_UNSUPPORTED, "%s cannot link", device->facts.platform);
+}
+
 static kiln_strings concatenate(kiln_arena *arena, const kiln_strings *first,
                                 const kiln_strings *second, const kiln_strings *third)
 {
@@ -205,7 +227,8 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
     if (!kiln_lists_add_typed(arena, &own, request->defines, request->define_count,
                               request->include_dirs, request->include_dir_count, error) ||
         !kiln_lists_add_string(arena, &own, request->options, "the options", error) ||
-        !set_origin(recipe, kiln, request, &own, arena, error))
+        !set_origin(recipe, kiln, request, &own, arena, error) ||
+        !set_links(recipe, device, request, arena, error))
         return false;
     recipe->origin.is_for_table = !device;
     kiln_choices choices = {.settings.raw_options = concatenate(arena, &kiln->common.words,
@@ -232,6 +255,29 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
     if (choices.warp_size)
         kiln_recipe_set_warp_size(recipe, choices.warp_size, arena);
     return kiln_arena_ok(arena, error);
+}
+
+size_t kiln_recipe_part_count(const kiln_recipe *recipe)
+{
+    return recipe->links.count || recipe->setup.needs_link ? recipe->links.count + 1 : 0;
+}
+
+kiln_recipe kiln_recipe_of_part(const kiln_recipe *whole, size_t index)
+{
+    kiln_recipe part = *whole;
+    part.links = (kiln_strings){0};
+    part.setup.needs_link = false;
+    part.setup.unit_flags |= KILN_UNIT_OBJECT;
+    part.outputs = KILN_OUTPUTS_BINARY;
+    /* These concern the linked program alone. */
+    part.flags &= ~(unsigned)(CLKILN_WARM | CLKILN_RESOURCES);
+    part.must_store = part.can_improve_entry = false;
+    if (index == 0)
+        return part;
+    part.origin.file = whole->links.items[index - 1];
+    part.origin.source = (kiln_bytes){0};
+    part.instances = (kiln_strings){0};
+    return part;
 }
 
 kiln_defines kiln_recipe_define_warp_names(const kiln_recipe *recipe, const char *value,

@@ -25,6 +25,7 @@ typedef struct kiln_recipe {
     int warp_size;
     kiln_compiler_setup setup;
     kiln_strings instances;
+    kiln_strings links;      /* the files to link with the main source */
     kiln_strings identity;   /* the device's */
     const char *layers;      /* the device's */
     const char *uncacheable; /* why an option or a variable forbids caching, or NULL */
@@ -36,6 +37,11 @@ typedef struct kiln_recipe {
  * It borrows the source and the preamble from the request. */
 bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *device,
                       const clkiln_request *request, kiln_arena *arena, clkiln_error *error);
+
+/* How many parts are compiled apart and then linked: 0, or else the main source and the others. */
+size_t kiln_recipe_part_count(const kiln_recipe *recipe);
+/* The recipe that compiles one of them to an object. It borrows from `whole`. */
+kiln_recipe kiln_recipe_of_part(const kiln_recipe *whole, size_t index);
 
 /* The options as one text, as the driver gets them. */
 const char *kiln_recipe_options(const kiln_recipe *recipe, kiln_arena *arena);

@@ -128,7 +128,7 @@ static void fill(kiln_job *job)
                                             : kiln_recipe_options(&job->recipe, &job->arena);
     report->warp_size = job->recipe.warp_size;
     report->source = job->phase == KILN_KEYED && (job->recipe.flags & CLKILN_SHOW_SOURCE)
-                         ? kiln_unit_listing(&job->arena, &kiln_job_task(job)->unit)
+                         ? kiln_task_listing(&job->arena, kiln_job_task(job))
                          : "";
     if (job->arena.failed || job->scratch.failed)
         kiln_fail_memory(&report->error);
@@ -213,7 +213,7 @@ void kiln_job_finish(kiln_job *job)
             kiln_job_dump(job);
         kiln_background_resume(&job->kiln->background);
     }
-    kiln_arena_free(&job->scratch);
+    kiln_job_free_scratch(job);
 }
 
 clkiln_status kiln_job_hand_over(kiln_job *job, void **program, clkiln_report **report)

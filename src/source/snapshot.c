@@ -79,3 +79,34 @@ kiln_source_files kiln_snapshot_files(const kiln_snapshot *snapshot, kiln_arena 
                         (clkiln_source_file){{.name = detours->items[i], .text = ""}, ""});
     return files;
 }
+
+static bool is_first_of_its_name(kiln_map *seen, kiln_file *file, kiln_arena *arena)
+{
+    const kiln_bytes name = kiln_bytes_of(file->name);
+    const bool is_first = !kiln_map_get(seen, name);
+    kiln_map_set(arena, seen, name, file);
+    return is_first;
+}
+
+void kiln_snapshot_merge(kiln_snapshot *whole, const kiln_snapshot *part, kiln_arena *arena)
+{
+    kiln_file_reader *reader = &whole->reader;
+    reader->arena = arena;
+    if (!whole->parts[KILN_PART_MAIN])
+        memcpy(whole->parts, part->parts, sizeof whole->parts);
+    if (!whole->uncacheable)
+        whole->uncacheable = part->uncacheable;
+    for (size_t i = 0; i < part->nodes.count; i++)
+        if (is_first_of_its_name(&whole->nodes_by_identity, part->nodes.items[i]->file, arena))
+            (void)KILN_PUSH(arena, &whole->nodes, part->nodes.items[i]);
+    for (size_t i = 0; i < part->sites.count; i++)
+        (void)KILN_PUSH(arena, &whole->sites, part->sites.items[i]);
+    for (size_t i = 0; i < part->reader.files.count; i++) {
+        kiln_file *file = part->reader.files.items[i];
+        if (file->node && is_first_of_its_name(&reader->by_name, file, arena))
+            (void)KILN_PUSH(arena, &reader->files, file);
+    }
+    for (size_t i = 0; i < part->reader.detours.count; i++)
+        if (!kiln_strings_have(&reader->detours, part->reader.detours.items[i]))
+            kiln_strings_add(arena, &reader->detours, part->reader.detours.items[i]);
+}

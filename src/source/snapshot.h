@@ -144,6 +144,10 @@ typedef KILN_LIST(clkiln_source_file) kiln_source_files;
 /* Every file that the program could include, as a table in memory would hold it. */
 kiln_source_files kiln_snapshot_files(const kiln_snapshot *snapshot, kiln_arena *arena);
 
+/* Makes `whole`, which starts as all zeros, tell of the files of one more part of a linked program.
+ * It is then good for reports, but not for keys or rendering. `part` must outlive it. */
+void kiln_snapshot_merge(kiln_snapshot *whole, const kiln_snapshot *part, kiln_arena *arena);
+
 /* Adds a note for each #include that leads to no file. The snapshot must be expanded. */
 void kiln_snapshot_note_gaps(const kiln_snapshot *snapshot, kiln_strings *notes);
 

@@ -36,7 +36,8 @@ enum {
     KILN_UNIT_HAS_COMPILED = 1 << 3,   /* it compiled elsewhere; now its live program is needed */
     /* The compiler's temporary files go into `stage`, so that a worker that is killed leaves none.
      */
-    KILN_UNIT_WRITES_FILES = 1 << 4
+    KILN_UNIT_WRITES_FILES = 1 << 4,
+    KILN_UNIT_OBJECT = 1 << 5 /* it is compiled to be linked, and gives no live program */
 };
 
 /* The directories that a back end puts on the include path itself. Other projects may share them,

@@ -16,13 +16,6 @@ bool kiln_artifact_is_storable(const kiln_artifact *artifact)
                                                   : artifact->binary.size || artifact->warp_size;
 }
 
-/* Each release has added members at the end. They are left out if they are empty and nothing
- * follows, and an entry of an earlier release ends before them. */
-static bool has_more(const kiln_codec *wire, bool has_members)
-{
-    return wire->in ? wire->in->rest.size : has_members;
-}
-
 static void code_program(const kiln_codec *wire, kiln_artifact *artifact, bool is_followed)
 {
     artifact->log = kiln_code_bytes(wire, artifact->log);
@@ -30,12 +23,12 @@ static void code_program(const kiln_codec *wire, kiln_artifact *artifact, bool i
     artifact->is_final = kiln_code_below(wire, artifact->is_final, 2);
     artifact->fast_binary = kiln_code_bytes(wire, artifact->fast_binary);
     artifact->binary = kiln_code_bytes(wire, artifact->binary);
-    if (!has_more(wire, is_followed || artifact->name || artifact->resources))
+    if (!kiln_code_has_more(wire, is_followed || artifact->name || artifact->resources))
         return;
     artifact->name = kiln_code_string(wire, artifact->name);
     artifact->device = kiln_code_string(wire, artifact->device);
     artifact->answers = kiln_code_bytes(wire, artifact->answers);
-    if (!has_more(wire, is_followed || artifact->resources))
+    if (!kiln_code_has_more(wire, is_followed || artifact->resources))
         return;
     artifact->is_measured = kiln_code_below(wire, artifact->is_measured, 2);
     artifact->resources =

@@ -11,6 +11,7 @@ typedef enum kiln_task_kind {
     KILN_TASK_PROBE,   /* measures the warp size under the unit's options */
     KILN_TASK_PRELOAD, /* loads `input` and drops it, which fills the driver's own cache */
     KILN_TASK_SURVEY,  /* see survey.h */
+    KILN_TASK_LINK,    /* of `parts`; its own unit has only options and a directory */
     KILN_TASK_KIND_COUNT
 } kiln_task_kind;
 
@@ -22,6 +23,12 @@ typedef enum kiln_outputs {
     KILN_OUTPUTS_COUNT
 } kiln_outputs;
 
+/* If the object has no binary, or the driver refuses that, the linker compiles the unit itself. */
+typedef struct kiln_link_part {
+    kiln_unit unit;
+    kiln_artifact object;
+} kiln_link_part;
+
 typedef struct kiln_task {
     kiln_task_kind kind;
     kiln_hash key; /* the hash of all that decides its artifact; see key.h */
@@ -29,7 +36,11 @@ typedef struct kiln_task {
     bool needs_resources; /* even where they take time to learn */
     kiln_unit unit;
     kiln_artifact input;
+    KILN_LIST(kiln_link_part) parts; /* the main source comes first */
 } kiln_task;
+
+/* All the source of a compile or a link in one text, for people. */
+const char *kiln_task_listing(kiln_arena *arena, const kiln_task *task);
 
 /* What is read points into the input. */
 void kiln_put_task(kiln_text *out, const kiln_task *task);
