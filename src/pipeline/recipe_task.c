@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "source/mirror.h"
 #include "task/key.h"
+#include "translate/syntax.h"
 
 #include <string.h>
 
@@ -65,6 +66,8 @@ kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapsho
     kiln_key_add(&ingredients, "the language",
                  kiln_bytes_of(kiln_format(arena, "%u", recipe->setup.unit_flags)));
     kiln_key_add_device(&ingredients, &recipe->identity);
+    if (recipe->setup.unit_flags & KILN_UNIT_OPENCL_AS_CUDA)
+        kiln_key_add(&ingredients, "clkiln's translator", kiln_bytes_of(kiln_translator_hash));
     if (snapshot->verbatim && recipe->layers)
         kiln_key_add(&ingredients, "the OpenCL layers", kiln_bytes_of(recipe->layers));
     return kiln_text_bytes(&ingredients);

@@ -12,11 +12,9 @@
  * back as they are. */
 kiln_bytes kiln_opencl_to_cuda(kiln_arena *arena, kiln_bytes text);
 
-/* Stands in the key for the code that changes a source after it was hashed: this translation, and
- * the standard headers that clkiln supplies. It is not the release's version, so that warmed caches
- * outlast an upgrade. */
-const char *kiln_cuda_revision(void);
-/* The hash of that code's tokens. A test fails until it is up to date. */
-extern const char kiln_cuda_code_hash[];
+/* The hash of this folder's tokens, for the keys of translated programs: the translation changes a
+ * source after it was hashed. It is not the release's version, so that warmed caches outlast an
+ * upgrade. A test fails until it is up to date. */
+extern const char kiln_translator_hash[];
 
 #endif

@@ -24,20 +24,18 @@ static void the_pinned_hash_is_that_of_the_code(void **state)
     (void)state;
     assert_int_equal(chdir(KERNEL_HEADERS "/../src"), 0);
     glob_t files;
-    assert_int_equal(glob("{translate/{kernels,lexer,local,syntax,tokens},compiler/"
-                          "nvrtc/headers,source/lexer}.[ch]",
-                          GLOB_BRACE, NULL, &files),
-                     0);
+    assert_int_equal(glob("{translate/*,source/lexer}.[ch]", GLOB_BRACE, NULL, &files), 0);
     kiln_arena arena = {0};
     kiln_text tokens = {.arena = &arena};
     for (size_t i = 0; i < files.gl_pathc; i++)
-        put_tokens(&tokens, read_file(files.gl_pathv[i], NULL));
+        if (strcmp(files.gl_pathv[i], "translate/revision.c") != 0)
+            put_tokens(&tokens, read_file(files.gl_pathv[i], NULL));
     const kiln_hex hash = kiln_hash_hex(kiln_hash_of(kiln_text_bytes(&tokens)));
     kiln_arena_free(&arena);
     globfree(&files);
-    if (strcmp(hash.text, kiln_cuda_code_hash) != 0)
-        fail_msg("the code has changed: set kiln_cuda_code_hash in src/translate/revision.c to "
-                 "\"%s\", which gives CUDA builds new keys",
+    if (strcmp(hash.text, kiln_translator_hash) != 0)
+        fail_msg("the code has changed: set kiln_translator_hash in src/translate/revision.c to "
+                 "\"%s\", which gives translated programs new keys",
                  hash.text);
 }
 

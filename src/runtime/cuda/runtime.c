@@ -4,7 +4,6 @@
 #include "compiler/nvrtc/calls.h"
 #include "device/variables.h"
 #include "runtime/cuda/driver.h"
-#include "translate/syntax.h"
 
 #include <stdlib.h>
 
@@ -102,7 +101,9 @@ static void identify(kiln_device *device, const kiln_toolkit *toolkit,
     kiln_device_identify(device, "an NVRTC_ variable", kiln_strings_join(arena, &variables, "\n"));
     kiln_device_identify(device, "the CUDA headers' version",
                          kiln_copy(arena, kiln_hash_hex(toolkit->headers).text));
-    kiln_device_identify(device, "clkiln's CUDA back end", kiln_cuda_revision());
+    /* Stored keys hold this. A change that affects only some programs adds an ingredient to those.
+     */
+    kiln_device_identify(device, "clkiln's CUDA back end", "1");
     kiln_text address = {.arena = arena};
     kiln_put_string(&address, device->nvrtc_arch);
     kiln_put_string(&address, toolkit->library);
