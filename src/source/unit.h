@@ -37,7 +37,8 @@ enum {
     /* The compiler's temporary files go into `stage`, so that a worker that is killed leaves none.
      */
     KILN_UNIT_WRITES_FILES = 1 << 4,
-    KILN_UNIT_OBJECT = 1 << 5 /* it is compiled to be linked, and gives no live program */
+    KILN_UNIT_HOLDS_TOOLKIT = 1 << 8, /* the toolkit's headers are among its files, as copies */
+    KILN_UNIT_OBJECT = 1 << 5         /* it is compiled to be linked, and gives no live program */
 };
 
 /* The directories that a back end puts on the include path itself. Other projects may share them,

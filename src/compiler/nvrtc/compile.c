@@ -10,11 +10,6 @@
 
 #include <string.h>
 
-/* NVRTC looks for a quoted include beside its includer, which for a relative name means in the
- * working directory. The option that turns this off breaks the toolkit's own headers. So each text
- * gets a name in a directory that cannot exist. */
-#define NOWHERE "/proc/clkiln/"
-
 typedef struct compilation {
     const kiln_nvrtc *nvrtc;
     const kiln_unit *unit;
@@ -27,43 +22,12 @@ typedef struct compilation {
     const char *nvrtc_log; /* with all that the assembler said */
     kiln_text log;
     kiln_strings options;
-    kiln_strings header_names;
-    kiln_strings header_texts;
     kiln_nvrtc_program program;
 } compilation;
 
 static bool is_opencl(const compilation *job)
 {
     return job->unit->flags & KILN_UNIT_OPENCL_AS_CUDA;
-}
-
-static const char *as_cuda(compilation *job, kiln_bytes text)
-{
-    return (is_opencl(job) ? kiln_opencl_to_cuda(&job->scratch, text) : text).data;
-}
-
-static void add_header(compilation *job, const char *name, const char *text)
-{
-    kiln_strings_add(&job->scratch, &job->header_names, name);
-    kiln_strings_add(&job->scratch, &job->header_texts, text);
-}
-
-static void gather_headers(compilation *job)
-{
-    for (size_t i = 0; i < job->unit->files.count; i++) {
-        const kiln_unit_file *file = &job->unit->files.items[i];
-        const char *name = file->name;
-        if (!kiln_path_is_absolute(name)) {
-            name = kiln_format(&job->scratch, NOWHERE "%zu/header", i);
-            add_header(job, file->name, kiln_format(&job->scratch, "#include \"%s\"\n", name));
-        }
-        add_header(job, name, as_cuda(job, file->text));
-    }
-    if (!(job->unit->flags & KILN_UNIT_INTEGER_TYPES))
-        return;
-    for (size_t i = 0; i < kiln_cuda_header_count; i++)
-        if (!kiln_strings_have(&job->header_names, kiln_cuda_headers[i].name))
-            add_header(job, kiln_cuda_headers[i].name, kiln_cuda_headers[i].text);
 }
 
 /* These change nothing in the result, or nothing that the device's identity does not cover. */
@@ -107,14 +71,14 @@ static bool gather_options(compilation *job)
 
 static bool create_program(compilation *job)
 {
-    const char *source = as_cuda(job, job->unit->source);
+    const char *source = kiln_nvrtc_text(job->unit, job->unit->source, &job->scratch);
     if (is_opencl(job))
         source = kiln_format(&job->scratch, "%s" KILN_OPENCL_EPILOGUE, source);
-    gather_headers(job);
+    const kiln_nvrtc_headers headers = kiln_nvrtc_gather_headers(job->unit, &job->scratch);
     if (!kiln_arena_ok(&job->scratch, job->error) ||
         !KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcCreateProgram, &job->program, source,
-                         NOWHERE "program", (int)job->header_names.count, job->header_texts.items,
-                         job->header_names.items))
+                         KILN_NOWHERE "program", (int)headers.names.count, headers.texts.items,
+                         headers.names.items))
         return false;
     const kiln_strings *instances = &job->unit->instances;
     for (size_t i = 0; i < instances->count; i++)

@@ -1,6 +1,8 @@
 #include "compiler/nvrtc/headers.h"
 
 #include "base/error.h"
+#include "os/path.h"
+#include "translate/syntax.h"
 
 /* The toolkit's headers declare these too, with long long for 64 bits; ours must agree. */
 const char kiln_cuda_integer_types[] =
@@ -125,3 +127,38 @@ const clkiln_file kiln_cuda_headers[] = {
     {.name = "stdbool.h", .text = "\n"},
 };
 const size_t kiln_cuda_header_count = KILN_COUNT(kiln_cuda_headers);
+
+const char *kiln_nvrtc_text(const kiln_unit *unit, kiln_bytes text, kiln_arena *arena)
+{
+    return (unit->flags & KILN_UNIT_OPENCL_AS_CUDA ? kiln_opencl_to_cuda(arena, text) : text).data;
+}
+
+static void add_header(kiln_nvrtc_headers *headers, const char *name, const char *text,
+                       kiln_arena *arena)
+{
+    kiln_strings_add(arena, &headers->names, name);
+    kiln_strings_add(arena, &headers->texts, text);
+}
+
+kiln_nvrtc_headers kiln_nvrtc_gather_headers(const kiln_unit *unit, kiln_arena *arena)
+{
+    kiln_nvrtc_headers headers = {0};
+    for (size_t i = 0; i < unit->files.count; i++) {
+        const kiln_unit_file *file = &unit->files.items[i];
+        const char *name = file->name;
+        if (!kiln_path_is_absolute(name)) {
+            name = kiln_format(arena, KILN_NOWHERE "%zu/header", i);
+            add_header(&headers, file->name, kiln_format(arena, "#include \"%s\"\n", name), arena);
+        }
+        add_header(&headers, name, kiln_nvrtc_text(unit, file->text, arena), arena);
+    }
+    for (size_t i = 0; unit->flags & KILN_UNIT_INTEGER_TYPES && i < kiln_cuda_header_count; i++)
+        if (!kiln_strings_have(&headers.names, kiln_cuda_headers[i].name))
+            add_header(&headers, kiln_cuda_headers[i].name, kiln_cuda_headers[i].text, arena);
+    return headers;
+}
+
+bool kiln_may_override_toolkit(const kiln_unit *unit)
+{
+    return unit->flags & (KILN_UNIT_HOLDS_TOOLKIT | KILN_UNIT_UNCACHEABLE);
+}
