@@ -122,7 +122,7 @@ static void take_next(group *g)
 
 static bool is_warming(const group *g)
 {
-    return g->plan->args->command->id == COMMAND_WARM;
+    return g->plan->args->command->id == COMMAND_WARM || g->plan->args->warms;
 }
 
 static void show_progress(const group *g)

@@ -22,6 +22,7 @@ typedef struct database {
 /* One program, while its entries are made. */
 typedef struct subject {
     size_t number;
+    bool is_linked_file; /* it stands for a file that the program links */
     const settings *settings;
     kiln_map copies;
     kiln_outline outline;
@@ -142,12 +143,14 @@ static bool add_entries(database *all, const subject *program)
     for (size_t i = 0; i < program->outline.file_count; i++) {
         const kiln_outline_file *file = &program->outline.files[i];
         const char *path = path_of(program, file);
-        if (!path || (i > 0 && (!file->includer || !claim_header(all, path, program->number))))
+        const bool is_main = i == 0 && !program->is_linked_file;
+        if (!path || (i > 0 && !file->includer) ||
+            (!is_main && !claim_header(all, path, program->number)))
             continue;
         json_t *entry = describe_file(program, i, path);
         if (!entry)
             return false;
-        if (i == 0)
+        if (is_main)
             json_array_set_new(all->main_files, program->number, entry);
         else
             json_object_set_new_nocheck(all->headers, path, entry);
@@ -162,12 +165,10 @@ static void note_failure(database *all, const clkiln_request *request, const clk
     all->status = KILN_MAX(all->status, exit_status_of(error->status));
 }
 
-static bool add_program(database *all, size_t number, clkiln *kiln, clkiln_target target,
-                        clkiln_error *error)
+static bool add_part(database *all, subject program, clkiln_request request, clkiln *kiln,
+                     clkiln_target target)
 {
-    const settings *planned = &all->plan.programs[number].settings;
-    const clkiln_request request = plan_request(&all->plan, number, kiln);
-    subject program = {number, planned, copies_by_name(planned), .error = error};
+    clkiln_error *error = program.error;
     clkiln_report *report = NULL;
     clkiln_error failure = {0};
     bool ok = true;
@@ -183,6 +184,25 @@ static bool add_program(database *all, size_t number, clkiln *kiln, clkiln_targe
         note_failure(all, &request, &failure);
     }
     clkiln_report_free(report);
+    return ok;
+}
+
+static bool add_program(database *all, size_t number, clkiln *kiln, clkiln_target target,
+                        clkiln_error *error)
+{
+    const settings *planned = &all->plan.programs[number].settings;
+    const clkiln_request whole = plan_request(&all->plan, number, kiln);
+    subject program = {number, false, planned, copies_by_name(planned), .error = error};
+    clkiln_request part = whole;
+    part.link_count = 0;
+    bool ok = add_part(all, program, part, kiln, target);
+    program.is_linked_file = true;
+    part.source = NULL;
+    part.source_length = 0;
+    for (size_t i = 0; ok && i < whole.link_count; i++) {
+        part.file = whole.link[i];
+        ok = add_part(all, program, part, kiln, target);
+    }
     return ok;
 }
 

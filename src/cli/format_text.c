@@ -100,6 +100,8 @@ void append_text_program(kiln_text *out, const palette *colour, results *all,
     json_decref(shown);
     json_decref(overrides);
     append_status_line(out, colour, report);
+    if (report->source && *report->source)
+        kiln_text_add(out, escaped(report->source, ESCAPE_LINES));
     append_messages(out, colour, all, report);
     for (size_t i = 0; i < report->note_count; i++)
         append_new_note(out, colour, all, "", report->notes[i]);

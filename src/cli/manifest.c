@@ -12,7 +12,7 @@
 
 #define SHARED_KEYS                                                                                \
     "root", "include", "defines", "options", "math", "precision", "conventions", "c_version",      \
-        "routine", "preamble", "instances", "limits", NULL
+        "routine", "preamble", "instances", "limits", "link", "flags", NULL
 
 static const char *const top_keys[] = {"programs", "recorded", SHARED_KEYS};
 static const char *const program_keys[] = {"file", "name", "matrix", RECORDED_KEYS, SHARED_KEYS};
@@ -70,6 +70,19 @@ static bool read_word_setting(const reader *r, settings *layer, const char *key,
     return set_word_setting(layer, key, text, place, r->error);
 }
 
+static bool read_flags(const reader *r, json_t *value, const char *place, unsigned *flags)
+{
+    const char *const *names = NULL;
+    size_t count = 0;
+    bool is_read = read_names(value, place, &names, &count, r->error);
+    for (size_t i = 0; is_read && i < count; i++) {
+        int flag = 0;
+        is_read = read_word(flag_words, names[i], place, &flag, r->error);
+        *flags |= (unsigned)flag;
+    }
+    return is_read;
+}
+
 static bool read_shared_key(const reader *r, settings *layer, const char *key, json_t *value,
                             const char *place)
 {
@@ -81,6 +94,10 @@ static bool read_shared_key(const reader *r, settings *layer, const char *key, j
                           r->error);
     if (strcmp(key, "instances") == 0)
         return read_names(value, place, &request->instances, &request->instance_count, r->error);
+    if (strcmp(key, "link") == 0)
+        return read_names(value, place, &request->link, &request->link_count, r->error);
+    if (strcmp(key, "flags") == 0)
+        return read_flags(r, value, place, &request->flags);
     if (strcmp(key, "defines") == 0)
         return read_defines(layer, value, place, r->error);
     if (strcmp(key, "limits") == 0)

@@ -151,19 +151,6 @@ static bool read_overrides(const member *m, settings *layer)
     return true;
 }
 
-static bool read_flags(const member *m, settings *layer)
-{
-    const char *const *names = NULL;
-    size_t count = 0;
-    bool is_read = read_names(m->value, m->place, &names, &count, m->error);
-    for (size_t i = 0; is_read && i < count; i++) {
-        int flag = 0;
-        is_read = read_word(flag_words, names[i], m->place, &flag, m->error);
-        layer->request.flags |= (unsigned)flag;
-    }
-    return is_read;
-}
-
 bool read_recorded_keys(settings *layer, json_t *program, const char *folder, const char *place,
                         clkiln_error *error)
 {
@@ -180,7 +167,6 @@ bool read_recorded_keys(settings *layer, json_t *program, const char *folder, co
         {"backend", read_backend},
         {"as", read_as_device},
         {"overrides", read_overrides},
-        {"flags", read_flags},
     };
     const member whole = {program, place, folder, error};
     for (size_t i = 0; i < KILN_COUNT(readers); i++) {

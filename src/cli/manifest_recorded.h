@@ -8,7 +8,7 @@
 
 #define RECORDED_KEYS                                                                              \
     "verbatim", "source", "files", "directory", "handle_defines", "backend", "as", "overrides",    \
-        "flags", "encoding"
+        "encoding"
 
 /* Reads all of those keys but the encoding. `folder` is the manifest's. */
 bool read_recorded_keys(settings *layer, json_t *program, const char *folder, const char *place,

@@ -70,11 +70,6 @@ void store_archs(const option_use *use)
     store_comma_list(&lowered);
 }
 
-void store_resources(const option_use *use)
-{
-    use->into->settings.request.flags |= CLKILN_RESOURCES;
-}
-
 void store_limits(const option_use *use)
 {
     const kiln_strings items = split_at_commas(use);
@@ -138,9 +133,21 @@ void store_compiler_options(const option_use *use)
     *all = *all && **all ? format_text("%s %s", *all, use->value) : use->value;
 }
 
-void store_werror(const option_use *use)
+void store_link(const option_use *use)
 {
-    use->into->settings.request.flags |= CLKILN_WARNINGS_AS_ERRORS;
+    clkiln_request *request = &use->into->settings.request;
+    add_to_request(&request->link, &request->link_count, use->value);
+}
+
+/* The option is a word of a manifest's `flags`, with hyphens. */
+void store_flag(const option_use *use)
+{
+    char *name = (char *)format_text("%s", use->name);
+    for (char *at = name; (at = strchr(at, '-'));)
+        *at = '_';
+    int flag = 0;
+    read_word(flag_words, name, use->name, &flag, use->error);
+    use->into->settings.request.flags |= (unsigned)flag;
 }
 
 void store_backend(const option_use *use)

@@ -20,7 +20,7 @@ typedef void option_reader(const option_use *use);
 option_reader store_true, store_string, store_list_item, store_comma_list, store_archs;
 
 option_reader store_word_setting, store_define, store_undefine, store_include_dir, store_instance,
-    store_compiler_options, store_werror, store_backend, store_jobs, store_timeout, store_format,
-    store_json, store_resources, store_limits;
+    store_compiler_options, store_link, store_flag, store_backend, store_jobs, store_timeout,
+    store_format, store_json, store_limits;
 
 #endif

@@ -48,7 +48,7 @@ static bool add_build(plan *into, settings program, const char *note, clkiln_err
                       PROGRAM_LIMIT);
     const bool is_recorded = program.request.source || program.request.files ||
                              (program.request.flags & CLKILN_VERBATIM);
-    if (!prepare_replay(&program, error))
+    if (!prepare_replay(&program, into->args->settings.request.flags & CLKILN_VERBATIM, error))
         return false;
     into->programs = grow_list(into->programs, into->count, sizeof *into->programs);
     into->programs[into->count++] = (planned_program){.settings = program,
@@ -157,17 +157,35 @@ bool plan_for_each_handle(const plan *programs, handle_work *work, void *user, c
     return ok;
 }
 
+/* A library that every program links may be a program itself, or be named at two levels. */
+static void resolve_links(clkiln_request *request, size_t typed_count, const char *root)
+{
+    kiln_strings names = {0};
+    for (size_t i = 0; i < request->link_count; i++) {
+        const bool was_typed = i + typed_count >= request->link_count;
+        const char *name =
+            was_typed ? resolve_typed_path(request->link[i], root) : request->link[i];
+        if (!kiln_strings_have(&names, name) &&
+            !(request->file && strcmp(name, request->file) == 0))
+            list_add(&names, name);
+    }
+    request->link = names.items;
+    request->link_count = names.count;
+}
+
 clkiln_request plan_request(const plan *programs, size_t index, clkiln *kiln)
 {
     const planned_program *program = &programs->programs[index];
-    const size_t typed_dirs = programs->args->settings.request.include_dir_count;
+    const clkiln_request *typed = &programs->args->settings.request;
+    const size_t typed_dirs = typed->include_dir_count;
     clkiln_request request = program->settings.request;
-    if (!program->file_was_typed && !typed_dirs)
+    if (!program->file_was_typed && !typed_dirs && !request.link_count)
         return request;
 
     const char *root = clkiln_kernel_root(kiln, request.root);
     if (program->file_was_typed)
         request.file = resolve_typed_path(request.file, root);
+    resolve_links(&request, typed->link_count, root);
     const char **dirs = allocate(request.include_dir_count, sizeof *dirs);
     for (size_t i = 0; i < request.include_dir_count; i++)
         dirs[i] = i < typed_dirs ? resolve_typed_path(request.include_dirs[i], root)

@@ -161,7 +161,8 @@ static void put_settings(json_t *into, const kiln_recorded_program *program)
     put_unless_empty(into, "overrides", describe_overrides(&program->overrides));
     put_unless_empty(into, "instances",
                      describe_names(request->instances, request->instance_count));
-    put_unless_empty(into, "flags", describe_flags(request->flags));
+    put_unless_empty(into, "link", describe_names(request->link, request->link_count));
+    put_unless_empty(into, "flags", describe_flags(request->flags & ~(unsigned)CLKILN_VERBATIM));
 }
 
 static json_t *describe_file(const writer *w, const clkiln_file *file)

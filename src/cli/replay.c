@@ -99,10 +99,11 @@ static bool is_reshaped(const settings *program)
            program->backend != CLKILN_BACKEND_OPENCL || program->conventions ||
            program->handle_define_count || request->define_count || request->include_dir_count ||
            request->preamble || request->math || request->precision || request->c_version ||
-           request->routine || request->as_device || request->overrides || request->instance_count;
+           request->routine || request->as_device || request->overrides ||
+           request->instance_count || request->link_count;
 }
 
-static bool prepare_verbatim(settings *program, clkiln_error *error)
+static bool prepare_verbatim(settings *program, bool must_stay_verbatim, clkiln_error *error)
 {
     clkiln_request *request = &program->request;
     const char *path =
@@ -118,6 +119,11 @@ static bool prepare_verbatim(settings *program, clkiln_error *error)
                                              : request->root;
         return true;
     }
+    if (must_stay_verbatim)
+        return refuse(error,
+                      "--verbatim: only its text and its options may shape %s, and only on an "
+                      "OpenCL device; put -D and -I inside --options",
+                      request->name);
     request->flags &= ~(unsigned)CLKILN_VERBATIM;
     if (request->files) {
         drop_equal_names(request);
@@ -128,10 +134,10 @@ static bool prepare_verbatim(settings *program, clkiln_error *error)
     return true;
 }
 
-bool prepare_replay(settings *program, clkiln_error *error)
+bool prepare_replay(settings *program, bool must_stay_verbatim, clkiln_error *error)
 {
     if (program->request.flags & CLKILN_VERBATIM)
-        return prepare_verbatim(program, error);
+        return prepare_verbatim(program, must_stay_verbatim, error);
     if (program->directory && !program->request.root)
         choose_root(program);
     return true;

@@ -10,8 +10,9 @@
 /* Reads a whole file, once however many programs name it. `place` is as in json_file.h. */
 bool load_copy(const char *path, const char *place, kiln_bytes *text, clkiln_error *error);
 
-/* Completes merged settings. It leaves an ordinary program as it is. */
-bool prepare_replay(settings *program, clkiln_error *error);
+/* Completes merged settings. It leaves an ordinary program as it is. A setting that shapes a
+ * verbatim program makes it an ordinary one, or with `must_stay_verbatim` is an error. */
+bool prepare_replay(settings *program, bool must_stay_verbatim, clkiln_error *error);
 
 /* Returns the path of the copy that holds a program's file of that name, or NULL. */
 kiln_map copies_by_name(const settings *program);

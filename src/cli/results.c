@@ -125,6 +125,8 @@ json_t *describe_program(const clkiln_request *request, const clkiln_report *rep
                         report->arch && *report->arch ? json_text(report->arch) : json_null());
     json_object_set_new(program, "resources", describe_resources(report));
     json_object_set_new(program, "limits", describe_limits(request));
+    if (report->source && *report->source)
+        json_object_set_new(program, "source", json_text(report->source));
     describe_failure(program, &report->error);
     describe_choices(program, report);
     return program;

@@ -35,9 +35,15 @@ static const word c_version_words[] = {{"1.1", 110}, {"1.2", 120}, {"2.0", 200},
 const word backend_words[] = {
     {"opencl", CLKILN_BACKEND_OPENCL}, {"cuda", CLKILN_BACKEND_CUDA}, {0}};
 
-const word flag_words[] = {{"no_cache", CLKILN_NO_CACHE},
+const word flag_words[] = {{"isolate", CLKILN_ISOLATE},
+                           {"warm", CLKILN_WARM},
+                           {"no_cache", CLKILN_NO_CACHE},
+                           {"werror", CLKILN_WARNINGS_AS_ERRORS},
+                           {"show_source", CLKILN_SHOW_SOURCE},
                            {"no_integer_types", CLKILN_NO_INTEGER_TYPES},
                            {"no_opencl_shim", CLKILN_NO_OPENCL_SHIM},
+                           {"verbatim", CLKILN_VERBATIM},
+                           {"resources", CLKILN_RESOURCES},
                            {0}};
 
 #define MEMBER(name) #name, offsetof(clkiln_overrides, name)
@@ -195,6 +201,9 @@ static void add_lists(clkiln_request *all, const clkiln_request *layer)
     all->limits = concatenate(all->limits, all->limit_count, layer->limits, layer->limit_count,
                               sizeof *all->limits);
     all->limit_count += layer->limit_count;
+    all->link =
+        concatenate(all->link, all->link_count, layer->link, layer->link_count, sizeof(char *));
+    all->link_count += layer->link_count;
 }
 
 static void replace_values(clkiln_request *all, const clkiln_request *layer)

@@ -21,9 +21,9 @@ typedef struct settings {
     const char *directory; /* absolute; what the names of its files are relative to */
 } settings;
 
-/* Later layers win: their values replace earlier ones, their defines and limits come last, and
- * their include directories are searched first. Within one layer, its defines win over a -D in its
- * options. */
+/* Later layers win: their values replace earlier ones, their defines, limits and links come last,
+ * and their include directories are searched first. Within one layer, its defines win over a -D in
+ * its options. */
 settings settings_merge(const settings *const *layers, size_t count);
 
 /* Returns "NAME=value" or "NAME", for the kinds of define that a manifest or -D gives. */

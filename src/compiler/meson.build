@@ -3,6 +3,7 @@ library_sources += files(
   'nvrtc/arch.c',
   'nvrtc/compile.c',
   'nvrtc/compiler.c',
+  'nvrtc/flag_hints.c',
   'nvrtc/headers.c',
   'nvrtc/names.c',
   'nvrtc/nvrtc.c',

@@ -45,7 +45,8 @@ static void add_files(kiln_outline *outline, const kiln_snapshot *snapshot, kiln
 
 bool clkiln_private_outline_1(const clkiln_report *report, kiln_arena *arena, kiln_outline *outline)
 {
-    const kiln_job *job = (const kiln_job *)report;
+    const kiln_job *whole = (const kiln_job *)report;
+    const kiln_job *job = whole->parts.count ? whole->parts.items[0] : whole;
     const kiln_compiler_setup *setup = &job->recipe.setup;
     const bool has_standard_headers = setup->unit_flags & KILN_UNIT_INTEGER_TYPES;
     *outline =

@@ -38,7 +38,8 @@ typedef struct kiln_outline {
 } kiln_outline;
 
 /* `report` is that of a successful clkiln_inspect() for a device, of a request that is not
- * verbatim. It and its handle must outlive the outline. Returns false if memory runs out. */
+ * verbatim; of a linked program it gives the main part. It and its handle must outlive the outline.
+ * Returns false if memory runs out. */
 CLKILN_API bool clkiln_private_outline_1(const clkiln_report *report, kiln_arena *arena,
                                          kiln_outline *outline);
 

@@ -1,5 +1,6 @@
 #include "pipeline/report.h"
 
+#include "compiler/nvrtc/flag_hints.h"
 #include "os/clock.h"
 #include "pipeline/format.h"
 #include "pipeline/journal_job.h"
@@ -26,14 +27,22 @@ static void add_cause(clkiln_report *report, const clkiln_diagnostic *cause)
 static void report_log(kiln_job *job)
 {
     clkiln_report *report = &job->report;
-    const kiln_parsed_log log = kiln_log_parse(
-        &job->arena, job->artifact.log.size ? job->artifact.log.data : "", &job->snapshot);
+    const char *text = job->artifact.log.size ? job->artifact.log.data : "";
+    kiln_parsed_log log = kiln_log_parse(&job->arena, text, &job->snapshot);
+    const char *hint = report->error.status == CLKILN_ERROR_COMPILE
+                           ? kiln_cuda_flag_hint(job->recipe.setup.unit_flags, &job->snapshot, text)
+                           : NULL;
+    if (hint)
+        (void)KILN_PUSH(&job->arena, &log.diagnostics,
+                        (clkiln_diagnostic){"", 0, 0, CLKILN_SEVERITY_NOTE, hint, ""});
     report->log = log.text;
     report->diagnostics = log.diagnostics.items;
     report->diagnostic_count = log.diagnostics.count;
     const clkiln_diagnostic *warning = kiln_first_diagnostic(report, CLKILN_SEVERITY_WARNING);
     if (report->error.status == CLKILN_ERROR_COMPILE) {
         add_cause(report, kiln_first_diagnostic(report, CLKILN_SEVERITY_ERROR));
+        if (hint)
+            kiln_error_append(&report->error, "; %s", hint);
     } else if (kiln_job_ok(job) && warning && (job->recipe.flags & CLKILN_WARNINGS_AS_ERRORS)) {
         kiln_fail(&report->error, CLKILN_ERROR_COMPILE,
                   "there are warnings, which count as errors");

@@ -15,7 +15,8 @@ cli_test_dependencies = [
   support_dep,
 ]
 
-foreach name : ['build', 'cache_list', 'embed', 'formats', 'journal', 'limits', 'manifest',
+foreach name : ['build', 'cache_list', 'embed', 'flags_driver', 'formats',
+                'journal', 'limits', 'manifest',
                 'real_driver', 'record', 'record_driver', 'usage']
   program = executable(
     'test-cli-' + name.replace('_', '-'),

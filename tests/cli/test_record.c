@@ -173,7 +173,7 @@ static void bad_keys_are_refused(void **state)
         {"\"backend\": \"metal\"", "use opencl or cuda"},
         {"\"overrides\": {\"size\": 1}", "\"size\" is unknown"},
         {"\"overrides\": {\"type\": 4294967296}", "type must be a small integer"},
-        {"\"flags\": [\"warm\"]", "\"warm\" is unknown"},
+        {"\"flags\": [\"hot\"]", "\"hot\" is unknown"},
         {"\"encoding\": \"utf16\"", "encoding must be \"latin1\""},
         {"\"encoding\": \"latin1\", \"name\": \"\\u0100\"", "not in its encoding"},
     };
