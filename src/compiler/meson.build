@@ -1,4 +1,5 @@
 library_sources += files(
+  'elf.c',
   'header_macros.c',
   'nvrtc/arch.c',
   'nvrtc/compile.c',

@@ -44,7 +44,7 @@ bool kiln_comgr_compile(const kiln_comgr *comgr, const kiln_device *device, kiln
 /* Drops the directories that differ with each compile, or with each build of comgr. */
 kiln_bytes kiln_comgr_tidy_log(kiln_arena *arena, const char *log);
 
-/* Fills the artifact's kernels and resources from the executable in `set`. */
+/* Fills the artifact's kernels and resources from the executable in `set`, which is its binary. */
 bool kiln_comgr_read_kernels(const kiln_comgr *comgr, kiln_comgr_handle set, kiln_arena *arena,
                              kiln_artifact *artifact, clkiln_error *error);
 

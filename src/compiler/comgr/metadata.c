@@ -1,6 +1,8 @@
 /* A code object's kernels and their resources, from its metadata. */
 #include "compiler/comgr/comgr.h"
 
+#include "compiler/elf.h"
+
 #include <stdlib.h>
 
 static const struct {
@@ -56,6 +58,24 @@ static void read_figures(const reader *state, kiln_comgr_handle kernel, clkiln_r
     }
 }
 
+static bool has_called_functions(const reader *state, size_t kernel_count)
+{
+    const kiln_elf_symbols symbols = kiln_elf_list_symbols(state->artifact->binary, state->arena);
+    size_t function_count = 0;
+    for (size_t i = 0; i < symbols.count; i++)
+        function_count += symbols.items[i].is_function;
+    return function_count > kernel_count;
+}
+
+/* What a function that is not inlined spills is in the kernel's private memory, but not in its
+ * count of spills. So a count of 0 holds only if there is no such function, or no such memory. */
+static void drop_doubtful_spills(clkiln_resources *rows, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (rows[i].figures[CLKILN_SPILL_BYTES] == 0 && rows[i].figures[CLKILN_PRIVATE_BYTES] > 0)
+            rows[i].figures[CLKILN_SPILL_BYTES] = CLKILN_NOT_TOLD;
+}
+
 static bool read_executable(reader *state, kiln_comgr_handle executable)
 {
     const kiln_comgr *comgr = state->comgr;
@@ -75,6 +95,8 @@ static bool read_executable(reader *state, kiln_comgr_handle executable)
     clkiln_resources *rows = kiln_artifact_start_resources(state->artifact, state->arena);
     for (size_t i = 0; i < count && !state->arena->failed; i++)
         read_figures(state, state->nodes.items[first + i], &rows[i]);
+    if (has_called_functions(state, count) && !state->arena->failed)
+        drop_doubtful_spills(rows, count);
     return kiln_arena_ok(state->arena, state->error);
 }
 

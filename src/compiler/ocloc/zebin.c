@@ -1,85 +1,16 @@
 #include "compiler/ocloc/zebin.h"
 
-#include <string.h>
+#include "compiler/elf.h"
 
-/* The sizes of ELF's structures, and where their members are. A name comes first in each. */
-typedef struct layout {
-    size_t word;                                     /* the size of an offset or a size */
-    size_t table_at, count_at, names_index_at;       /* in the file's header */
-    size_t header_size, offset_at, size_at, link_at; /* of a section */
-    size_t symbol_size, section_index_at;
-} layout;
-
-static const layout elf32 = {4, 32, 48, 50, 40, 16, 20, 24, 16, 14};
-static const layout elf64 = {8, 40, 60, 62, 64, 24, 32, 40, 24, 6};
-
-typedef struct elf {
-    const layout *layout;
-    kiln_bytes bytes;
-    kiln_bytes headers; /* of its sections */
-} elf;
-
-/* Empty, unless all of it lies inside. */
-static kiln_bytes part_of(kiln_bytes whole, uint64_t offset, uint64_t size)
-{
-    if (offset > whole.size || size > whole.size - offset)
-        return (kiln_bytes){"", 0};
-    return (kiln_bytes){whole.data + offset, (size_t)size};
-}
-
-static uint64_t number_at(kiln_bytes bytes, uint64_t offset, size_t size)
-{
-    const kiln_bytes digits = part_of(bytes, offset, size);
-    uint64_t value = 0;
-    for (size_t i = digits.size; i-- > 0;)
-        value = value << 8 | (unsigned char)digits.data[i];
-    return value;
-}
-
-static const char *name_at(kiln_bytes names, uint64_t offset)
-{
-    const bool ends = offset < names.size && memchr(names.data + offset, 0, names.size - offset);
-    return ends ? names.data + offset : "";
-}
-
-static kiln_bytes header_at(const elf *file, uint64_t index)
-{
-    return part_of(file->headers, index * file->layout->header_size, file->layout->header_size);
-}
-
-static kiln_bytes contents_of(const elf *file, kiln_bytes header)
-{
-    const layout *form = file->layout;
-    return part_of(file->bytes, number_at(header, form->offset_at, form->word),
-                   number_at(header, form->size_at, form->word));
-}
-
-/* Empty if there is no such section, and then so are its contents. */
-static kiln_bytes header_named(const elf *file, const char *name)
-{
-    const uint64_t names_index = number_at(file->bytes, file->layout->names_index_at, 2);
-    const kiln_bytes names = contents_of(file, header_at(file, names_index));
-    for (uint64_t i = 0;; i++) {
-        const kiln_bytes header = header_at(file, i);
-        if (!header.size || strcmp(name_at(names, number_at(header, 0, 4)), name) == 0)
-            return header;
-    }
-}
-
-static kiln_strings undefined_symbols(const elf *file, kiln_arena *arena)
+static kiln_strings undefined_symbols(kiln_bytes binary, kiln_arena *arena)
 {
     static const char *const patched_by_driver[] = {"__INTEL_", "INTEL_PATCH_", "__SubDeviceID",
                                                     NULL};
-    const layout *form = file->layout;
-    const kiln_bytes header = header_named(file, ".symtab");
-    const kiln_bytes symbols = contents_of(file, header);
-    const kiln_bytes names =
-        contents_of(file, header_at(file, number_at(header, form->link_at, 4)));
+    const kiln_elf_symbols symbols = kiln_elf_list_symbols(binary, arena);
     kiln_strings undefined = {0};
-    for (size_t at = 0; symbols.size - at >= form->symbol_size; at += form->symbol_size) {
-        const char *name = name_at(names, number_at(symbols, at, 4));
-        if (*name && number_at(symbols, at + form->section_index_at, 2) == 0 &&
-            !kiln_starts_with_any(name, patched_by_driver))
+    for (size_t i = 0; i < symbols.count; i++) {
+        const char *name = symbols.items[i].name;
+        if (*name && !symbols.items[i].is_defined && !kiln_starts_with_any(name, patched_by_driver))
             kiln_strings_add(arena, &undefined, name);
     }
     return undefined;
@@ -88,15 +19,11 @@ static kiln_strings undefined_symbols(const elf *file, kiln_arena *arena)
 bool kiln_zebin_read(kiln_bytes binary, kiln_arena *arena, kiln_zebin *zebin)
 {
     /* The older container, which has no .ze_info, is an ELF file of this type. */
-    enum { CLASS_AT = 4, TYPE_AT = 16, OPENCL_EXECUTABLE = 0xff04 };
-    const layout *form = number_at(binary, CLASS_AT, 1) == 1 ? &elf32 : &elf64;
-    const elf file = {form, binary,
-                      part_of(binary, number_at(binary, form->table_at, form->word),
-                              number_at(binary, form->count_at, 2) * form->header_size)};
-    if (!kiln_bytes_equal(part_of(binary, 0, 4), "\177ELF") || !file.headers.size ||
-        number_at(binary, TYPE_AT, 2) == OPENCL_EXECUTABLE)
+    enum { OPENCL_EXECUTABLE = 0xff04 };
+    const int type = kiln_elf_type(binary);
+    if (type == KILN_NOT_ELF || type == OPENCL_EXECUTABLE)
         return false;
-    const kiln_bytes ze_info = contents_of(&file, header_named(&file, ".ze_info"));
-    *zebin = (kiln_zebin){kiln_copy_bytes(arena, ze_info).data, undefined_symbols(&file, arena)};
+    const kiln_bytes ze_info = kiln_elf_section(binary, ".ze_info");
+    *zebin = (kiln_zebin){kiln_copy_bytes(arena, ze_info).data, undefined_symbols(binary, arena)};
     return true;
 }
