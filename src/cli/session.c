@@ -1,8 +1,12 @@
 #include "session.h"
 
+#include "failure.h"
+#include "memory.h"
 #include "terminal.h"
 
 #include <clkiln/clkiln.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Errors are left out here, because the commands print them from their reports. */
 static void log_message(void *user, clkiln_log_level level, const char *text)
@@ -76,10 +80,29 @@ void close_device(opened_device *device)
         clReleaseContext(device->target.context);
 }
 
+/* For a GPU that NVRTC does not know, the library takes an earlier architecture. That is right for
+ * warming the GPU's cache, but a check would pass a misspelt name with another's figures. */
+static bool check_nvrtc_knows(clkiln *kiln, const char *arch, clkiln_error *error)
+{
+    const clkiln_compiler *nvrtc = clkiln_find_compiler(kiln, CLKILN_VENDOR_NVIDIA, error);
+    if (!nvrtc)
+        return false;
+    const kiln_strings known = {.items = (const char **)nvrtc->archs, .count = nvrtc->arch_count};
+    const long capability = strtol(arch + strcspn(arch, "0123456789"), NULL, 10);
+    if (kiln_strings_have(&known, format_text("sm_%ld", capability)))
+        return true;
+    return refuse(error, "unknown architecture \"%s\"; NVRTC %s knows %s", arch, nvrtc->version,
+                  checked(kiln_strings_join(&command_arena, &known, ", ")));
+}
+
 bool check_archs(clkiln *kiln, const arguments *args, clkiln_error *error)
 {
-    for (size_t i = 0; i < args->archs.count; i++)
-        if (!clkiln_device_facts(kiln, clkiln_arch_target(args->archs.items[i]), error))
+    for (size_t i = 0; i < args->archs.count; i++) {
+        const clkiln_target target = clkiln_arch_target(args->archs.items[i]);
+        if (!clkiln_device_facts(kiln, target, error) ||
+            (target.backend == CLKILN_BACKEND_CUDA && args->command->id == COMMAND_BUILD &&
+             !check_nvrtc_knows(kiln, target.arch, error)))
             return false;
+    }
     return true;
 }

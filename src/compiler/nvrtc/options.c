@@ -164,6 +164,10 @@ bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings,
         return false;
     *setup = (kiln_compiler_setup){.prologue = "", .supplied.dirs = state->toolkit.include_dirs};
     kiln_strings_format(arena, &setup->options, KILN_ARCH_OPTION "%s", arch);
+    if (*device->arch && strcmp(arch, device->nvrtc_arch) != 0)
+        kiln_strings_format(arena, &setup->notes,
+                            "the options name %s, so the verdict and figures are not those of %s",
+                            arch, device->arch);
     add_own_options(settings, &raw, arena, &setup->options);
     kiln_strings_add_all(arena, &setup->options, &raw);
 
