@@ -109,19 +109,29 @@ void kiln_job_check_limits(kiln_job *job)
     report->diagnostic_count = all.count;
 }
 
-void kiln_job_note_unchecked_limits(kiln_job *job)
+/* If the figure is told of other kernels, the limit holds for those. */
+static void note_if_unchecked(kiln_job *job, clkiln_resource resource)
 {
     const clkiln_report *report = &job->report;
-    if (!(job->recipe.flags & CLKILN_RESOURCES) || !report->resources)
+    kiln_strings untold = {0};
+    for (size_t i = 0; i < report->kernel_count; i++)
+        if (report->resources[i].figures[resource] == CLKILN_NOT_TOLD)
+            kiln_strings_add(&job->arena, &untold, report->resources[i].kernel);
+    if (!untold.count)
         return;
-    for (clkiln_resource each = 0; each < CLKILN_RESOURCE_COUNT; each++) {
-        bool is_told = true;
-        for (size_t i = 0; i < report->kernel_count; i++)
-            is_told &= report->resources[i].figures[each] != CLKILN_NOT_TOLD;
-        if (!is_told && job->recipe.limits[each] != CLKILN_NO_LIMIT)
-            kiln_strings_format(&job->arena, &job->recipe.setup.notes,
-                                "the limit on %s is not checked: the compiler for %s does not tell "
-                                "that figure",
-                                clkiln_resource_name(each), device_name(job));
-    }
+    const bool is_partly_told = untold.count < report->kernel_count;
+    kiln_strings_format(
+        &job->arena, &job->recipe.setup.notes,
+        "the limit on %s is not checked%s%s: the compiler for %s does not tell that figure",
+        clkiln_resource_name(resource), is_partly_told ? " for " : "",
+        is_partly_told ? kiln_strings_join(&job->arena, &untold, ", ") : "", device_name(job));
+}
+
+void kiln_job_note_unchecked_limits(kiln_job *job)
+{
+    if (!(job->recipe.flags & CLKILN_RESOURCES) || !job->report.resources)
+        return;
+    for (clkiln_resource each = 0; each < CLKILN_RESOURCE_COUNT; each++)
+        if (job->recipe.limits[each] != CLKILN_NO_LIMIT)
+            note_if_unchecked(job, each);
 }
