@@ -92,6 +92,7 @@ void kiln_snapshot_merge(kiln_snapshot *whole, const kiln_snapshot *part, kiln_a
 {
     kiln_file_reader *reader = &whole->reader;
     reader->arena = arena;
+    whole->headers_in_memory = part->headers_in_memory;
     if (!whole->parts[KILN_PART_MAIN])
         memcpy(whole->parts, part->parts, sizeof whole->parts);
     if (!whole->uncacheable)

@@ -40,6 +40,15 @@ static void a_clash_with_the_translation_names_its_flag(void **state)
     check_flag("k.cl", "--no-opencl-shim", "no_opencl_shim");
 }
 
+static void opencl_under_another_name_gets_a_hint(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    write_file("k.ocl", KERNEL("k"));
+    assert_contains(expect(1, CLKILN("build", "--arch=sm_90", "k.ocl")).out, "ends in .cl");
+    assert_refused("the suffix a starts with sm_90a", "build", "--arch=sm_86a", "k.ocl");
+}
+
 static void another_error_names_no_flag(void **state)
 {
     (void)state;
@@ -122,6 +131,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_clash_with_the_integer_types_names_its_flag),
         TEST(a_clash_with_the_translation_names_its_flag),
+        TEST(opencl_under_another_name_gets_a_hint),
         TEST(another_error_names_no_flag),
         TEST(the_other_flags_have_an_option_and_a_word),
         TEST(linked_files_come_from_options_and_manifests),

@@ -17,7 +17,11 @@ bool kiln_arch_parse(const char *name, kiln_arch *arch, clkiln_error *error)
                          "or compute_90",
                          name);
     *arch = (kiln_arch){(int)strtol(number, NULL, 10), is_virtual, suffix};
-    return true;
+    const int first = *suffix == 'a' ? 90 : *suffix == 'f' ? 100 : 0;
+    return arch->capability >= first ||
+           kiln_fail(error, CLKILN_ERROR_INPUT,
+                     "\"%s\" is not a CUDA architecture; the suffix %s starts with sm_%d%s", name,
+                     suffix, first, suffix);
 }
 
 const char *kiln_arch_name(kiln_arena *arena, kiln_arch arch)

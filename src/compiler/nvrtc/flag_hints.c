@@ -24,13 +24,15 @@ static bool clashes_with_integer_types(const char *log)
     return false;
 }
 
-static bool is_written_for_cuda_too(const kiln_snapshot *snapshot)
+static const char *const cuda_words[] = {"__CUDACC",   "__CUDA_ARCH__", "__NVCC__",
+                                         "__device__", "__global__",    NULL};
+static const char *const opencl_words[] = {"__kernel", "kernel void", "get_global_id", NULL};
+
+static bool mentions_any(const kiln_snapshot *snapshot, const char *const *words)
 {
-    static const char *const words[] = {"__CUDACC", "__CUDA_ARCH__", "__NVCC__", "__device__",
-                                        "__global__"};
     for (size_t i = 0; i < snapshot->nodes.count; i++) {
         const kiln_file *file = snapshot->nodes.items[i]->file;
-        for (size_t word = 0; !file->is_built_in && word < KILN_COUNT(words); word++)
+        for (size_t word = 0; !file->is_built_in && words[word]; word++)
             if (has(file->content->text, words[word]))
                 return true;
     }
@@ -42,8 +44,12 @@ const char *kiln_cuda_flag_hint(unsigned unit_flags, const kiln_snapshot *snapsh
     if ((unit_flags & KILN_UNIT_INTEGER_TYPES) && clashes_with_integer_types(log))
         return "clkiln defines int64_t and the like; if the project has its own, " HOW_TO_SET(
             "CLKILN_NO_INTEGER_TYPES", "--no-integer-types", "no_integer_types");
-    if ((unit_flags & KILN_UNIT_OPENCL_AS_CUDA) && is_written_for_cuda_too(snapshot))
+    if ((unit_flags & KILN_UNIT_OPENCL_AS_CUDA) && mentions_any(snapshot, cuda_words))
         return "clkiln translates a .cl file for CUDA; if the project has its own header for "
                "that, " HOW_TO_SET("CLKILN_NO_OPENCL_SHIM", "--no-opencl-shim", "no_opencl_shim");
+    if (!(unit_flags & KILN_UNIT_OPENCL_AS_CUDA) && snapshot->headers_in_memory &&
+        mentions_any(snapshot, opencl_words) && !mentions_any(snapshot, cuda_words))
+        return "this was compiled as CUDA C++; only a file whose name ends in .cl is translated "
+               "from OpenCL C";
     return NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "source/snapshot.h"
 
-/* Static text that names the flag which may help a failed compile, or NULL. */
+/* Static text that says what may help a failed compile, or NULL. */
 const char *kiln_cuda_flag_hint(unsigned unit_flags, const kiln_snapshot *snapshot,
                                 const char *log);
 
