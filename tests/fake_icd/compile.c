@@ -146,7 +146,7 @@ static const char *kernel_name(const char *after)
     return skip_space(next + strlen("void"));
 }
 
-static char *find_kernels(const char *text, unsigned quirks, FILE *log)
+char *find_kernels(const char *text, unsigned quirks, FILE *log)
 {
     char *names = NULL;
     size_t size = 0;

@@ -14,8 +14,11 @@
  *                       in once, and no macro or conditional is evaluated.
  *   FAKE_ICD_JOURNAL    a file that gets a line for each event, with tabs between the fields:
  *                       process id, event, model, options, text (newlines as FAKE_NEWLINE). The
- *                       events are "context", "compile" (as it starts), "binary" (one was read),
- *                       "load" (one was offered) and "probe" (the work-group multiple was read).
+ *                       events are "context", "compile" (as it starts), "link", "binary" (one was
+ *                       read), "load" (one was offered) and "probe" (the work-group multiple was
+ *                       read).
+ *   FAKE_ICD_OBJECTS_LACK  "binary": a compiled object gives none; "load": that binary is refused;
+ *                       "link": it loads, but cannot be linked.
  *   FAKE_ICD_OWN_CACHE  a folder for the own cache of NVIDIA, Intel's GPU driver and rusticl: a
  *                       source that one has built before gets an empty log.
  *   NEO_FP64_EMULATION  intel-gpu has doubles, and lists no extension for them.
@@ -24,8 +27,8 @@
  *                       the seventh call, with CL_OUT_OF_RESOURCES or a code given after another
  *                       colon. 0 means every call. The count starts again when the value changes.
  *                       Retaining and releasing never fail.
- *   FAKE_ICD_ON_CONTEXT, FAKE_ICD_ON_COMPILE, FAKE_ICD_ON_BINARY, FAKE_ICD_ON_LOAD
- *                       actions for each such event, separated by semicolons.
+ *   FAKE_ICD_ON_CONTEXT, FAKE_ICD_ON_COMPILE, FAKE_ICD_ON_LINK, FAKE_ICD_ON_BINARY,
+ * FAKE_ICD_ON_LOAD actions for each such event, separated by semicolons.
  *
  * A source line "#pragma fake ACTION" acts on that compile alone. The actions:
  *

@@ -38,6 +38,7 @@ enum quirk {
     OPTIONS_FAIL_BUILD = 1 << 11, /* with the code of bad source */
     ROCM_RULES = 1 << 12, /* ROCm 6.0's, from its source: for -g, group sizes and uniformity */
     ONE_THREAD = 1 << 13, /* aborts if a context is used while it loads a binary */
+    NO_LINK_OPTIONS = 1 << 14,
 };
 
 struct _cl_platform_id {
@@ -161,6 +162,12 @@ bool accepts_options(const fake_model *model, const char *options, FILE *log);
 char *run_cpp(const char *source, const char *options, FILE *log);
 char *read_and_close(int file);
 bool compile(const fake_model *model, const char *source, fake_code *code, FILE *log);
+/* With semicolons between. */
+char *find_kernels(const char *text, unsigned quirks, FILE *log);
+cl_int resolve_symbols(const fake_model *model, const fake_code *code, FILE *log);
+bool is_object(const fake_code *code);
+bool objects_lack(const char *ability);
+cl_program new_program(cl_context context, const cl_device_id *devices, cl_uint count);
 /* The first that it is built for, or NULL. */
 cl_device_id built_device(cl_program program);
 cl_uint kernel_count(cl_program program);
@@ -172,6 +179,7 @@ bool binary_decode(const fake_model *model, const char *binary, size_t size, fak
 void add_device_calls(void);
 void add_context_calls(void);
 void add_program_calls(void);
+void add_link_calls(void);
 void add_kernel_calls(void);
 void add_queue_calls(void);
 

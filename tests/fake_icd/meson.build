@@ -6,6 +6,7 @@ fake_icd = shared_module(
   'cpp.c',
   'device.c',
   'kernel.c',
+  'link.c',
   'models.c',
   'object.c',
   'options.c',

@@ -70,6 +70,7 @@ __attribute__((constructor)) static void fill_dispatch(void)
     add_device_calls();
     add_context_calls();
     add_program_calls();
+    add_link_calls();
     add_kernel_calls();
     add_queue_calls();
 }

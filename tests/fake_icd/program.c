@@ -24,7 +24,7 @@ static void destroy_program(void *self)
     free(program->given_options);
 }
 
-static cl_program new_program(cl_context context, const cl_device_id *devices, cl_uint count)
+cl_program new_program(cl_context context, const cl_device_id *devices, cl_uint count)
 {
     cl_program program = object_new(sizeof *program, context, destroy_program);
     program->device_count = count;
@@ -68,6 +68,7 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
     if (context->loads_in_progress++ && (devices[0]->model->platform->quirks & ONE_THREAD))
         abort();
     ok &= act(getenv("FAKE_ICD_ON_LOAD"), ";", NULL);
+    ok &= !is_object(&program->code) || !objects_lack("load");
     context->loads_in_progress--;
     if (!ok)
         object_release(program);
@@ -90,7 +91,7 @@ static bool is_in_own_cache(const fake_model *model, const char *source)
     return file < 0;
 }
 
-static cl_int link_program(const fake_model *model, const fake_code *code, FILE *log)
+cl_int resolve_symbols(const fake_model *model, const fake_code *code, FILE *log)
 {
     const unsigned quirks = model->platform->quirks;
     if (!strstr(code->text, FAKE_UNDEFINED) || (quirks & LINKS_LATE))
@@ -116,7 +117,7 @@ static cl_int build_for(cl_program program, const fake_model *model, const char 
     if (quirks & ROCM_RULES)
         blank_word(program->code.options, "-g");
     return compile(model, program->source, &program->code, log)
-               ? link_program(model, &program->code, log)
+               ? resolve_symbols(model, &program->code, log)
                : CL_BUILD_PROGRAM_FAILURE;
 }
 
@@ -163,7 +164,8 @@ static cl_int answer_binaries(cl_program program, bool sizes_only, reply to)
         const bool is_built = program->status[i] == CL_BUILD_SUCCESS;
         if (!is_built && !sizes_only && (model->platform->quirks & FRAIL_BINARIES))
             abort();
-        if (!is_built || (!sizes_only && !out))
+        if (!is_built || (!sizes_only && !out) ||
+            (is_object(&program->code) && objects_lack("binary")))
             continue;
         if (out)
             journal("binary", model, &program->code);
