@@ -85,17 +85,20 @@ static void send_along(kiln_job *job, const kiln_source_files *files)
         kiln_table_fill(&job->scratch, &recipe->files, table, files->count, &job->report.error);
 }
 
-/* The files of all its parts, if it is linked. */
+/* The files of all its parts, if it is linked. Even one that fails may show that the rank has files
+ * of its own. */
 static bool read_files(kiln_job *job, kiln_snapshot *whole, clkiln_error *error)
 {
     for (size_t i = 0; i <= job->recipe.links.count; i++) {
         const kiln_recipe recipe = kiln_recipe_of_part(&job->recipe, i);
-        kiln_snapshot part;
-        if (!kiln_recipe_take_snapshot(&recipe, &part, &job->scratch, error))
-            return false;
+        kiln_snapshot part = {0};
+        clkiln_error trouble = {0};
+        if (!kiln_recipe_take_snapshot(&recipe, &part, &job->scratch, &trouble) &&
+            (error->status == CLKILN_OK || trouble.status != CLKILN_ERROR_NOT_FOUND))
+            *error = trouble;
         kiln_snapshot_merge(whole, &part, &job->scratch);
     }
-    return true;
+    return error->status == CLKILN_OK;
 }
 
 void kiln_read_own_folders(kiln_job *job, const kiln_folders *roots)
@@ -107,7 +110,7 @@ void kiln_read_own_folders(kiln_job *job, const kiln_folders *roots)
     kiln_snapshot snapshot = {0};
     clkiln_error error = {0};
     if (!read_files(job, &snapshot, &error)) {
-        /* A rank that holds the main source must not get another rank's program. */
+        /* A rank that holds some of the source must not get another rank's program. */
         if (error.status != CLKILN_ERROR_NOT_FOUND || holds_own_file(job, &snapshot, roots))
             job->report.error = error;
         return;
