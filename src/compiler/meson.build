@@ -14,9 +14,11 @@ library_sources += files(
   'opencl/answers.c',
   'opencl/assembler.c',
   'opencl/compile.c',
+  'opencl/compiler.c',
   'opencl/cubin.c',
   'opencl/errors.c',
   'opencl/inspect.c',
+  'opencl/link.c',
   'opencl/load.c',
   'opencl/loader.c',
   'opencl/options.c',
@@ -24,6 +26,9 @@ library_sources += files(
   'opencl/query.c',
   'opencl/resources.c',
   'ptxas.c',
+  'symbols/bitcode.c',
+  'symbols/faults.c',
+  'symbols/spirv.c',
 )
 subdir('comgr')
 subdir('ocloc')

@@ -232,10 +232,12 @@ static void make_link_task(kiln_job *job)
     for (size_t i = 0; i < job->parts.count; i++) {
         kiln_job *part = job->parts.items[i];
         kiln_link_part input = {.unit = kiln_job_task(part)->unit};
+        input.unit.flags |= KILN_UNIT_HAS_COMPILED;
         /* An object's binary would lose what a program's does. */
         if (!job->recipe.setup.needs_source)
             input.object =
                 (kiln_artifact){.binary = part->artifact.binary, .kernels = part->artifact.kernels};
+        input.object.name = part->report.name;
         if (input.unit.directory && *input.unit.directory)
             job->task.unit.directory = input.unit.directory;
         (void)KILN_PUSH(&job->scratch, &job->task.parts, input);

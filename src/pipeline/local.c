@@ -26,8 +26,10 @@ static void end_timed_work(kiln_device *device, double start, double slow_second
 
 kiln_local_executor kiln_job_executor(kiln_job *job, const kiln_task *task, kiln_worker *worker)
 {
-    const bool is_isolated = (job->recipe.flags & CLKILN_ISOLATE) || job->recipe.timeout > 0 ||
-                             task->outputs == KILN_OUTPUTS_FAST_BINARY ||
+    const bool is_frail = (task->unit.flags & KILN_UNIT_OBJECT) &&
+                          kiln_recipe_driver(&job->recipe)->aborts_on_extern_variable;
+    const bool is_isolated = is_frail || (job->recipe.flags & CLKILN_ISOLATE) ||
+                             job->recipe.timeout > 0 || task->outputs == KILN_OUTPUTS_FAST_BINARY ||
                              job->kind == KILN_JOB_IN_BATCH || kiln_job_needs_worker(job) ||
                              job->device->compiler->prefers_worker;
     return (kiln_local_executor){.base.run = kiln_run_locally,
@@ -183,6 +185,9 @@ kiln_wait kiln_job_advance(kiln_job *job, kiln_worker *worker, bool may_wait_for
             return KILN_WAITS_FOR_WORKER;
         } else if (state == KILN_MISSED) {
             execute(active, worker);
+            /* The other parts go on after any failure but this. */
+            if (active->report.error.status == CLKILN_ERROR_CANCELLED)
+                job->report.error = active->report.error;
         } else if (!job->context || job->is_part || load_found(job, worker)) {
             break;
         }

@@ -22,6 +22,15 @@ void kiln_parts_open(kiln_job *job)
     kiln_parts_gather(job);
 }
 
+static void take_error(kiln_job *job, const kiln_job *part)
+{
+    clkiln_error *error = &job->report.error;
+    *error = part->report.error;
+    /* The others name their file, or have nothing to do with one. */
+    if (error->status == CLKILN_ERROR_CRASH || error->status == CLKILN_ERROR_TIMEOUT)
+        kiln_error_append(error, " (in %s)", part->report.name);
+}
+
 void kiln_parts_gather(kiln_job *job)
 {
     job->snapshot = (kiln_snapshot){0};
@@ -31,7 +40,7 @@ void kiln_parts_gather(kiln_job *job)
         if (part->recipe.warp_size && !job->recipe.warp_size)
             kiln_recipe_set_warp_size(&job->recipe, part->recipe.warp_size, &job->arena);
         if (kiln_job_ok(job) && !kiln_job_ok(part)) {
-            job->report.error = part->report.error;
+            take_error(job, part);
             job->artifact.log = kiln_parts_log(job, kiln_bytes_of(""));
         }
     }

@@ -26,7 +26,7 @@ typedef enum kiln_outputs {
 /* If the object has no binary, or the driver refuses that, the linker compiles the unit itself. */
 typedef struct kiln_link_part {
     kiln_unit unit;
-    kiln_artifact object;
+    kiln_artifact object; /* it always has the part's `name` */
 } kiln_link_part;
 
 typedef struct kiln_task {

@@ -16,6 +16,15 @@ static void check_last_of(const cl_device_id *devices, cl_uint count)
     outcome second = BUILD(PLAIN, .source = KERNEL("5"));
     assert_origin(second, CLKILN_ORIGIN_CACHE);
     assert_int_equal(value_of(second), 5);
+    write_file("six.cl", "int six(void) { return 6; }\n");
+    /* The last is linked from source. */
+    const char *const options[] = {"", "", "-g"};
+    for (size_t i = 0; i < COUNT(options); i++) {
+        outcome linked = BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), LINK("six.cl"),
+                               .source = "int six(void);\n" KERNEL("six()"), .options = options[i]);
+        assert_origin(linked, i == 1 ? CLKILN_ORIGIN_CACHE : CLKILN_ORIGIN_COMPILED);
+        assert_int_equal(value_of(linked), 6);
+    }
 }
 
 CASE(the_second_device_of_a_context_is_cached)

@@ -25,6 +25,10 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* For a request: the files to link. */
+#define LINK(...)                                                                                  \
+    .link = (const char *[]){__VA_ARGS__}, .link_count = COUNT(((const char *[]){__VA_ARGS__}))
+
 /* A TEST runs in a new, empty working directory. HOME, XDG_CACHE_HOME and TMPDIR are empty folders
  * beside it. Variables of clkiln, GROMACS, the fake ICD and job launchers are unset. Afterwards the
  * files are removed and the environment is put back, so a test may call setenv() freely. */

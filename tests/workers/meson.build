@@ -5,6 +5,7 @@ worker_tests = {
   'fallbacks': fake_test,
   'host': fake_test,
   'isolation': fake_test,
+  'link': fake_test + {'suite': ['fake', 'threads']},
   'missing_files': driver_test,
   'pocl': driver_test,
   'pocl_cache': driver_test,

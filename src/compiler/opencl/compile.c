@@ -1,7 +1,7 @@
-/* The compiler inside an OpenCL driver. */
-#include "compiler/opencl/answers.h"
+#include "compiler/opencl/compile.h"
 
 #include "base/driver_variables.h"
+#include "compiler/opencl/answers.h"
 #include "os/icd_loader.h"
 #include "os/loaded.h"
 
@@ -14,18 +14,19 @@ static bool is_about_source(cl_int code)
            code == CL_LINK_PROGRAM_FAILURE || code == CL_INVALID_BINARY;
 }
 
-static bool is_about_options(cl_int code)
+bool kiln_cl_is_about_options(cl_int code)
 {
     return code == CL_INVALID_BUILD_OPTIONS || code == CL_INVALID_COMPILER_OPTIONS ||
            code == CL_INVALID_LINKER_OPTIONS;
 }
 
-static bool fail_build(cl_int code, const char *options, kiln_bytes log, clkiln_error *error)
+bool kiln_cl_fail_build(const char *call, cl_int code, const char *options, kiln_bytes log,
+                        clkiln_error *error)
 {
     /* rusticl has no code of its own for bad options, and names none in its log. */
-    const bool blames_options =
-        is_about_options(code) || kiln_starts_with(log.data, "Couldn't create Clang invocation");
-    kiln_cl_check(code, "clBuildProgram", error);
+    const bool blames_options = kiln_cl_is_about_options(code) ||
+                                kiln_starts_with(log.data, "Couldn't create Clang invocation");
+    kiln_cl_check(code, call, error);
     if (blames_options || is_about_source(code))
         error->status = CLKILN_ERROR_COMPILE;
     if (blames_options)
@@ -33,7 +34,7 @@ static bool fail_build(cl_int code, const char *options, kiln_bytes log, clkiln_
     return false;
 }
 
-static bool has_several_devices(cl_context context)
+bool kiln_cl_has_several_devices(cl_context context)
 {
     cl_uint count = 0;
     return kiln_cl->clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL) !=
@@ -46,7 +47,8 @@ static bool list_kernels(const kiln_device *device, void *context, cl_program pr
                          const kiln_unit *unit, kiln_arena *arena, kiln_strings *kernels,
                          clkiln_error *error)
 {
-    if (!device->quirks->lists_kernels_of_first_device || !context || !has_several_devices(context))
+    if (!device->quirks->lists_kernels_of_first_device || !context ||
+        !kiln_cl_has_several_devices(context))
         return kiln_cl_read_kernel_names(program, arena, kernels, error);
     kiln_artifact built = {0};
     void *alone = NULL;
@@ -127,14 +129,21 @@ bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program 
     return kiln_arena_ok(arena, error);
 }
 
-bool kiln_cl_read_log(const kiln_device *device, cl_program program, cl_int code, kiln_arena *arena,
-                      kiln_artifact *artifact, clkiln_error *error)
+static bool read_log(const kiln_device *device, cl_program program, const char *call, cl_int code,
+                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     cl_int log_code = CL_SUCCESS;
     const kiln_cl_subject build = {.program = program, .device = device->native};
     artifact->log = kiln_bytes_of(kiln_cl_text(arena, build, CL_PROGRAM_BUILD_LOG, &log_code));
-    return (code == CL_SUCCESS || fail_build(code, artifact->options, artifact->log, error)) &&
+    return (code == CL_SUCCESS ||
+            kiln_cl_fail_build(call, code, artifact->options, artifact->log, error)) &&
            kiln_cl_check(log_code, "clGetProgramBuildInfo", error);
+}
+
+bool kiln_cl_read_log(const kiln_device *device, cl_program program, cl_int code, kiln_arena *arena,
+                      kiln_artifact *artifact, clkiln_error *error)
+{
+    return read_log(device, program, "clBuildProgram", code, arena, artifact, error);
 }
 
 /* Under `clkiln run`, the layer would cache this program a second time. */
@@ -146,18 +155,59 @@ static void hide_from_layer(cl_program program)
         ((void (*)(cl_program))leave_alone)(program);
 }
 
-static bool compile_in(const kiln_device *device, void *context, const kiln_task *task,
-                       kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+/* Returns NULL on failure. */
+static cl_program create_program(void *context, const kiln_unit *unit, clkiln_error *error)
 {
-    kiln_bytes source = task->unit.source;
-    cl_device_id id = device->native;
+    kiln_bytes source = unit->source;
     cl_int code = CL_SUCCESS;
     cl_program made =
         kiln_cl->clCreateProgramWithSource(context, 1, &source.data, &source.size, &code);
     if (!kiln_cl_check(code, "clCreateProgramWithSource", error))
-        return false;
+        return NULL;
     hide_from_layer(made);
-    code = kiln_cl_build(device, made, &(kiln_cl_devices){&id, 1, 1}, artifact->options);
+    return made;
+}
+
+cl_program kiln_cl_compile_object(const kiln_device *device, void *context, const kiln_unit *unit,
+                                  kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    cl_device_id id = device->native;
+    cl_program made = create_program(context, unit, error);
+    if (!made)
+        return NULL;
+    kiln_cl_lock(device, KILN_SERIAL_BUILDS);
+    const cl_int code =
+        kiln_cl->clCompileProgram(made, 1, &id, artifact->options, 0, NULL, NULL, NULL, NULL);
+    kiln_cl_unlock(device, KILN_SERIAL_BUILDS);
+    if (read_log(device, made, "clCompileProgram", code, arena, artifact, error))
+        return made;
+    kiln_cl->clReleaseProgram(made);
+    return NULL;
+}
+
+/* If the driver gives no binary of an object, the link compiles the unit again. */
+static bool make_object(const kiln_device *device, void *context, const kiln_task *task,
+                        kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    cl_program made = kiln_cl_compile_object(device, context, &task->unit, arena, artifact, error);
+    if (!made)
+        return false;
+    if (!kiln_cl_read_binary(made, device->native, arena, &artifact->binary, NULL))
+        artifact->binary = (kiln_bytes){0};
+    kiln_cl->clReleaseProgram(made);
+    artifact->is_final = true;
+    return kiln_arena_ok(arena, error);
+}
+
+static bool compile_in(const kiln_device *device, void *context, const kiln_task *task,
+                       kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    cl_device_id id = device->native;
+    cl_program made = create_program(context, &task->unit, error);
+    if (!made)
+        return false;
+    const cl_int code =
+        kiln_cl_build(device, made, &(kiln_cl_devices){&id, 1, 1}, artifact->options);
     /* Only a built program is asked for more: rusticl aborts when asked for a missing binary. */
     const bool ok = kiln_cl_read_log(device, made, code, arena, artifact, error) &&
                     kiln_cl_read_artifact(device, context, made, task, arena, artifact, error);
@@ -175,16 +225,18 @@ static void drop_program(kiln_artifact *artifact)
     artifact->program = NULL;
 }
 
-static bool compile(const kiln_device *device, void *context, const kiln_task *task,
-                    kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+bool kiln_cl_run(kiln_cl_step *step, const kiln_device *device, void *context,
+                 const kiln_task *task, kiln_arena *arena, kiln_artifact *artifact,
+                 clkiln_error *error)
 {
     const bool needs_lone_device =
         task->outputs != KILN_OUTPUTS_LOG && device->quirks->binary_needs_lone_device;
-    if (context && !(needs_lone_device && has_several_devices(context))) {
+    if (context && !(needs_lone_device && kiln_cl_has_several_devices(context))) {
         kiln_cl_lock(device, KILN_SERIAL_PROGRAMS);
-        const bool ok = compile_in(device, context, task, arena, artifact, error);
+        const bool ok = step(device, context, task, arena, artifact, error);
         /* The caller then makes a program from the binary. */
-        if (ok && artifact->binary.size && kiln_cl_binary_spoils(device, artifact->program))
+        if (artifact->program && artifact->binary.size &&
+            kiln_cl_binary_spoils(device, artifact->program))
             drop_program(artifact);
         kiln_cl_unlock(device, KILN_SERIAL_PROGRAMS);
         return ok;
@@ -192,10 +244,17 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
     cl_context own = kiln_cl_make_context(device->native, error);
     if (!own)
         return false;
-    const bool ok = compile_in(device, own, task, arena, artifact, error);
+    const bool ok = step(device, own, task, arena, artifact, error);
     drop_program(artifact);
     kiln_cl->clReleaseContext(own);
     return ok;
+}
+
+bool kiln_cl_compile(const kiln_device *device, void *context, const kiln_task *task,
+                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    return kiln_cl_run(task->unit.flags & KILN_UNIT_OBJECT ? make_object : compile_in, device,
+                       context, task, arena, artifact, error);
 }
 
 const char kiln_warp_probe_source[] = "__kernel void clkiln_warp_probe(__global int *out)\n"
@@ -217,8 +276,8 @@ static bool read_preferred_multiple(const kiln_device *device, cl_program progra
     return kiln_cl_check(code, "clGetKernelWorkGroupInfo", error);
 }
 
-static bool probe(const kiln_device *device, void *context, const kiln_task *task,
-                  kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+bool kiln_cl_probe(const kiln_device *device, void *context, const kiln_task *task,
+                   kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     kiln_task trivial = *task;
     trivial.unit.source = kiln_bytes_of(kiln_warp_probe_source);
@@ -230,6 +289,3 @@ static bool probe(const kiln_device *device, void *context, const kiln_task *tas
     kiln_cl_unlock(device, KILN_SERIAL_PROGRAMS);
     return ok;
 }
-
-const kiln_compiler kiln_opencl_compiler = {
-    .makes_programs = true, .set_up = kiln_cl_set_up, .compile = compile, .probe = probe};

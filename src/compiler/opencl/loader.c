@@ -5,6 +5,7 @@
 
 static const cl_icd_dispatch loader = {
     ENTRY(clBuildProgram),
+    ENTRY(clCompileProgram),
     ENTRY(clCreateBuffer),
     ENTRY(clCreateCommandQueue),
     ENTRY(clCreateContext),
@@ -33,6 +34,7 @@ static const cl_icd_dispatch loader = {
     ENTRY(clGetPlatformInfo),
     ENTRY(clGetProgramBuildInfo),
     ENTRY(clGetProgramInfo),
+    ENTRY(clLinkProgram),
     ENTRY(clReleaseCommandQueue),
     ENTRY(clReleaseContext),
     ENTRY(clReleaseDevice),

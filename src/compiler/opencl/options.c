@@ -55,6 +55,10 @@ kiln_strings kiln_probe_options(const kiln_strings *options, kiln_arena *arena)
 bool kiln_cl_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                     kiln_compiler_setup *setup, clkiln_error *error)
 {
+    /* An older driver's table of functions has no clCompileProgram(). */
+    if (settings->has_parts && device->facts.c_version < 120)
+        return kiln_fail(error, CLKILN_ERROR_UNSUPPORTED, "%s cannot link: that needs OpenCL 1.2",
+                         device->facts.name);
     /* There is no -cl-std for 1.0. */
     if (settings->c_version >= 110 && !kiln_has_option(&settings->raw_options, "-cl-std="))
         kiln_strings_format(arena, &setup->options, "-cl-std=CL%d.%d", settings->c_version / 100,

@@ -1,0 +1,87 @@
+#include "compiler/symbols/faults.h"
+
+#include "base/map.h"
+#include "compiler/symbols/symbols.h"
+
+typedef struct part {
+    const char *name;
+    kiln_symbols symbols;
+} part;
+
+typedef struct linker {
+    kiln_arena *arena;
+    kiln_map known;    /* each name that is defined, or has been reported */
+    kiln_map definers; /* the part that has each definition which is not weak */
+    kiln_text certain;
+    kiln_text likely;
+} linker;
+
+/* From the first `magic` on. */
+static kiln_bytes module_in(kiln_bytes binary, const char *magic)
+{
+    const char *end = binary.data + binary.size;
+    const char *start = kiln_find_text(binary.data, end, magic);
+    return start ? (kiln_bytes){start, (size_t)(end - start)} : (kiln_bytes){0};
+}
+
+/* The module that starts later could only be a constant in the other. */
+static bool read_symbols(kiln_bytes binary, kiln_arena *arena, kiln_symbols *symbols)
+{
+    if (!binary.size)
+        return false;
+    const kiln_bytes bitcode = module_in(binary, "BC\xc0\xde");
+    const kiln_bytes spirv = module_in(binary, "\x03\x02\x23\x07");
+    return bitcode.size > spirv.size ? kiln_bitcode_symbols(bitcode, arena, symbols)
+                                     : kiln_spirv_symbols(spirv, arena, symbols);
+}
+
+static void define(linker *state, part *definer, const kiln_symbol *symbol)
+{
+    kiln_map_set(state->arena, &state->known, symbol->name, definer);
+    if (symbol->is_weak)
+        return;
+    const part *earlier = kiln_map_get(&state->definers, symbol->name);
+    kiln_map_set(state->arena, &state->definers, symbol->name, definer);
+    if (earlier && earlier != definer)
+        kiln_text_format(&state->certain, "error: symbol %s is defined in both %s and %s\n",
+                         kiln_copy_bytes(state->arena, symbol->name).data, earlier->name,
+                         definer->name);
+}
+
+/* Built-in functions are overloaded, so their names are mangled, and start with "_Z". */
+static bool may_be_built_in(const char *name)
+{
+    static const char *const prefixes[] = {"_", "llvm.", NULL};
+    return kiln_starts_with_any(name, prefixes) || kiln_has_word("printf vprintf", name);
+}
+
+static void resolve(linker *state, part *user, const kiln_symbol *symbol)
+{
+    if (symbol->is_weak || kiln_map_get(&state->known, symbol->name))
+        return;
+    kiln_map_set(state->arena, &state->known, symbol->name, user);
+    const char *name = kiln_copy_bytes(state->arena, symbol->name).data;
+    if (!may_be_built_in(name))
+        kiln_text_format(symbol->is_variable ? &state->certain : &state->likely,
+                         "error: undefined symbol %s, used in %s\n", name, user->name);
+}
+
+kiln_symbol_faults kiln_find_symbol_faults(const kiln_artifact *objects, size_t count,
+                                           kiln_arena *arena)
+{
+    linker state = {.arena = arena, .certain.arena = arena, .likely.arena = arena};
+    part *parts = kiln_new(arena, count, sizeof *parts);
+    bool knows_all = parts != NULL;
+    for (size_t i = 0; parts && i < count; i++) {
+        parts[i].name = objects[i].name;
+        knows_all &= read_symbols(objects[i].binary, arena, &parts[i].symbols);
+        for (size_t s = 0; s < parts[i].symbols.count; s++)
+            if (parts[i].symbols.items[s].is_defined)
+                define(&state, &parts[i], &parts[i].symbols.items[s]);
+    }
+    for (size_t i = 0; knows_all && i < count; i++)
+        for (size_t s = 0; s < parts[i].symbols.count; s++)
+            resolve(&state, &parts[i], &parts[i].symbols.items[s]);
+    return (kiln_symbol_faults){kiln_text_bytes(&state.certain).data,
+                                kiln_text_bytes(&state.likely).data};
+}
