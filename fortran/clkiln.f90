@@ -18,6 +18,9 @@ module clkiln
         enumerator :: CLKILN_PRECISION_NONE = 0, CLKILN_PRECISION_HALF = 16
         enumerator :: CLKILN_PRECISION_SINGLE = 32, CLKILN_PRECISION_DOUBLE = 64
         enumerator :: CLKILN_PRECISION_COMPLEX_SINGLE = 3232, CLKILN_PRECISION_COMPLEX_DOUBLE = 6464
+        enumerator :: CLKILN_SPEC_TEXT = 0, CLKILN_SPEC_BOOL, CLKILN_SPEC_INT8, CLKILN_SPEC_INT16
+        enumerator :: CLKILN_SPEC_INT32, CLKILN_SPEC_INT64, CLKILN_SPEC_HALF, CLKILN_SPEC_FLOAT
+        enumerator :: CLKILN_SPEC_DOUBLE
         enumerator :: CLKILN_ORIGIN_COMPILED = 0, CLKILN_ORIGIN_CACHE, CLKILN_ORIGIN_DRIVER
         enumerator :: CLKILN_NO_WORKERS = -1, CLKILN_C_HIGHEST = -1
         ! Fortran ignores case, so CLKILN_WARM would be the function clkiln_warm: flags get FLAG_.
@@ -96,6 +99,16 @@ module clkiln
         integer(c_size_t) :: limit_count = 0
         type(c_ptr) :: link = c_null_ptr
         integer(c_size_t) :: link_count = 0
+        type(c_ptr) :: specs = c_null_ptr
+        integer(c_size_t) :: spec_count = 0
+    end type
+
+    type, bind(c) :: clkiln_spec
+        integer(c_int32_t) :: id = 0
+        integer(c_int) :: type = CLKILN_SPEC_TEXT
+        integer(c_int64_t) :: integer = 0
+        real(c_double) :: real = 0
+        type(c_ptr) :: text = c_null_ptr
     end type
 
     type, bind(c) :: clkiln_limit

@@ -9,7 +9,7 @@ subdir('fake_cuda')
 subdir('support')
 
 # These fetch packages or install the project, so they run only when named: --suite real.
-fetching_suites = ['real', 'intel', 'install', 'apps', 'more-apps', 'vendors']
+fetching_suites = ['real', 'intel', 'install', 'apps', 'more-apps', 'vendors', 'spirv']
 add_test_setup('default', exclude_suites: fetching_suites, is_default: true)
 
 # What tests load or start at run time.
@@ -54,6 +54,7 @@ subdir('cuda')
 if mpi.found()
   subdir('mpi')
 endif
+subdir('spirv')
 subdir('headers')
 if jansson.found()
   subdir('examples')

@@ -50,6 +50,29 @@ typedef enum clkiln_flag {
     CLKILN_RESOURCES = 1 << 8
 } clkiln_flag;
 
+/* The type of a SPIR-V specialization constant, and the member of clkiln_spec that has its value.
+ */
+typedef enum clkiln_spec_type {
+    CLKILN_SPEC_TEXT, /* `text`, read as the type that the module gives it: "64", "0.5", "true" */
+    CLKILN_SPEC_BOOL, /* `integer`, 0 or 1 */
+    CLKILN_SPEC_INT8, /* `integer`, which must fit these four with or without a sign */
+    CLKILN_SPEC_INT16,
+    CLKILN_SPEC_INT32,
+    CLKILN_SPEC_INT64,
+    CLKILN_SPEC_HALF, /* `real`, rounded to these three */
+    CLKILN_SPEC_FLOAT,
+    CLKILN_SPEC_DOUBLE
+} clkiln_spec_type;
+
+/* As in {.id = 1, .type = CLKILN_SPEC_INT32, .integer = 64}. Leave the other two values zero. */
+typedef struct clkiln_spec {
+    uint32_t id; /* the constant's SpecId */
+    clkiln_spec_type type;
+    int64_t integer;
+    double real;
+    const char *text;
+} clkiln_spec;
+
 /* Zero selects the default for every member except `size`. The compiler gets clkiln's and the
  * handle's defines first, then the preamble, then this request's defines, and then the source. */
 typedef struct clkiln_request {
@@ -57,7 +80,8 @@ typedef struct clkiln_request {
 
     /* Give either `file`, relative to the kernel root, or `source`. If you give both, `source` is
      * used as the text of `file`, which names it in logs and says where its includes are. On CUDA,
-     * a `file` that ends in ".cl" is compiled as OpenCL C. */
+     * a `file` that ends in ".cl" is compiled as OpenCL C. Either may be a SPIR-V module, which is
+     * known by its magic number; in memory it needs `source_length`. */
     const char *file;
     const char *source;
     size_t source_length; /* 0 means that `source` ends with a NUL */
@@ -103,6 +127,11 @@ typedef struct clkiln_request {
      * same defines, options and preamble. `instances` are those of the main source alone. */
     const char *const *link;
     size_t link_count;
+
+    /* SPIR-V: values for specialization constants. A later one replaces an earlier one. An id that
+     * no module of the program has, or another type than the module's, is an error. */
+    const clkiln_spec *specs;
+    size_t spec_count;
 } clkiln_request;
 
 /* In C, write CLKILN_REQUEST(.file = "heat.cl"). In C++, declare clkiln_request request{}. */

@@ -11,4 +11,4 @@
 ENDS_WITH(clkiln_cache_stats, damaged);
 ENDS_WITH(clkiln_options, ignored_variables);
 ENDS_WITH(clkiln_overrides, reserved);
-ENDS_WITH(clkiln_request, link_count);
+ENDS_WITH(clkiln_request, spec_count);

@@ -80,6 +80,17 @@ clkiln_file kiln_code_file(const kiln_codec *wire, clkiln_file file)
     return (clkiln_file){name, text.data, text.size, same_as};
 }
 
+clkiln_spec *kiln_code_specs(const kiln_codec *wire, const clkiln_spec *specs, size_t *count)
+{
+    clkiln_spec *items = kiln_code_list(wire, specs, count, sizeof *items);
+    for (size_t i = 0; i < *count; i++) {
+        items[i].id = (uint32_t)kiln_code_number(wire, items[i].id);
+        items[i].type = kiln_code_below(wire, items[i].type, CLKILN_SPEC_DOUBLE + 1);
+        items[i].text = kiln_code_string(wire, items[i].text);
+    }
+    return items;
+}
+
 void kiln_code_diagnostics(const kiln_codec *wire, clkiln_report *report)
 {
     clkiln_diagnostic *items =

@@ -28,6 +28,8 @@ bool kiln_code_has_more(const kiln_codec *wire, bool has_members);
 
 void kiln_code_error(const kiln_codec *wire, clkiln_error *error);
 clkiln_file kiln_code_file(const kiln_codec *wire, clkiln_file file);
+/* Each has its value in `text`. */
+clkiln_spec *kiln_code_specs(const kiln_codec *wire, const clkiln_spec *specs, size_t *count);
 void kiln_code_diagnostics(const kiln_codec *wire, clkiln_report *report);
 
 #endif

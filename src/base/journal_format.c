@@ -142,6 +142,8 @@ void kiln_code_recorded_program(const kiln_codec *wire, kiln_recorded_program *p
     program->conventions =
         kiln_code_below(wire, program->conventions, CLKILN_CONVENTIONS_CLBLAST + 1);
     program->backend = kiln_code_below(wire, program->backend, CLKILN_BACKEND_CUDA + 1);
-    if (kiln_code_has_more(wire, request->link_count))
+    if (kiln_code_has_more(wire, request->link_count || request->spec_count))
         code_texts(wire, &request->link, &request->link_count);
+    if (kiln_code_has_more(wire, request->spec_count))
+        request->specs = kiln_code_specs(wire, request->specs, &request->spec_count);
 }

@@ -7,12 +7,13 @@
 #include "os/path.h"
 #include "paths.h"
 #include "resource_limits.h"
+#include "specs.h"
 
 #include <string.h>
 
 #define SHARED_KEYS                                                                                \
     "root", "include", "defines", "options", "math", "precision", "conventions", "c_version",      \
-        "routine", "preamble", "instances", "limits", "link", "flags", NULL
+        "routine", "preamble", "instances", "limits", "link", "spec", "flags", NULL
 
 static const char *const top_keys[] = {"programs", "recorded", SHARED_KEYS};
 static const char *const program_keys[] = {"file", "name", "matrix", RECORDED_KEYS, SHARED_KEYS};
@@ -102,6 +103,8 @@ static bool read_shared_key(const reader *r, settings *layer, const char *key, j
         return read_defines(layer, value, place, r->error);
     if (strcmp(key, "limits") == 0)
         return read_limits(request, value, place, r->error);
+    if (strcmp(key, "spec") == 0)
+        return read_specs(request, value, place, r->error);
     if (strcmp(key, "options") == 0)
         return read_text(value, place, &request->options, r->error);
     if (strcmp(key, "preamble") == 0)

@@ -2,6 +2,9 @@
 
 #include "escape.h"
 #include "json_file.h"
+#include "specs.h"
+
+#include <inttypes.h>
 
 typedef struct choice {
     settings layer;
@@ -22,6 +25,8 @@ static const char *label_of(const clkiln_request *request, size_t limit)
         const bool removed = define->kind == CLKILN_DEFINE_REMOVE;
         kiln_text_format(&label, "%s%s%s", i ? "," : "", removed ? "!" : "", define_text(define));
     }
+    for (size_t i = 0; i < request->spec_count; i++)
+        kiln_text_format(&label, "%" PRIu32 "=%s", request->specs[i].id, request->specs[i].text);
     return finish_text(&label);
 }
 
@@ -44,7 +49,9 @@ static bool read_choice(choice *into, const char *name, json_t *value, const cha
     if (json_is_array(value))
         return refuse_value(place, value, "a plain value or an object of defines", error);
     json_t *defines = json_is_object(value) ? json_incref(value) : json_pack("{sO}", name, value);
-    const bool read = read_defines(&into->layer, defines, place, error);
+    const bool read = is_spec_id(name) && !json_is_object(value)
+                          ? read_specs(&into->layer.request, defines, place, error)
+                          : read_defines(&into->layer, defines, place, error);
     json_decref(defines);
     return read;
 }

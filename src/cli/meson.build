@@ -45,6 +45,7 @@ cli = executable(
     'save.c',
     'session.c',
     'settings.c',
+    'specs.c',
     'terminal.c',
   ),
   c_args: strict_warnings + plain_c_args + [

@@ -1,6 +1,7 @@
 #include "option_values.h"
 
 #include "resource_limits.h"
+#include "specs.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -78,6 +79,17 @@ void store_limits(const option_use *use)
         const char *most = items.items[i] + size + (items.items[i][size] == '=');
         read_typed_limit(&use->into->settings.request, without_blanks(items.items[i], size),
                          without_blanks(most, strlen(most)), use->error);
+    }
+}
+
+void store_specs(const option_use *use)
+{
+    const kiln_strings items = split_at_commas(use);
+    for (size_t i = 0; i < items.count; i++) {
+        const size_t size = strcspn(items.items[i], "=");
+        const char *value = items.items[i] + size + (items.items[i][size] == '=');
+        read_spec(&use->into->settings.request, without_blanks(items.items[i], size),
+                  without_blanks(value, strlen(value)), "--spec", use->error);
     }
 }
 

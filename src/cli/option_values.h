@@ -21,6 +21,6 @@ option_reader store_true, store_string, store_list_item, store_comma_list, store
 
 option_reader store_word_setting, store_define, store_undefine, store_include_dir, store_instance,
     store_compiler_options, store_link, store_flag, store_backend, store_jobs, store_timeout,
-    store_format, store_json, store_limits;
+    store_format, store_json, store_limits, store_specs;
 
 #endif

@@ -58,6 +58,7 @@ const option option_table[] = {
     {"instance", 0, BUILDS, "NAME", store_instance, .help = "CUDA: instantiate a template kernel"},
     {"link", 0, READS_FILES, "FILE", store_link,
      .help = "compile FILE apart, and link it with each program"},
+    {"spec", 0, BUILDS, "ID=VALUE", store_specs, .help = "SPIR-V: set a specialization constant"},
     {"no-integer-types", 0, BUILDS, NULL, store_flag,
      .help = "CUDA: the source defines int32_t and the like"},
     {"no-opencl-shim", 0, BUILDS, NULL, store_flag,

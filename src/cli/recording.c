@@ -6,6 +6,7 @@
 #include "paths.h"
 #include "save.h"
 #include "settings.h"
+#include "specs.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -162,6 +163,7 @@ static void put_settings(json_t *into, const kiln_recorded_program *program)
     put_unless_empty(into, "instances",
                      describe_names(request->instances, request->instance_count));
     put_unless_empty(into, "link", describe_names(request->link, request->link_count));
+    put_unless_empty(into, "spec", describe_specs(request));
     put_unless_empty(into, "flags", describe_flags(request->flags & ~(unsigned)CLKILN_VERBATIM));
 }
 

@@ -201,6 +201,9 @@ static void add_lists(clkiln_request *all, const clkiln_request *layer)
     all->limits = concatenate(all->limits, all->limit_count, layer->limits, layer->limit_count,
                               sizeof *all->limits);
     all->limit_count += layer->limit_count;
+    all->specs = concatenate(all->specs, all->spec_count, layer->specs, layer->spec_count,
+                             sizeof *all->specs);
+    all->spec_count += layer->spec_count;
     all->link =
         concatenate(all->link, all->link_count, layer->link, layer->link_count, sizeof(char *));
     all->link_count += layer->link_count;

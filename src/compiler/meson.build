@@ -15,6 +15,7 @@ library_sources += files(
   'opencl/assembler.c',
   'opencl/compile.c',
   'opencl/compiler.c',
+  'opencl/create.c',
   'opencl/cubin.c',
   'opencl/errors.c',
   'opencl/inspect.c',

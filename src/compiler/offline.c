@@ -20,7 +20,9 @@ static const kiln_offline_compiler ocloc = {
     .implementation = CLKILN_IMPLEMENTATION_INTEL,
     .packages = "intel-opencl-icd (Debian, Ubuntu) or intel-ocloc (Intel, Fedora)",
     .variable = "OCLOC",
-    .revision = "1"};
+    .revision = "1",
+    /* It does not tell which versions it takes, but refuses the others itself. */
+    .spirv_version = 160};
 
 const kiln_offline_compiler *kiln_offline_compiler_for(const char *arch)
 {

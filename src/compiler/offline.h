@@ -14,6 +14,7 @@ typedef struct kiln_offline_compiler {
     const char *variable; /* that names its library, without a prefix */
     /* Raise it when the same task comes to give another artifact or survey. */
     const char *revision;
+    int spirv_version; /* the highest that it is given; 0 if it takes none */
 } kiln_offline_compiler;
 
 #define KILN_AMD_ARCH_PREFIX "gfx"

@@ -30,6 +30,8 @@ typedef struct kiln_device {
     /* What a worker needs to find this same device; empty if another process cannot. */
     kiln_bytes address;
     size_t most_workers;    /* as many as its memory holds; 0 if they use none of it */
+    int spirv_version;      /* the highest that it takes, as 120 for 1.2; or 0 */
+    int address_bits;       /* if it takes any */
     const char *nvrtc_arch; /* CUDA: `arch`, or the architecture of the GPU */
     const char *library;    /* the compiler's file, if it needs no driver */
     void *extra; /* CUDA: the kiln_nvrtc_state. OpenCL: the device, if it was retained. */

@@ -39,9 +39,19 @@ static void code_origin(const kiln_codec *wire, kiln_origin *origin)
     origin->headers_in_memory = kiln_code_below(wire, origin->headers_in_memory, 2);
 }
 
+static void code_spirv_plan(const kiln_codec *wire, kiln_spirv_plan *plan)
+{
+    plan->specs.items = kiln_code_specs(wire, plan->specs.items, &plan->specs.count);
+    plan->text_setting = kiln_code_optional(wire, plan->text_setting);
+    plan->device = kiln_code_optional(wire, plan->device);
+    plan->version = (int)kiln_code_number(wire, (unsigned)plan->version);
+    plan->address_bits = (int)kiln_code_number(wire, (unsigned)plan->address_bits);
+}
+
 static void code_recipe(const kiln_codec *wire, kiln_recipe *recipe)
 {
     code_origin(wire, &recipe->origin);
+    code_spirv_plan(wire, &recipe->spirv);
     recipe->named_root = kiln_code_string(wire, recipe->named_root);
     recipe->must_store = kiln_code_below(wire, recipe->must_store, 2);
     recipe->needs_log = kiln_code_below(wire, recipe->needs_log, 2);

@@ -30,7 +30,8 @@ static bool write_unit(kiln_job *job, const char *stem, const kiln_unit *given)
     const char *folder = kiln_format(&job->scratch, "%s.files", stem);
     kiln_set_cause(KILN_CAUSE_NO_MEMORY);
     const bool is_written =
-        job->recipe.origin.headers_in_memory
+        kiln_unit_is_spirv(given) ? write_part(job, stem, "spv", given->source)
+        : job->recipe.origin.headers_in_memory
             ? write_part(job, stem, "cu", kiln_bytes_of(kiln_unit_listing(&job->scratch, given)))
             : !job->scratch.failed && kiln_stage_into(folder, given, &job->scratch, &unit) &&
                   write_part(job, stem, "cl", unit.source);

@@ -272,7 +272,7 @@ static void record_compile(kiln_job *job, kiln_artifact *artifact)
 {
     if (job->parts.count)
         artifact->log = kiln_parts_log(job, artifact->log);
-    else if (!job->snapshot.verbatim)
+    else if (!job->snapshot.verbatim && !kiln_snapshot_spirv(&job->snapshot))
         artifact->log = kiln_log_unstage(
             &job->scratch, artifact->log.size ? artifact->log.data : "", &job->rendering,
             &job->snapshot, kiln_recipe_driver(&job->recipe)->ignores_line_directives);

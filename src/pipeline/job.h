@@ -20,6 +20,11 @@ kiln_job *kiln_job_plan(clkiln *kiln, const clkiln_target *target, const clkiln_
 void kiln_job_read_files(kiln_job *job);
 /* Whether it is a verbatim build that must compile in another working directory. */
 bool kiln_job_needs_worker(const kiln_job *job);
+/* Whether the caller has asked that a crash of the compiler only fail the build. */
+bool kiln_job_wants_isolation(const kiln_job *job);
+/* Whether this process must not repeat a worker's build. Drivers trust a module, so one with damage
+ * may pass once and crash them the next time. */
+bool kiln_job_keeps_spirv_out(const kiln_job *job);
 
 /* These two take the job as far as it can go by itself, and return what it needs next:
  *

@@ -85,14 +85,28 @@ void kiln_job_read_files(kiln_job *job)
         kiln_parts_open(job);
     else if (kiln_job_ok(job))
         kiln_recipe_take_snapshot(&job->recipe, &job->snapshot, &job->arena, &job->report.error);
+    if (kiln_job_ok(job))
+        kiln_spirv_check_program(&job->recipe.spirv, &job->snapshot, &job->report.error);
     /* Only a binary can bring its program into this process. */
-    if (kiln_job_needs_worker(job))
+    if (kiln_job_needs_worker(job) || kiln_job_keeps_spirv_out(job))
         job->recipe.outputs = KILN_MAX(job->recipe.outputs, KILN_OUTPUTS_BINARY);
 }
 
 bool kiln_job_needs_worker(const kiln_job *job)
 {
     return kiln_job_ok(job) && job->snapshot.verbatim && job->snapshot.verbatim->needs_worker;
+}
+
+bool kiln_job_wants_isolation(const kiln_job *job)
+{
+    return (job->recipe.flags & CLKILN_ISOLATE) || job->recipe.timeout > 0 ||
+           job->kind == KILN_JOB_IN_BATCH;
+}
+
+bool kiln_job_keeps_spirv_out(const kiln_job *job)
+{
+    return kiln_job_wants_isolation(job) && !job->recipe.setup.needs_source &&
+           kiln_has_spirv(&job->snapshot);
 }
 
 void kiln_job_free_scratch(kiln_job *job)

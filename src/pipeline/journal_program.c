@@ -67,6 +67,8 @@ static void record_settings(kiln_recorded_program *program, const kiln_job *job,
     copy->as_device = kiln_copy(arena, request->as_device);
     copy->instances = job->recipe.instances.items;
     copy->instance_count = job->recipe.instances.count;
+    copy->specs = job->recipe.spirv.specs.items;
+    copy->spec_count = job->recipe.spirv.specs.count;
     kiln_strings links = {0};
     kiln_strings_add_all(arena, &links, &job->recipe.links);
     copy->link = links.items;
@@ -113,6 +115,19 @@ static void name_all_from_root(const char **paths, size_t count, const char *roo
         paths[i] = named_from_root(paths[i], root, arena);
 }
 
+/* What the handle adds to text would become the request's own, which SPIR-V refuses. The request
+ * had none of it, or it would have failed. */
+static void drop_text_settings(kiln_recorded_program *program, kiln_arena *arena)
+{
+    kiln_option_lists lists = {0};
+    kiln_text options = {.arena = arena};
+    kiln_lists_add_string(arena, &lists, program->request.options, "", NULL);
+    add_options(&options, "", &lists.words);
+    program->request.options = kiln_text_bytes(&options).data;
+    program->request.preamble = NULL;
+    program->handle_define_count = 0;
+}
+
 void kiln_record_sources(kiln_recorded_program *program, const kiln_job *job, kiln_arena *arena)
 {
     const clkiln_report *report = &job->report;
@@ -121,6 +136,8 @@ void kiln_record_sources(kiln_recorded_program *program, const kiln_job *job, ki
     /* The report of a verbatim build starts with its source. */
     for (size_t i = copy->flags & CLKILN_VERBATIM ? 1 : 0; i < report->file_count; i++)
         (void)KILN_PUSH(arena, &files, report->files[i].file);
+    if (kiln_is_all_spirv(report) && !job->snapshot.verbatim)
+        drop_text_settings(program, arena);
     copy->files = files.items;
     copy->file_count = files.count;
     copy->root = report->root;

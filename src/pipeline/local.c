@@ -28,10 +28,9 @@ kiln_local_executor kiln_job_executor(kiln_job *job, const kiln_task *task, kiln
 {
     const bool is_frail = (task->unit.flags & KILN_UNIT_OBJECT) &&
                           kiln_recipe_driver(&job->recipe)->aborts_on_extern_variable;
-    const bool is_isolated = is_frail || (job->recipe.flags & CLKILN_ISOLATE) ||
-                             job->recipe.timeout > 0 || task->outputs == KILN_OUTPUTS_FAST_BINARY ||
-                             job->kind == KILN_JOB_IN_BATCH || kiln_job_needs_worker(job) ||
-                             job->device->compiler->prefers_worker;
+    const bool is_isolated = is_frail || kiln_job_wants_isolation(job) ||
+                             task->outputs == KILN_OUTPUTS_FAST_BINARY ||
+                             kiln_job_needs_worker(job) || job->device->compiler->prefers_worker;
     return (kiln_local_executor){.base.run = kiln_run_locally,
                                  .placement =
                                      is_isolated ? KILN_IN_WORKER_IF_POSSIBLE : KILN_IN_PROCESS,

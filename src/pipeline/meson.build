@@ -20,5 +20,6 @@ library_sources += files(
   'recipe_task.c',
   'recipe_verbatim.c',
   'report.c',
+  'spirv.c',
   'survey.c',
 )

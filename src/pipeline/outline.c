@@ -60,7 +60,9 @@ bool clkiln_private_outline_1(const clkiln_report *report, kiln_arena *arena, ki
                        .cache_dir = job->kiln->cache.directory,
                        .job = job,
                        .first_includes = kiln_first_includes(&job->snapshot, arena)};
-    if (outline->files && outline->first_includes)
+    if (kiln_snapshot_spirv(&job->snapshot))
+        outline->file_count = 0;
+    else if (outline->files && outline->first_includes)
         add_files(outline, &job->snapshot, arena);
     return !arena->failed;
 }

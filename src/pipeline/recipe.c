@@ -228,7 +228,8 @@ bool kiln_recipe_make(kiln_recipe *recipe, clkiln *kiln, const kiln_device *devi
                               request->include_dirs, request->include_dir_count, error) ||
         !kiln_lists_add_string(arena, &own, request->options, "the options", error) ||
         !set_origin(recipe, kiln, request, &own, arena, error) ||
-        !set_links(recipe, device, request, arena, error))
+        !set_links(recipe, device, request, arena, error) ||
+        !kiln_spirv_plan_make(&recipe->spirv, device, request, &own, arena, error))
         return false;
     recipe->origin.is_for_table = !device;
     kiln_choices choices = {.settings.raw_options = concatenate(arena, &kiln->common.words,

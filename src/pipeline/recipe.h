@@ -5,6 +5,7 @@
 
 #include "device/vendors.h"
 #include "pipeline/handle.h"
+#include "pipeline/spirv.h"
 #include "source/rendering.h"
 
 typedef struct kiln_recipe {
@@ -24,6 +25,7 @@ typedef struct kiln_recipe {
     kiln_strings warp_names; /* what the warp size is defined as, once it is known */
     int warp_size;
     kiln_compiler_setup setup;
+    kiln_spirv_plan spirv;
     kiln_strings instances;
     kiln_strings links;      /* the files to link with the main source */
     kiln_strings identity;   /* the device's */

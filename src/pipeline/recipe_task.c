@@ -8,6 +8,13 @@
 
 #include <string.h>
 
+static bool complete(const kiln_recipe *recipe, kiln_snapshot *snapshot, clkiln_error *error)
+{
+    return kiln_snapshot_spirv(snapshot)
+               ? kiln_spirv_fit(&recipe->spirv, snapshot, error)
+               : kiln_snapshot_expand(snapshot, &recipe->early, &recipe->late);
+}
+
 bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapshot,
                                kiln_arena *arena, clkiln_error *error)
 {
@@ -15,7 +22,7 @@ bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapsho
     if (origin->verbatim ? !kiln_snapshot_take_verbatim(snapshot, origin, arena, error) ||
                                !kiln_mirror_check(snapshot)
                          : !kiln_snapshot_take(snapshot, origin, arena, error) ||
-                               !kiln_snapshot_expand(snapshot, &recipe->early, &recipe->late))
+                               !complete(recipe, snapshot, error))
         return false;
     if (recipe->uncacheable)
         kiln_snapshot_mark_uncacheable(snapshot, "%s", recipe->uncacheable);
@@ -38,6 +45,8 @@ static bool defines_mention(const kiln_defines *defines, const char *word)
 
 bool kiln_recipe_needs_warp_size(const kiln_recipe *recipe, const kiln_snapshot *snapshot)
 {
+    if (kiln_snapshot_spirv(snapshot))
+        return false;
     for (size_t i = 0; !recipe->warp_size && i < recipe->warp_names.count; i++) {
         const char *name = recipe->warp_names.items[i];
         if (snapshot->uncacheable || recipe->has_hidden_defines ||
@@ -54,14 +63,25 @@ const char *kiln_recipe_options(const kiln_recipe *recipe, kiln_arena *arena)
                                    : kiln_options_join(arena, &recipe->setup.options);
 }
 
+static kiln_strings options_for(const kiln_recipe *recipe, const kiln_snapshot *snapshot,
+                                kiln_arena *arena)
+{
+    return kiln_snapshot_spirv(snapshot) ? kiln_spirv_options(&recipe->setup.options, arena)
+                                         : recipe->setup.options;
+}
+
 kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapshot *snapshot,
                                    kiln_arena *arena)
 {
     kiln_text ingredients = {.arena = arena};
+    const kiln_strings options = options_for(recipe, snapshot, arena);
     kiln_key_add_snapshot(&ingredients, snapshot);
-    kiln_key_add_defines(&ingredients, &recipe->early, &recipe->late);
+    if (kiln_snapshot_spirv(snapshot))
+        kiln_spirv_add_to_key(&ingredients, kiln_snapshot_spirv(snapshot));
+    else
+        kiln_key_add_defines(&ingredients, &recipe->early, &recipe->late);
     if (!snapshot->verbatim)
-        kiln_key_add_strings(&ingredients, "the options", &recipe->setup.options);
+        kiln_key_add_strings(&ingredients, "the options", &options);
     kiln_key_add_strings(&ingredients, "the template instances", &recipe->instances);
     kiln_key_add(&ingredients, "the language",
                  kiln_bytes_of(kiln_format(arena, "%u", recipe->setup.unit_flags)));
@@ -85,7 +105,8 @@ void kiln_recipe_render(const kiln_recipe *recipe, const kiln_snapshot *snapshot
 {
     *rendering = (kiln_rendering){
         .unit = {.instances = recipe->instances, .flags = recipe->setup.unit_flags}};
-    kiln_strings_add_all(arena, &rendering->unit.options, &recipe->setup.options);
+    const kiln_strings options = options_for(recipe, snapshot, arena);
+    kiln_strings_add_all(arena, &rendering->unit.options, &options);
     const kiln_defines early = with_unprobed_warp_size(recipe, arena);
     if (snapshot->verbatim)
         kiln_render_verbatim(&rendering->unit, snapshot, token, arena);

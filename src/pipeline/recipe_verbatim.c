@@ -17,7 +17,7 @@ static bool check_request(const kiln_device *device, const clkiln_request *reque
                          "a verbatim request can have a root or a file count only with `files`");
     if (request->define_count || request->include_dir_count || request->preamble || request->math ||
         request->precision || request->c_version || request->routine || request->as_device ||
-        request->overrides || request->instance_count || request->link_count)
+        request->overrides || request->instance_count || request->link_count || request->spec_count)
         return kiln_fail(error, CLKILN_ERROR_INPUT,
                          "only its source and options may shape a verbatim program");
     return true;

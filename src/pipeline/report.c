@@ -80,6 +80,12 @@ static void report_resources(kiln_job *job)
 /* They are copied, as the report outlives the handle. */
 static void report_defines(kiln_job *job)
 {
+    if (kiln_is_all_spirv(&job->report)) {
+        if (job->kiln->extra.defines.count || job->kiln->extra.forced_includes.count)
+            kiln_strings_add(&job->arena, &job->recipe.setup.notes,
+                             "the -D and -include of BUILD_OPTIONS cannot act on SPIR-V");
+        return;
+    }
     const kiln_defines all =
         kiln_defines_merge(&job->scratch, &job->recipe.early, &job->recipe.late);
     KILN_LIST(clkiln_macro) macros = {0};

@@ -36,7 +36,7 @@ static kiln_node *add_node(kiln_snapshot *snapshot, kiln_file *file, size_t next
     kiln_site *sites = kiln_new(arena, content->scan.directives.count, sizeof *sites);
     if (!node || !sites || !KILN_PUSH(arena, &snapshot->nodes, node))
         return NULL;
-    *node = (kiln_node){snapshot->nodes.count - 1, file, next_dir, sites};
+    *node = (kiln_node){snapshot->nodes.count - 1, file, next_dir, sites, NULL};
     for (size_t i = 0; i < content->scan.directives.count; i++) {
         sites[i] = (kiln_site){.node = node, .directive = &content->scan.directives.items[i]};
         (void)KILN_PUSH(arena, &snapshot->sites, &sites[i]);

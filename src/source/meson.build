@@ -21,6 +21,8 @@ library_sources += files(
   'scan.c',
   'shared_texts.c',
   'snapshot.c',
+  'specs.c',
+  'spirv.c',
   'stage.c',
   'table.c',
   'take.c',

@@ -1,6 +1,7 @@
 #include "source/reader.h"
 
 #include "base/files.h"
+#include "source/spirv.h"
 
 #include <string.h>
 
@@ -19,12 +20,26 @@ static kiln_content *refuse_size(kiln_file_reader *reader, const char *name)
     return NULL;
 }
 
+static kiln_content *keep_module(kiln_file_reader *reader, kiln_content *content, kiln_bytes module)
+{
+    *content = (kiln_content){.text = kiln_bytes_of(""),
+                              .module = module,
+                              .hash = kiln_hash_of(module),
+                              .problem = "it is SPIR-V, and no text"};
+    if (reader->shared &&
+        !kiln_share_text(reader->shared, &content->module, content->hash, false, NULL))
+        reader->arena->failed = true;
+    return content;
+}
+
 static kiln_content *make_content(kiln_file_reader *reader, kiln_text *text, const char *problem)
 {
     kiln_content *content = kiln_new(reader->arena, 1, sizeof *content);
     if (!content)
         return NULL;
     reader->bytes += text->size;
+    if (kiln_is_spirv(kiln_text_bytes(text)))
+        return keep_module(reader, content, kiln_text_bytes(text));
     content->problem = problem ? problem : kiln_decode(text);
     if (!content->problem && reader->is_cpp)
         content->problem = kiln_escape_end_bytes(text);

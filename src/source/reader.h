@@ -12,6 +12,7 @@ enum { KILN_MOST_FILES = 10000, KILN_MOST_BYTES = 64 << 20 };
 /* One file, under however many names: on disk, a device and an inode. */
 typedef struct kiln_content {
     kiln_bytes text;
+    kiln_bytes module; /* if it is SPIR-V, its bytes; it then has no text, and a problem */
     kiln_hash hash;
     kiln_scan scan;
     const char *problem; /* why it cannot be included, or NULL */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "source/includes.h"
 #include "source/missing.h"
+#include "source/specs.h"
 
 #include <string.h>
 
@@ -326,6 +327,10 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
     const kiln_hex token = kiln_hash_hex(key);
     out->unit.stage = kiln_format(arena, "/clkiln-%s", token.text);
     out->unit.directory = kiln_path_absolute(arena, snapshot->working_directory);
+    if (kiln_snapshot_spirv(snapshot)) {
+        out->unit.source = kiln_spirv_render(kiln_snapshot_spirv(snapshot), key, arena);
+        return;
+    }
     out->unit.flags |= snapshot->uncacheable ? KILN_UNIT_UNCACHEABLE : 0;
     const char *main_path =
         snapshot->uncacheable ? kiln_render_search_path(out, snapshot, arena) : NULL;
@@ -362,6 +367,8 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
 
 const char *kiln_unit_listing(kiln_arena *arena, const kiln_unit *unit)
 {
+    if (kiln_unit_is_spirv(unit))
+        return kiln_spirv_listing(unit->source, arena);
     kiln_text text = {.arena = arena};
     kiln_text_append(&text, unit->source.data, unit->source.size);
     for (size_t i = 0; i < unit->files.count; i++) {

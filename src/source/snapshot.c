@@ -14,6 +14,11 @@ void kiln_snapshot_mark_uncacheable(kiln_snapshot *snapshot, const char *format,
     snapshot->uncacheable = kiln_text_bytes(&text).data;
 }
 
+kiln_spirv *kiln_snapshot_spirv(const kiln_snapshot *snapshot)
+{
+    return snapshot->parts[KILN_PART_MAIN] ? snapshot->parts[KILN_PART_MAIN]->spirv : NULL;
+}
+
 const char *kiln_snapshot_why_fleeting(const kiln_snapshot *snapshot)
 {
     return snapshot->uses & KILN_USES_CLOCK ? "it uses __DATE__, __TIME__ or __TIMESTAMP__" : NULL;
@@ -61,7 +66,8 @@ static clkiln_file as_table_entry(const kiln_file *file)
     const kiln_file *original = file->content->first_node->file;
     if (located_as != file)
         return (clkiln_file){.name = file->name, .same_as = located_as->name};
-    return (clkiln_file){file->name, file->content->text.data, file->content->text.size,
+    const kiln_bytes bytes = file->node->spirv ? file->content->module : file->content->text;
+    return (clkiln_file){file->name, bytes.data, bytes.size,
                          original != file ? original->name : NULL};
 }
 

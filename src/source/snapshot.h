@@ -6,6 +6,7 @@
 #include "source/defines.h"
 #include "source/macros.h"
 #include "source/reader.h"
+#include "source/spirv.h"
 #include "source/unit.h"
 
 #include <clkiln/report.h>
@@ -64,8 +65,9 @@ typedef struct kiln_site {
 typedef struct kiln_node {
     size_t index;
     kiln_file *file;
-    size_t next_dir;  /* where its #include_next starts in the search path */
-    kiln_site *sites; /* one for each directive of its content */
+    size_t next_dir;   /* where its #include_next starts in the search path */
+    kiln_site *sites;  /* one for each directive of its content */
+    kiln_spirv *spirv; /* if it is a module, which is then the only node of its snapshot */
 } kiln_node;
 
 /* In the order in which the compiler sees them. */
@@ -115,6 +117,9 @@ typedef struct kiln_snapshot {
 /* Follows the literal includes. `arena` and `error` stay in use as long as the snapshot does. */
 bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_arena *arena,
                         clkiln_error *error);
+
+/* The main source if that is SPIR-V, or else NULL. */
+kiln_spirv *kiln_snapshot_spirv(const kiln_snapshot *snapshot);
 
 /* Follows the macro includes. Call it again after adding defines. */
 bool kiln_snapshot_expand(kiln_snapshot *snapshot, const kiln_defines *early,

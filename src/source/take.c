@@ -4,17 +4,35 @@
 #include "base/files.h"
 #include "source/includes.h"
 
+/* Sets `*module` if the main file is SPIR-V. */
+static const char *problem_of_main(kiln_arena *arena, const kiln_file *file, kiln_spirv **module)
+{
+    const kiln_content *content = file->content;
+    if (content->module.size && (*module = kiln_alloc(arena, sizeof **module)))
+        return kiln_spirv_read(*module, content->module, arena);
+    const char *problem =
+        content->is_unreachable ? NULL : kiln_spirv_why_not_text(file->name, content->text);
+    return problem ? problem : content->problem;
+}
+
 static bool add_part(kiln_snapshot *snapshot, kiln_part part, kiln_file *file)
 {
     if (!file || !kiln_reader_ok(&snapshot->reader))
         return false;
-    const char *problem = file->content->problem;
+    kiln_spirv *module = NULL;
+    const char *problem = part == KILN_PART_MAIN
+                              ? problem_of_main(snapshot->reader.arena, file, &module)
+                              : file->content->problem;
+    if (!kiln_reader_ok(&snapshot->reader))
+        return false;
     if (!problem && part != KILN_PART_MAIN && file->content->scan.ends_in_comment)
         problem = "it opens a comment and does not close it";
     if (problem)
         return kiln_fail(snapshot->reader.error, CLKILN_ERROR_INPUT, "cannot use %s as source: %s",
                          *file->path ? file->path : file->name, problem);
     snapshot->parts[part] = kiln_includes_start_at(snapshot, file);
+    if (snapshot->parts[part])
+        snapshot->parts[part]->spirv = module;
     return kiln_reader_ok(&snapshot->reader);
 }
 
@@ -115,6 +133,8 @@ bool kiln_snapshot_take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln
     if ((!in_root && !origin->ignores_disk && !kiln_root_check(&origin->root, error)) ||
         !add_part(snapshot, KILN_PART_MAIN, file))
         return false;
+    if (kiln_snapshot_spirv(snapshot))
+        return true;
     set_search_path(snapshot, origin);
     return add_text_part(snapshot, KILN_PART_PROLOGUE, "<clkiln>", origin->prologue) &&
            add_text_part(snapshot, KILN_PART_PREAMBLE, "<preamble>", origin->preamble) &&

@@ -2,8 +2,14 @@
 
 #include "base/files.h"
 #include "source/options.h"
+#include "source/spirv.h"
 
 #include <string.h>
+
+bool kiln_unit_is_spirv(const kiln_unit *unit)
+{
+    return !unit->verbatim_options && kiln_is_spirv(unit->source);
+}
 
 const char *kiln_unit_options(kiln_arena *arena, const kiln_unit *unit)
 {

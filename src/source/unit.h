@@ -15,7 +15,7 @@ typedef struct kiln_unit_file {
  * the texts and options, which staging replaces with a real one. For a back end that takes headers
  * in memory, each name is exactly what some #include spells. */
 typedef struct kiln_unit {
-    kiln_bytes source;
+    kiln_bytes source; /* or a SPIR-V module, with its constants set */
     kiln_strings options;
     kiln_strings instances; /* clkiln_request.instances */
     unsigned flags;         /* the KILN_UNIT_ bits */
@@ -48,6 +48,7 @@ typedef struct kiln_supplied_headers {
     kiln_strings covered; /* patterns for kiln_matches_pattern() */
 } kiln_supplied_headers;
 
+bool kiln_unit_is_spirv(const kiln_unit *unit);
 /* The options as one text, as a driver gets them. */
 const char *kiln_unit_options(kiln_arena *arena, const kiln_unit *unit);
 /* Whether a compile in this process would be in the right working directory. */

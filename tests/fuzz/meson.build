@@ -2,7 +2,8 @@
 # which they are linked with libFuzzer.
 harnesses = static_library(
   'fuzz-harnesses',
-  ['cuda.c', 'entries.c', 'logs.c', 'macros.c', 'main.c', 'options.c', 'protocol.c', 'scanner.c'],
+  ['cuda.c', 'entries.c', 'logs.c', 'macros.c', 'main.c', 'options.c', 'protocol.c', 'scanner.c',
+   'spirv.c'],
   c_args: '-DKILN_VERSION="@0@"'.format(meson.project_version()),
   dependencies: clkiln_internal_dep,
   include_directories: test_include,
@@ -17,7 +18,7 @@ fuzzer = executable(
   link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=stat64'],
   link_whole: harnesses,
 )
-foreach parser : ['scanner', 'macros', 'options', 'logs', 'entries', 'protocol', 'cuda']
+foreach parser : ['scanner', 'macros', 'options', 'logs', 'entries', 'protocol', 'cuda', 'spirv']
   test(
     'fuzz-' + parser,
     find_program('one'),

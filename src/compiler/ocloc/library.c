@@ -4,6 +4,7 @@
 #include "compiler/opencl/opencl.h"
 #include "os/library.h"
 #include "os/vendor_files.h"
+#include "source/spirv.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@
 static const char source_name[] = "clkiln_source";
 static const char commands_name[] = "clkiln_commands";
 
-/* The files that ocloc finds in memory. Each size counts the NUL. */
+/* The files that ocloc finds in memory. The size of a text counts its NUL. */
 typedef struct inputs {
     uint32_t count;
     const uint8_t *data[2];
@@ -23,7 +24,7 @@ static void add_input(inputs *files, const char *name, kiln_bytes text)
 {
     files->names[files->count] = name;
     files->data[files->count] = (const uint8_t *)text.data;
-    files->sizes[files->count++] = text.size + 1;
+    files->sizes[files->count++] = text.size + !kiln_is_spirv(text);
 }
 
 /* Given a place for its outputs, ocloc writes no file, and what it would print becomes one more
@@ -101,12 +102,23 @@ static kiln_bytes without_raw_string(kiln_arena *arena, kiln_bytes source)
 kiln_ocloc_result kiln_ocloc_build(const kiln_ocloc *ocloc, kiln_bytes source, const char *options,
                                    const char *internal_options)
 {
-    const char *arguments[] = {
-        "ocloc",    "compile", "-file",    source_name, "-device",           ocloc->device->arch,
-        "--format", "zebin",   "-options", options,     "-internal_options", internal_options,
-        NULL};
+    const bool is_spirv = kiln_is_spirv(source);
+    const char *arguments[] = {"ocloc",
+                               "compile",
+                               "-file",
+                               source_name,
+                               "-device",
+                               ocloc->device->arch,
+                               "--format",
+                               "zebin",
+                               "-options",
+                               options,
+                               "-internal_options",
+                               internal_options,
+                               is_spirv ? "-spirv_input" : NULL,
+                               NULL};
     inputs files = {0};
-    add_input(&files, source_name, without_raw_string(ocloc->arena, source));
+    add_input(&files, source_name, is_spirv ? source : without_raw_string(ocloc->arena, source));
     const char *line = ocloc->is_early ? line_for_multi(ocloc->arena, arguments + 1) : NULL;
     if (!line)
         return run(ocloc, arguments, files, ".bin");

@@ -3,6 +3,7 @@
 #include "compiler/ocloc/locate.h"
 
 #include "source/lexer.h"
+#include "source/spirv.h"
 
 #include <string.h>
 
@@ -46,7 +47,7 @@ kiln_bytes kiln_ocloc_locate_errors(const kiln_ocloc *ocloc, kiln_bytes log, kil
                                     const char *options, const char *internal_options)
 {
     const kiln_bytes clashes = clashes_for(log, ocloc->arena);
-    if (!clashes.size)
+    if (!clashes.size || kiln_is_spirv(source))
         return log;
     /* The #error keeps the back end out of it, even if nothing clashes. */
     const char *question = kiln_format(ocloc->arena, "%s\n\n%s#error\n", source.data, clashes.data);

@@ -156,15 +156,12 @@ static void hide_from_layer(cl_program program)
 }
 
 /* Returns NULL on failure. */
-static cl_program create_program(void *context, const kiln_unit *unit, clkiln_error *error)
+static cl_program create_program(const kiln_device *device, void *context, const kiln_unit *unit,
+                                 clkiln_error *error)
 {
-    kiln_bytes source = unit->source;
-    cl_int code = CL_SUCCESS;
-    cl_program made =
-        kiln_cl->clCreateProgramWithSource(context, 1, &source.data, &source.size, &code);
-    if (!kiln_cl_check(code, "clCreateProgramWithSource", error))
-        return NULL;
-    hide_from_layer(made);
+    cl_program made = kiln_cl_create_program(device, context, unit, error);
+    if (made)
+        hide_from_layer(made);
     return made;
 }
 
@@ -172,7 +169,7 @@ cl_program kiln_cl_compile_object(const kiln_device *device, void *context, cons
                                   kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     cl_device_id id = device->native;
-    cl_program made = create_program(context, unit, error);
+    cl_program made = create_program(device, context, unit, error);
     if (!made)
         return NULL;
     kiln_cl_lock(device, KILN_SERIAL_BUILDS);
@@ -203,7 +200,7 @@ static bool compile_in(const kiln_device *device, void *context, const kiln_task
                        kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
     cl_device_id id = device->native;
-    cl_program made = create_program(context, &task->unit, error);
+    cl_program made = create_program(device, context, &task->unit, error);
     if (!made)
         return false;
     const cl_int code =

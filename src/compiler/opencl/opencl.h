@@ -51,6 +51,10 @@ void kiln_cl_list_devices(kiln_arena *arena, cl_platform_id platform, kiln_cl_de
 /* Makes a context for that one device. Returns NULL on failure. */
 cl_context kiln_cl_make_context(cl_device_id device, clkiln_error *error);
 
+/* Makes a program that is yet to be built, from text or SPIR-V. Returns NULL on failure. */
+cl_program kiln_cl_create_program(const kiln_device *device, cl_context context,
+                                  const kiln_unit *unit, clkiln_error *error);
+
 bool kiln_cl_read_kernel_names(cl_program program, kiln_arena *arena, kiln_strings *kernels,
                                clkiln_error *error);
 /* `binary` starts empty, and stays so if the driver gives none. */

@@ -131,6 +131,19 @@ static void read_extensions(kiln_device *device, cl_int *code)
         number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
 }
 
+/* The answer is a list, as in "SPIR-V_1.0 SPIR-V_1.2". Intel's names only the highest. */
+static void read_spirv_facts(kiln_device *device, cl_int *code)
+{
+    static const char prefix[] = "SPIR-V_";
+    if (!kiln_has_word(device->facts.extensions, "cl_khr_il_program"))
+        return;
+    const char *at =
+        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_IL_VERSION_KHR, code);
+    for (; (at = strstr(at, prefix)); at++)
+        device->spirv_version = KILN_MAX(device->spirv_version, version_in(at));
+    device->address_bits = number_of(device, CL_DEVICE_ADDRESS_BITS, code);
+}
+
 void kiln_cl_identify_by_variables(kiln_device *device, const kiln_strings *variables)
 {
     for (size_t i = 0; i < variables->count; i++)
@@ -246,6 +259,7 @@ bool kiln_cl_describe(kiln_device *device, const kiln_environment *environment, 
     facts->vendor = find_vendor(device, &code);
     facts->c_version = highest_c_version(device, device_version, &code);
     read_extensions(device, &code);
+    read_spirv_facts(device, &code);
     device->variables = kiln_device_variables(facts, environment, arena);
     facts->warp_size = known_warp_size(device, &code);
     identify(device, device_version, platform_version, environment, &code);

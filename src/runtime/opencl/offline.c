@@ -45,6 +45,8 @@ bool kiln_cl_describe_arch(kiln_device *device, const kiln_environment *environm
                                    .platform = offline->name,
                                    .driver_version = "",
                                    .extensions = ""};
+    device->spirv_version = offline->spirv_version;
+    device->address_bits = 64;
     device->variables = kiln_device_variables(&device->facts, environment, &device->arena);
     identify(device, offline, environment);
     kiln_text address = {.arena = &device->arena};

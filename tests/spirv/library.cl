@@ -1,0 +1,6 @@
+__attribute__((overloadable)) int __spirv_SpecConstant(int id, int value);
+
+int scaled(int value)
+{
+    return value * __spirv_SpecConstant(9, 2);
+}
