@@ -13,6 +13,8 @@
  * qualifier, an unused name, a goto past a declaration, a trigraph in a comment, narrowing in
  * braces. */
 #pragma nv_diag_suppress 63, 68, 83, 177, 186, 191, 546, 550, 1406, 2361, 2362
+/* A literal such as 1.0h passes through long double. */
+#pragma nv_diag_suppress 20208
 
 #include <clkiln/opencl_as_cuda/vectors.h>
 
@@ -22,6 +24,13 @@
 
 #include <clkiln/opencl_as_cuda/constants.h>
 #include <clkiln/opencl_as_cuda/conversions.h>
+
+#include <clkiln/opencl_as_cuda/half_bits.h>
+
+#include <clkiln/opencl_as_cuda/half.h>
+#include <clkiln/opencl_as_cuda/half_conversions.h>
+#include <clkiln/opencl_as_cuda/half_math.h>
+
 #include <clkiln/opencl_as_cuda/integers.h>
 #include <clkiln/opencl_as_cuda/math.h>
 

@@ -65,8 +65,8 @@ CLKILN_INLINE size_t clkiln_group_id(unsigned int dimension)
 #ifdef CLKILN_PRECISION
 
 #if CLKILN_PRECISION == 16
-#if defined(CLKILN_PLAIN_CUDA) || defined(CLKILN_OPENCL_AS_CUDA)
-#error "clkiln/prelude.h has no half precision on CUDA; ask for single or double"
+#if defined(CLKILN_PLAIN_CUDA)
+#error "clkiln/prelude.h has no half precision in CUDA C++; ask for single or double"
 #endif
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef half real_part;

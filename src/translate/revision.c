@@ -1,3 +1,3 @@
 #include "translate/syntax.h"
 
-const char kiln_translator_hash[] = "76b3363d6d91d1442eb97fce9c57122d";
+const char kiln_translator_hash[] = "3f2d2ae7e5ada86975b09b511d31d9b5";

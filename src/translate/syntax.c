@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define SCALAR_TYPES "char uchar short ushort int uint long ulong float double"
+#define SCALAR_TYPES "char uchar short ushort int uint long ulong half float double"
 #define BINDING_PRAGMAS "once unroll pack push_macro pop_macro message float_control options align"
 
 typedef kiln_cl_token token;

@@ -151,8 +151,8 @@ static void helpers_match_plain_c(void **state)
     (void)state;
     const variant *variant = current++;
     const clkiln_facts *facts = clkiln_device_facts(run.kiln, clkiln_queue_target(run.queue), NULL);
-    const bool has_half = facts->has_half && run.backend == CLKILN_BACKEND_OPENCL;
-    if ((bits_of(variant) == 16 && !has_half) || (bits_of(variant) == 64 && !facts->has_double))
+    if ((bits_of(variant) == 16 && !facts->has_half) ||
+        (bits_of(variant) == 64 && !facts->has_double))
         skip();
     clkiln_program *program = build_variant(variant);
     check_arithmetic(variant, program);

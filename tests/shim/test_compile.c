@@ -42,8 +42,8 @@ static void compiles_the_kernels_under_their_plain_names(void **state)
 {
     (void)state;
     need_nvrtc();
-    static const char *const files[] = {"syntax.cl", "names.cl", "integers.cl", "math.cl",
-                                        "memory.cl"};
+    static const char *const files[] = {"syntax.cl", "names.cl", "integers.cl",  "math.cl",
+                                        "memory.cl", "half.cl",  "half_math.cl", "half_storage.cl"};
     for (size_t i = 0; i < COUNT(files); i++) {
         const clkiln_report *report =
             build(CLKILN_REQUEST(.file = files[i], .root = SHIM_TESTS "/kernels"));
@@ -150,7 +150,6 @@ static const char *const not_covered[] = {
     IN_KERNEL("*i = get_work_dim();"),
     IN_KERNEL("*i = sizeof(\"?\?=\");"),
     IN_KERNEL("printf(\"%v4hlf\", *v);"),
-    IN_KERNEL("v->x = vload_half(0, (global half *)i);"),
     "kernel void NAME(read_only image2d_t image) {}",
 };
 

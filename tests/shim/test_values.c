@@ -70,7 +70,10 @@ static bool agree(const test_record *got, const test_record *wanted)
         return got->bits == wanted->bits;
     /* 16 units in a float's last place is the most that OpenCL allows, and each side may err. */
     bool is_near = isfinite(y) && fabs(x - y) <= 4e-6 * fabs(y) + 1e-37;
-    return (isnan(x) && isnan(y)) || (wanted->kind == RECORD_NEAR && is_near);
+    /* For a half it is 4. */
+    bool is_near_half = isfinite(y) && fabs(x - y) <= 0x1p-8 * fabs(y) + 0x1p-23;
+    return (isnan(x) && isnan(y)) || (wanted->kind == RECORD_NEAR && is_near) ||
+           (wanted->kind == RECORD_NEAR_HALF && is_near_half);
 }
 
 /* Why the OpenCL driver cannot be the reference for a file, or NULL. */
@@ -84,23 +87,52 @@ static const char *flaw_of(const clkiln_facts *facts, const char *file)
         return "its clamp() and ldexp() go wrong on a vector with scalars";
     if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND && strcmp(file, "fast.cl") == 0)
         return "it ignores -cl-fast-relaxed-math";
+    if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND && kiln_starts_with(file, "half"))
+        return "it defines cl_khr_fp16, but cannot compute with halves";
     if (facts->implementation == CLKILN_IMPLEMENTATION_INTEL && is_math)
         return "its normalize() makes NaN of infinity, and its native_ functions are coarse";
     return NULL;
 }
 
-static void need_reference(const subject *kernel)
+static const test_record *records_of(const char *program)
+{
+    assert_int_equal(RUN("sh", "-c", format("%s >records", program)).status, 0);
+    size_t size;
+    const void *records = read_file("records", &size);
+    assert_int_equal(size, OUTPUT_SIZE);
+    return records;
+}
+
+/* Before version 15, Clang passes a half otherwise than the system's library expects. */
+static void take_reference_from_clang(subject *kernel)
+{
+    if (RUN("sh", "-c", "command -v clang-15").status) {
+        print_message("no clang-15, and no driver with halves: %s is not run\n", kernel->file);
+        skip();
+    }
+    test_process compiler = RUN("clang-15", "-w", format(SHIM_TESTS "/kernels/%s", kernel->file),
+                                format("%s/host_opencl.c", SHIM_TESTS), "-o", "reference");
+    if (compiler.status)
+        fail_msg("%s", compiler.err);
+    const test_record *records = records_of("./reference");
+    kernel->reference = memcpy(calloc(RECORDS, sizeof *records), records, OUTPUT_SIZE);
+}
+
+static void need_reference(subject *kernel)
 {
     clkiln *kiln = clkiln_open(NULL, NULL);
     const clkiln_target target = clkiln_opencl_target(NULL, clkiln_select_device(kiln, NULL, NULL));
     const clkiln_facts *facts = clkiln_device_facts(kiln, target, NULL);
     assert_non_null(facts);
     const char *flaw = flaw_of(facts, kernel->file);
+    const bool needs_clang = !facts->has_half && strcmp(kernel->file, "half.cl") == 0;
     clkiln_close(kiln);
     if (flaw) {
         print_message("the OpenCL driver is no reference for %s: %s\n", kernel->file, flaw);
         skip();
     }
+    if (needs_clang && !kernel->reference)
+        take_reference_from_clang(kernel);
 }
 
 static void compare_with_opencl(subject *kernel, const test_record *records)
@@ -153,11 +185,7 @@ static void check_on_host(subject *kernel)
                                 "-I", SHIM_TESTS, "-I", KERNEL_HEADERS, "main.cpp", "-o", "main");
     if (compiler.status)
         fail_msg("%s", compiler.err);
-    assert_int_equal(RUN("sh", "-c", "./main >records").status, 0);
-    size_t size;
-    const void *records = read_file("records", &size);
-    assert_int_equal(size, OUTPUT_SIZE);
-    compare_with_opencl(kernel, records);
+    compare_with_opencl(kernel, records_of("./main"));
 }
 
 static void check_on_gpu(subject *kernel)
@@ -189,13 +217,19 @@ SUBJECT(integers, CLKILN_MATH_DEFAULT)
 SUBJECT(math, CLKILN_MATH_DEFAULT)
 SUBJECT(memory, CLKILN_MATH_DEFAULT)
 SUBJECT(fast, CLKILN_MATH_FAST)
+SUBJECT(half, CLKILN_MATH_DEFAULT)
+SUBJECT(half_math, CLKILN_MATH_DEFAULT)
+SUBJECT(half_storage, CLKILN_MATH_DEFAULT)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(syntax_on_host),  TEST(names_on_host), TEST(integers_on_host), TEST(math_on_host),
-        TEST(memory_on_host),  TEST(fast_on_host),  TEST(syntax_on_gpu),    TEST(names_on_gpu),
-        TEST(integers_on_gpu), TEST(math_on_gpu),   TEST(memory_on_gpu),    TEST(fast_on_gpu),
+        TEST(syntax_on_host), TEST(names_on_host),     TEST(integers_on_host),
+        TEST(math_on_host),   TEST(memory_on_host),    TEST(fast_on_host),
+        TEST(syntax_on_gpu),  TEST(names_on_gpu),      TEST(integers_on_gpu),
+        TEST(math_on_gpu),    TEST(memory_on_gpu),     TEST(fast_on_gpu),
+        TEST(half_on_host),   TEST(half_math_on_host), TEST(half_storage_on_host),
+        TEST(half_on_gpu),    TEST(half_math_on_gpu),  TEST(half_storage_on_gpu),
     };
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

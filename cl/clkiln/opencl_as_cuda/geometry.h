@@ -61,6 +61,25 @@ template <class T, int N> vec<T, N> normalize(vec<T, N> a)
     return a * rsqrt(dot(a, a));
 }
 
+/* Squares of halves soon leave their range, so they are summed as floats. */
+template <int N> vec<float, N> __kiln_floats(vec<half, N> a)
+{
+    return __kiln_convert<float, N, false, to_zero>(a);
+}
+__KILN_ON_HALVES(dot)
+__KILN_ON_HALVES(length)
+__KILN_ON_HALVES(distance)
+__KILN_ON_HALVES(normalize)
+template <int N> half dot(vec<half, N> a, vec<half, N> b)
+{
+    return dot(__kiln_floats(a), __kiln_floats(b));
+}
+template <int N> half length(vec<half, N> a) { return length(__kiln_floats(a)); }
+template <int N> vec<half, N> normalize(vec<half, N> a)
+{
+    return __kiln_to_half<N, to_even>(normalize(__kiln_floats(a)));
+}
+
 template <class A, class B, class = vector_argument<A, B>> auto distance(A a, B b)
 {
     return length(a - b);

@@ -36,7 +36,7 @@ constexpr bool __kiln_may_differ(const char *text, unsigned long size)
         parentheses += (c == '(') - (c == ')');
         bool compares = c == '<' || c == '=' || c == '!' || (c == '>' && before != '-') ||
                         (c == before && (c == '&' || c == '|'));
-        if (!subscripts && ((compares && size < 4) || c == '?' || (c == ',' && !parentheses)))
+        if (!subscripts && ((compares && size == 1) || c == '?' || (c == ',' && !parentheses)))
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-/* clkiln/opencl_as_cuda, in C++: the math and common functions. Each has exactly OpenCL's two
+/* clkiln/opencl_as_cuda, in C++: the math and common functions. Each has exactly OpenCL's
  * scalar overloads, so that pow(x, 2) stays a float where CUDA's would not. */
 
 namespace __kiln_opencl
@@ -7,6 +7,7 @@ namespace __kiln_opencl
 #define __KILN_FROM_CUDA(name, parameters)                                                         \
     inline float name(parameters(float)) { return ::name##f(parameters()); }                       \
     inline double name(parameters(double)) { return ::name(parameters()); }                        \
+    __KILN_ON_HALVES(name)                                                                         \
     __KILN_ON_VECTORS(name, name(x...))
 #define __KILN_CUDA_1(name) __KILN_FROM_CUDA(name, __KILN_ONE)
 #define __KILN_CUDA_2(name) __KILN_FROM_CUDA(name, __KILN_TWO)
@@ -70,6 +71,7 @@ inline float pow(float x, float y)
     return ::powf(x, y);
 }
 inline double pow(double x, double y) { return ::pow(x, y); }
+__KILN_ON_HALVES(pow)
 __KILN_ON_VECTORS(pow, pow(x...))
 
 /* CUDA has these names with other meanings. */
@@ -114,14 +116,29 @@ __KILN_FORMULAS(float, 0x1.fffffep-1f)
 __KILN_FORMULAS(double, 0x1.fffffffffffffp-1)
 
 #define __KILN_LANEWISE(name) __KILN_ON_VECTORS(name, name(x...))
-__KILN_LANEWISE(mad)
-__KILN_LANEWISE(mix)
-__KILN_LANEWISE(degrees)
-__KILN_LANEWISE(radians)
-__KILN_LANEWISE(step)
-__KILN_LANEWISE(sign)
-__KILN_LANEWISE(powr)
-__KILN_LANEWISE(smoothstep)
+#define __KILN_BEYOND_FLOATS(name) __KILN_ON_HALVES(name) __KILN_LANEWISE(name)
+__KILN_BEYOND_FLOATS(mad)
+__KILN_BEYOND_FLOATS(mix)
+__KILN_BEYOND_FLOATS(degrees)
+__KILN_BEYOND_FLOATS(radians)
+__KILN_BEYOND_FLOATS(step)
+__KILN_BEYOND_FLOATS(sign)
+__KILN_BEYOND_FLOATS(powr)
+__KILN_BEYOND_FLOATS(smoothstep)
+
+template <class T> if_half<T> ldexp(T x, int n) { return ldexp(float(x), n); }
+template <class T> if_half<T> pown(T x, int n) { return pown(float(x), n); }
+template <class T> if_half<T> frexp(T x, int *exponent) { return frexp(float(x), exponent); }
+#define __KILN_HALF_WITH_OUTPUT(name, largest)                                                     \
+    template <class T> if_half<T> name(T x, half *output)                                          \
+    {                                                                                              \
+        float wide, result = name(float(x), &wide);                                                \
+        *output = wide;                                                                            \
+        return result > largest ? largest : result;                                                \
+    }
+__KILN_HALF_WITH_OUTPUT(sincos, 1)
+__KILN_HALF_WITH_OUTPUT(modf, 1)
+__KILN_HALF_WITH_OUTPUT(fract, 0x1.ffcp-1f)
 
 #define __KILN_WITH_INT(name)                                                                      \
     template <class T, int N> vec<T, N> name(vec<T, N> x, given<vec<int, N>> n)                    \

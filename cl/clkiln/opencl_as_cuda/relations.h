@@ -12,6 +12,7 @@ template <class T> constexpr T __kiln_least_normal()
 #define __KILN_RELATION(name, parameters, holds)                                                   \
     inline int name(parameters(float)) { return holds; }                                           \
     inline int name(parameters(double)) { return holds; }                                          \
+    __KILN_ON_HALVES(name)                                                                         \
     __KILN_ON_VECTORS(name, __kiln_truth<T>(name(x...)))
 __KILN_RELATION(isequal, __KILN_TWO, x == y)
 __KILN_RELATION(isnotequal, __KILN_TWO, x != y)

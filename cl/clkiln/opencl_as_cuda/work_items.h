@@ -88,7 +88,7 @@ inline float atomic_xchg(volatile float *p, float x) { return ::atomicExch((floa
 template <class... A> void printf(const char *format, A... arguments)
 {
     static_assert(((width<A>() == 1) && ...), "printf of a vector is not covered");
-    ::printf(format, arguments...);
+    ::printf(format, __kiln_promoted(arguments)...);
 }
 
 } // namespace __kiln_opencl

@@ -12,7 +12,7 @@ enum {
     RECORDS_PER_ITEM = 512
 };
 
-enum { RECORD_INTEGER, RECORD_REAL, RECORD_NEAR };
+enum { RECORD_INTEGER, RECORD_REAL, RECORD_NEAR, RECORD_NEAR_HALF };
 
 typedef struct test_record {
     int line; /* 0 past the last */
