@@ -26,6 +26,59 @@ builtin_table = custom_target(
   command: [embed_headers, '@OUTPUT@', 'builtin', '@INPUT@'],
 )
 
+# What NVRTC lacks of the C and C++ libraries.
+standard_headers = files(
+  'standard/algorithm',
+  'standard/array',
+  'standard/assert.h',
+  'standard/atomic',
+  'standard/bit',
+  'standard/bitset',
+  'standard/cassert',
+  'standard/cfloat',
+  'standard/cinttypes',
+  'standard/climits',
+  'standard/cmath',
+  'standard/complex',
+  'standard/concepts',
+  'standard/cstdarg',
+  'standard/cstddef',
+  'standard/cstdint',
+  'standard/cstdio',
+  'standard/cstdlib',
+  'standard/cstring',
+  'standard/float.h',
+  'standard/functional',
+  'standard/initializer_list',
+  'standard/inttypes.h',
+  'standard/iterator',
+  'standard/limits',
+  'standard/limits.h',
+  'standard/math.h',
+  'standard/new',
+  'standard/numbers',
+  'standard/numeric',
+  'standard/optional',
+  'standard/ratio',
+  'standard/span',
+  'standard/stdarg.h',
+  'standard/stdbool.h',
+  'standard/stddef.h',
+  'standard/stdint.h',
+  'standard/stdio.h',
+  'standard/stdlib.h',
+  'standard/string.h',
+  'standard/tuple',
+  'standard/type_traits',
+  'standard/utility',
+  'standard/variant',
+)
+standard_table = custom_target(
+  input: standard_headers,
+  output: 'standard.c',
+  command: [embed_headers, '@OUTPUT@', 'standard', '@INPUT@'],
+)
+
 # The library has its own copy; these are for editors.
 if not meson.is_subproject()
   install_subdir('clkiln', install_dir: data_dir / 'cl', exclude_files: 'opencl_as_cuda/.clang-format')

@@ -37,6 +37,7 @@ internal_library = static_library(
   'clkiln-internal',
   library_sources,
   builtin_table,
+  standard_table,
   c_args: library_args,
   dependencies: [opencl, threads, xxhash],
   gnu_symbol_visibility: 'hidden',

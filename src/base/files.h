@@ -23,6 +23,9 @@ const char *kiln_path_real(kiln_arena *arena, const char *path);
 /* Adds each path of a list such as "a:b", made absolute. `list` may be NULL. */
 void kiln_add_path_list(kiln_arena *arena, kiln_strings *paths, const char *list);
 
+/* Whether one of the directories holds that file. */
+bool kiln_is_file_in(kiln_arena *arena, const kiln_strings *directories, const char *name);
+
 /* Reads to the end, expecting about `size` bytes. Fails if there are more than `limit`. */
 bool kiln_read_all(kiln_descriptor file, size_t size, size_t limit, kiln_text *text);
 bool kiln_read_file(kiln_arena *arena, const char *path, size_t limit, kiln_bytes *bytes);

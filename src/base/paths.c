@@ -85,6 +85,14 @@ const char *kiln_path_real(kiln_arena *arena, const char *path)
     return kiln_take(arena, kiln_resolve_links(path));
 }
 
+bool kiln_is_file_in(kiln_arena *arena, const kiln_strings *directories, const char *name)
+{
+    for (size_t i = 0; i < directories->count; i++)
+        if (kiln_is_file(kiln_path_join(arena, directories->items[i], name)))
+            return true;
+    return false;
+}
+
 void kiln_add_path_list(kiln_arena *arena, kiln_strings *paths, const char *list)
 {
     while (list && *list) {

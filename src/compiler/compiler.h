@@ -6,6 +6,7 @@
 #include "device/choices.h"
 #include "device/device.h"
 #include "source/defines.h"
+#include "source/supplied.h"
 #include "task/survey.h"
 #include "task/task.h"
 

@@ -1,6 +1,7 @@
 library_sources += files(
   'elf.c',
   'header_macros.c',
+  'nvrtc/advice.c',
   'nvrtc/arch.c',
   'nvrtc/compile.c',
   'nvrtc/compiler.c',

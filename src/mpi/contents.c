@@ -28,7 +28,7 @@ static void code_origin(const kiln_codec *wire, kiln_origin *origin)
     origin->forced_includes = kiln_code_strings(wire, origin->forced_includes);
     origin->include_dirs = kiln_code_strings(wire, origin->include_dirs);
     origin->supplied.dirs = kiln_code_strings(wire, origin->supplied.dirs);
-    origin->supplied.covered = kiln_code_strings(wire, origin->supplied.covered);
+    origin->supplied.supply = kiln_code_below(wire, origin->supplied.supply, KILN_SUPPLY_COUNT);
     origin->root.path = kiln_code_string(wire, origin->root.path);
     origin->root.origin = kiln_code_string(wire, origin->root.origin);
     origin->root.is_override = kiln_code_below(wire, origin->root.is_override, 2);

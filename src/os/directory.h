@@ -29,6 +29,9 @@ bool kiln_directory_is_writable(const kiln_directory *directory);
 void kiln_directory_refresh(const char *path);
 bool kiln_directory_list(const kiln_directory *directory, kiln_name_fn *visit, void *user);
 
+/* The same for any folder, whoever may write to it. */
+bool kiln_list_folder(const char *path, kiln_name_fn *visit, void *user);
+
 /* `name` is relative to the directory. A link is not followed. */
 bool kiln_stat_member(const kiln_directory *directory, const char *name, kiln_file_status *status);
 kiln_descriptor kiln_open_member(const kiln_directory *directory, const char *name);

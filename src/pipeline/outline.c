@@ -1,7 +1,6 @@
 #include "pipeline/outline.h"
 
 #include "base/files.h"
-#include "compiler/nvrtc/headers.h"
 #include "pipeline/job_data.h"
 #include "source/includes.h"
 #include "source/lead_in.h"
@@ -43,20 +42,26 @@ static void add_files(kiln_outline *outline, const kiln_snapshot *snapshot, kiln
     }
 }
 
+static void add_standard_headers(kiln_outline *outline, kiln_supply supply, kiln_arena *arena)
+{
+    clkiln_file *headers = kiln_new(arena, kiln_standard_file_count, sizeof *headers);
+    for (size_t i = 0; headers && i < kiln_standard_file_count; i++)
+        if (kiln_standard_header(supply, kiln_standard_files[i].name))
+            headers[outline->standard_header_count++] = kiln_standard_files[i];
+    outline->standard_headers = headers;
+}
+
 bool clkiln_private_outline_1(const clkiln_report *report, kiln_arena *arena, kiln_outline *outline)
 {
     const kiln_job *whole = (const kiln_job *)report;
     const kiln_job *job = whole->parts.count ? whole->parts.items[0] : whole;
     const kiln_compiler_setup *setup = &job->recipe.setup;
-    const bool has_standard_headers = setup->unit_flags & KILN_UNIT_INTEGER_TYPES;
     *outline =
         (kiln_outline){.files = kiln_new(arena, job->snapshot.nodes.count, sizeof *outline->files),
                        .file_count = job->snapshot.nodes.count,
                        .options = setup->options,
                        .is_cuda = job->recipe.origin.is_cpp && !is_translated(job),
                        .toolkit_dirs = setup->supplied.dirs,
-                       .standard_headers = kiln_cuda_headers,
-                       .standard_header_count = has_standard_headers ? kiln_cuda_header_count : 0,
                        .cache_dir = job->kiln->cache.directory,
                        .job = job,
                        .first_includes = kiln_first_includes(&job->snapshot, arena)};
@@ -64,6 +69,7 @@ bool clkiln_private_outline_1(const clkiln_report *report, kiln_arena *arena, ki
         outline->file_count = 0;
     else if (outline->files && outline->first_includes)
         add_files(outline, &job->snapshot, arena);
+    add_standard_headers(outline, setup->supplied.supply, arena);
     return !arena->failed;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "source/mirror.h"
+#include "source/overrides.h"
 #include "task/key.h"
 #include "translate/syntax.h"
 
@@ -29,6 +30,9 @@ bool kiln_recipe_take_snapshot(const kiln_recipe *recipe, kiln_snapshot *snapsho
     if (recipe->has_hidden_defines && snapshot->has_macro_includes)
         kiln_snapshot_mark_uncacheable(
             snapshot, "a driver's variable defines macros, which could name an include");
+    if (!origin->verbatim &&
+        !kiln_snapshot_follow_overrides(snapshot, origin, &recipe->early, &recipe->late))
+        return false;
     if (snapshot->uncacheable || snapshot->has_macro_includes ||
         kiln_snapshot_has_missing(snapshot))
         snapshot->working_directory = kiln_path_absolute(arena, snapshot->working_directory);

@@ -1,7 +1,6 @@
 #include "source/includes.h"
 
 #include "base/files.h"
-#include "os/text.h"
 
 #include <string.h>
 
@@ -116,25 +115,71 @@ static bool is_usable(const kiln_file *file)
     return file && !file->content->problem;
 }
 
-static bool is_covered(const kiln_supplied_headers *supplied, const char *name)
+static bool is_covered(const kiln_snapshot *snapshot, const char *name)
 {
-    for (size_t i = 0; i < supplied->covered.count; i++)
-        if (kiln_matches_pattern(supplied->covered.items[i], name))
-            return true;
-    return false;
+    return kiln_is_supplied(snapshot->supplied.supply, name);
 }
 
-/* The compiler's own headers stay unread even where the user names their directory. */
-static bool is_supplied_in(kiln_snapshot *snapshot, const char *directory, const char *name)
+static bool *mark_supplied_dirs(kiln_snapshot *snapshot)
+{
+    kiln_arena *arena = snapshot->reader.arena;
+    const kiln_strings *path = &snapshot->search_path, *supplied = &snapshot->supplied.dirs;
+    bool *marks = kiln_new(arena, path->count, sizeof *marks);
+    for (size_t dir = 0; marks && dir < path->count; dir++)
+        for (size_t i = 0; i < supplied->count; i++)
+            marks[dir] |= kiln_is_same_file(
+                kiln_path_join(arena, snapshot->reader.base, path->items[dir]), supplied->items[i]);
+    return marks;
+}
+
+bool kiln_is_supplied_dir(kiln_snapshot *snapshot, size_t dir)
+{
+    if (!snapshot->supplied_dirs)
+        snapshot->supplied_dirs = mark_supplied_dirs(snapshot);
+    return snapshot->supplied_dirs && snapshot->supplied_dirs[dir];
+}
+
+static kiln_file *read_supplied(kiln_snapshot *snapshot, const char *name)
 {
     const kiln_supplied_headers *supplied = &snapshot->supplied;
-    if (!is_covered(supplied, name))
-        return false;
-    const char *path = kiln_path_join(snapshot->reader.arena, snapshot->reader.base, directory);
-    for (size_t i = 0; i < supplied->dirs.count; i++)
-        if (kiln_is_same_file(path, supplied->dirs.items[i]))
-            return true;
-    return false;
+    const clkiln_file *standard = kiln_standard_header(supplied->supply, name);
+    kiln_file *file = standard ? kiln_read_own_header(&snapshot->reader, standard) : NULL;
+    for (size_t i = 0; !file && i < supplied->dirs.count; i++)
+        file = read_in(snapshot, supplied->dirs.items[i], name);
+    if (file)
+        file->is_supplied = true;
+    return file;
+}
+
+/* A file in the root that happens to have a standard header's name is not meant for the toolkit,
+ * and clkiln's standard headers rely on each other. */
+static size_t end_of_search(const kiln_snapshot *snapshot, const kiln_file *includer,
+                            const char *name)
+{
+    if (!includer->is_supplied || kiln_is_toolkit_name(name))
+        return snapshot->search_path.count;
+    return includer->is_built_in ? 0 : snapshot->include_dir_count;
+}
+
+/* A toolkit's header is a supplied one even where the user names its directory. */
+static kiln_file *search_dirs(kiln_snapshot *snapshot, const kiln_file *includer, const char *name,
+                              bool skips_repeats, size_t *next_dir)
+{
+    const size_t end = end_of_search(snapshot, includer, name);
+    kiln_arena *arena = snapshot->reader.arena;
+    kiln_file *file = NULL;
+    for (; !file && *next_dir < end; ++*next_dir) {
+        const char *directory = snapshot->search_path.items[*next_dir];
+        if (skips_repeats && is_repeated(snapshot, *next_dir))
+            continue;
+        if (!kiln_is_supplied_dir(snapshot, *next_dir) || !is_covered(snapshot, name))
+            file = read_in(snapshot, directory, name);
+        else if (kiln_is_toolkit_name(name) &&
+                 kiln_is_file(kiln_path_join(arena, snapshot->reader.base,
+                                             kiln_path_join(arena, directory, name))))
+            break;
+    }
+    return file;
 }
 
 /* In a file found beside its includer, NVRTC starts #include_next at the first directory, and Clang
@@ -165,25 +210,23 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
     if (kiln_path_is_absolute(name))
         return is_next && is_clang(snapshot) ? NULL : kiln_read_named(&snapshot->reader, name);
     kiln_file *file = kiln_read_built_in(&snapshot->reader, name);
-    if (file || includer->is_built_in)
+    if (file || (includer->is_built_in && !includer->is_supplied))
         return file;
     *next_dir = is_next ? site->node->next_dir : 0;
     if (is_quoted && !is_next && includer->directory)
         file = read_in(snapshot, includer->directory, name);
     if (is_usable(file))
         *next_dir = next_dir_beside(snapshot, site->node, file);
-    for (; !file && *next_dir < snapshot->search_path.count; ++*next_dir) {
-        const char *directory = snapshot->search_path.items[*next_dir];
-        if (!(is_next && is_clang(snapshot) && is_repeated(snapshot, *next_dir)) &&
-            !is_supplied_in(snapshot, directory, name))
-            file = read_in(snapshot, directory, name);
-    }
+    if (file)
+        file->is_supplied |= includer->is_supplied;
+    else
+        file = search_dirs(snapshot, includer, name, is_next && is_clang(snapshot), next_dir);
     if (file || !is_quoted || includer->directory)
         return file;
     /* Source given as a string looks in the working directory. The user did not name that
      * directory, so it must not hide the compiler's own headers. */
     file = read_in(snapshot, "", name);
-    return file && !file->directory && is_covered(&snapshot->supplied, name) ? NULL : file;
+    return file && !file->directory && is_covered(snapshot, name) ? NULL : file;
 }
 
 static bool is_further_on(kiln_snapshot *snapshot, const char *name, size_t next_dir)
@@ -198,7 +241,7 @@ static bool is_further_on(kiln_snapshot *snapshot, const char *name, size_t next
 static const char *stray_place(const kiln_snapshot *snapshot, const char *name)
 {
     const kiln_supplied_headers *supplied = &snapshot->supplied;
-    for (size_t i = 0; i < supplied->dirs.count && !is_covered(supplied, name); i++)
+    for (size_t i = 0; i < supplied->dirs.count && !is_covered(snapshot, name); i++)
         if (kiln_is_file(kiln_path_join(snapshot->reader.arena, supplied->dirs.items[i], name)))
             return supplied->dirs.items[i];
     /* Only OpenCL drivers search the working directory. */
@@ -256,10 +299,17 @@ kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *
         return snapshot->resolve(snapshot, site, spelling);
     size_t next_dir = 0;
     kiln_file *file = search(snapshot, site, name, *spelling == '"', &next_dir);
+    const bool is_from_supplied = site->node->file->is_supplied;
+    if (!file && snapshot->reads_supplied && is_covered(snapshot, name) &&
+        !(is_from_supplied && site->directive->is_next))
+        file = read_supplied(snapshot, name);
+    /* The compiler then does what it would for the toolkit's own file. */
+    if (!file && is_from_supplied)
+        return result;
     if (!file) {
         result.refusal = why_compiler_must_not_look(snapshot, name);
         result.outcome = result.refusal ? KILN_ABSENT : KILN_LEFT_TO_COMPILER;
-        result.is_missing = !result.refusal && !is_covered(&snapshot->supplied, name);
+        result.is_missing = !result.refusal && !is_covered(snapshot, name);
         if (result.is_missing && !site->directive->spelling &&
             site->directive->kind == KILN_DIRECTIVE_INCLUDE)
             kiln_strings_add(arena, &snapshot->missing_macro_includes, spelling);

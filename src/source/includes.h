@@ -13,6 +13,9 @@ bool kiln_includes_follow(kiln_snapshot *snapshot);
 kiln_resolution kiln_includes_resolve(kiln_snapshot *snapshot, const kiln_site *site,
                                       const char *spelling);
 
+/* Whether this entry of the search path is one of the toolkit's own directories. */
+bool kiln_is_supplied_dir(kiln_snapshot *snapshot, size_t dir);
+
 /* Whether an uncacheable build gives the compiler the files in memory. */
 bool kiln_exposes_tables(const kiln_snapshot *snapshot);
 /* Whether it can #include its main file from disk. If not, the text is pasted. */

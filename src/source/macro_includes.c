@@ -2,6 +2,7 @@
 #include "source/includes.h"
 
 #include "base/files.h"
+#include "os/text.h"
 
 #include <string.h>
 
@@ -46,14 +47,15 @@ static void harvest_definitions(kiln_snapshot *snapshot)
 }
 
 /* A forwarding file works only where the compiler looks beside the includer. It cannot say "no
- * such file" to __has_include, nor make it fail. */
-static bool can_forward(const kiln_site *site, const kiln_resolution *resolution)
+ * such file" to __has_include, nor make it fail. NVRTC finds one by its name in either form. */
+static bool can_forward(const kiln_site *site, const kiln_resolution *resolution, bool any_form)
 {
     if (site->directive->is_next)
         return false;
     if (resolution->outcome == KILN_LEFT_TO_COMPILER)
         return true;
-    return resolution->spelling[0] == '"' && !kiln_path_is_absolute(resolution->spelling + 1) &&
+    return (any_form || resolution->spelling[0] == '"') &&
+           !kiln_path_is_absolute(resolution->spelling + 1) &&
            (site->directive->kind == KILN_DIRECTIVE_INCLUDE ||
             (resolution->outcome != KILN_ABSENT && resolution->outcome != KILN_UNANSWERABLE));
 }
@@ -75,7 +77,8 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
         if (spellings.items[i].is_far_fetched && found.outcome == KILN_LEFT_TO_COMPILER &&
             site->directive->kind == KILN_DIRECTIVE_INCLUDE)
             continue;
-        site->is_forwarded &= can_forward(site, &found);
+        site->is_forwarded &=
+            can_forward(site, &found, snapshot->reader.is_cpp && spellings.count > 1);
         (void)KILN_PUSH(snapshot->reader.arena, &site->resolutions, found);
     }
     if (!is_known || (!site->is_forwarded && site->resolutions.count > 1 && !snapshot->verbatim))
@@ -169,6 +172,17 @@ static void check_once_only(kiln_snapshot *snapshot)
     }
 }
 
+/* CCCL pastes "__" to other names, and lexing all of it for their pieces would double the time of
+ * a hit. So there, as in the toolkit, only a file with the start of such a name counts. */
+static bool may_hold_pieces(const kiln_snapshot *snapshot, const kiln_file *file)
+{
+    if (file->is_built_in || file->content->scan.may_use_predefined)
+        return !file->is_built_in;
+    return !file->is_supplied &&
+           !(snapshot->reader.is_cpp &&
+             kiln_matches_pattern("?(*/)@(cub|thrust|cuda/std|cuda/__*)/*", file->name));
+}
+
 /* `texts` holds the values of the defines. */
 static unsigned find_uses(const kiln_snapshot *snapshot, kiln_strings *texts)
 {
@@ -179,7 +193,11 @@ static unsigned find_uses(const kiln_snapshot *snapshot, kiln_strings *texts)
     for (size_t i = 0; i < snapshot->nodes.count; i++) {
         const kiln_file *file = snapshot->nodes.items[i]->file;
         may_use |= !file->is_built_in && file->content->scan.may_use_predefined;
-        kiln_strings_add(arena, texts, file->is_built_in ? "" : file->content->text.data);
+    }
+    for (size_t i = 0; may_use && i < snapshot->nodes.count; i++) {
+        const kiln_file *file = snapshot->nodes.items[i]->file;
+        if (may_hold_pieces(snapshot, file))
+            kiln_strings_add(arena, texts, file->content->text.data);
     }
     return may_use ? kiln_predefined_uses(arena, texts, snapshot->reader.is_cpp) : 0;
 }

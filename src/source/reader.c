@@ -117,14 +117,14 @@ static kiln_file *make_file(kiln_file_reader *reader, const char *name, const ch
     return file;
 }
 
-static bool may_be_on_disk(const kiln_file_reader *reader, const char *name)
+bool kiln_may_be_on_disk(const kiln_file_reader *reader, const char *name)
 {
     return !reader->ignores_disk && (!reader->ignores_base || kiln_path_is_absolute(name));
 }
 
 static kiln_file *from_disk(kiln_file_reader *reader, const char *name)
 {
-    if (!may_be_on_disk(reader, name))
+    if (!kiln_may_be_on_disk(reader, name))
         return NULL;
     const char *path = kiln_path_join(reader->arena, reader->base, name);
     kiln_file_status status;
@@ -175,7 +175,7 @@ static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
 
 const char *kiln_name_of(kiln_file_reader *reader, const char *spelled)
 {
-    const char *name = !may_be_on_disk(reader, spelled)
+    const char *name = !kiln_may_be_on_disk(reader, spelled)
                            ? name_in_memory(reader, spelled)
                            : kiln_path_tidy(reader->arena, spelled, reader->base);
     const char *relative = kiln_path_under(name, reader->root.path);
@@ -214,21 +214,23 @@ kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
     return file;
 }
 
+kiln_file *kiln_read_own_header(kiln_file_reader *reader, const clkiln_file *header)
+{
+    const kiln_bytes identity = {(const char *)&header, sizeof header};
+    kiln_file *file = kiln_map_get(&reader->by_identity, identity);
+    if (!file && (file = kiln_read_string(reader, header->name, NULL,
+                                          (kiln_bytes){header->text, header->length}))) {
+        file->is_built_in = true;
+        kiln_map_set_copy(reader->arena, &reader->by_identity, identity, file);
+    }
+    return file;
+}
+
 kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled)
 {
-    for (size_t i = 0; i < kiln_builtin_file_count; i++) {
-        const clkiln_file *header = &kiln_builtin_files[i];
-        if (strcmp(header->name, spelled) != 0)
-            continue;
-        const kiln_bytes identity = {(const char *)&header, sizeof header};
-        kiln_file *file = kiln_map_get(&reader->by_identity, identity);
-        if (!file && (file = kiln_read_string(reader, header->name, NULL,
-                                              (kiln_bytes){header->text, header->length}))) {
-            file->is_built_in = true;
-            kiln_map_set_copy(reader->arena, &reader->by_identity, identity, file);
-        }
-        return file;
-    }
+    for (size_t i = 0; i < kiln_builtin_file_count; i++)
+        if (strcmp(kiln_builtin_files[i].name, spelled) == 0)
+            return kiln_read_own_header(reader, &kiln_builtin_files[i]);
     return NULL;
 }
 
@@ -248,7 +250,7 @@ const void *kiln_directory_identity(kiln_file_reader *reader, const char *direct
         return known;
     known = (void *)name;
     kiln_file_status status;
-    if (may_be_on_disk(reader, name) &&
+    if (kiln_may_be_on_disk(reader, name) &&
         kiln_stat_path(kiln_path_join(reader->arena, reader->base, name), &status)) {
         const kiln_bytes identity = {(const char *)status.identity, sizeof status.identity};
         void *first = kiln_map_get(&reader->by_identity, identity);

@@ -27,6 +27,7 @@ typedef struct kiln_file {
     const char *path;      /* "" in memory */
     const char *directory; /* where its quoted includes look first; NULL if it lies in none */
     bool is_built_in;
+    bool is_supplied; /* see supplied.h */
     kiln_content *content;
     struct kiln_node *node;
 } kiln_file;
@@ -54,6 +55,8 @@ typedef struct kiln_file_reader {
 kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled);
 /* The built-in header of that name, or NULL. */
 kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled);
+/* `header` is in one of the library's own tables. */
+kiln_file *kiln_read_own_header(kiln_file_reader *reader, const clkiln_file *header);
 /* Makes a file from text. If it returns NULL, the error is set. */
 kiln_file *kiln_read_string(kiln_file_reader *reader, const char *name, const char *directory,
                             kiln_bytes text);
@@ -63,6 +66,7 @@ const char *kiln_name_of(kiln_file_reader *reader, const char *spelled);
 /* Equal for two names of one directory. */
 const void *kiln_directory_identity(kiln_file_reader *reader, const char *directory);
 
+bool kiln_may_be_on_disk(const kiln_file_reader *reader, const char *name);
 bool kiln_reader_has_tables(const kiln_file_reader *reader);
 bool kiln_reader_ok(kiln_file_reader *reader);
 

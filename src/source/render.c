@@ -332,6 +332,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
         return;
     }
     out->unit.flags |= snapshot->uncacheable ? KILN_UNIT_UNCACHEABLE : 0;
+    out->unit.flags |= snapshot->reads_supplied ? KILN_UNIT_HOLDS_TOOLKIT : 0;
     const char *main_path =
         snapshot->uncacheable ? kiln_render_search_path(out, snapshot, arena) : NULL;
     if (!snapshot->uncacheable && kiln_snapshot_needs_staging(snapshot))

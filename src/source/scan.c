@@ -83,9 +83,16 @@ static const char *scan_has_include(scanner *in, kiln_token keyword, kiln_token 
     return directive.end;
 }
 
-static bool is_file_test(kiln_token token)
+/* CCCL, which projects ship copies of, asks only through this macro for __has_include. */
+static bool is_cccl_file_test(const scanner *in, kiln_token token)
 {
-    return kiln_token_is(token, "__has_include") || kiln_token_is(token, "__has_include_next");
+    return in->is_cpp && kiln_token_is(token, "_CCCL_HAS_INCLUDE");
+}
+
+static bool is_file_test(const scanner *in, kiln_token token)
+{
+    return kiln_token_is(token, "__has_include") || kiln_token_is(token, "__has_include_next") ||
+           is_cccl_file_test(in, token);
 }
 
 /* Returns a place from which the line's end can be found. */
@@ -97,9 +104,9 @@ static const char *scan_file_tests(scanner *in, const char *at, bool is_definiti
         at = token.end;
         if (kiln_token_is(token, "__has_embed") && !is_asked_about)
             in->found.uncacheable = "uses __has_embed";
-        else if (is_file_test(token) && is_definition && !is_asked_about)
+        else if (is_file_test(in, token) && is_definition && !is_asked_about)
             in->found.uncacheable = "hides __has_include in a macro";
-        else if (is_file_test(token) && *kiln_lex(at).start == '(')
+        else if (is_file_test(in, token) && *kiln_lex(at).start == '(')
             resume = at = scan_has_include(in, token, kiln_lex(at));
         is_asked_about = kiln_token_is(token, "defined") || (is_asked_about && *token.start == '(');
     }
@@ -111,11 +118,12 @@ static const char *line_end(const scanner *in, const char *at)
     return kiln_line_end(in->text, at, in->is_cpp);
 }
 
-/* Whether the text holds "__h", or could once its continued lines are joined. */
+/* Whether the text holds "__h" or "_HAS_I", or could once its continued lines are joined. */
 static bool may_test_files(const char *at, const char *end)
 {
     for (; (at = memchr(at, '_', (size_t)(end - at))); at++)
-        if (at[1] == '\\' || (at[1] == '_' && (at[2] == 'h' || at[2] == '\\')))
+        if (at[1] == '\\' || (at[1] == '_' && (at[2] == 'h' || at[2] == '\\')) ||
+            (at[1] == 'H' && kiln_starts_with(at, "_HAS_I")))
             return true;
     return false;
 }
@@ -151,6 +159,8 @@ static const char *scan_directive(scanner *in, kiln_token keyword)
     if (kiln_token_is(keyword, "define")) {
         const kiln_token name = kiln_lex(keyword.end);
         kiln_strings_add(in->arena, &in->found.definitions, name.start);
+        if (is_cccl_file_test(in, name))
+            return line_end(in, name.end);
         return scan_expression(in, name.kind == KILN_TOKEN_NAME ? name.end : keyword.end, true);
     }
     if (kiln_token_is(keyword, "if") || kiln_token_is(keyword, "elif"))

@@ -7,6 +7,7 @@
 #include "source/macros.h"
 #include "source/reader.h"
 #include "source/spirv.h"
+#include "source/supplied.h"
 #include "source/unit.h"
 
 #include <clkiln/report.h>
@@ -85,6 +86,8 @@ typedef struct kiln_snapshot {
     bool is_for_table;
     kiln_supplied_headers supplied;
     kiln_strings search_path; /* the include directories, then the root */
+    size_t include_dir_count;
+    bool reads_supplied; /* see overrides.h */
     KILN_LIST(kiln_node *) nodes;
     KILN_LIST(kiln_site *) sites;      /* of all nodes, in order */
     kiln_node *parts[KILN_PART_COUNT]; /* NULL where there is none */
@@ -106,6 +109,7 @@ typedef struct kiln_snapshot {
     kiln_map nodes_by_identity;
     size_t followed_nodes; /* setting this to 0 has every include resolved again */
     bool *repeated_dirs;
+    bool *supplied_dirs;
     bool inherits_next_dir; /* some #include_next starts where that of its includer would */
     bool uses_import;
     bool has_macro_includes;

@@ -91,6 +91,7 @@ static void set_search_path(kiln_snapshot *snapshot, const kiln_origin *origin)
     for (size_t i = 0; i < origin->include_dirs.count; i++)
         kiln_strings_add(reader->arena, &snapshot->search_path,
                          kiln_name_of(reader, origin->include_dirs.items[i]));
+    snapshot->include_dir_count = snapshot->search_path.count;
     if (*reader->root.path || reader->ignores_base)
         kiln_strings_add(reader->arena, &snapshot->search_path, "");
 }

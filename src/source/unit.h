@@ -41,13 +41,6 @@ enum {
     KILN_UNIT_OBJECT = 1 << 5         /* it is compiled to be linked, and gives no live program */
 };
 
-/* The directories that a back end puts on the include path itself. Other projects may share them,
- * so the device's identity covers only some of their headers. */
-typedef struct kiln_supplied_headers {
-    kiln_strings dirs;
-    kiln_strings covered; /* patterns for kiln_matches_pattern() */
-} kiln_supplied_headers;
-
 bool kiln_unit_is_spirv(const kiln_unit *unit);
 /* The options as one text, as a driver gets them. */
 const char *kiln_unit_options(kiln_arena *arena, const kiln_unit *unit);

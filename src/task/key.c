@@ -1,5 +1,6 @@
 #include "task/key.h"
 
+#include "source/includes.h"
 #include "source/verbatim.h"
 
 #include <string.h>
@@ -87,6 +88,21 @@ static void add_verbatim(kiln_text *ingredients, const kiln_verbatim *build)
     }
 }
 
+static bool tests_new_standard_header(const kiln_snapshot *snapshot, kiln_arena *arena)
+{
+    for (size_t i = 0; snapshot->supplied.supply && i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        for (size_t r = 0; r < site->resolutions.count; r++) {
+            const kiln_resolution *found = &site->resolutions.items[r];
+            if (site->directive->kind == KILN_DIRECTIVE_HAS_INCLUDE && !found->node &&
+                kiln_is_new_standard_header(snapshot->supplied.supply,
+                                            kiln_spelled_name(arena, found->spelling)))
+                return true;
+        }
+    }
+    return false;
+}
+
 void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot)
 {
     const char version = KILN_FORMAT_VERSION;
@@ -103,6 +119,9 @@ void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot
         KILN_USES_INCLUDE_LEVEL | (snapshot->headers_in_memory ? 0U : KILN_USES_BASE_FILE);
     if (snapshot->uses & nesting && kiln_snapshot_needs_staging(snapshot))
         kiln_key_add(ingredients, "the nesting of includes", kiln_bytes_of("1"));
+    /* And it had fewer standard headers. A program that includes a new one did not compile. */
+    if (tests_new_standard_header(snapshot, ingredients->arena))
+        kiln_key_add(ingredients, "the standard headers", kiln_bytes_of("1"));
     /* The key is in the source, so this gets past the driver's own cache too. */
     if (kiln_snapshot_why_fleeting(snapshot))
         add(ingredients, SETTING, "the time", kiln_unique_hash());

@@ -5,7 +5,6 @@
 #include "support/resources.h"
 #include "support/support.h"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
 static kiln_arena arena;
@@ -221,15 +220,6 @@ static void finds_headers_beside_a_wheel_and_passes_over_stubs(void **state)
     assert_null(kiln_nvrtc_in(&arena, &places));
 }
 
-static bool is_toolkit_header(const char *name)
-{
-    const kiln_strings patterns = kiln_toolkit_header_patterns(&arena);
-    bool matches = false;
-    for (size_t i = 0; i < patterns.count; i++)
-        matches |= fnmatch(patterns.items[i], name, FNM_EXTMATCH) == 0;
-    return matches;
-}
-
 static void knows_the_toolkits_headers_by_name(void **state)
 {
     (void)state;
@@ -240,9 +230,9 @@ static void knows_the_toolkits_headers_by_name(void **state)
     const char *const foreign[] = {"cuda_utils.h", "cudnn.h",         "vector_math.h",
                                    "nvshmem.h",    "cubature/rule.h", "mine/cuda.h"};
     for (size_t i = 0; i < COUNT(own); i++)
-        assert_true(is_toolkit_header(own[i]));
+        assert_true(kiln_is_toolkit_name(own[i]));
     for (size_t i = 0; i < COUNT(foreign); i++)
-        assert_false(is_toolkit_header(foreign[i]));
+        assert_false(kiln_is_toolkit_name(foreign[i]));
 }
 
 int main(void)

@@ -2,6 +2,7 @@
 #include "compiler/nvrtc/calls.h"
 
 #include "base/map.h"
+#include "compiler/nvrtc/advice.h"
 #include "compiler/nvrtc/headers.h"
 #include "compiler/nvrtc/names.h"
 #include "compiler/ptxas.h"
@@ -74,7 +75,9 @@ static bool create_program(compilation *job)
     const char *source = kiln_nvrtc_text(job->unit, job->unit->source, &job->scratch);
     if (is_opencl(job))
         source = kiln_format(&job->scratch, "%s" KILN_OPENCL_EPILOGUE, source);
-    const kiln_nvrtc_headers headers = kiln_nvrtc_gather_headers(job->unit, &job->scratch);
+    kiln_nvrtc_headers headers = kiln_nvrtc_gather_headers(job->unit, &job->scratch);
+    source =
+        kiln_avoid_old_libcudacxx(job->nvrtc->toolkit, job->unit, source, &headers, &job->scratch);
     if (!kiln_arena_ok(&job->scratch, job->error) ||
         !KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcCreateProgram, &job->program, source,
                          KILN_NOWHERE "program", (int)headers.names.count, headers.texts.items,
@@ -113,7 +116,7 @@ static bool fetch_log(compilation *job, kiln_artifact *artifact)
     kiln_text whole = {.arena = &job->scratch};
     for (const char *part = log.data; part < log.data + log.size; part += strlen(part) + 1)
         kiln_text_add(&whole, part);
-    job->nvrtc_log = kiln_text_bytes(&whole).data;
+    job->nvrtc_log = kiln_nvrtc_advise(nvrtc, kiln_text_bytes(&whole).data, &job->scratch);
     kiln_text_add(&job->log, job->needs_resources && !job->is_verbose
                                  ? kiln_ptxas_quiet_log(job->nvrtc_log, &job->scratch).data
                                  : job->nvrtc_log);

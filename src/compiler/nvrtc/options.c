@@ -142,15 +142,13 @@ static void set_up_opencl_c(kiln_arena *arena, kiln_compiler_setup *setup)
         value_of(options, "use_fast_math") ? "#define __FAST_RELAXED_MATH__ 1\n" : "");
 }
 
-static void set_up_cuda(unsigned request_flags, kiln_arena *arena, kiln_compiler_setup *setup)
+static void set_up_cuda(unsigned request_flags, kiln_compiler_setup *setup)
 {
-    setup->supplied.covered = kiln_toolkit_header_patterns(arena);
-    if (request_flags & CLKILN_NO_INTEGER_TYPES)
-        return;
-    setup->unit_flags = KILN_UNIT_INTEGER_TYPES;
-    setup->prologue = kiln_cuda_integer_types;
-    for (size_t i = 0; i < kiln_cuda_header_count; i++)
-        kiln_strings_add(arena, &setup->supplied.covered, kiln_cuda_headers[i].name);
+    if (!(request_flags & CLKILN_NO_INTEGER_TYPES)) {
+        setup->unit_flags = KILN_UNIT_INTEGER_TYPES;
+        setup->prologue = kiln_cuda_integer_types;
+    }
+    setup->supplied.supply = kiln_nvrtc_supply(setup->unit_flags);
 }
 
 bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
@@ -175,6 +173,6 @@ bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings,
     if (settings->is_opencl_source && !(settings->request_flags & CLKILN_NO_OPENCL_SHIM))
         set_up_opencl_c(arena, setup);
     else
-        set_up_cuda(settings->request_flags, arena, setup);
+        set_up_cuda(settings->request_flags, setup);
     return kiln_arena_ok(arena, error);
 }

@@ -106,27 +106,6 @@ static kiln_strings find_include_dirs(kiln_arena *arena, const char *library)
     return found;
 }
 
-kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena)
-{
-    static const char *const patterns[] = {
-        "@(cooperative_groups|crt|cub|cuda|nv|thrust)/*",
-        "@(cooperative_groups|cuComplex|cuda|mma).h",
-        "cuda_@(bf16|fp[0-9]?([0-9])?([0-9])|tf32|tile|stdint).h?(pp)",
-        "cuda_@(runtime|?(device_)runtime_api).h?(pp)",
-        "cuda_@(awbarrier|pipeline)?(_helpers|_primitives).h",
-        "curand?(_kernel|_globals|_precalc|_uniform|_poisson).h",
-        "curand_@(discrete|normal|lognormal|mrg|mtgp|philox)*.h",
-        "@(builtin|device|driver|library|vector|?(cuda_)@(surface|texture))_types.h",
-        "@(common|driver|math|vector|device?(_atomic|_double))_functions.h?(pp)",
-        "@(surface|texture)_?(fetch_|indirect_)functions.h",
-        "@(channel_descriptor|device_launch_parameters|host_config|host_defines|math_constants).h",
-        "sm_[0-9]?([0-9])?([0-9])_@(atomic_functions|intrinsics).h?(pp)"};
-    kiln_strings list = {0};
-    for (size_t i = 0; i < KILN_COUNT(patterns); i++)
-        kiln_strings_add(arena, &list, patterns[i]);
-    return list;
-}
-
 static kiln_hash identify_headers(kiln_arena *arena, const kiln_strings *include_dirs)
 {
     /* One for each part of the toolkit that kernels include and that has a version of its own. */

@@ -10,7 +10,7 @@ typedef struct kiln_toolkit {
     kiln_strings builtins;     /* the library that NVRTC loads in turn */
     kiln_strings include_dirs; /* empty if NVRTC was installed without headers */
     kiln_hash compiler;        /* equal for copies of one build, wherever they are installed */
-    kiln_hash headers;
+    kiln_hash headers;         /* of those for which kiln_is_toolkit_name() holds */
 } kiln_toolkit;
 
 /* The directories that may hold NVRTC, best first. `cuda_home` may be NULL. */
@@ -24,9 +24,5 @@ const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_err
 
 bool kiln_toolkit_describe(kiln_toolkit *toolkit, kiln_arena *arena, const char *library,
                            clkiln_error *error);
-
-/* The names that `headers` covers, for kiln_supplied_headers. The include directories may hold
- * other projects' too: on Debian there is only /usr/include. */
-kiln_strings kiln_toolkit_header_patterns(kiln_arena *arena);
 
 #endif

@@ -67,6 +67,11 @@ bool kiln_directory_list(const kiln_directory *directory, kiln_name_fn *visit, v
                                 &(listener){visit, user});
 }
 
+bool kiln_list_folder(const char *path, kiln_name_fn *visit, void *user)
+{
+    return kiln_visit_directory(AT_FDCWD, path, pass_name_on, &(listener){visit, user});
+}
+
 bool kiln_stat_member(const kiln_directory *directory, const char *name, kiln_file_status *status)
 {
     struct stat found;
