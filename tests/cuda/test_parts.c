@@ -110,7 +110,7 @@ static const char *options_for(kiln_settings settings, const char *raw)
     for (const char *word; (word = strtok_r(rest, " ", &rest));)
         kiln_strings_add(&arena, &settings.raw_options, word);
     kiln_compiler_setup dialect;
-    const kiln_device device = {.nvrtc_arch = "sm_80", .extra = &(kiln_nvrtc_state){0}};
+    const kiln_device device = {.arch = "", .nvrtc_arch = "sm_80", .extra = &(kiln_nvrtc_state){0}};
     return kiln_nvrtc_set_up(&device, &settings, &arena, &dialect, &error)
                ? kiln_strings_join(&arena, &dialect.options, " ")
                : error.message;
