@@ -1,6 +1,6 @@
 /* clkiln/opencl_as_cuda, in C++: the 16 bits of a half, from and to the other floating types.
  *
- * The GPU has instructions for this. The same in integers serves constant expressions, and
+ * The GPU has instructions for this. The same in arithmetic serves constant expressions, and
  * compilers for the host. */
 
 namespace __kiln
@@ -11,28 +11,30 @@ enum : half_bits { half_sign = 0x8000, half_infinity = 0x7c00, half_least_normal
 
 constexpr half_bits __kiln_encoded(double x, rounding mode)
 {
-    unsigned long bits = __builtin_bit_cast(unsigned long, x);
-    unsigned long fraction = bits & ((1UL << 52) - 1);
-    int sign = bits >> 48 & half_sign, exponent = int(bits >> 52 & 0x7ff) - 1023;
+    if (x != x)
+        return half_infinity | 0x200;
+    int sign = (x == 0 ? 1 / x : x) < 0 ? half_sign : 0;
+    double size = sign ? -x : x;
     bool is_away = mode == (sign ? downward : upward);
-    if (exponent == 1024)
-        return sign | half_infinity | (fraction ? 0x200 : 0);
-    if (exponent > 15)
-        return sign | (mode == to_even || is_away ? half_infinity : half_infinity - 1);
-    int dropped = exponent > -15 ? 42 : exponent > -35 ? 28 - exponent : 63;
-    unsigned long significand = exponent > -1023 ? fraction | 1UL << 52 : fraction;
-    unsigned long kept = significand >> dropped, rest = significand << (64 - dropped);
-    kept += mode == to_even ? (rest | (kept & 1)) > 1UL << 63 : is_away && rest;
+    if (size >= 65536)
+        return sign | (half_infinity - (mode != to_even && !is_away && size <= DBL_MAX));
+    int exponent = 0;
+    for (size *= 0x1p24; size >= 2048; size /= 2)
+        exponent++;
+    int units = int(size); /* of the last place */
+    double rest = size - units;
+    units += mode == to_even ? rest > 0.5 || (rest == 0.5 && units & 1) : is_away && rest > 0;
     /* The leading bit, and a carry out of it, add to the exponent. */
-    return sign | ((exponent > -15 ? (exponent + 14) << 10 : 0) + kept);
+    return sign | ((exponent << 10) + units);
 }
 
 constexpr float __kiln_decoded(half_bits bits)
 {
-    unsigned size = bits & ~half_sign, bias = size < half_infinity ? 127 - 15 : 255 - 31;
-    unsigned wide = size < half_least_normal ? __builtin_bit_cast(unsigned, size * 0x1p-24f)
-                                             : (size << 13) + (bias << 23);
-    return __builtin_bit_cast(float, wide | unsigned(bits & half_sign) << 16);
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    float size = exponent == 31  ? (fraction ? NAN : INFINITY)
+                 : exponent == 0 ? fraction * 0x1p-24f
+                                 : (1024 + fraction) * 0x1p-25f * (1 << exponent);
+    return bits & half_sign ? -size : size;
 }
 
 #ifdef __CUDA_ARCH__
