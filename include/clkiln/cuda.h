@@ -17,6 +17,7 @@
 typedef struct CUctx_st *clkiln_cuda_context;
 typedef struct CUmod_st *clkiln_cuda_module;
 typedef struct CUfunc_st *clkiln_cuda_function;
+typedef unsigned long long clkiln_cuda_address; /* CUdeviceptr */
 
 /* Names the GPU of `context`. NULL means the current context of the thread that later passes the
  * target to clkiln. */
@@ -55,5 +56,15 @@ CLKILN_API clkiln_cuda_function clkiln_cuda_kernel(clkiln *kiln, clkiln_cuda_con
                                                    clkiln_cuda_module module,
                                                    const clkiln_report *report, const char *name,
                                                    clkiln_error *error);
+
+/* Finds a __device__ or __constant__ variable by one of the request's `instances` ("&heat::table",
+ * with or without the "&") or by its symbol, which outside a namespace or template is its name.
+ * `report` comes from the module's build; if it is NULL, instances cannot be found. Stores the size
+ * in bytes, unless `size` is NULL. The address lasts as long as its module. Returns 0 on failure.
+ */
+CLKILN_API clkiln_cuda_address clkiln_cuda_variable(clkiln *kiln, clkiln_cuda_context context,
+                                                    clkiln_cuda_module module,
+                                                    const clkiln_report *report, const char *name,
+                                                    size_t *size, clkiln_error *error);
 
 #endif

@@ -76,6 +76,9 @@ typedef struct clkiln_report {
     const char *arch; /* the target's architecture; "" on a live device */
     /* A row for each of `kernels`. It may be NULL without CLKILN_RESOURCES, or with no kernels. */
     const clkiln_resources *resources;
+
+    const clkiln_kernel *variables; /* those of the request's `instances` that are variables */
+    size_t variable_count;
 } clkiln_report;
 
 /* `report` may be NULL. Do not free a report that belongs to a batch. */

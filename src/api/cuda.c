@@ -128,3 +128,30 @@ clkiln_cuda_function clkiln_cuda_kernel(clkiln *kiln, clkiln_cuda_context contex
     kiln_cuda_leave(cuda, true);
     return function;
 }
+
+static bool find_variable(const kiln_cuda *cuda, clkiln_cuda_module module, const char *symbol,
+                          clkiln_cuda_address *address, size_t *size, clkiln_error *error)
+{
+    const int result = cuda->cuModuleGetGlobal(address, size, module, symbol);
+    if (result != KILN_CUDA_ERROR_NOT_FOUND)
+        return kiln_cuda_check(cuda, "cuModuleGetGlobal", result, error);
+    return kiln_fail(error, CLKILN_ERROR_NOT_FOUND,
+                     "the module has no variable \"%s\"; list it in the request's instances as "
+                     "\"&%s\", and pass the report of the module's own build",
+                     symbol, symbol);
+}
+
+clkiln_cuda_address clkiln_cuda_variable(clkiln *kiln, clkiln_cuda_context context,
+                                         clkiln_cuda_module module, const clkiln_report *report,
+                                         const char *name, size_t *size, clkiln_error *error)
+{
+    if (!kiln_given(name, "variable's name", error) || !kiln_given(module, "module", error))
+        return 0;
+    const char *symbol = kiln_variable_symbol(report, name);
+    const kiln_cuda *cuda = kiln_cuda_of(kiln, error);
+    clkiln_cuda_address address = 0;
+    const bool is_found = cuda && kiln_cuda_enter(cuda, context, error) &&
+                          kiln_cuda_leave(cuda, find_variable(cuda, module, symbol, &address,
+                                                              size ? size : &(size_t){0}, error));
+    return is_found ? address : 0;
+}

@@ -27,7 +27,7 @@ static kiln_bytes part_of(kiln_bytes whole, uint64_t offset, uint64_t size)
     return (kiln_bytes){whole.data + offset, (size_t)size};
 }
 
-static uint64_t number_at(kiln_bytes bytes, uint64_t offset, size_t size)
+uint64_t kiln_elf_number(kiln_bytes bytes, uint64_t offset, size_t size)
 {
     const kiln_bytes digits = part_of(bytes, offset, size);
     uint64_t value = 0;
@@ -50,18 +50,18 @@ static kiln_bytes header_at(const elf *file, uint64_t index)
 static kiln_bytes contents_of(const elf *file, kiln_bytes header)
 {
     const layout *form = file->layout;
-    return part_of(file->bytes, number_at(header, form->offset_at, form->word),
-                   number_at(header, form->size_at, form->word));
+    return part_of(file->bytes, kiln_elf_number(header, form->offset_at, form->word),
+                   kiln_elf_number(header, form->size_at, form->word));
 }
 
 /* Empty if there is no such section, and then so are its contents. */
 static kiln_bytes header_named(const elf *file, const char *name)
 {
-    const uint64_t names_index = number_at(file->bytes, file->layout->names_index_at, 2);
+    const uint64_t names_index = kiln_elf_number(file->bytes, file->layout->names_index_at, 2);
     const kiln_bytes names = contents_of(file, header_at(file, names_index));
     for (uint64_t i = 0;; i++) {
         const kiln_bytes header = header_at(file, i);
-        if (!header.size || strcmp(name_at(names, number_at(header, 0, 4)), name) == 0)
+        if (!header.size || strcmp(name_at(names, kiln_elf_number(header, 0, 4)), name) == 0)
             return header;
     }
 }
@@ -70,24 +70,30 @@ static kiln_bytes header_named(const elf *file, const char *name)
 static elf elf_of(kiln_bytes bytes)
 {
     enum { CLASS_AT = 4 };
-    const layout *form = number_at(bytes, CLASS_AT, 1) == 1 ? &elf32 : &elf64;
+    const layout *form = kiln_elf_number(bytes, CLASS_AT, 1) == 1 ? &elf32 : &elf64;
     if (!kiln_bytes_equal(part_of(bytes, 0, 4), "\177ELF"))
         return (elf){form, bytes, {"", 0}};
     return (elf){form, bytes,
-                 part_of(bytes, number_at(bytes, form->table_at, form->word),
-                         number_at(bytes, form->count_at, 2) * form->header_size)};
+                 part_of(bytes, kiln_elf_number(bytes, form->table_at, form->word),
+                         kiln_elf_number(bytes, form->count_at, 2) * form->header_size)};
 }
 
 int kiln_elf_type(kiln_bytes bytes)
 {
     enum { TYPE_AT = 16 };
-    return elf_of(bytes).headers.size ? (int)number_at(bytes, TYPE_AT, 2) : KILN_NOT_ELF;
+    return elf_of(bytes).headers.size ? (int)kiln_elf_number(bytes, TYPE_AT, 2) : KILN_NOT_ELF;
 }
 
 kiln_bytes kiln_elf_section(kiln_bytes bytes, const char *name)
 {
     const elf file = elf_of(bytes);
     return contents_of(&file, header_named(&file, name));
+}
+
+uint64_t kiln_elf_section_size(kiln_bytes bytes, const char *name)
+{
+    const elf file = elf_of(bytes);
+    return kiln_elf_number(header_named(&file, name), file.layout->size_at, file.layout->word);
 }
 
 kiln_elf_symbols kiln_elf_list_symbols(kiln_bytes bytes, kiln_arena *arena)
@@ -98,13 +104,13 @@ kiln_elf_symbols kiln_elf_list_symbols(kiln_bytes bytes, kiln_arena *arena)
     const kiln_bytes header = header_named(&file, ".symtab");
     const kiln_bytes table = contents_of(&file, header);
     const kiln_bytes names =
-        contents_of(&file, header_at(&file, number_at(header, form->link_at, 4)));
+        contents_of(&file, header_at(&file, kiln_elf_number(header, form->link_at, 4)));
     kiln_elf_symbols symbols = {0};
     for (size_t at = 0; table.size - at >= form->symbol_size; at += form->symbol_size) {
         const kiln_elf_symbol symbol = {
-            .name = name_at(names, number_at(table, at, 4)),
-            .is_defined = number_at(table, at + form->section_index_at, 2) != 0,
-            .is_function = (number_at(table, at + form->info_at, 1) & TYPE_MASK) == FUNCTION};
+            .name = name_at(names, kiln_elf_number(table, at, 4)),
+            .is_defined = kiln_elf_number(table, at + form->section_index_at, 2) != 0,
+            .is_function = (kiln_elf_number(table, at + form->info_at, 1) & TYPE_MASK) == FUNCTION};
         (void)KILN_PUSH(arena, &symbols, symbol);
     }
     return symbols;

@@ -12,12 +12,14 @@
 #include "compiler/ptxas.h"
 
 #include "base/map.h"
+#include "compiler/elf.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { WARP_SIZE = 32, LARGEST_BLOCK = 1024 };
+#define UNBOUNDED_STACK UINT32_MAX
 
 typedef enum line_kind { ENTRY, FUNCTION, FRAME, USED, TIME, REMARK, NOT_VERBOSE } line_kind;
 
@@ -33,6 +35,7 @@ typedef struct kernel_use {
     int64_t whole_stack;  /* 0 if it is not given */
     int64_t launch_bound; /* likewise */
     bool makes_calls;
+    bool is_linked; /* so `whole_stack` is given, or is UNBOUNDED_STACK */
     stack_use own;
     stack_use called;
 } kernel_use;
@@ -178,24 +181,90 @@ static void fill_row(const reading *in, const kernel_use *kernel, int64_t *figur
     figures[CLKILN_MAX_GROUP_SIZE] = largest_block(kernel);
     if (!in->is_apart || !called.spills)
         figures[CLKILN_SPILL_BYTES] = kernel->own.spills + called.spills;
-    if (kernel->whole_stack || !called.frame)
+    if (kernel->is_linked ? kernel->whole_stack != UNBOUNDED_STACK
+                          : kernel->whole_stack || !called.frame)
         figures[CLKILN_PRIVATE_BYTES] = KILN_MAX(kernel->whole_stack, kernel->own.frame);
+}
+
+static void read_texts(reading *in, const char *log, const char *ptx)
+{
+    while (*log)
+        read_log_line(in, kiln_copy_bytes(in->arena, kiln_take_line(&log)).data);
+    while (*ptx)
+        read_ptx_line(in, kiln_take_line(&ptx));
+}
+
+static void fill_rows(const reading *in, const kiln_strings *kernels, clkiln_resources *rows)
+{
+    for (size_t i = 0; i < kernels->count / 2; i++) {
+        const kernel_use *kernel =
+            kiln_map_get(&in->kernels, kiln_bytes_of(kernels->items[2 * i + 1]));
+        if (kernel && kernel->registers)
+            fill_row(in, kernel, rows[i].figures);
+    }
 }
 
 void kiln_ptxas_read_resources(const char *log, const char *ptx, const kiln_strings *kernels,
                                clkiln_resources *rows, kiln_arena *scratch)
 {
     reading in = {.arena = scratch};
-    while (*log)
-        read_log_line(&in, kiln_copy_bytes(scratch, kiln_take_line(&log)).data);
-    while (*ptx)
-        read_ptx_line(&in, kiln_take_line(&ptx));
-    for (size_t i = 0; i < kernels->count / 2; i++) {
-        const kernel_use *kernel =
-            kiln_map_get(&in.kernels, kiln_bytes_of(kernels->items[2 * i + 1]));
-        if (kernel && kernel->registers)
-            fill_row(&in, kernel, rows[i].figures);
+    read_texts(&in, log, ptx);
+    fill_rows(&in, kernels, rows);
+}
+
+/* From sm_90 on, the section starts with memory that the system keeps for itself. */
+static int64_t linked_shared_size(const reading *in, kiln_bytes cubin, const char *symbol,
+                                  int64_t capability)
+{
+    enum { RESERVED = 1024, FIRST_WITH_RESERVE = 90 };
+    const char *name = kiln_format(in->arena, ".nv.shared.%s", symbol);
+    const int64_t size = (int64_t)KILN_MIN(kiln_elf_section_size(cubin, name), UINT32_MAX);
+    return capability >= FIRST_WITH_RESERVE && size >= RESERVED ? size - RESERVED : size;
+}
+
+/* `record` has a symbol's index and a value. */
+static void read_attribute(reading *in, kiln_bytes cubin, const kiln_elf_symbols *symbols,
+                           uint64_t attribute, kiln_bytes record)
+{
+    enum { MIN_STACK_SIZE = 0x12, REGCOUNT = 0x2f };
+    const uint64_t index = kiln_elf_number(record, 0, 4);
+    const int64_t value = (int64_t)kiln_elf_number(record, 4, 4);
+    const char *symbol = index < symbols->count ? symbols->items[index].name : "";
+    kernel_use *kernel = kiln_map_get(&in->kernels, kiln_bytes_of(symbol));
+    if (kernel && attribute == REGCOUNT) {
+        kernel->registers = value;
+        kernel->shared = linked_shared_size(in, cubin, symbol, kernel->capability);
+    } else if (kernel && attribute == MIN_STACK_SIZE) {
+        kernel->whole_stack = value;
+        kernel->is_linked = true;
     }
+}
+
+/* CUDA 12's linker tells its figures only on the standard output, so they are read where the driver
+ * finds them. Each record of .nv.info starts with a format, an attribute and a 16-bit value, which
+ * in one format is the size of what follows. */
+static void read_cubin(reading *in, kiln_bytes cubin)
+{
+    enum { HEAD = 4, SIZED_FORMAT = 4 };
+    const kiln_bytes info = kiln_elf_section(cubin, ".nv.info");
+    const kiln_elf_symbols symbols = kiln_elf_list_symbols(cubin, in->arena);
+    for (size_t at = 0, size; at + HEAD <= info.size; at += HEAD + size) {
+        size = info.data[at] == SIZED_FORMAT ? (size_t)kiln_elf_number(info, at + 2, 2) : 0;
+        if (size && size <= info.size - at - HEAD)
+            read_attribute(in, cubin, &symbols, kiln_elf_number(info, at + 1, 1),
+                           (kiln_bytes){info.data + at + HEAD, size});
+    }
+}
+
+void kiln_ptxas_read_linked_resources(const char *log, const char *ptx, kiln_bytes cubin,
+                                      const kiln_strings *kernels, clkiln_resources *rows,
+                                      kiln_arena *scratch)
+{
+    reading in = {.arena = scratch, .is_apart = true};
+    read_texts(&in, log, ptx);
+    if (kiln_elf_type(cubin) == KILN_ELF_EXECUTABLE)
+        read_cubin(&in, cubin);
+    fill_rows(&in, kernels, rows);
 }
 
 kiln_bytes kiln_ptxas_quiet_log(const char *log, kiln_arena *arena)

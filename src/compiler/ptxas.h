@@ -12,6 +12,11 @@
 void kiln_ptxas_read_resources(const char *log, const char *ptx, const kiln_strings *kernels,
                                clkiln_resources *rows, kiln_arena *scratch);
 
+/* The same for a linked program. `log` and `ptx` are those of all its parts. */
+void kiln_ptxas_read_linked_resources(const char *log, const char *ptx, kiln_bytes cubin,
+                                      const kiln_strings *kernels, clkiln_resources *rows,
+                                      kiln_arena *scratch);
+
 /* The log as it would be without -v. */
 kiln_bytes kiln_ptxas_quiet_log(const char *log, kiln_arena *arena);
 

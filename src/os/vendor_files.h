@@ -9,6 +9,10 @@ extern const char kiln_cuda_driver_name[];
 extern const char kiln_ptx_compiler_name[];
 /* The best comes first. */
 extern const char *const kiln_nvrtc_names[];
+/* CUDA's major version completes it. */
+extern const char kiln_jitlink_name_start[];
+extern const char kiln_device_runtime_name[];
+extern const char kiln_cpp_library_name[];
 extern const char kiln_usual_cuda_home[];
 extern const char *const kiln_comgr_names[];
 extern const char kiln_usual_rocm_path[];
@@ -19,6 +23,9 @@ extern const char *const kiln_llvm_library_prefixes[];
 extern const char *const kiln_library_directories[];
 /* The variable that lists further directories for the loader. */
 extern const char kiln_library_path_variable[];
+
+/* The major version in a library's file name, or 0. */
+int kiln_major_version_of(const char *name);
 
 /* The file names that NVRTC's library of built-ins may have, given NVRTC's own. */
 void kiln_list_nvrtc_builtins_names(const char *nvrtc_name, kiln_name_fn *visit, void *user);

@@ -50,16 +50,15 @@ static void report_log(kiln_job *job)
     }
 }
 
-static void report_kernels(kiln_job *job)
+static const clkiln_kernel *copy_names(kiln_arena *arena, const kiln_strings *pairs, size_t *count)
 {
-    const kiln_strings *pairs = &job->artifact.kernels;
-    KILN_LIST(clkiln_kernel) kernels = {0};
+    KILN_LIST(clkiln_kernel) names = {0};
     for (size_t i = 0; i + 1 < pairs->count; i += 2)
-        (void)KILN_PUSH(&job->arena, &kernels,
-                        (clkiln_kernel){kiln_copy(&job->arena, pairs->items[i]),
-                                        kiln_copy(&job->arena, pairs->items[i + 1])});
-    job->report.kernels = kernels.items;
-    job->report.kernel_count = kernels.count;
+        (void)KILN_PUSH(arena, &names,
+                        (clkiln_kernel){kiln_copy(arena, pairs->items[i]),
+                                        kiln_copy(arena, pairs->items[i + 1])});
+    *count = names.count;
+    return names.items;
 }
 
 static void report_resources(kiln_job *job)
@@ -131,7 +130,8 @@ static void fill(kiln_job *job)
     /* In a collective build the root rank has sent these. */
     if (!report->log)
         kiln_job_report_sources(job);
-    report_kernels(job);
+    report->kernels = copy_names(&job->arena, &job->artifact.kernels, &report->kernel_count);
+    report->variables = copy_names(&job->arena, &job->artifact.variables, &report->variable_count);
     report_resources(job);
     report_defines(job);
     report_lists(job);

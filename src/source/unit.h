@@ -37,6 +37,9 @@ enum {
     /* The compiler's temporary files go into `stage`, so that a worker that is killed leaves none.
      */
     KILN_UNIT_WRITES_FILES = 1 << 4,
+    KILN_UNIT_HAS_SIBLINGS = 1 << 12, /* CUDA: it is linked with other parts */
+    /* CUDA: its PTX is checked for undefined symbols, which release 0.1.0 stored unchecked. */
+    KILN_UNIT_STAYS_PTX = 1 << 13,
     KILN_UNIT_HOLDS_TOOLKIT = 1 << 8, /* the toolkit's headers are among its files, as copies */
     KILN_UNIT_OBJECT = 1 << 5         /* it is compiled to be linked, and gives no live program */
 };

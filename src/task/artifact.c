@@ -23,6 +23,7 @@ static void code_program(const kiln_codec *wire, kiln_artifact *artifact, bool i
     artifact->is_final = kiln_code_below(wire, artifact->is_final, 2);
     artifact->fast_binary = kiln_code_bytes(wire, artifact->fast_binary);
     artifact->binary = kiln_code_bytes(wire, artifact->binary);
+    is_followed |= artifact->variables.count > 0;
     if (!kiln_code_has_more(wire, is_followed || artifact->name || artifact->resources))
         return;
     artifact->name = kiln_code_string(wire, artifact->name);
@@ -33,6 +34,8 @@ static void code_program(const kiln_codec *wire, kiln_artifact *artifact, bool i
     artifact->is_measured = kiln_code_below(wire, artifact->is_measured, 2);
     artifact->resources =
         kiln_code_resources(wire, artifact->resources, artifact->kernels.count / 2);
+    if (kiln_code_has_more(wire, is_followed))
+        artifact->variables = kiln_code_strings(wire, artifact->variables);
 }
 
 static kiln_artifact code_stored(const kiln_codec *wire, kiln_artifact artifact, bool is_followed)
@@ -56,7 +59,7 @@ kiln_artifact kiln_get_stored_artifact(kiln_reader *in, kiln_artifact_kind kind,
 {
     const kiln_artifact artifact =
         code_stored(&(kiln_codec){.in = in, .arena = arena}, (kiln_artifact){.kind = kind}, false);
-    in->failed |= artifact.kernels.count % 2 != 0;
+    in->failed |= artifact.kernels.count % 2 != 0 || artifact.variables.count % 2 != 0;
     return artifact;
 }
 

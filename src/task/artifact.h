@@ -19,6 +19,7 @@ typedef struct kiln_artifact {
     kiln_bytes fast_binary; /* tried before `binary`: the cubin of NVIDIA's OpenCL */
     bool is_final;          /* warming would add nothing */
     kiln_strings kernels;   /* pairs: a name, then its symbol */
+    kiln_strings variables; /* likewise, for the instances that are variables */
     int warp_size;
     const char *name;                  /* of the request that it was first made for, or NULL */
     const char *device;                /* that device's name, or NULL */

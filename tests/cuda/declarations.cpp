@@ -2,11 +2,13 @@
 #include <clkiln/cuda.h>
 
 #include <cuda.h>
+#include <nvJitLink.h>
 #include <nvrtc.h>
 
 extern "C" {
 #include "../fake_cuda/constants.h"
 #include "runtime/cuda/driver.h"
+#include "compiler/nvrtc/jitlink.h"
 #include "compiler/nvrtc/nvrtc.h"
 }
 
@@ -34,6 +36,7 @@ template <class Result, class... Parameters> struct plain<Result(Parameters...)>
 #define SAME_CALL(name, suffix, parameters)                                                        \
     SAME_TYPE(int, name, parameters)                                                               \
     static_assert(std::string_view(SPELLING(name)) == #name #suffix, #name);
+#define SAME_LINKER_CALL(name, parameters) SAME_TYPE(int, name, parameters)
 
 KILN_CUDA_CONSTANTS(SAME_CONSTANT)
 FAKE_CUDA_CONSTANTS(SAME_CONSTANT)
@@ -41,7 +44,11 @@ KILN_CUDA_CALLS(SAME_CALL)
 KILN_CUDA_NEWER_CALLS(SAME_CALL)
 KILN_NVRTC_CONSTANTS(SAME_CONSTANT)
 KILN_NVRTC_CALLS(SAME_TYPE)
+KILN_NVRTC_LTO_CALLS(SAME_TYPE)
+KILN_JITLINK_CONSTANTS(SAME_CONSTANT)
+KILN_JITLINK_CALLS(SAME_LINKER_CALL)
 
 static_assert(std::is_same_v<clkiln_cuda_context, CUcontext>);
 static_assert(std::is_same_v<clkiln_cuda_module, CUmodule>);
 static_assert(std::is_same_v<clkiln_cuda_function, CUfunction>);
+static_assert(std::is_same_v<clkiln_cuda_address, CUdeviceptr>);

@@ -36,5 +36,7 @@ test('cuda-resources',
 test('cuda-gpu-resources',
      executable('test-cuda-gpu-resources', 'test_gpu_resources.c', dependencies: cuda_support_dep),
      kwargs: driver_test)
+test('cuda-link', executable('test-cuda-link', 'test_link.c', dependencies: cuda_support_dep),
+     kwargs: fake_test)
 test('cuda-declarations', find_program('check-declarations'), args: meson.project_source_root(),
      kwargs: unit_test)

@@ -271,7 +271,7 @@ static void refuses_options_that_yield_no_code(void **state)
         warm_for("sm_80", CLKILN_REQUEST(.source = KERNEL, .options = "--no-such-option"));
     assert_int_equal(report->error.status, CLKILN_ERROR_COMPILE);
     assert_contains(report->log, "--no-such-option");
-    report = warm_for("sm_80", CLKILN_REQUEST(.source = KERNEL, .options = "-dlto"));
+    report = warm_for("sm_80", CLKILN_REQUEST(.source = KERNEL, .options = "-optix-ir"));
     assert_contains(report->error.message, "nothing to load");
 }
 

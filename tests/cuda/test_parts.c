@@ -1,6 +1,7 @@
 /* The parts of the CUDA back end that need neither NVRTC nor a driver. */
 #include "compiler/nvrtc/calls.h"
 #include "compiler/nvrtc/names.h"
+#include "compiler/nvrtc/ptx.h"
 #include "compiler/ptxas.h"
 #include "support/resources.h"
 #include "support/support.h"
@@ -67,13 +68,22 @@ static void reads_names_from_symbols(void **state)
 static void lists_only_the_entries_that_ptx_defines(void **state)
 {
     (void)state;
-    const kiln_strings entries = kiln_ptx_entries(&arena, "// .entry comment() {\n"
-                                                          ".extern .entry elsewhere();\n"
-                                                          ".visible .entry child\n(\n)\n;\n"
-                                                          ".visible .func helper() {}\n"
-                                                          ".visible .entry child(\n)\n{\n}\n"
-                                                          ".entry local()\n.maxntid 1\n{\n}");
-    assert_string_equal(kiln_strings_join(&arena, &entries, " "), "child local");
+    const kiln_ptx_symbols symbols = kiln_ptx_read_symbols(
+        &arena, "// .entry comment() {\n"
+                ".extern .entry elsewhere();\n"
+                ".visible .entry child\n(\n)\n;\n"
+                ".weak .func (.param .b64 r) helper(.param .align 4 .b8 a[12],\n.param .b32 b) {}\n"
+                ".visible .entry child(\n)\n{\n}\n"
+                ".extern .shared .align 4 .b8 dynamic[];\n"
+                ".extern .const .align 4 .b8 open[];\n"
+                ".global .attribute(.managed) .align 8 .u64 table[2] = {1, child};\n"
+                ".entry local()\n.maxntid 1\n{\n}");
+    kiln_text listed = {.arena = &arena};
+    for (const kiln_ptx_symbol *each = symbols.items; each < symbols.items + symbols.count; each++)
+        kiln_text_format(&listed, "%c%c %s %s|", "VWEL"[each->linkage], "KFGC"[each->kind],
+                         each -> name, each -> shape ? each -> shape : "?");
+    assert_string_equal(listed.data, "EK elsewhere |WF helper 8:12,4,|VK child |EC open ?|"
+                                     "LG table 16:|LK local |");
 }
 
 /* Early releases give no times, and no prefix to the line of a frame. */

@@ -3,6 +3,7 @@
 #include "fuzz/fuzz.h"
 
 #include "base/resources.h"
+#include "compiler/nvrtc/link_faults.h"
 #include "compiler/nvrtc/names.h"
 #include "compiler/ptxas.h"
 #include "runtime/cuda/driver.h"
@@ -20,13 +21,15 @@ void fuzz_cuda(kiln_arena *arena, kiln_bytes input)
         REQUIRE(error.status == CLKILN_ERROR_INPUT && strstr(error.message, "image"));
 
     REQUIRE(strlen(kiln_kernel_name(arena, input.data)) <= 2 * input.size);
-    const kiln_strings entries = kiln_ptx_entries(arena, input.data);
-    for (size_t i = 0; i < entries.count; i++)
-        REQUIRE(strstr(input.data, entries.items[i]));
+    const kiln_ptx_symbols symbols = kiln_ptx_read_symbols(arena, input.data);
+    for (size_t i = 0; i < symbols.count; i++)
+        REQUIRE(strstr(input.data, symbols.items[i].name));
+    kiln_cuda_add_linker_log(&(kiln_text){.arena = arena}, input.data);
 
     const kiln_strings kernels = {.items = (const char *[]){"k", "k"}, .count = 2};
     clkiln_resources *row = kiln_untold_resources(arena, 1);
     kiln_ptxas_read_resources(input.data, input.data, &kernels, row, arena);
+    kiln_ptxas_read_linked_resources(input.data, input.data, input, &kernels, row, arena);
     REQUIRE(row->figures[CLKILN_MAX_GROUP_SIZE] <= 1024);
     REQUIRE(kiln_ptxas_quiet_log(input.data, arena).size <= input.size);
 

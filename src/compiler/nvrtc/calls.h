@@ -44,6 +44,15 @@ bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings,
 /* Whether the options give -v to the assembler. */
 bool kiln_nvrtc_is_verbose(const kiln_strings *options);
 
+/* Adds what nvJitLink needs to go on as NVRTC's `options` ask. It `optimizes` LTO IR into PTX,
+ * `assembles` PTX, or else only links. */
+void kiln_nvrtc_add_link_options(const kiln_strings *options, bool optimizes, bool assembles,
+                                 kiln_arena *arena, kiln_strings *list);
+
+/* kiln_compiler.link() */
+bool kiln_nvrtc_link(const kiln_device *device, void *context, const kiln_task *task,
+                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);
+
 /* The unit's options are those of kiln_nvrtc_set_up(). The log is filled even on failure. */
 bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_arena *arena,
                         kiln_artifact *artifact, clkiln_error *error);

@@ -1,10 +1,10 @@
 /* One compile with NVRTC. */
 #include "compiler/nvrtc/calls.h"
 
-#include "base/map.h"
+#include "compiler/elf.h"
 #include "compiler/nvrtc/advice.h"
 #include "compiler/nvrtc/headers.h"
-#include "compiler/nvrtc/names.h"
+#include "compiler/nvrtc/link_faults.h"
 #include "compiler/ptxas.h"
 #include "os/path.h"
 #include "translate/syntax.h"
@@ -66,6 +66,10 @@ static bool gather_options(compilation *job)
     kiln_strings_format(&job->scratch, &job->options, KILN_ARCH_OPTION "%s", chosen);
     for (size_t i = 1; i < given->count; i++)
         kiln_strings_add(&job->scratch, &job->options, given->items[i]);
+    /* Only link-time optimization can join several parts into one PTX text. */
+    if (job->arch.is_virtual && (job->unit->flags & KILN_UNIT_HAS_SIBLINGS) &&
+        job->nvrtc->nvrtcGetLTOIR)
+        kiln_strings_add(&job->scratch, &job->options, "-dlto");
     add_local_options(job);
     return true;
 }
@@ -124,36 +128,35 @@ static bool fetch_log(compilation *job, kiln_artifact *artifact)
     return true;
 }
 
-/* An instance is named as the request spells it, and any other kernel as the source does. */
-static bool name_kernels(compilation *job, const char *ptx, kiln_strings *kernels)
+static bool fetch_instances(compilation *job, kiln_strings *pairs)
 {
-    const kiln_strings symbols = kiln_ptx_entries(job->arena, ptx);
-    kiln_map entries = {0};
-    for (size_t i = 0; i < symbols.count; i++)
-        kiln_map_set(&job->scratch, &entries, kiln_bytes_of(symbols.items[i]), job);
-    kiln_map named = {0};
     for (size_t i = 0; i < job->unit->instances.count; i++) {
         const char *instance = job->unit->instances.items[i];
         const char *symbol;
         if (!KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcGetLoweredName, job->program, instance,
                              &symbol))
             return false;
-        if (!kiln_map_get(&entries, kiln_bytes_of(symbol)))
-            return kiln_arena_ok(job->arena, job->error) &&
-                   kiln_arena_ok(&job->scratch, job->error) &&
-                   kiln_fail(job->error, CLKILN_ERROR_INPUT,
-                             "the instance \"%s\" is not a __global__ function", instance);
-        kiln_map_set(&job->scratch, &named, kiln_bytes_of(symbol), job);
-        kiln_strings_add(job->arena, kernels, kiln_copy(job->arena, instance));
-        kiln_strings_add(job->arena, kernels, kiln_copy(job->arena, symbol));
-    }
-    for (size_t i = 0; i < symbols.count; i++) {
-        if (kiln_map_get(&named, kiln_bytes_of(symbols.items[i])))
-            continue;
-        kiln_strings_add(job->arena, kernels, kiln_kernel_name(job->arena, symbols.items[i]));
-        kiln_strings_add(job->arena, kernels, symbols.items[i]);
+        kiln_strings_add(&job->scratch, pairs, instance);
+        kiln_strings_add(&job->scratch, pairs, symbol);
     }
     return true;
+}
+
+static bool fetch_object(compilation *job, kiln_cuda_object *made)
+{
+    const kiln_nvrtc *nvrtc = job->nvrtc;
+    kiln_arena *scratch = &job->scratch;
+    if (!fetch(job, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, scratch, &made->code))
+        return false;
+    made->ptx = made->code.data;
+    made->code = kiln_bytes_of(made->ptx);
+    made->form = job->arch.is_virtual ? KILN_CUDA_PTX : KILN_CUDA_CUBIN;
+    if (!*made->ptx && (job->unit->flags & KILN_UNIT_OBJECT) && nvrtc->nvrtcGetLTOIR) {
+        made->form = KILN_CUDA_LTO_IR;
+        return fetch(job, nvrtc->nvrtcGetLTOIRSize, nvrtc->nvrtcGetLTOIR, scratch, &made->code);
+    }
+    return job->arch.is_virtual ||
+           fetch(job, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, scratch, &made->code);
 }
 
 /* PTX has no figures until a driver assembles it. */
@@ -168,24 +171,40 @@ static bool measure(compilation *job, const char *ptx, kiln_artifact *artifact)
     return true;
 }
 
+static bool make_program(compilation *job, kiln_cuda_object *made, kiln_artifact *artifact)
+{
+    made->symbols = kiln_ptx_read_symbols(&job->scratch, made->ptx);
+    if (kiln_elf_type(made->code) != KILN_ELF_EXECUTABLE) {
+        const kiln_cuda_faults faults = kiln_cuda_find_faults(made, 1, &job->scratch);
+        const bool is_whole = kiln_cuda_check_ptx(&faults, made->arch, &job->log, job->error);
+        artifact->log = kiln_text_bytes(&job->log);
+        if (!is_whole)
+            return false;
+    }
+    artifact->binary = kiln_copy_bytes(job->arena, made->code);
+    return kiln_arena_ok(&job->scratch, job->error) &&
+           kiln_cuda_name_symbols(made, 1, job->arena, artifact, job->error) &&
+           measure(job, made->ptx, artifact);
+}
+
 static bool fetch_code(compilation *job, kiln_artifact *artifact)
 {
-    const kiln_nvrtc *nvrtc = job->nvrtc;
-    kiln_bytes ptx = {0};
-    if (!fetch(job, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX,
-               job->arch.is_virtual ? job->arena : &job->scratch, &ptx))
+    kiln_cuda_object made = {.arch = kiln_arch_name(&job->scratch, job->arch),
+                             .figures = job->nvrtc_log,
+                             .name = "the program"};
+    if (!fetch_object(job, &made))
         return false;
-    if (job->arch.is_virtual)
-        artifact->binary = kiln_bytes_of(ptx.data);
-    else if (!fetch(job, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, job->arena,
-                    &artifact->binary))
-        return false;
-    if (artifact->binary.size == 0)
+    if (made.code.size == 0)
         return kiln_fail(job->error, CLKILN_ERROR_INPUT,
-                         "with these options NVRTC makes nothing to load; leave out -dlto, "
-                         "-optix-ir and the like");
+                         "with these options NVRTC makes nothing to load; leave out -optix-ir and "
+                         "the like");
+    if (!fetch_instances(job, &made.instances))
+        return false;
     artifact->is_final = true;
-    return name_kernels(job, ptx.data, &artifact->kernels) && measure(job, ptx.data, artifact);
+    if (!(job->unit->flags & KILN_UNIT_OBJECT))
+        return make_program(job, &made, artifact);
+    artifact->binary = kiln_cuda_object_write(&made, job->arena);
+    return true;
 }
 
 static bool run(compilation *job, kiln_artifact *artifact)
@@ -209,11 +228,13 @@ static bool run(compilation *job, kiln_artifact *artifact)
 bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_arena *arena,
                         kiln_artifact *artifact, clkiln_error *error)
 {
+    /* An object keeps the assembler's figures for any later link. */
     compilation job = {.nvrtc = nvrtc,
                        .unit = &task->unit,
                        .arena = arena,
                        .error = error,
-                       .needs_resources = task->needs_resources,
+                       .needs_resources =
+                           task->needs_resources || (task->unit.flags & KILN_UNIT_OBJECT),
                        .is_verbose = kiln_nvrtc_is_verbose(&task->unit.options),
                        .log.arena = arena};
     const bool is_compiled = run(&job, artifact);

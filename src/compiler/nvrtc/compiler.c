@@ -54,4 +54,5 @@ const kiln_compiler kiln_nvrtc_compiler = {.headers_in_memory = true,
                                            .is_cpp = true,
                                            .set_up = kiln_nvrtc_set_up,
                                            .compile = compile,
+                                           .link = kiln_nvrtc_link,
                                            .survey = survey};

@@ -1,8 +1,14 @@
 #include "compiler/nvrtc/names.h"
 
+#include "os/library.h"
+#include "os/vendor_files.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* <clkiln/opencl_as_cuda.h> puts the program in here. */
+#define KILN_OPENCL_NAMESPACE "__kiln_opencl::__kiln_program"
 
 /* Reads "<length><identifier>", after an "L" if the function is static. It is empty on failure. */
 static kiln_bytes read_identifier(const char **cursor)
@@ -44,20 +50,24 @@ const char *kiln_kernel_name(kiln_arena *arena, const char *symbol)
     return name.size > 0 ? kiln_text_bytes(&name).data : symbol;
 }
 
-kiln_strings kiln_ptx_entries(kiln_arena *arena, const char *ptx)
+/* The C++ library's own demangler, which not every system has. The caller frees the text. */
+static char *demangle(const char *symbol)
 {
-    static const char *const openings[] = {".visible .entry ", ".weak .entry ", ".entry ", NULL};
-    kiln_strings symbols = {0};
-    while (*ptx) {
-        const char *line = kiln_take_line(&ptx).data;
-        if (!kiln_starts_with_any(line + strspn(line, " \t"), openings))
-            continue;
-        const char *symbol = kiln_after(strstr(line, ".entry "), ".entry ");
-        /* A kernel that is launched from the device is declared first, up to a semicolon. */
-        if (symbol[strcspn(symbol, "{;")] == '{')
-            kiln_strings_format(arena, &symbols, "%.*s", (int)strcspn(symbol, "( \t\r\n"), symbol);
-    }
-    return symbols;
+    static const kiln_symbol wanted = {"__cxa_demangle", 0, false};
+    char *(*call)(const char *symbol, char *buffer, size_t *size, int *status) = NULL;
+    return kiln_load_symbols(kiln_cpp_library_name, &wanted, 1, (void *)&call)
+               ? NULL
+               : call(symbol, NULL, NULL, &(int){0});
+}
+
+const char *kiln_source_spelling(kiln_arena *arena, const char *symbol)
+{
+    const char *plain = kiln_kernel_name(arena, symbol);
+    const char *in_opencl = kiln_after(plain, KILN_OPENCL_NAMESPACE "::");
+    if (in_opencl || !kiln_starts_with(symbol, "_Z"))
+        return in_opencl ? in_opencl : symbol;
+    const char *whole = kiln_take(arena, demangle(symbol));
+    return whole ? whole : plain;
 }
 
 static const char *past_spaces(const char *text)
@@ -106,4 +116,12 @@ const char *kiln_kernel_symbol(const clkiln_kernel *kernels, size_t count, const
                   "request's instances, or ask for it by its symbol: %s",
                   matches.count, name, kiln_strings_join(arena, &matches, ", "));
     return kiln_arena_ok(arena, error) && matches.count == 1 ? matches.items[0] : NULL;
+}
+
+const char *kiln_variable_symbol(const clkiln_report *report, const char *name)
+{
+    for (size_t i = 0; report && i < report->variable_count; i++)
+        if (is_same_name(report->variables[i].name, name))
+            return report->variables[i].symbol;
+    return name + strspn(name, "&: ");
 }

@@ -3,7 +3,8 @@
 #include "os/library.h"
 
 #define SYMBOL(type, name, parameters) {#name, offsetof(kiln_nvrtc, name), false},
-static const kiln_symbol symbols[] = {KILN_NVRTC_CALLS(SYMBOL)};
+#define OPTIONAL(type, name, parameters) {#name, offsetof(kiln_nvrtc, name), true},
+static const kiln_symbol symbols[] = {KILN_NVRTC_CALLS(SYMBOL) KILN_NVRTC_LTO_CALLS(OPTIONAL)};
 
 bool kiln_nvrtc_check(const kiln_nvrtc *nvrtc, const char *call, int result, clkiln_error *error)
 {

@@ -40,10 +40,16 @@ enum {
     X(int, nvrtcGetCUBINSize, (kiln_nvrtc_program program, size_t * size))                         \
     X(int, nvrtcGetCUBIN, (kiln_nvrtc_program program, char *cubin))
 
+/* NULL before CUDA 12. */
+#define KILN_NVRTC_LTO_CALLS(X)                                                                    \
+    X(int, nvrtcGetLTOIRSize, (kiln_nvrtc_program program, size_t * size))                         \
+    X(int, nvrtcGetLTOIR, (kiln_nvrtc_program program, char *code))
+
 typedef struct kiln_nvrtc {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */
 #define KILN_NVRTC_MEMBER(type, name, parameters) type(*name) parameters;
     KILN_NVRTC_CALLS(KILN_NVRTC_MEMBER)
+    KILN_NVRTC_LTO_CALLS(KILN_NVRTC_MEMBER)
 #undef KILN_NVRTC_MEMBER
     const kiln_toolkit *toolkit;
     int major;

@@ -2,6 +2,7 @@
 #include "compiler/nvrtc/calls.h"
 
 #include "compiler/nvrtc/headers.h"
+#include "compiler/nvrtc/jitlink.h"
 
 #include <string.h>
 
@@ -151,6 +152,76 @@ static void set_up_cuda(unsigned request_flags, kiln_compiler_setup *setup)
     setup->supplied.supply = kiln_nvrtc_supply(setup->unit_flags);
 }
 
+/* `names` ends with NULL. */
+static bool has_any(const kiln_strings *options, const char *const *names, const char *value)
+{
+    for (; *names; names++) {
+        const char *given = value_of(options, *names);
+        if (given && (!value || strcmp(given, value) == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool leaves_symbols_open(const kiln_strings *options)
+{
+    static const char *const switches[] = {
+        "dc", "device-c", "dlto", "dlink-time-opt", "ewp", "extensible-whole-program", NULL};
+    for (size_t i = 0; i < options->count; i++) {
+        const char *passed = for_assembler(options, i);
+        if (passed && kiln_has_word("-c --compile-only -ewp --extensible-whole-program", passed))
+            return true;
+    }
+    return has_any(options, switches, NULL) ||
+           has_any(options, (const char *[]){"rdc", "relocatable-device-code", NULL}, "true");
+}
+
+static void set_up_linking(const kiln_toolkit *toolkit, bool has_parts, kiln_arena *arena,
+                           kiln_compiler_setup *setup)
+{
+    if (has_parts) {
+        kiln_strings_add(arena, &setup->options, "--device-c");
+        setup->unit_flags |= KILN_UNIT_HAS_SIBLINGS;
+    }
+    if (kiln_has_option(&setup->options, KILN_ARCH_OPTION "compute_"))
+        setup->unit_flags |= KILN_UNIT_STAYS_PTX;
+    setup->needs_link = leaves_symbols_open(&setup->options);
+    if (!setup->needs_link)
+        return;
+    const kiln_linker_files files = kiln_linker_find(toolkit, arena);
+    setup->linker = kiln_linker_identity(&files, arena);
+}
+
+static void add_assembler_options(const kiln_strings *options, kiln_arena *arena,
+                                  kiln_strings *list)
+{
+    const char *most_registers = value_of(options, "maxrregcount");
+    if (most_registers)
+        kiln_strings_format(arena, list, "-maxrregcount=%s", most_registers);
+    for (size_t i = 0; i < options->count; i++)
+        if (for_assembler(options, i))
+            kiln_strings_format(arena, list, "-Xptxas=%s", for_assembler(options, i));
+    kiln_strings_add(arena, list, "-Xptxas=-v");
+}
+
+void kiln_nvrtc_add_link_options(const kiln_strings *options, bool optimizes, bool assembles,
+                                 kiln_arena *arena, kiln_strings *list)
+{
+    if (has_any(options, (const char *[]){"G", "device-debug", NULL}, NULL))
+        kiln_strings_add(arena, list, "-g");
+    else if (has_any(options, (const char *[]){"lineinfo", "generate-line-info", NULL}, NULL))
+        kiln_strings_add(arena, list, "-lineinfo");
+    if (assembles)
+        add_assembler_options(options, arena, list);
+    if (!optimizes)
+        return;
+    kiln_strings_add(arena, list, "-lto");
+    kiln_strings_add(arena, list, "-ptx");
+    /* LTO IR keeps the other math options by itself. */
+    if (has_any(options, (const char *[]){"fmad", NULL}, "false"))
+        kiln_strings_add(arena, list, "-fma=0");
+}
+
 bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
                        kiln_compiler_setup *setup, clkiln_error *error)
 {
@@ -174,5 +245,6 @@ bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings,
         set_up_opencl_c(arena, setup);
     else
         set_up_cuda(settings->request_flags, setup);
+    set_up_linking(&state->toolkit, settings->has_parts, arena, setup);
     return kiln_arena_ok(arena, error);
 }

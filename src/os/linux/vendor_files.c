@@ -1,6 +1,7 @@
 #include "os/vendor_files.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char kiln_cuda_driver_name[] = "libcuda.so.1";
@@ -8,6 +9,9 @@ const char kiln_ptx_compiler_name[] = "libnvidia-ptxjitcompiler.so.1";
 /* The name without a version comes last: a toolkit's stub for linking goes by it too. */
 const char *const kiln_nvrtc_names[] = {"libnvrtc.so.14",   "libnvrtc.so.13", "libnvrtc.so.12",
                                         "libnvrtc.so.11.2", "libnvrtc.so",    NULL};
+const char kiln_jitlink_name_start[] = "libnvJitLink.so.";
+const char kiln_device_runtime_name[] = "libcudadevrt.a";
+const char kiln_cpp_library_name[] = "libstdc++.so.6";
 const char kiln_usual_cuda_home[] = "/usr/local/cuda";
 const char *const kiln_comgr_names[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
 const char kiln_usual_rocm_path[] = "/opt/rocm";
@@ -16,6 +20,12 @@ const char *const kiln_llvm_library_prefixes[] = {"libLLVM", "libclang", "libope
                                                   "liblld", NULL};
 const char *const kiln_library_directories[] = {"lib64", "lib", NULL};
 const char kiln_library_path_variable[] = "LD_LIBRARY_PATH";
+
+int kiln_major_version_of(const char *name)
+{
+    const char *suffix = strstr(name, ".so.");
+    return suffix ? (int)strtol(suffix + strlen(".so."), NULL, 10) : 0;
+}
 
 /* NVRTC asks the loader for "libnvrtc-builtins.so.<major>.<minor>". */
 void kiln_list_nvrtc_builtins_names(const char *nvrtc_name, kiln_name_fn *visit, void *user)
