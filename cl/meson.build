@@ -1,6 +1,7 @@
 kernel_headers = files(
   'clkiln/opencl_as_cuda.h',
   'clkiln/opencl_as_cuda/casts.h',
+  'clkiln/opencl_as_cuda/choices.h',
   'clkiln/opencl_as_cuda/constants.h',
   'clkiln/opencl_as_cuda/conversions.h',
   'clkiln/opencl_as_cuda/geometry.h',
@@ -13,6 +14,7 @@ kernel_headers = files(
   'clkiln/opencl_as_cuda/math.h',
   'clkiln/opencl_as_cuda/operators.h',
   'clkiln/opencl_as_cuda/relations.h',
+  'clkiln/opencl_as_cuda/structs.h',
   'clkiln/opencl_as_cuda/swizzles.h',
   'clkiln/opencl_as_cuda/vectors.h',
   'clkiln/opencl_as_cuda/work_items.h',

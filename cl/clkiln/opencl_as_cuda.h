@@ -11,15 +11,19 @@
 #pragma nv_diag_error 64, 161, 1097
 /* OpenCL compilers pass these in silence: a char shifted by 8, a change of sign, a repeated
  * qualifier, an unused name, a goto past a declaration, a trigraph in a comment, narrowing in
- * braces. */
-#pragma nv_diag_suppress 63, 68, 83, 177, 186, 191, 546, 550, 1406, 2361, 2362
+ * braces, a kernel named main. */
+#pragma nv_diag_suppress 63, 68, 83, 177, 186, 191, 546, 550, 1406, 2361, 2362, 2949
+/* Older versions warn of the divisions that make INFINITY and NAN. */
+#pragma nv_diag_suppress 39, 222
 /* A literal such as 1.0h passes through long double. */
 #pragma nv_diag_suppress 20208
 
 #include <clkiln/opencl_as_cuda/vectors.h>
 
 #include <clkiln/opencl_as_cuda/casts.h>
+#include <clkiln/opencl_as_cuda/choices.h>
 #include <clkiln/opencl_as_cuda/operators.h>
+#include <clkiln/opencl_as_cuda/structs.h>
 #include <clkiln/opencl_as_cuda/swizzles.h>
 
 #include <clkiln/opencl_as_cuda/constants.h>

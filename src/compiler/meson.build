@@ -13,6 +13,7 @@ library_sources += files(
   'nvrtc/names.c',
   'nvrtc/nvrtc.c',
   'nvrtc/object.c',
+  'nvrtc/opencl_c.c',
   'nvrtc/options.c',
   'nvrtc/ptx.c',
   'nvrtc/toolkit.c',

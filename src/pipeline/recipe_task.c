@@ -5,7 +5,7 @@
 #include "source/mirror.h"
 #include "source/overrides.h"
 #include "task/key.h"
-#include "translate/syntax.h"
+#include "translate/translate.h"
 
 #include <string.h>
 

@@ -10,7 +10,9 @@ typedef struct lexer {
     const char *at; /* just after the last token; at the line's end, once that is met */
     unsigned section;
     unsigned ifs;
-    kiln_map parameters; /* of the macro whose body is being read */
+    const kiln_cl_branch *branch;
+    const char *macro; /* whose body is being read */
+    kiln_map parameters;
 } lexer;
 
 /* Past the next character if it is `wanted`; otherwise `at`. */
@@ -58,6 +60,7 @@ static kiln_cl_token next_in_line(lexer *in)
                            .kind = token.kind,
                            .section = in->section,
                            .ifs = in->ifs,
+                           .branch = in->branch,
                            .before.arena = in->arena,
                            .after.arena = in->arena};
 }
@@ -67,6 +70,7 @@ static kiln_cl_token add_line(lexer *in, kiln_cl_token token, kiln_cl_tokens *li
 {
     for (; token.kind != KILN_TOKEN_END; token = next_in_line(in)) {
         token.in_macro = in_macro;
+        token.macro = in_macro ? in->macro : NULL;
         token.is_parameter = in_macro && kiln_map_get(&in->parameters, kiln_bytes_of(token.text));
         if (list)
             (void)KILN_PUSH(in->arena, list, token);
@@ -74,34 +78,58 @@ static kiln_cl_token add_line(lexer *in, kiln_cl_token token, kiln_cl_tokens *li
     return token;
 }
 
-static void read_macro_head(lexer *in)
+static void read_macro_head(lexer *in, kiln_cl_token define, kiln_cl_tokens *heads)
 {
-    next_in_line(in);
-    if (accept(in->at, '(') == in->at)
-        return;
-    for (kiln_cl_token token = next_in_line(in);
-         token.kind != KILN_TOKEN_END && !kiln_cl_is(&token, ")"); token = next_in_line(in))
-        if (token.kind == KILN_TOKEN_NAME)
-            kiln_map_set(in->arena, &in->parameters, kiln_bytes_of(token.text), in);
+    const kiln_cl_token name = next_in_line(in);
+    in->macro = name.text;
+    (void)KILN_PUSH(in->arena, heads, define);
+    (void)KILN_PUSH(in->arena, heads, name);
+    if (accept(in->at, '(') != in->at)
+        for (kiln_cl_token token = next_in_line(in);
+             token.kind != KILN_TOKEN_END && !kiln_cl_is(&token, ")"); token = next_in_line(in)) {
+            if (token.kind == KILN_TOKEN_NAME)
+                kiln_map_set(in->arena, &in->parameters, kiln_bytes_of(token.text), in);
+            token.is_parameter = true;
+            (void)KILN_PUSH(in->arena, heads, token);
+        }
 }
 
-static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_tokens *list)
+static void follow_condition(lexer *in, const kiln_cl_token *directive)
+{
+    const bool is_first = kiln_cl_is(directive, "if ifdef ifndef");
+    in->ifs += is_first;
+    in->section++;
+    if (!is_first && in->branch)
+        in->branch = in->branch->outer;
+    kiln_cl_branch *branch =
+        kiln_cl_is(directive, "endif") ? NULL : kiln_new(in->arena, 1, sizeof *branch);
+    if (branch) {
+        *branch = (kiln_cl_branch){in->branch, is_first};
+        in->branch = branch;
+    }
+}
+
+static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_source *source)
 {
     kiln_cl_token first = next_in_line(in);
+    in->macro = NULL;
     in->parameters = (kiln_map){0};
     if (kiln_cl_is(&first, "define")) {
-        read_macro_head(in);
+        read_macro_head(in, first, &source->heads);
         first = next_in_line(in);
     } else if (kiln_cl_is(&first, "pragma")) {
-        (void)KILN_PUSH(in->arena, list, hash);
+        (void)KILN_PUSH(in->arena, &source->directives, hash);
     } else {
-        in->ifs += kiln_cl_is(&first, "if ifdef ifndef");
-        in->section += kiln_cl_is(&first, "if ifdef ifndef elif else endif");
-        add_line(in, first, NULL, false);
+        const bool is_condition = kiln_cl_is(&first, "if ifdef ifndef elif else endif");
+        if (is_condition)
+            follow_condition(in, &first);
+        add_line(in, first, is_condition || kiln_cl_is(&first, "undef") ? &source->heads : NULL,
+                 false);
         return;
     }
-    kiln_cl_token end = add_line(in, first, list, true);
-    (void)KILN_PUSH(in->arena, list, end);
+    kiln_cl_token end = add_line(in, first, &source->directives, true);
+    end.macro = in->macro;
+    (void)KILN_PUSH(in->arena, &source->directives, end);
 }
 
 static bool closes(const kiln_cl_token *token, const kiln_cl_token *open)
@@ -145,13 +173,15 @@ bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source)
     *source = (kiln_cl_source){0};
     (void)KILN_PUSH(arena, &source->code, end_at(arena, text.data));
     (void)KILN_PUSH(arena, &source->directives, end_at(arena, text.data));
+    (void)KILN_PUSH(arena, &source->heads, end_at(arena, text.data));
     for (; *in.at; in.at += *in.at == '\n') {
         kiln_cl_token first = next_in_line(&in);
         if (kiln_cl_is(&first, "#"))
-            read_directive(&in, first, &source->directives);
+            read_directive(&in, first, source);
         else
             add_line(&in, first, &source->code, false);
     }
+    (void)KILN_PUSH(arena, &source->heads, end_at(arena, in.at));
     (void)KILN_PUSH(arena, &source->code, end_at(arena, in.at));
     if (arena->failed)
         return false;

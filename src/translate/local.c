@@ -1,5 +1,5 @@
 /* Tells apart the meanings of `local`. */
-#include "translate/tokens.h"
+#include "translate/passes.h"
 
 #define QUALIFIERS "const volatile restrict __restrict __restrict__"
 #define OTHER_SPECIFIERS                                                                           \
@@ -14,7 +14,13 @@ typedef struct declaration {
     token *first;
     token *declarator;    /* just after the specifiers */
     const char *suspects; /* the specifiers that may mean `local`, or "" */
+    bool is_parameter;
 } declaration;
+
+static bool is_local_type(const token *word)
+{
+    return word->meaning == KILN_CL_LOCAL_TYPE || word->meaning == KILN_CL_LOCAL_POINTER_TYPE;
+}
 
 static token *next_specifier(token *word)
 {
@@ -32,30 +38,39 @@ static token *find_declarator(token *first)
     return kiln_cl_starts_pointer(at) ? at : last_word;
 }
 
-/* The last specifier is the type, unless it is `local` itself. */
+/* The last specifier is the type, unless it is `local` itself. A variable whose type is a pointer
+ * to local memory is not there itself. */
 static bool is_suspect(const declaration *found, token *word)
 {
+    if (is_local_type(word))
+        return word->meaning == KILN_CL_LOCAL_TYPE || found->is_parameter;
     return kiln_cl_is(word, "local __local") ||
            (word + 1 < found->declarator && word[1].kind == KILN_TOKEN_NAME &&
             !kiln_cl_is(word, QUALIFIERS " " OTHER_SPECIFIERS));
 }
 
-static declaration read_declaration(kiln_arena *arena, token *first)
+static declaration read_declaration(kiln_arena *arena, token *first, bool is_parameter)
 {
-    declaration found = {arena, first, find_declarator(first), ""};
+    declaration found = {arena, first, find_declarator(first), "", is_parameter};
     kiln_text suspects = {.arena = arena};
     for (token *word = first; word < found.declarator; word = next_specifier(word))
         if (is_suspect(&found, word))
-            kiln_text_format(&suspects, " %s", word->text);
+            kiln_text_format(&suspects, " %s", is_local_type(word) ? "__local" : word->text);
     found.suspects = kiln_text_bytes(&suspects).data;
     return found;
 }
 
 static void mark(const declaration *found, const char *macro)
 {
-    for (token *word = found->first; word < found->declarator; word = next_specifier(word))
-        if (is_suspect(found, word))
+    for (token *word = found->first; word < found->declarator; word = next_specifier(word)) {
+        if (!is_suspect(found, word))
+            continue;
+        word->is_placed = true;
+        if (is_local_type(word))
+            kiln_text_format(&word->before, " %s(__local) ", macro);
+        else
             kiln_cl_wrap(macro, word, word);
+    }
 }
 
 /* Returns NULL if the declarator has no name. */
@@ -118,23 +133,6 @@ static token *place_statement(const declaration *found)
     return end;
 }
 
-/* The first token of the function's name, if `open` starts the parameters of one. */
-static token *function_name(token *open)
-{
-    token *name = open - 1;
-    if (kiln_cl_is(name, ")") && name->partner)
-        name = name->partner - 1;
-    while (name->kind != KILN_TOKEN_END && kiln_cl_is(name - 1, "##") &&
-           name[-2].kind != KILN_TOKEN_END)
-        name -= 2;
-    if (!kiln_cl_is_name(name) || kiln_cl_is(name, "__attribute__"))
-        return NULL;
-    const token *type = name - 1;
-    bool is_attribute =
-        kiln_cl_is(type, ")") && type->partner && kiln_cl_is_name(type->partner - 1);
-    return kiln_cl_is_name(type) || kiln_cl_is(type, "*") || is_attribute ? name : NULL;
-}
-
 static void place_kernel_parameter(const declaration *found, token *body)
 {
     token *name = declared_name(found->declarator);
@@ -146,15 +144,15 @@ static void place_kernel_parameter(const declaration *found, token *body)
     add_call(&body->after, found, "__KILN_BIND", name);
 }
 
-static void place_parameters(kiln_arena *arena, token *name, token *open)
+static void place_parameters(kiln_arena *arena, token *open)
 {
     token *body = kiln_cl_skip_attributes(open->partner + 1);
-    bool is_a_kernel = kiln_cl_is(body, "{ ;") && kiln_cl_is_kernel(name);
+    const bool is_a_kernel = open->opens_kernel_parameters;
     kiln_text guards = {.arena = arena};
     for (token *at = open + 1; at < open->partner; at = kiln_cl_skip_group(at)) {
         if (!kiln_cl_is_name(at) || !kiln_cl_is(at - 1, "( ,"))
             continue;
-        declaration found = read_declaration(arena, at);
+        declaration found = read_declaration(arena, at, true);
         if (*found.suspects && is_a_kernel && kiln_cl_is(body, "{")) {
             place_kernel_parameter(&found, body);
         } else if (*found.suspects) {
@@ -166,19 +164,31 @@ static void place_parameters(kiln_arena *arena, token *name, token *open)
         kiln_text_format(&open->partner->after, " __KILN_NO_KERNEL(%s)", guards.data);
 }
 
+/* Outside a kernel's parameters, a pointer to local memory is like any other. */
+static void accept_pointer_types(token *first)
+{
+    for (token *word = first; kiln_cl_is_name(word); word = next_specifier(word))
+        word->is_placed |= word->meaning == KILN_CL_LOCAL_POINTER_TYPE;
+}
+
 static void place_cast(kiln_arena *arena, token *first)
 {
-    declaration found = read_declaration(arena, first);
-    if (kiln_cl_starts_pointer(found.declarator) && !declared_name(found.declarator))
+    declaration found = read_declaration(arena, first, false);
+    const bool is_pointer = kiln_cl_starts_pointer(found.declarator);
+    if (is_pointer ? declared_name(found.declarator) != NULL : !is_local_type(found.declarator))
+        return;
+    accept_pointer_types(first);
+    if (is_pointer)
         mark(&found, "__KILN_TARGET");
+    else /* no variable is declared, as in sizeof(T) */
+        found.declarator->is_placed = true;
 }
 
 static void place_in_group(kiln_arena *arena, token *open)
 {
     /* What follows a name may be a call, but then it holds no declaration. */
-    token *name = function_name(open);
-    if (name)
-        place_parameters(arena, name, open);
+    if (kiln_cl_function_name(open))
+        place_parameters(arena, open);
     else if (!kiln_cl_is_name(open - 1) && kiln_cl_is_name(open + 1))
         place_cast(arena, open + 1);
 }
@@ -191,18 +201,81 @@ static bool starts_statement(const token *at)
             (kiln_cl_is(previous, "(") && kiln_cl_is(previous - 1, "for")));
 }
 
-void kiln_cl_place_locals(kiln_arena *arena, kiln_cl_tokens *tokens)
+typedef struct placer {
+    kiln_arena *arena;
+    bool takes_typedefs;
+    kiln_map types;             /* from the name of each local type to the token that declares it */
+    const token *statement_end; /* until it is passed */
+} placer;
+
+/* The name is marked by its meaning only once all are known. */
+static void place_typedef(void *context, token *keyword)
 {
-    const token *statement_end = tokens->items;
-    for (token *at = tokens->items + 1; at < tokens->items + tokens->count; at++) {
-        if (kiln_cl_is_group(at)) {
-            place_in_group(arena, at);
-        } else if (kiln_cl_is(at, "typedef") && kiln_cl_is(at + 1, "local __local")) {
-            kiln_text_add(&at->before, "__KILN_LOCAL_TYPEDEF ");
-        } else if (at > statement_end && starts_statement(at)) {
-            declaration found = read_declaration(arena, at);
-            if (*found.suspects)
-                statement_end = place_statement(&found);
-        }
+    placer *state = context;
+    if (!kiln_cl_is(keyword, "typedef"))
+        return;
+    const declaration found = read_declaration(state->arena, keyword + 1, false);
+    token *word = found.first;
+    while (word < found.declarator && !kiln_cl_is(word, "local __local"))
+        word = next_specifier(word);
+    if (word >= found.declarator)
+        return;
+    word->is_blanked = true;
+    bool has_initializer = false;
+    token *name = declared_name(found.declarator);
+    const token *end = skip_declarator(found.declarator, &has_initializer);
+    const kiln_cl_meaning meaning =
+        kiln_cl_starts_pointer(found.declarator) ? KILN_CL_LOCAL_POINTER_TYPE : KILN_CL_LOCAL_TYPE;
+    const token *twin = name ? kiln_map_get(&state->types, kiln_bytes_of(name->text)) : NULL;
+    if (!state->takes_typedefs || !name || keyword->macro || !kiln_cl_is(end, ";") ||
+        end->section != keyword->section || (twin && twin->meaning != meaning)) {
+        kiln_cl_refuse(keyword, "local in this typedef");
+        return;
     }
+    name->meaning = meaning;
+    name->is_placed = true;
+    kiln_map_set(state->arena, &state->types, kiln_bytes_of(name->text), name);
+}
+
+static void mark_type(void *context, token *at)
+{
+    const placer *state = context;
+    const token *declared =
+        at->kind == KILN_TOKEN_NAME ? kiln_map_get(&state->types, kiln_bytes_of(at->text)) : NULL;
+    if (declared && !at->is_parameter && !kiln_cl_is(at - 1, ". -> struct union enum"))
+        at->meaning = declared->meaning;
+}
+
+static void place(void *context, token *at)
+{
+    placer *state = context;
+    if (kiln_cl_is_group(at)) {
+        place_in_group(state->arena, at);
+    } else if (!state->statement_end && starts_statement(at)) {
+        const declaration found = read_declaration(state->arena, at, false);
+        /* A macro that starts so may be a list of parameters. */
+        if (!at->macro || at[-1].kind != KILN_TOKEN_END)
+            accept_pointer_types(at);
+        if (*found.suspects)
+            state->statement_end = place_statement(&found);
+    }
+    if (at == state->statement_end)
+        state->statement_end = NULL;
+}
+
+static void refuse_unplaced(void *unused, token *at)
+{
+    (void)unused;
+    if (is_local_type(at) && !at->is_placed)
+        kiln_cl_refuse(at, "this use of a typedef that holds local");
+}
+
+void kiln_cl_place_locals(kiln_cl_program *program)
+{
+    placer state = {.arena = program->arena,
+                    .takes_typedefs = program->lessons->needs & KILN_CL_LOCAL_TYPEDEFS};
+    kiln_cl_visit(program, place_typedef, &state);
+    kiln_cl_visit(program, mark_type, &state);
+    kiln_cl_visit(program, place, &state);
+    kiln_cl_visit(program, refuse_unplaced, NULL);
 }

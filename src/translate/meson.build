@@ -1,8 +1,15 @@
 library_sources += files(
+  'choices.c',
+  'copies.c',
+  'enums.c',
+  'explain.c',
   'kernels.c',
+  'lessons.c',
   'lexer.c',
   'local.c',
+  'names.c',
   'revision.c',
   'syntax.c',
   'tokens.c',
+  'translate.c',
 )

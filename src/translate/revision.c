@@ -1,3 +1,3 @@
-#include "translate/syntax.h"
+#include "translate/translate.h"
 
-const char kiln_translator_hash[] = "3f2d2ae7e5ada86975b09b511d31d9b5";
+const char kiln_translator_hash[] = "3b504a9ca93bc0a31a11f169aada3ea1";

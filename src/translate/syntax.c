@@ -1,7 +1,5 @@
-/* The macros and names that are inserted here are defined under cl/clkiln/opencl_as_cuda/. */
-#include "translate/syntax.h"
-
-#include "translate/tokens.h"
+/* What can be respelled from a token's neighbours alone. */
+#include "translate/passes.h"
 
 #include <string.h>
 
@@ -9,8 +7,6 @@
 #define BINDING_PRAGMAS "once unroll pack push_macro pop_macro message float_control options align"
 
 typedef kiln_cl_token token;
-
-static const char own_header_mark[] = "/* clkiln/opencl_as_cuda, in C++: ";
 
 static bool consists_of(const char *text, const char *characters)
 {
@@ -118,7 +114,11 @@ static void respell_swizzle(token *name)
 {
     if (kiln_cl_is(name - 2, "{ ,"))
         return; /* a designator */
-    bool is_assigned = kiln_cl_is(name + 1, "= += -= *= /= %= &= |= ^= <<= >>=");
+    enum { MOST_HALVINGS = 4 };
+    const token *next = name + 1;
+    for (int i = 0; i < MOST_HALVINGS && kiln_cl_is(next, ".") && kiln_cl_is_name(next + 1); i++)
+        next += 2;
+    const bool is_assigned = kiln_cl_is(next, "++ -- " KILN_CL_ASSIGNMENTS);
     kiln_cl_wrap(is_assigned ? "__KILN_WRITE" : "__KILN_READ", name, name);
 }
 
@@ -193,10 +193,20 @@ static bool holds_trigraph(const token *quoted)
     return false;
 }
 
+static bool is_designator(const token *at)
+{
+    return at->kind != KILN_TOKEN_END && kiln_cl_is(at - 1, "{ ,") && at->parent &&
+           kiln_cl_is(at->parent, "{") &&
+           (kiln_cl_is(at, ".") ||
+            (kiln_cl_is(at, "[") && at->partner && kiln_cl_is(at->partner + 1, "= . [")));
+}
+
 static void respell_token(kiln_arena *arena, token *at)
 {
     if (at->kind == KILN_TOKEN_QUOTED && holds_trigraph(at))
-        kiln_text_add(&at->before, " __kiln_trigraphs_are_not_covered ");
+        kiln_cl_refuse(at, "a trigraph");
+    else if (is_designator(at))
+        kiln_cl_refuse(at, "a designated initializer");
     else if (is_character(at))
         kiln_cl_wrap("__KILN_CHARACTER", at, at);
     else if (kiln_cl_is(at, "global") && !at->is_parameter && !kiln_cl_is(at - 1, "##") &&
@@ -214,7 +224,7 @@ static void respell_token(kiln_arena *arena, token *at)
         respell_swizzle(at);
 }
 
-static void respell(kiln_arena *arena, kiln_cl_tokens *tokens)
+void kiln_cl_respell_syntax(kiln_arena *arena, kiln_cl_tokens *tokens)
 {
     for (token *at = tokens->items + 1; at < tokens->items + tokens->count; at++) {
         if (!at->in_macro && kiln_cl_is(at, "#") && kiln_cl_is(at + 1, "pragma"))
@@ -223,32 +233,4 @@ static void respell(kiln_arena *arena, kiln_cl_tokens *tokens)
             respell_token(arena, at);
     }
     adapt_members(arena, tokens);
-    kiln_cl_respell_kernels(arena, tokens);
-    kiln_cl_place_locals(arena, tokens);
-}
-
-/* Only the snapshot's #line may precede the mark. */
-static bool is_own_header(kiln_bytes text)
-{
-    const char *line_end = kiln_starts_with(text.data, "#line ") ? strchr(text.data, '\n') : NULL;
-    return kiln_starts_with(line_end ? line_end + 1 : text.data, own_header_mark);
-}
-
-kiln_bytes kiln_opencl_to_cuda(kiln_arena *arena, kiln_bytes text)
-{
-    if (!text.size || is_own_header(text))
-        return kiln_copy_bytes(arena, text);
-    kiln_arena scratch = {0};
-    kiln_text out = {.arena = arena};
-    kiln_cl_source source;
-    if (kiln_cl_read(&scratch, text, &source)) {
-        respell(&scratch, &source.code);
-        respell(&scratch, &source.directives);
-    }
-    if (scratch.failed)
-        arena->failed = true;
-    else
-        kiln_cl_write(&source, &out);
-    kiln_arena_free(&scratch);
-    return kiln_text_bytes(&out);
 }

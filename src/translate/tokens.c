@@ -2,28 +2,48 @@
 
 #include <string.h>
 
+static void write_source(const kiln_cl_token *token, kiln_text *out)
+{
+    const bool is_blank = token->is_blanked || token->is_dropped;
+    if (token->is_renamed && !is_blank)
+        kiln_text_add(out, KILN_CL_NAME_PREFIX);
+    for (const char *c = token->source.data; c < token->source.data + token->source.size; c++)
+        kiln_text_append(out, is_blank && !strchr("\\\n", *c) ? " " : c, 1);
+}
+
 static void write_token(const kiln_cl_token *token, kiln_text *out)
 {
+    if (token->is_dropped) {
+        write_source(token, out);
+        return;
+    }
     kiln_text_append(out, token->before.data, token->before.size);
-    for (const char *c = token->source.data; c < token->source.data + token->source.size; c++)
-        kiln_text_append(out, token->is_blanked && !strchr("\\\n", *c) ? " " : c, 1);
+    write_source(token, out);
     kiln_text_append(out, token->after.data, token->after.size);
     for (unsigned i = 0; i < token->closers; i++)
         kiln_text_add(out, ")");
 }
 
+/* Takes the token that comes first in the text. Of two at one place, the empty one does. */
+static const kiln_cl_token *take_first(kiln_cl_tokens *lists, size_t count)
+{
+    kiln_cl_tokens *best = NULL;
+    for (kiln_cl_tokens *list = lists; list < lists + count; list++)
+        if (list->count &&
+            (!best || list->items->source.data < best->items->source.data ||
+             (list->items->source.data == best->items->source.data && !list->items->source.size)))
+            best = list;
+    if (!best)
+        return NULL;
+    best->count--;
+    return best->items++;
+}
+
 void kiln_cl_write(const kiln_cl_source *source, kiln_text *out)
 {
+    kiln_cl_tokens lists[] = {source->code, source->directives, source->heads};
     const char *written = source->code.items[0].source.data;
-    size_t code = 0;
-    size_t directive = 0;
-    while (code < source->code.count) {
-        const kiln_cl_token *token = &source->code.items[code];
-        if (directive < source->directives.count &&
-            source->directives.items[directive].source.data <= token->source.data && code > 0)
-            token = &source->directives.items[directive++];
-        else
-            code++;
+    for (const kiln_cl_token *token; (token = take_first(lists, KILN_COUNT(lists)));) {
         kiln_text_append(out, written, (size_t)(token->source.data - written));
         write_token(token, out);
         written = token->source.data + token->source.size;
@@ -87,6 +107,22 @@ kiln_cl_token *kiln_cl_previous_word(kiln_cl_token *at)
     return kiln_cl_is(at - 1, ")") && at[-1].partner ? at[-1].partner - 1 : at - 1;
 }
 
+kiln_cl_token *kiln_cl_function_name(kiln_cl_token *open)
+{
+    kiln_cl_token *name = open - 1;
+    if (kiln_cl_is(name, ")") && name->partner)
+        name = name->partner - 1;
+    while (name->kind != KILN_TOKEN_END && kiln_cl_is(name - 1, "##") &&
+           name[-2].kind != KILN_TOKEN_END)
+        name -= 2;
+    if (!kiln_cl_is_name(name) || kiln_cl_is(name, "__attribute__"))
+        return NULL;
+    const kiln_cl_token *type = name - 1;
+    bool is_attribute =
+        kiln_cl_is(type, ")") && type->partner && kiln_cl_is_name(type->partner - 1);
+    return kiln_cl_is_name(type) || kiln_cl_is(type, "*") || is_attribute ? name : NULL;
+}
+
 const char *kiln_cl_spell(kiln_arena *arena, const kiln_cl_token *first, const kiln_cl_token *last)
 {
     kiln_text line = {.arena = arena};
@@ -99,4 +135,15 @@ void kiln_cl_wrap(const char *macro, kiln_cl_token *first, kiln_cl_token *last)
 {
     kiln_text_format(&first->before, " %s(", macro);
     last->closers++;
+}
+
+void kiln_cl_rename(kiln_arena *arena, kiln_cl_token *word)
+{
+    word->is_renamed = true;
+    word->text = kiln_format(arena, KILN_CL_NAME_PREFIX "%s", word->text);
+}
+
+void kiln_cl_refuse(kiln_cl_token *at, const char *construct)
+{
+    kiln_text_format(&at->before, " __KILN_REFUSE(\"%s\") ", construct);
 }

@@ -7,7 +7,8 @@
 #include "compiler/nvrtc/names.h"
 #include "compiler/ptxas.h"
 #include "runtime/cuda/driver.h"
-#include "translate/syntax.h"
+#include "translate/explain.h"
+#include "translate/translate.h"
 
 #include <string.h>
 
@@ -36,7 +37,10 @@ void fuzz_cuda(kiln_arena *arena, kiln_bytes input)
     const kiln_bytes source = decoded(arena, input);
     if (!source.data)
         return;
-    const kiln_bytes rewritten = kiln_opencl_to_cuda(arena, source);
-    REQUIRE(strlen(rewritten.data) == rewritten.size);
-    REQUIRE(count_newlines(rewritten) == count_newlines(source));
+    const kiln_strings texts = {.items = (const char *[]){source.data}, .count = 1};
+    kiln_cl_lessons lessons = {.needs = input.size % 2 ? ~0U : 0};
+    (void)kiln_cl_learn(arena, &lessons, source.data);
+    const char *rewritten = kiln_opencl_to_cuda(arena, &texts, &lessons).items[0];
+    REQUIRE(count_newlines(kiln_bytes_of(rewritten)) == count_newlines(source));
+    REQUIRE(kiln_cl_explain(arena, source.data, (kiln_cl_warnings)(input.size % 3)).text);
 }

@@ -42,8 +42,9 @@ static void compiles_the_kernels_under_their_plain_names(void **state)
 {
     (void)state;
     need_nvrtc();
-    static const char *const files[] = {"syntax.cl", "names.cl", "integers.cl",  "math.cl",
-                                        "memory.cl", "half.cl",  "half_math.cl", "half_storage.cl"};
+    static const char *const files[] = {"syntax.cl", "names.cl",     "integers.cl",
+                                        "math.cl",   "memory.cl",    "choices.cl",
+                                        "half.cl",   "half_math.cl", "half_storage.cl"};
     for (size_t i = 0; i < COUNT(files); i++) {
         const clkiln_report *report =
             build(CLKILN_REQUEST(.file = files[i], .root = SHIM_TESTS "/kernels"));
@@ -119,24 +120,19 @@ static void takes_contraction_off_only_with_strict_math(void **state)
 static const char *const not_covered[] = {
     "#define MAKE (float4)\n" IN_KERNEL("*v = MAKE(v->x, 2, 3, 4);"),
     "#define CAST(T) (T)\n" IN_KERNEL("*v = CAST(float4)(v->x, 2, 3, 4);"),
-    IN_KERNEL("*v = v[0] < v[1] ? v[0] : v[1];"),
     IN_KERNEL("bool b = *i; *v = (float4)(b);"),
     IN_KERNEL("bool b = *i; *v = select(*v, b, *v < 1);"),
     IN_KERNEL("bool b = *i; *v = fma(*v, *v, b);"),
     IN_KERNEL("*i = sizeof((float4)(*v).x);"),
     IN_KERNEL("int a[7]; *i = sizeof(*i ? a : a);"),
     IN_KERNEL("int a[7]; *i = sizeof(*i = 1, a);"),
-    IN_KERNEL("v->lo.x = 1;"),
     "#define SET(a) a = 1\n" IN_KERNEL("SET(v->xy);"),
     IN_KERNEL("*i = sizeof(*i < 1);"),
     "#define PICK(a, b) (*i ? a : b)\n" IN_KERNEL("char c = 1; *i = sizeof(PICK(c, c));"),
     IN_KERNEL("uchar c = 1; *i = clz(*i ? c : c);"),
     IN_KERNEL("local int *p, x; p = &x; *i = *p;"),
     "#define POINTER int *\n" IN_KERNEL("local POINTER p; local int x; p = &x; *i = *p;"),
-    "typedef local int shared_int;",
-    "typedef local int *shared_pointer;",
     "#define ARGUMENTS local int *p\nkernel void NAME(ARGUMENTS) {}",
-    "#define KERNEL kernel\nKERNEL void NAME(local int *p, local int *q) { *p = *q; }",
     "#if 1\nkernel\n#endif\nvoid NAME(local int *p) { *p = 1; }",
     "#define SIZE __attribute__((reqd_work_group_size(8, 1, 1)))\nkernel SIZE void NAME(void) {}",
     "__attribute__((reqd_work_group_size(8, 1, 1)))\n"

@@ -4,7 +4,7 @@
 #include "source/lexer.h"
 #include "source/table.h"
 #include "task/key.h"
-#include "translate/syntax.h"
+#include "translate/translate.h"
 
 #include <glob.h>
 #include <unistd.h>

@@ -1,13 +1,20 @@
 /* What the rewrite of OpenCL C leaves alone, and that no text upsets it. */
 #include "source/table.h"
 #include "support/support.h"
-#include "translate/syntax.h"
+#include "translate/translate.h"
+
+static const char *translate(kiln_arena *arena, const char *text, const kiln_cl_lessons *lessons)
+{
+    const kiln_strings results =
+        kiln_opencl_to_cuda(arena, &(kiln_strings){.items = &text, .count = 1}, lessons);
+    assert_false(arena->failed);
+    return results.items[0];
+}
 
 static const char *rewritten(const char *text)
 {
     kiln_arena arena = {0};
-    const char *result = format("%s", kiln_opencl_to_cuda(&arena, kiln_bytes_of(text)).data);
-    assert_false(arena.failed);
+    const char *result = format("%s", translate(&arena, text, &(kiln_cl_lessons){0}));
     kiln_arena_free(&arena);
     return result;
 }
@@ -103,6 +110,14 @@ static const char *random_text(kiln_arena *arena, test_random *random)
                                          "\n#define F(",
                                          "\n#if A\n",
                                          "\n#pragma ",
+                                         "\n#else\n",
+                                         "\n#endif\n",
+                                         "?",
+                                         ":",
+                                         "typedef ",
+                                         "enum ",
+                                         "volatile ",
+                                         "new ",
                                          "\n#"};
     const char *text = "";
     for (size_t length = random_below(random, 24); length > 0; length--)
@@ -114,10 +129,12 @@ static void keeps_the_lines_of_any_text(void **state)
 {
     (void)state;
     test_random random = {4};
-    for (int i = 0; i < 5000; i++) {
+    for (int i = 0; i < 20000; i++) {
         kiln_arena arena = {0};
         const char *text = random_text(&arena, &random);
-        const char *result = kiln_opencl_to_cuda(&arena, kiln_bytes_of(text)).data;
+        kiln_cl_lessons lessons = {.needs = i % 2 ? ~0U : 0};
+        assert_true(kiln_cl_learn(&arena, &lessons, "vector_at<0> scalar_at<1>"));
+        const char *result = translate(&arena, text, &lessons);
         if (count_occurrences(result, "\n") != count_occurrences(text, "\n"))
             fail_msg("lines changed in:\n%s", text);
         kiln_arena_free(&arena);

@@ -1,7 +1,7 @@
 /* The kernels of this folder give the same values as CUDA that they give as OpenCL C. */
 #include "kernels/launch.h"
 #include "support/opencl.h"
-#include "translate/syntax.h"
+#include "translate/translate.h"
 
 #include <clkiln/run.h>
 #include <math.h>
@@ -156,12 +156,14 @@ static void compare_with_opencl(subject *kernel, const test_record *records)
     assert_int_equal(differences, 0);
 }
 
-static void write_as_cuda(const char *file)
+static void write_as_cuda(const char *file, const kiln_cl_lessons *lessons, kiln_arena *arena)
 {
-    kiln_arena arena = {0};
-    const char *text = read_file(format(SHIM_TESTS "/kernels/%s", file), NULL);
-    write_file(file, kiln_opencl_to_cuda(&arena, kiln_bytes_of(text)).data);
-    kiln_arena_free(&arena);
+    const char *texts[] = {read_file(format(SHIM_TESTS "/kernels/%s", file), NULL),
+                           read_file(SHIM_TESTS "/kernels/record.h", NULL)};
+    const kiln_strings results =
+        kiln_opencl_to_cuda(arena, &(kiln_strings){.items = texts, .count = 2}, lessons);
+    write_file(file, results.items[0]);
+    write_file("record.h", results.items[1]);
 }
 
 /* The host's shifts wrap by themselves, so an over-wide one is made to trap. */
@@ -172,17 +174,22 @@ static void check_on_host(subject *kernel)
         print_message("no C++ compiler: %s is not run on the host\n", kernel->file);
         skip();
     }
-    write_as_cuda(kernel->file);
-    write_as_cuda("record.h");
     write_file("launch.h", ""); /* host_cuda.hpp has included the real one */
     write_file("main.cpp", format("#include <host_cuda.hpp>\n#include <clkiln/opencl_as_cuda.h>\n"
                                   "#include \"%s\"" KILN_OPENCL_EPILOGUE,
                                   kernel->file));
     const char *math =
         kernel->math == CLKILN_MATH_FAST ? "-D__FAST_RELAXED_MATH__" : "-U__FAST_RELAXED_MATH__";
-    test_process compiler = RUN("c++", "-std=c++17", "-w", math, "-fsigned-char",
-                                "-fsanitize=shift-exponent", "-fsanitize-undefined-trap-on-error",
-                                "-I", SHIM_TESTS, "-I", KERNEL_HEADERS, "main.cpp", "-o", "main");
+    kiln_arena arena = {0};
+    kiln_cl_lessons lessons = {0};
+    test_process compiler;
+    do {
+        write_as_cuda(kernel->file, &lessons, &arena);
+        compiler = RUN("env", "LC_ALL=C", "c++", "-std=c++17", "-w", math, "-fsigned-char",
+                       "-fsanitize=shift-exponent", "-fsanitize-undefined-trap-on-error", "-I",
+                       SHIM_TESTS, "-I", KERNEL_HEADERS, "main.cpp", "-o", "main");
+    } while (compiler.status && kiln_cl_learn(&arena, &lessons, compiler.err));
+    kiln_arena_free(&arena);
     if (compiler.status)
         fail_msg("%s", compiler.err);
     compare_with_opencl(kernel, records_of("./main"));
@@ -217,6 +224,8 @@ SUBJECT(integers, CLKILN_MATH_DEFAULT)
 SUBJECT(math, CLKILN_MATH_DEFAULT)
 SUBJECT(memory, CLKILN_MATH_DEFAULT)
 SUBJECT(fast, CLKILN_MATH_FAST)
+SUBJECT(choices, CLKILN_MATH_DEFAULT)
+SUBJECT(declarations, CLKILN_MATH_DEFAULT)
 SUBJECT(half, CLKILN_MATH_DEFAULT)
 SUBJECT(half_math, CLKILN_MATH_DEFAULT)
 SUBJECT(half_storage, CLKILN_MATH_DEFAULT)
@@ -224,12 +233,14 @@ SUBJECT(half_storage, CLKILN_MATH_DEFAULT)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(syntax_on_host), TEST(names_on_host),     TEST(integers_on_host),
-        TEST(math_on_host),   TEST(memory_on_host),    TEST(fast_on_host),
-        TEST(syntax_on_gpu),  TEST(names_on_gpu),      TEST(integers_on_gpu),
-        TEST(math_on_gpu),    TEST(memory_on_gpu),     TEST(fast_on_gpu),
-        TEST(half_on_host),   TEST(half_math_on_host), TEST(half_storage_on_host),
-        TEST(half_on_gpu),    TEST(half_math_on_gpu),  TEST(half_storage_on_gpu),
+        TEST(syntax_on_host),       TEST(names_on_host),        TEST(integers_on_host),
+        TEST(math_on_host),         TEST(memory_on_host),       TEST(fast_on_host),
+        TEST(syntax_on_gpu),        TEST(names_on_gpu),         TEST(integers_on_gpu),
+        TEST(math_on_gpu),          TEST(memory_on_gpu),        TEST(fast_on_gpu),
+        TEST(choices_on_host),      TEST(declarations_on_host), TEST(choices_on_gpu),
+        TEST(declarations_on_gpu),  TEST(half_on_host),         TEST(half_math_on_host),
+        TEST(half_storage_on_host), TEST(half_on_gpu),          TEST(half_math_on_gpu),
+        TEST(half_storage_on_gpu),
     };
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

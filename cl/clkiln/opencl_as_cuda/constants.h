@@ -67,10 +67,10 @@
 #define DBL_EPSILON 0x1p-52
 
 #define MAXFLOAT FLT_MAX
-#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define INFINITY (1.0f / 0.0f)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL __builtin_bit_cast(double, 0x7ff0000000000000)
-#define NAN __builtin_bit_cast(float, 0x7fffffff)
+#define HUGE_VAL (1.0 / 0.0)
+#define NAN (0.0f / 0.0f)
 
 #define M_E 2.718281828459045
 #define M_E_F 2.718281828459045f

@@ -64,6 +64,12 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
     (__kiln::__kiln_size<sizeof(__VA_ARGS__), __kiln::__kiln_may_differ(__KILN_TEXT(__VA_ARGS__),  \
                                                                         sizeof(__VA_ARGS__))>())
 #define register
+#define _Alignof alignof
+#define _Static_assert static_assert
+
+/* Fails wherever it stands. clkiln makes one message of the two. */
+#define __KILN_REFUSE(construct)                                                                   \
+    _Pragma(__KILN_TEXT(message("__kiln_refused " construct))) _Pragma("__kiln_refused")
 #define __KILN_CHARACTER(constant) (+constant)
 
 /* What looks like a tag may be a macro for an attribute, or for nothing. */
@@ -104,7 +110,6 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #define __local local_is_not_covered_here, 0,
 #define local __local
 #define local_is_not_covered_here()
-#define __KILN_LOCAL_TYPEDEF static_assert(false, "local in a typedef is not covered");
 
 #define __KILN_4TH(a, b, c, d, ...) d
 #define __KILN_CHOOSE(yes, no, ...) __KILN_4TH(__VA_ARGS__, yes, no, no, )

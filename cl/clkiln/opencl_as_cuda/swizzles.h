@@ -51,16 +51,32 @@ template <class T> struct one_or_more<T, 1> {
     using type = T;
 };
 
-template <class Name, class V> struct swizzled {
-    using value = typename Name::template value<V>;
-    V &whole;
+/* Components to write to. T may be volatile. */
+template <class Element, class T, int N> struct swizzled {
+    using value = vec<Element, N>;
+    T *lanes[N];
+    T &x = (*this)[0], &y = (*this)[1], &z = (*this)[2], &w = (*this)[3];
+    T &s0 = x, &s1 = y, &s2 = z, &s3 = w;
+    T &s4 = (*this)[4], &s5 = (*this)[5], &s6 = (*this)[6], &s7 = (*this)[7];
 
+    T &operator[](int i) const { return *lanes[i % N]; }
+
+    value read() const
+    {
+        value part{};
+        for (int i = 0; i < N; i++)
+            part[i] = *lanes[i];
+        return part;
+    }
     value operator=(value part)
     {
-        for (int i = 0; i < width<value>(); i++)
-            whole[Name::lane(width<V>(), i)] =
-                __kiln_lane<vec<typename V::element, width<value>()>>(part, i);
+        for (int i = 0; i < N; i++)
+            *lanes[i] = part[i];
         return part;
+    }
+    template <class Name> decltype(auto) __kiln_write(Name)
+    {
+        return Name::template place<value>(*this);
     }
 };
 
@@ -108,17 +124,43 @@ template <int Form, unsigned long Components> struct swizzle {
         }
     }
 
-    template <class V> static swizzled<swizzle, V> place(V &whole)
+    /* `whole` has the components of a V. Each call adds the address of one more. */
+    template <class V, class Whole, class T, class... Others>
+    static decltype(auto) gather(Whole &whole, T *first, Others... others)
+    {
+        constexpr int size = count(width<V>()), known = 1 + sizeof...(Others);
+        if constexpr (size == 1)
+            return *first;
+        else if constexpr (known == size)
+            return swizzled<typename V::element, T, size>{{first, others...}};
+        else
+            return gather<V>(whole, first, others..., &whole[lane(width<V>(), known)]);
+    }
+
+    template <class V, class Whole> static decltype(auto) place(Whole &whole)
     {
         static_assert(fits(width<V>()), "this vector has no such component");
-        return {whole};
+        return gather<V>(whole, &whole[lane(width<V>(), 0)]);
     }
 };
 
+template <class E, class T, int N> vec<E, N> operator++(swizzled<E, T, N> &&place, int)
+{
+    const vec<E, N> before = place.read();
+    place = before + 1;
+    return before;
+}
+template <class E, class T, int N> vec<E, N> operator--(swizzled<E, T, N> &&place, int)
+{
+    const vec<E, N> before = place.read();
+    place = before - 1;
+    return before;
+}
+
 #define __KILN_UPDATE(op)                                                                          \
-    template <class Name, class V, class B> auto operator op(swizzled<Name, V> place, B b)         \
+    template <class E, class T, int N, class B> auto operator op(swizzled<E, T, N> &&place, B b)   \
     {                                                                                              \
-        auto part = Name::read(place.whole);                                                       \
+        auto part = place.read();                                                                  \
         part op b;                                                                                 \
         return place = part;                                                                       \
     }

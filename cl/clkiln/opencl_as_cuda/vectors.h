@@ -152,13 +152,26 @@ template <class T, int N> struct vec : storage<T, N> {
 
     constexpr T &operator[](int i) { return __kiln_at<N>(*this, i); }
     constexpr const T &operator[](int i) const { return __kiln_at<N>(*this, i); }
+    volatile T &operator[](int i) volatile { return __kiln_at<N>(*this, i); }
 
     template <class Name>
     constexpr auto __kiln_read(Name) const -> const typename Name::template value<vec>
     {
         return Name::read(*this);
     }
-    template <class Name> auto __kiln_write(Name) { return Name::place(*this); }
+    template <class Name>
+    auto __kiln_read(Name) const volatile -> const typename Name::template value<vec>
+    {
+        return Name::read(vec(*this));
+    }
+    template <class Name> decltype(auto) __kiln_write(Name)
+    {
+        return Name::template place<vec>(*this);
+    }
+    template <class Name> decltype(auto) __kiln_write(Name) volatile
+    {
+        return Name::template place<vec>(*this);
+    }
 
   private:
     template <class S, class = if_number<S>> constexpr void append(int &next, S scalar)

@@ -6,6 +6,7 @@
 #include "runtime/cuda/driver.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Makes one call in the queue's context. */
 #define CALL(queue, ...) KILN_CUDA_CALL_IN((queue)->cuda, (queue)->target.context, __VA_ARGS__)
@@ -166,11 +167,22 @@ static bool read_parameters(clkiln_function *function, clkiln_error *error)
     return true;
 }
 
+/* The two differ if C++ or CUDA has taken the name. */
+static const char *symbol_of(const clkiln_function *function)
+{
+    const clkiln_report *report = function->program->report;
+    for (size_t i = 0; report && i < report->kernel_count; i++)
+        if (strcmp(report->kernels[i].name, function->name) == 0)
+            return report->kernels[i].symbol;
+    return function->name;
+}
+
 static bool read_required_size(clkiln_function *function, clkiln_error *error)
 {
     clkiln_program *program = function->program;
     const clkiln_queue *queue = program->queue;
-    const char *variable = kiln_format(&program->arena, GROUP_SIZE_PREFIX "%s", function->name);
+    const char *variable =
+        kiln_format(&program->arena, GROUP_SIZE_PREFIX "%s", symbol_of(function));
     clkiln_error refusal;
     kiln_cuda_address address = 0;
     size_t size = 0;

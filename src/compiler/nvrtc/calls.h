@@ -56,5 +56,8 @@ bool kiln_nvrtc_link(const kiln_device *device, void *context, const kiln_task *
 /* The unit's options are those of kiln_nvrtc_set_up(). The log is filled even on failure. */
 bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_arena *arena,
                         kiln_artifact *artifact, clkiln_error *error);
+/* The same, for a unit whose texts are OpenCL C. */
+bool kiln_nvrtc_compile_opencl(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_arena *arena,
+                               kiln_artifact *artifact, clkiln_error *error);
 
 #endif

@@ -7,7 +7,6 @@
 #include "compiler/nvrtc/link_faults.h"
 #include "compiler/ptxas.h"
 #include "os/path.h"
-#include "translate/syntax.h"
 
 #include <string.h>
 
@@ -76,12 +75,9 @@ static bool gather_options(compilation *job)
 
 static bool create_program(compilation *job)
 {
-    const char *source = kiln_nvrtc_text(job->unit, job->unit->source, &job->scratch);
-    if (is_opencl(job))
-        source = kiln_format(&job->scratch, "%s" KILN_OPENCL_EPILOGUE, source);
     kiln_nvrtc_headers headers = kiln_nvrtc_gather_headers(job->unit, &job->scratch);
-    source =
-        kiln_avoid_old_libcudacxx(job->nvrtc->toolkit, job->unit, source, &headers, &job->scratch);
+    const char *source = kiln_avoid_old_libcudacxx(job->nvrtc->toolkit, job->unit,
+                                                   job->unit->source.data, &headers, &job->scratch);
     if (!kiln_arena_ok(&job->scratch, job->error) ||
         !KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcCreateProgram, &job->program, source,
                          KILN_NOWHERE "program", (int)headers.names.count, headers.texts.items,

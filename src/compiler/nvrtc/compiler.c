@@ -35,6 +35,8 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
 {
     (void)context;
     const kiln_nvrtc *nvrtc = open_once(device, error);
+    if (nvrtc && (task->unit.flags & KILN_UNIT_OPENCL_AS_CUDA))
+        return kiln_nvrtc_compile_opencl(nvrtc, task, arena, artifact, error);
     return nvrtc && kiln_nvrtc_compile(nvrtc, task, arena, artifact, error);
 }
 

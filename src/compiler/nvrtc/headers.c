@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "source/includes.h"
-#include "translate/syntax.h"
 
 #include <string.h>
 
@@ -20,11 +19,6 @@ kiln_supply kiln_nvrtc_supply(unsigned unit_flags)
         return KILN_SUPPLIES_NOTHING;
     return unit_flags & KILN_UNIT_INTEGER_TYPES ? KILN_SUPPLIES_ALL
                                                 : KILN_SUPPLIES_ALL_BUT_INTEGERS;
-}
-
-const char *kiln_nvrtc_text(const kiln_unit *unit, kiln_bytes text, kiln_arena *arena)
-{
-    return (unit->flags & KILN_UNIT_OPENCL_AS_CUDA ? kiln_opencl_to_cuda(arena, text) : text).data;
 }
 
 static void add_header(kiln_nvrtc_headers *headers, const char *name, const char *text,
@@ -74,7 +68,7 @@ kiln_nvrtc_headers kiln_nvrtc_gather_headers(const kiln_unit *unit, kiln_arena *
             name = kiln_format(arena, KILN_NOWHERE "%zu/header", i);
             add_header(&headers, file->name, kiln_format(arena, "#include \"%s\"\n", name), arena);
         }
-        add_header(&headers, name, kiln_nvrtc_text(unit, file->text, arena), arena);
+        add_header(&headers, name, file->text.data, arena);
     }
     add_standard_headers(&headers, unit, arena);
     return headers;

@@ -26,9 +26,6 @@ const char *kiln_avoid_old_libcudacxx(const kiln_toolkit *toolkit, const kiln_un
                                       const char *source, kiln_nvrtc_headers *headers,
                                       kiln_arena *arena);
 
-/* A text of the unit, translated if it is OpenCL C. */
-const char *kiln_nvrtc_text(const kiln_unit *unit, kiln_bytes text, kiln_arena *arena);
-
 /* If not, the toolkit's headers include only each other and clkiln's standard headers. */
 bool kiln_may_override_toolkit(const kiln_unit *unit);
 

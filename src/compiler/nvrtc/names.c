@@ -2,6 +2,7 @@
 
 #include "os/library.h"
 #include "os/vendor_files.h"
+#include "translate/explain.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -34,7 +35,7 @@ static bool is_unnamed(kiln_bytes identifier)
 const char *kiln_kernel_name(kiln_arena *arena, const char *symbol)
 {
     if (!kiln_starts_with(symbol, "_Z"))
-        return symbol;
+        return kiln_cl_plain_names(arena, symbol);
     const bool is_nested = symbol[2] == 'N';
     const char *cursor = symbol + 2 + is_nested;
     kiln_text name = {.arena = arena};

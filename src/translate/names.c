@@ -1,0 +1,105 @@
+/* Names that are free in OpenCL C, but not in CUDA C++. A word is renamed only if the program
+ * declares it: one that is merely passed to a macro may be half of another, as `and` is of
+ * `atomic_and`. */
+#include "translate/passes.h"
+
+#define CPP_WORDS                                                                                  \
+    "alignas alignof and and_eq bitand bitor catch char8_t char16_t char32_t class co_await "      \
+    "co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete "   \
+    "dynamic_cast explicit export friend mutable namespace new noexcept not not_eq nullptr "       \
+    "operator or or_eq protected public reinterpret_cast requires static_assert static_cast "      \
+    "template this thread_local throw try typeid typename using virtual wchar_t xor xor_eq "       \
+    "offsetof va_arg va_copy va_end va_start"
+/* These matter only as macros: CUDA's own, and the words that CUDA's and the header's expand to. */
+#define CUDA_MACROS                                                                                \
+    "__align__ __constant__ __device__ __forceinline__ __global__ __host__ __launch_bounds__ "     \
+    "__managed__ __restrict__ __shared__ device launch_bounds shared"
+
+typedef kiln_cl_token token;
+
+typedef struct survey {
+    const kiln_cl_program *program;
+    kiln_map pasters; /* macros that use ##, themselves or through another */
+    kiln_map declared;
+} survey;
+
+static bool has(const kiln_map *set, const token *word)
+{
+    return word->kind == KILN_TOKEN_NAME && kiln_map_get(set, kiln_bytes_of(word->text));
+}
+
+static void add(survey *found, kiln_map *set, const token *word)
+{
+    kiln_map_set(found->program->arena, set, kiln_bytes_of(word->text), set);
+}
+
+static void note_paster(void *context, token *at)
+{
+    survey *found = context;
+    if (at->macro && (kiln_cl_is(at, "##") || has(&found->pasters, at)))
+        kiln_map_set(found->program->arena, &found->pasters, kiln_bytes_of(at->macro), found);
+}
+
+static bool is_pasted(const token *word)
+{
+    return !word->is_parameter && (kiln_cl_is(word - 1, "##") || kiln_cl_is(word + 1, "##"));
+}
+
+static bool may_be_pasted(const survey *found, const token *word)
+{
+    return is_pasted(word) || (kiln_cl_is(word - 1, "( ,") && kiln_cl_is(word + 1, ") ,") &&
+                               word->parent && has(&found->pasters, word->parent - 1));
+}
+
+/* As in a branch for C++, or in what C11's headers offer. */
+static bool is_used_as_keyword(const token *word)
+{
+    return (word[1].kind == KILN_TOKEN_NAME && !kiln_cl_is(word + 1, "__attribute__")) ||
+           (kiln_cl_is(word, "static_assert alignof offsetof") && kiln_cl_is(word + 1, "(") &&
+            !kiln_cl_is_name(word - 1));
+}
+
+static void note_declared(void *context, token *at)
+{
+    survey *found = context;
+    if (at->kind == KILN_TOKEN_NAME && kiln_cl_is(at, CPP_WORDS) && !may_be_pasted(found, at) &&
+        !is_used_as_keyword(at))
+        add(found, &found->declared, at);
+}
+
+static void note_head(void *context, token *at)
+{
+    const bool is_macro = kiln_cl_is(at - 1, "define");
+    if (((is_macro || at->is_parameter) && kiln_cl_is(at, CPP_WORDS)) ||
+        (is_macro && kiln_cl_is(at, CUDA_MACROS)))
+        add(context, &((survey *)context)->declared, at);
+}
+
+static void rename_if_taken(void *context, token *at)
+{
+    const survey *found = context;
+    if ((has(&found->declared, at) || has(&found->program->lessons->taken_names, at)) &&
+        !is_pasted(at))
+        kiln_cl_rename(found->program->arena, at);
+}
+
+static void visit_heads(survey *found, void (*visit)(void *context, token *at))
+{
+    for (size_t i = 0; i < found->program->sources.count; i++) {
+        const kiln_cl_tokens *heads = &found->program->sources.items[i].heads;
+        for (size_t at = 1; at < heads->count; at++)
+            visit(found, &heads->items[at]);
+    }
+}
+
+void kiln_cl_free_names(kiln_cl_program *program)
+{
+    survey found = {.program = program};
+    /* Twice, since a macro may be defined before the one that it calls. */
+    kiln_cl_visit(program, note_paster, &found);
+    kiln_cl_visit(program, note_paster, &found);
+    kiln_cl_visit(program, note_declared, &found);
+    visit_heads(&found, note_head);
+    kiln_cl_visit(program, rename_if_taken, &found);
+    visit_heads(&found, rename_if_taken);
+}

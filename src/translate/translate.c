@@ -1,0 +1,59 @@
+#include "translate/translate.h"
+
+#include "translate/passes.h"
+
+#include <string.h>
+
+/* Only the snapshot's #line may precede the mark. */
+static bool is_own_header(const char *text)
+{
+    const char *line_end = kiln_starts_with(text, "#line ") ? strchr(text, '\n') : NULL;
+    return kiln_starts_with(line_end ? line_end + 1 : text, "/* clkiln/opencl_as_cuda, in C++: ");
+}
+
+static bool read_program(kiln_cl_program *program, const kiln_strings *texts)
+{
+    kiln_cl_source source;
+    for (size_t i = 0; i < texts->count; i++)
+        if (!is_own_header(texts->items[i]) &&
+            kiln_cl_read(program->arena, kiln_bytes_of(texts->items[i]), &source))
+            (void)KILN_PUSH(program->arena, &program->sources, source);
+    for (size_t i = 0; i < program->sources.count; i++) {
+        (void)KILN_PUSH(program->arena, &program->bodies, &program->sources.items[i].directives);
+        (void)KILN_PUSH(program->arena, &program->bodies, &program->sources.items[i].code);
+    }
+    return !program->arena->failed;
+}
+
+static void respell(kiln_cl_program *program)
+{
+    kiln_cl_free_names(program);
+    kiln_cl_respell_choices(program);
+    kiln_cl_respell_copies(program);
+    kiln_cl_respell_enums(program);
+    for (size_t i = 0; i < program->bodies.count; i++)
+        kiln_cl_respell_syntax(program->arena, program->bodies.items[i]);
+    kiln_cl_respell_kernels(program);
+    kiln_cl_place_locals(program);
+}
+
+kiln_strings kiln_opencl_to_cuda(kiln_arena *arena, const kiln_strings *texts,
+                                 const kiln_cl_lessons *lessons)
+{
+    kiln_arena scratch = {0};
+    kiln_cl_program program = {.arena = &scratch, .lessons = lessons};
+    if (read_program(&program, texts))
+        respell(&program);
+    arena->failed |= scratch.failed;
+    kiln_strings results = {0};
+    for (size_t i = 0, read = 0; i < texts->count && !arena->failed; i++) {
+        kiln_text out = {.arena = arena};
+        if (is_own_header(texts->items[i]))
+            kiln_text_add(&out, texts->items[i]);
+        else
+            kiln_cl_write(&program.sources.items[read++], &out);
+        kiln_strings_add(arena, &results, kiln_text_bytes(&out).data);
+    }
+    kiln_arena_free(&scratch);
+    return results;
+}
