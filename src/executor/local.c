@@ -3,8 +3,9 @@
 #include "source/missing.h"
 #include "source/stage.h"
 
-static bool stage_unit(const kiln_local_executor *local, kiln_scratch *place, kiln_unit *unit,
-                       kiln_arena *arena, clkiln_error *error)
+/* Each open place holds a descriptor, so the parts of a link share one. */
+static bool stage_unit(const kiln_local_executor *local, kiln_scratch *place, size_t index,
+                       kiln_unit *unit, kiln_arena *arena, clkiln_error *error)
 {
     kiln_pool *pool = local->pool;
     if (!atomic_exchange(&pool->has_swept_stages, true))
@@ -12,6 +13,13 @@ static bool stage_unit(const kiln_local_executor *local, kiln_scratch *place, ki
     if (!unit->verbatim_options)
         kiln_relax_missing_file_check(unit, arena);
     const kiln_unit unstaged = *unit;
+    if (place->path) {
+        const char *folder = kiln_format(arena, "%s/clkiln-part-%zu", place->path, index + 1);
+        return kiln_arena_ok(arena, error) &&
+               (!unit->files.count || kiln_stage_into(folder, &unstaged, arena, unit) ||
+                kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot stage the included files in %s",
+                                place->path));
+    }
     if (!kiln_stage_open(place, &unstaged, pool->environment, arena, unit, error))
         return false;
     if (place->path && pool->environment->debug)
@@ -20,20 +28,19 @@ static bool stage_unit(const kiln_local_executor *local, kiln_scratch *place, ki
     return true;
 }
 
-/* `places` has room for each part, or for the task's one unit. */
-static bool stage(const kiln_local_executor *local, kiln_scratch *places, kiln_task *task,
+static bool stage(const kiln_local_executor *local, kiln_scratch *place, kiln_task *task,
                   kiln_arena *arena, clkiln_error *error)
 {
     if (local->device->compiler->headers_in_memory)
         return true;
     if (task->kind == KILN_TASK_COMPILE)
-        return stage_unit(local, places, &task->unit, arena, error);
+        return stage_unit(local, place, 0, &task->unit, arena, error);
     const kiln_task given = *task;
     task->parts.items = kiln_new(arena, given.parts.count + 1, sizeof *task->parts.items);
     bool ok = kiln_arena_ok(arena, error);
     for (size_t i = 0; ok && i < given.parts.count; i++) {
         task->parts.items[i] = given.parts.items[i];
-        ok = stage_unit(local, &places[i], &task->parts.items[i].unit, arena, error);
+        ok = stage_unit(local, place, i, &task->parts.items[i].unit, arena, error);
     }
     return ok;
 }
@@ -80,17 +87,13 @@ bool kiln_run_locally(kiln_executor *executor, const kiln_task *task, kiln_arena
 {
     const kiln_local_executor *local = (const kiln_local_executor *)executor;
     kiln_task staged = *task;
-    const size_t count = KILN_MAX(task->parts.count, 1);
-    kiln_scratch *places = kiln_new(arena, count, sizeof *places);
-    if (!places)
-        return kiln_fail_memory(error);
+    kiln_scratch place = {0};
     const bool ok =
-        stage(local, places, &staged, arena, error) && run(local, &staged, arena, artifact, error);
+        stage(local, &place, &staged, arena, error) && run(local, &staged, arena, artifact, error);
     if (task->unit.verbatim_options) {
-        artifact->log = kiln_stage_conceal(places, artifact->log, arena);
+        artifact->log = kiln_stage_conceal(&place, artifact->log, arena);
         artifact->options = NULL;
     }
-    for (size_t i = 0; i < count; i++)
-        kiln_scratch_close(&places[i], local->pool->environment->debug);
+    kiln_scratch_close(&place, local->pool->environment->debug);
     return ok;
 }
