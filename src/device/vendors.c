@@ -80,6 +80,7 @@ const kiln_implementation kiln_implementations[KILN_IMPLEMENTATION_COUNT] = {
                                       .binary_keeps_argument_info = true,
                                       .compiles_despite_kernels = true,
                                       .link_takes_all_options = true,
+                                      .link_spoils_printf = true,
                                       .has_fast_binary = true,
                                       .binary_is_ptx = true,
                                       .tells_private_memory = true,

@@ -2,6 +2,9 @@
 #include "opencl/fixture.h"
 #include "support/resources.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #define PARTS .file = "main.cl", LINK("lib/twice.cl", "table.cl")
 
 enum { ITEMS = 8 };
@@ -56,7 +59,7 @@ CASE(a_linked_program_computes_what_one_file_does)
     assert_origin(hit, CLKILN_ORIGIN_CACHE);
     assert_int_equal(cold.report->kernel_count, 3);
     assert_int_equal(hit.report->kernel_count, 3);
-    assert_lacks(places_of(cold), "warning");
+    assert_lacks(cold.report->log, "warning");
     const outcome whole =
         BUILD(PLAIN, .math = CLKILN_MATH_STRICT,
               .source = "#include \"main.cl\"\n#include \"lib/twice.cl\"\n#include \"table.cl\"\n");
@@ -155,7 +158,7 @@ CASE(a_name_may_be_private_to_each_part)
     write_file("a.cl", "#include \"inline.h\"\n"
                        "static constant int own[] = {1, 2};\n"
                        "static __attribute__((noinline)) int pick(int i) { return own[i]; }\n"
-                       "int a(int i) { if (i < 0) printf(\"a\"); return pick(same(i)); }\n");
+                       "int a(int i) { return pick(same(i)); }\n");
     check_value(
         BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), LINK("a.cl"),
               .source =
@@ -164,6 +167,33 @@ CASE(a_name_may_be_private_to_each_part)
                   "static __attribute__((noinline)) int pick(int i) { return own[i]; }\n" KERNEL(
                       "pick(same(*out)) + a(*out)")),
         31);
+}
+
+static const char *output_of(outcome built)
+{
+    const int saved = dup(STDOUT_FILENO);
+    const int file = open("output", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    assert_true(saved >= 0 && file >= 0 && fflush(stdout) == 0 && dup2(file, STDOUT_FILENO) >= 0);
+    check_value(built, 3);
+    clFinish(current_device().queue);
+    assert_true(fflush(stdout) == 0 && dup2(saved, STDOUT_FILENO) >= 0);
+    assert_int_equal(close(saved) | close(file), 0);
+    return read_file("output", NULL);
+}
+
+CASE(each_part_may_print)
+{
+    write_file("a.cl", "int a(int i) { printf(\"a %d\\n\", i); return i + 1; }\n");
+    /* The second run hits, and the third links from source. */
+    for (int run = 0; run < 3; run++) {
+        if (run == 2)
+            setenv("CLKILN_DEBUG", "1", 1);
+        const char *output =
+            output_of(BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), LINK("a.cl"),
+                            .source = "int a(int);\n" KERNEL("a(2); printf(\"k %d\\n\", *out)")));
+        assert_string_equal(output, getenv("CLKILN_TEST_NO_RESULTS") ? "" : "a 2\nk 3\n");
+    }
+    discard_staged_files();
 }
 
 /* The operand comes from memory, so that the device does the arithmetic. */
@@ -221,6 +251,7 @@ int main(void)
         REAL_TEST(a_variable_may_be_another_parts),
         REAL_TEST(a_symbol_with_two_definitions_is_named),
         REAL_TEST(a_name_may_be_private_to_each_part),
+        REAL_TEST(each_part_may_print),
         REAL_TEST(math_options_keep_their_effect),
         REAL_TEST(a_warmed_program_has_its_figures_and_limits),
         REAL_TEST(a_debug_build_links_from_source),

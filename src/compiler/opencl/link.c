@@ -156,24 +156,27 @@ static bool link_or_compile_again(linking *state)
                                                     state->artifact->log, state->error);
 }
 
-/* PoCL refuses all math options in a link, and so forgets to flush denormals when a kernel runs.
- * It takes them when it builds a binary, as it will on every hit. */
-static bool restore_options(linking *state)
+/* Some linked programs are right only when they are made from their binary, as on a hit. PoCL's
+ * linker refuses math options, so its program would not flush denormals. */
+static bool remake_if_spoilt(linking *state)
 {
     const kiln_device *device = state->device;
-    kiln_artifact built = {.binary = state->artifact->binary};
-    void *loaded = NULL;
-    if (!built.binary.size && !kiln_cl_read_binary(state->linked, device->native, state->arena,
-                                                   &built.binary, state->error))
-        return false;
-    if (!built.binary.size)
+    if (!state->has_lost_options && !device->quirks->link_spoils_printf)
         return true;
-    if (!kiln_cl_load(device, state->context, state->artifact->options, &built, &loaded,
-                      state->error))
+    kiln_artifact built = {.binary = state->artifact->binary};
+    const kiln_bytes *binary = &built.binary;
+    if (!binary->size && !kiln_cl_read_binary(state->linked, device->native, state->arena,
+                                              &built.binary, state->error))
         return false;
+    if (!binary->size || (!state->has_lost_options &&
+                          !kiln_find_text(binary->data, binary->data + binary->size, "printf")))
+        return true;
+    void *loaded = NULL;
     release(&state->linked);
+    const bool ok = kiln_cl_load(device, state->context, state->artifact->options, &built, &loaded,
+                                 state->error);
     state->linked = loaded;
-    return true;
+    return ok;
 }
 
 static bool link_in(const kiln_device *device, void *context, const kiln_task *task,
@@ -187,7 +190,7 @@ static bool link_in(const kiln_device *device, void *context, const kiln_task *t
     const bool ok =
         gather_inputs(&state) && check_symbols(&state) && link_or_compile_again(&state) &&
         kiln_cl_read_artifact(device, context, state.linked, task, arena, artifact, error) &&
-        (!state.has_lost_options || restore_options(&state));
+        remake_if_spoilt(&state);
     if (!ok && error->status == CLKILN_ERROR_COMPILE)
         put_before_log(&state, state.faults.likely);
     if (!ok)
