@@ -157,6 +157,13 @@ static void odd_bytes(void)
                                     .files = table, .file_count = COUNT(table)));
 }
 
+static void linked(void)
+{
+    build_once(CLKILN_OPTIONS(.root = "app"),
+               CLKILN_REQUEST(.source = KERNEL("whole"),
+                              .link = (const char *[]){"lib/a.cl", "b.cl"}, .link_count = 2));
+}
+
 static void broken(void)
 {
     build_once(NULL,
@@ -275,9 +282,10 @@ static void play(const char *name)
         void (*play)(void);
     } scenes[] = {
 #define SCENE(function) {#function, function}
-        SCENE(plain),  SCENE(settings), SCENE(files),    SCENE(absolute_include), SCENE(odd_bytes),
-        SCENE(broken), SCENE(dated),    SCENE(unpinned), SCENE(inspect),          SCENE(batch),
-        SCENE(crowd),  SCENE(killed),   SCENE(cuda)};
+        SCENE(plain),     SCENE(settings), SCENE(files),  SCENE(absolute_include),
+        SCENE(odd_bytes), SCENE(linked),   SCENE(broken), SCENE(dated),
+        SCENE(unpinned),  SCENE(inspect),  SCENE(batch),  SCENE(crowd),
+        SCENE(killed),    SCENE(cuda)};
     size_t i = 0;
     while (i < COUNT(scenes) && strcmp(scenes[i].name, name) != 0)
         i++;

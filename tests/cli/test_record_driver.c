@@ -130,6 +130,22 @@ static void a_program_that_links_the_library_hits(void **state)
     assert_string_equal(RUN(APPLICATION, "settings").out, "cache cache cache ");
 }
 
+static void a_program_of_several_parts_is_recorded_as_one(void **state)
+{
+    (void)state;
+    write_file("app/app/lib/a.cl", "#include \"a.h\"\n");
+    write_file("app/app/lib/a.h", "kernel void a(global int *out) { *out = 1; }\n");
+    write_file("app/app/b.cl", "kernel void b(global int *out) { *out = 2; }\n");
+    assert_string_equal(IN_APP("--record=../moved", "--", APPLICATION, "linked").out, "compiled ");
+    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
+    assert_int_equal(rename("app", "hidden"), 0);
+    json_t *warmed = CLKILN_JSON(0, "warm", MANIFEST);
+    assert_int_equal(json_array_size(at(warmed, "programs")), 1);
+    assert_int_equal(json_array_size(at(warmed, "programs/0/kernels")), 3);
+    assert_int_equal(rename("hidden", "app"), 0);
+    assert_string_equal(IN_APP("--", APPLICATION, "linked").out, "cache ");
+}
+
 static void a_cuda_program_is_seen_and_recorded(void **state)
 {
     (void)state;
@@ -152,6 +168,7 @@ int main(void)
         TEST(probes_and_parts_of_programs_are_left_out),
         TEST(a_verbatim_program_without_files_reads_the_disk),
         TEST(a_program_that_links_the_library_hits),
+        TEST(a_program_of_several_parts_is_recorded_as_one),
         TEST(a_cuda_program_is_seen_and_recorded),
     };
     use_real_driver();

@@ -12,6 +12,7 @@ void write_kernels(void)
     write_file("k/inc/one.h", "int one;\n");
     write_bytes("k/wide.h", wide, sizeof wide - 1);
     write_file("k/bad.cl", "#include \"inc/one.h\"\n#pragma fake error broken\n");
+    write_file("k/part.cl", "#include \"inc/one.h\"\n#pragma fake warning apart\n");
     write_file("k/plain.cl", "kernel void plain(global int *out) { *out = 1; }\n");
 }
 
@@ -83,7 +84,7 @@ static void see_program(outcome *result, cl_program program, const clkiln_report
     clReleaseProgram(program);
 }
 
-static clkiln *open_handle(outcome *result)
+static clkiln *open_handle(outcome *result, int jobs)
 {
     const clkiln_define half = clkiln_define_double("HALF", 0.5);
     const clkiln_file table = {.name = "table.h", .text = "int table;\n"};
@@ -91,7 +92,7 @@ static clkiln *open_handle(outcome *result)
     clkiln *kiln =
         clkiln_open(CLKILN_OPTIONS(.root = "k", .defines = &half, .define_count = 1,
                                    .options = "-I inc", .preamble = "int before;", .files = &table,
-                                   .file_count = 1, .jobs = 2, .worker = WORKER_EXECUTABLE),
+                                   .file_count = 1, .jobs = jobs, .worker = WORKER_EXECUTABLE),
                     &error);
     succeeds(result, kiln, &error);
     return kiln;
@@ -103,12 +104,17 @@ static clkiln_target target_of(const performance *now)
 }
 
 /* Opening and describing have a scene of their own. */
-static clkiln *prepare(performance *now)
+static clkiln *prepare_with(performance *now, int jobs)
 {
-    clkiln *kiln = open_handle(&now->result);
+    clkiln *kiln = open_handle(&now->result, jobs);
     clkiln_device_facts(kiln, target_of(now), NULL);
     now->start_faults();
     return kiln;
+}
+
+static clkiln *prepare(performance *now)
+{
+    return prepare_with(now, 2);
 }
 
 static const clkiln_request rich = {.size = sizeof rich,
@@ -116,6 +122,12 @@ static const clkiln_request rich = {.size = sizeof rich,
                                     .options = "-DPART=one -cl-mad-enable",
                                     .flags = CLKILN_SHOW_SOURCE};
 static const clkiln_request plain = {.size = sizeof plain, .file = "plain.cl"};
+static const char *const parts[] = {"part.cl"};
+static const clkiln_request linked = {.size = sizeof linked,
+                                      .file = "plain.cl",
+                                      .options = "-cl-denorms-are-zero",
+                                      .link = parts,
+                                      .link_count = COUNT(parts)};
 
 static void build(performance *now, clkiln *kiln, const clkiln_request *request)
 {
@@ -127,9 +139,10 @@ static void build(performance *now, clkiln *kiln, const clkiln_request *request)
 
 void build_everything(performance *now)
 {
-    clkiln *kiln = open_handle(&now->result);
+    clkiln *kiln = open_handle(&now->result, CLKILN_NO_WORKERS);
     build(now, kiln, &rich);
     build(now, kiln, &plain);
+    build(now, kiln, &linked);
     clkiln_close(kiln);
 }
 
@@ -137,7 +150,7 @@ static void open_and_describe(performance *now)
 {
     now->start_faults();
     clkiln_error error = {0};
-    clkiln *kiln = open_handle(&now->result);
+    clkiln *kiln = open_handle(&now->result, 2);
     const clkiln_facts *facts = clkiln_device_facts(kiln, target_of(now), &error);
     if (succeeds(&now->result, facts, &error)) {
         char numbers[64];
@@ -154,6 +167,20 @@ static void build_once(performance *now)
 {
     clkiln *kiln = prepare(now);
     build(now, kiln, &rich);
+    clkiln_close(kiln);
+}
+
+static void link_alone(performance *now)
+{
+    clkiln *kiln = prepare_with(now, CLKILN_NO_WORKERS);
+    build(now, kiln, &linked);
+    clkiln_close(kiln);
+}
+
+static void link_in_parallel(performance *now)
+{
+    clkiln *kiln = prepare(now);
+    build(now, kiln, &linked);
     clkiln_close(kiln);
 }
 
@@ -287,6 +314,8 @@ const scene scenes[] = {
     {"warm", "pocl", .play = warm},
     {"batch", "amd", .play = build_batch, .uses_workers = true},
     {"batch on PoCL", "pocl", .play = build_batch, .uses_workers = true},
+    {"link", "pocl", .play = link_alone},
+    {"link in parallel", "amd", .play = link_in_parallel, .uses_workers = true},
     {"cache maintenance", "amd", .play = maintain, .needs_filled_cache = true},
     {"device selection", "nvidia", .play = select_device},
     {"queue", "amd", .play = run_kernel_on_queue, .needs_filled_cache = true},

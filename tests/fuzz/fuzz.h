@@ -16,6 +16,6 @@ kiln_bytes decoded(kiln_arena *arena, kiln_bytes input);
 /* A NUL follows `input`. */
 typedef void harness(kiln_arena *arena, kiln_bytes input);
 harness fuzz_scanner, fuzz_macros, fuzz_options, fuzz_logs, fuzz_entries, fuzz_protocol, fuzz_cuda,
-    fuzz_spirv;
+    fuzz_spirv, fuzz_symbols;
 
 #endif

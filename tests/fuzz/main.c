@@ -59,7 +59,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
         harness *run;
     } all[] = {{"scanner", fuzz_scanner}, {"macros", fuzz_macros},   {"options", fuzz_options},
                {"logs", fuzz_logs},       {"entries", fuzz_entries}, {"protocol", fuzz_protocol},
-               {"cuda", fuzz_cuda},       {"spirv", fuzz_spirv}};
+               {"cuda", fuzz_cuda},       {"spirv", fuzz_spirv},     {"symbols", fuzz_symbols}};
     (void)argc;
     (void)argv;
     const char *parser = getenv("FUZZ_PARSER");

@@ -3,7 +3,7 @@
 harnesses = static_library(
   'fuzz-harnesses',
   ['cuda.c', 'entries.c', 'logs.c', 'macros.c', 'main.c', 'options.c', 'protocol.c', 'scanner.c',
-   'spirv.c'],
+   'spirv.c', 'symbols.c'],
   c_args: '-DKILN_VERSION="@0@"'.format(meson.project_version()),
   dependencies: clkiln_internal_dep,
   include_directories: test_include,
@@ -18,7 +18,8 @@ fuzzer = executable(
   link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=stat64'],
   link_whole: harnesses,
 )
-foreach parser : ['scanner', 'macros', 'options', 'logs', 'entries', 'protocol', 'cuda', 'spirv']
+foreach parser : ['scanner', 'macros', 'options', 'logs', 'entries', 'protocol', 'cuda', 'spirv',
+                  'symbols']
   test(
     'fuzz-' + parser,
     find_program('one'),

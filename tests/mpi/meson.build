@@ -41,6 +41,7 @@ mpi_tests = {
   'sharing': [16, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'failures': [6, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'folders': [5, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
+  'link': [4, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'driver': [3, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'cuda': [4, {'dependencies': [inner_ranks_dep, cuda_support_dep, fake_cuda_dep]}],
   'memory': [5, {'dependencies': inner_ranks_dep,

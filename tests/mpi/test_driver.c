@@ -55,11 +55,23 @@ static void an_unpinned_program_is_compiled_each_time(void **state)
     assert_contains(again.report->error.message, "must be able to read");
 }
 
+static void every_rank_gets_a_linked_program(void **state)
+{
+    (void)state;
+    write_source("main.cl",
+                 "int six(void);\nkernel void answer(global int *out) { *out = 7 * six(); }\n");
+    write_source("six.cl", "int six(void) { return 6; }\n");
+    const built result = build_on(MPI_COMM_WORLD, open_handle(NULL), device,
+                                  CLKILN_REQUEST(.file = "main.cl", LINK("six.cl")));
+    assert_int_equal(run_kernel(device, has_program(result).program, "answer"), 42);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         RANK_TEST(ranks_that_see_nothing_get_a_working_program),
         RANK_TEST(an_unpinned_program_is_compiled_each_time),
+        RANK_TEST(every_rank_gets_a_linked_program),
     };
     use_real_driver();
     start_ranks(3);

@@ -9,6 +9,8 @@
 
 static int countdown; /* the allocation that takes it to 0 fails */
 
+static size_t link_count;
+
 static bool fails(void)
 {
     return countdown > 0 && --countdown == 0;
@@ -39,7 +41,8 @@ static bool build_with_failure(test_device device, int allocation)
 {
     clkiln *kiln = clkiln_open(NULL, NULL);
     const clkiln_request *request =
-        CLKILN_REQUEST(.file = "heat.cl", .name = rank == 4 ? "other" : NULL);
+        CLKILN_REQUEST(.file = "heat.cl", .name = rank == 4 ? "other" : NULL,
+                       .link = (const char *[]){"part.cl"}, .link_count = link_count);
     clkiln_report *report = NULL;
     countdown = allocation;
     cl_program program =
@@ -50,7 +53,8 @@ static bool build_with_failure(test_device device, int allocation)
         assert_contains(compiled_text(program), "int the_step;");
         assert_contains(compiled_text(program), "#define CLKILN_WARP_SIZE ");
         assert_contains(report->log, "step.h:2");
-        assert_int_equal(report->file_count, 2);
+        assert_int_equal(report->file_count, 2 + link_count);
+        assert_int_equal(count_occurrences(compiled_text(program), "int the_part;"), link_count);
         clReleaseProgram(program);
     } else if (report && report->error.status != CLKILN_ERROR_MEMORY) {
         fail_msg("rank %d: %s", rank, report->error.message);
@@ -68,6 +72,7 @@ static void fail_each_allocation(bool is_cold)
     write_source("heat.cl",
                  format("#include \"step.h\"\n%*sint lanes = CLKILN_WARP_SIZE;\n", 70000, ""));
     write_source("step.h", "int the_step;\n#pragma fake warning mind the step\n");
+    write_source("part.cl", "int the_part;\n");
     const test_device device = fake_device(rank < 2 ? "arm" : "amd");
     unsetenv("FAKE_ICD_JOURNAL");
     for (int victim = 0; victim < rank_count; victim++) {
@@ -94,6 +99,14 @@ static void with_the_cache_kept(void **state)
     fail_each_allocation(false);
 }
 
+static void with_a_part_to_link(void **state)
+{
+    (void)state;
+    link_count = 1;
+    fail_each_allocation(true);
+    link_count = 0;
+}
+
 static void a_message_of_2_gib_is_refused(void **state)
 {
     (void)state;
@@ -112,6 +125,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RANK_TEST(with_an_empty_cache),
         RANK_TEST(with_the_cache_kept),
+        RANK_TEST(with_a_part_to_link),
         RANK_TEST(a_message_of_2_gib_is_refused),
     };
     use_fake_driver();

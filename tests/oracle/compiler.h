@@ -10,6 +10,7 @@
 
 typedef struct bare_input {
     const char *source;
+    const char *part; /* to compile apart and link, or NULL */
     const char *options[64];
     size_t option_count;
 } bare_input;

@@ -20,9 +20,11 @@ oracle_dep = declare_dependency(
 )
 
 foreach name : ['opencl', 'nvrtc']
-  test('oracle-' + name,
-       executable('test-oracle-' + name, 'test_@0@.c'.format(name), dependencies: oracle_dep),
-       kwargs: driver_test)
+  program = executable('test-oracle-' + name, 'test_@0@.c'.format(name), dependencies: oracle_dep)
+  test('oracle-' + name, program, kwargs: driver_test)
+  if name == 'opencl'
+    test('oracle-linked', program, args: 'linked', kwargs: driver_test)
+  endif
 endforeach
 
 if is_variable('served_dep')

@@ -30,11 +30,39 @@ static const char *log_of(cl_program program)
     return log;
 }
 
+static const char *link_bare(const char *const sources[2], const char *options, const char **log)
+{
+    cl_program objects[2];
+    bool compiles = true;
+    *log = "";
+    for (size_t i = 0; i < COUNT(objects); i++) {
+        const char *source = sources[i];
+        objects[i] = clCreateProgramWithSource(device.context, 1, &source, NULL, NULL);
+        const cl_int code =
+            clCompileProgram(objects[i], 1, &device.id, options, 0, NULL, NULL, NULL, NULL);
+        assert_true(code == CL_SUCCESS || code == CL_COMPILE_PROGRAM_FAILURE ||
+                    code == CL_BUILD_PROGRAM_FAILURE);
+        compiles &= code == CL_SUCCESS;
+        *log = format("%s%s", *log, log_of(objects[i]));
+    }
+    cl_int code = CL_SUCCESS;
+    const char *outcome =
+        run_program(compiles ? clLinkProgram(device.context, 1, &device.id, NULL, COUNT(objects),
+                                             objects, NULL, NULL, &code)
+                             : NULL);
+    assert_int_equal(code, CL_SUCCESS);
+    for (size_t i = 0; i < COUNT(objects); i++)
+        clReleaseProgram(objects[i]);
+    return outcome;
+}
+
 static const char *build_bare(const bare_input *input, const char **log)
 {
     const char *options = "";
     for (size_t i = 0; i < input->option_count; i++)
         options = format("%s%s%s", options, i ? " " : "", input->options[i]);
+    if (input->part)
+        return link_bare((const char *[]){input->source, input->part}, options, log);
     const char *source = input->source;
     cl_int code = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(device.context, 1, &source, NULL, &code);

@@ -13,10 +13,13 @@ static const char opening[] =
     "#else\n"
     "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
     "#define BITS(real) as_long((double)(real))\n"
-    "kernel void observe(global long *out)\n"
+    "%s\n"
     "#endif\n"
     "{\n"
-    "int seen = 0, n = 1, t = 2, N = 3;\n";
+    "int seen = %s, n = 1, t = 2, N = 3;\n";
+
+#define KERNEL_HEAD "kernel void observe(global long *out)"
+#define PART_HEAD "void observe_more(global long *out, int before)"
 
 /* An assertion spells out its file's name, which #line makes the same everywhere. */
 static const char closing[] = "#line 1 \"closing\"\n"
@@ -171,9 +174,11 @@ static const char *mistake(generator *from)
     return PICK(from, mistakes);
 }
 
-const char *random_main(generator *from)
+static const char *random_function(generator *from, const char *head, const char *first_place,
+                                   const char *ending)
 {
-    const char *text = format(opening, MOST_OBSERVATIONS - 1, (long long)OBSERVATION_UNIT);
+    const char *text =
+        format(opening, MOST_OBSERVATIONS - 1, (long long)OBSERVATION_UNIT, head, first_place);
     for (size_t i = 0; i < macro_count; i++)
         text = format("%s%s", text, see_macro(from, &macros[i]));
     for (size_t header = 0; header < HEADERS; header++) {
@@ -184,7 +189,26 @@ const char *random_main(generator *from)
     if (from->features & UNKNOWABLE_INCLUDES)
         text = format("%s#define HAS_B __has_include(\"b.h\")\n%s", text,
                       see_whether(from, "HAS_B", ""));
-    return format("%s%s%s", text, from->features & MISTAKES ? mistake(from) : "", closing);
+    return format("%s%s%s%s", text, from->features & MISTAKES ? mistake(from) : "", ending,
+                  closing);
+}
+
+const char *random_main(generator *from)
+{
+    return from->features & LINKED_PART ? random_function(from, PART_HEAD "; " KERNEL_HEAD, "0",
+                                                          "observe_more(out, seen);\n")
+                                        : random_function(from, KERNEL_HEAD, "0", "");
+}
+
+const char *random_part(generator *from)
+{
+    return random_function(from, PART_HEAD, "before", "#include \"own.h\"\n");
+}
+
+const char *random_part_header(generator *from)
+{
+    const char *text = see(from, "__LINE__");
+    return format("%s%s", text, statements(from, 0, 2));
 }
 
 static const char *guarded(generator *from, size_t header, const char *text)

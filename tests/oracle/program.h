@@ -16,6 +16,9 @@ bool is_optional(size_t header);
 const char *random_macro_spelling(generator *from, size_t header);
 
 const char *random_main(generator *from);
+/* It has the function `observe_more`, with which the kernel of a linked program ends. */
+const char *random_part(generator *from);
+const char *random_part_header(generator *from);
 /* It includes only later headers, so there is no endless recursion. */
 const char *random_header(generator *from, size_t header);
 

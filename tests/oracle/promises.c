@@ -22,11 +22,11 @@ static void add_search_path(bare_input *input, const scene *now)
 }
 
 /* 2. Programs subtract MAIN_LEVEL from the include level. */
-static const char *main_text(const scene *now)
+static const char *text_for(const scene *now, const char *file)
 {
-    if (!now->file)
+    if (!file)
         return now->projects[now->project].main;
-    return format("#define MAIN_LEVEL 1\n#include \"%s/%s\"\n", project_path(now), now->file);
+    return format("#define MAIN_LEVEL 1\n#include \"%s/%s\"\n", project_path(now), file);
 }
 
 /* 4 */
@@ -58,7 +58,9 @@ bare_input bare_input_for(const compiler *with, const scene *now)
         else
             input.source = format("%s#define %s %s\n", input.source, each->name, each->value);
     }
-    input.source = format("%s#line 1\n%s", input.source, main_text(now));
+    if (now->projects[now->project].part)
+        input.part = format("%s#line 1\n%s", input.source, text_for(now, PART_NAME));
+    input.source = format("%s#line 1\n%s", input.source, text_for(now, now->file));
     return input;
 }
 

@@ -58,13 +58,15 @@ clkiln *open_handle_for(const compiler *with, const scene *now, const char *cach
 
 clkiln_request request_for(const scene *now)
 {
+    static const char *const parts[] = {PART_NAME};
     const settings *own = settings_in(now, IN_REQUEST);
     return *CLKILN_REQUEST(.file = now->file,
                            .source = now->file ? NULL : now->projects[now->project].main,
                            .root = now->root, .defines = own->defines,
                            .define_count = own->define_count, .include_dirs = own->include_dirs,
                            .include_dir_count = own->include_dir_count,
-                           .options = settings_in(now, IN_OPTIONS)->options);
+                           .options = settings_in(now, IN_OPTIONS)->options, .link = parts,
+                           .link_count = now->projects[now->project].part != NULL);
 }
 
 void print_request(FILE *out, const scene *now)

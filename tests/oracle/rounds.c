@@ -115,6 +115,9 @@ static void run_round(void **state)
     const char *round = format("seed %" PRIu64 ", rank %d", seed, planned->rank);
     generator request = {.random = {seed}};
     request.features = random_features(&request) & ~features_left_out;
+    /* The bare compiler would have to know which of the parts is uncacheable. */
+    if (planned->is_linked)
+        request.features = (request.features & ~(unsigned)UNKNOWABLE_INCLUDES) | LINKED_PART;
     generator files = {.random = {random_next(&request.random) + (uint64_t)planned->rank},
                        .features = request.features};
 
@@ -122,7 +125,10 @@ static void run_round(void **state)
     size_t disagreements = check_step(&first, FIRST);
     step latest = first;
     for (size_t edits = 1; edits <= planned->edits; edits++) {
-        latest = make_step(edited_scene(&latest.now, &files, &request), &files, round, edits);
+        const scene edited = planned->is_linked && edits <= 2
+                                 ? with_edited_part(&latest.now, &files, edits == 2)
+                                 : edited_scene(&latest.now, &files, &request);
+        latest = make_step(edited, &files, round, edits);
         disagreements += check_step(&latest, EDITED);
     }
     first.title = format("%s, with the edits undone", round);

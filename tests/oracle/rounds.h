@@ -13,8 +13,9 @@ typedef struct plan {
     const char *test_name; /* as Meson knows it */
     compiler with;
     const route *routes;
-    size_t edits; /* in each round */
-    int rank;     /* each rank has files of its own */
+    size_t edits;   /* in each round */
+    bool is_linked; /* then edit 1 is to the part, and edit 2 to its header */
+    int rank;       /* each rank has files of its own */
 } plan;
 
 /* Runs each round as a test, and returns the number of failures. */

@@ -32,6 +32,10 @@ static const size_t dense[HEADERS] = {90, 90, 90, 90, 90, 90};
 static project random_project(generator *from, const size_t *chances)
 {
     project made = {.main = random_main(from)};
+    if (from->features & LINKED_PART) {
+        made.part = random_part(from);
+        made.part_header = random_part_header(from);
+    }
     for (size_t folder = 0; folder < FOLDERS; folder++)
         for (size_t header = 0; header < HEADERS; header++)
             if ((folder == 0 && !is_optional(header)) || BELOW(from, 100) < chances[header])
@@ -112,6 +116,16 @@ scene edited_scene(const scene *before, generator *files, generator *request)
     return made;
 }
 
+scene with_edited_part(const scene *before, generator *files, bool edits_header)
+{
+    scene made = *before;
+    if (edits_header)
+        made.projects[made.project].part_header = random_part_header(files);
+    else
+        made.projects[made.project].part = random_part(files);
+    return made;
+}
+
 scene upheaval(const scene *before, generator *files)
 {
     scene made = *before;
@@ -131,6 +145,8 @@ static void visit_files(const scene *now, void (*visit)(const char *path, const 
         const project *each = &now->projects[index];
         for (size_t i = 0; i < COUNT(main_paths); i++)
             visit(path_in(index, main_paths[i]), each->main, out);
+        visit(path_in(index, PART_NAME), each->part, out);
+        visit(path_in(index, PART_HEADER_NAME), each->part_header, out);
         for (size_t folder = 0; folder < FOLDERS; folder++)
             for (size_t header = 0; header < HEADERS; header++)
                 visit(header_path(index, folder, header), each->headers[folder][header], out);

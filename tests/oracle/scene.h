@@ -6,6 +6,8 @@
 #include "support/support.h"
 
 #define MAIN_NAME "main.inc"
+#define PART_NAME "lib/part.inc"
+#define PART_HEADER_NAME "lib/own.h"
 
 /* There are two copies of a project, which differ. Each has the same folders, and each folder may
  * have any of the headers a.h, b.h and so on. */
@@ -21,7 +23,8 @@ typedef enum feature {
     INCLUDE_NEXT = 32,
     ABSOLUTE_PATHS = 64,
     MISTAKES = 128,
-    UNKNOWABLE_INCLUDES = 256
+    UNKNOWABLE_INCLUDES = 256,
+    LINKED_PART = 512 /* a plan asks for it */
 } feature;
 
 typedef struct generator {
@@ -48,6 +51,8 @@ typedef struct include_dir {
 
 typedef struct project {
     const char *main;
+    const char *part;                      /* linked with it, or NULL */
+    const char *part_header;               /* which only the part includes */
     const char *headers[FOLDERS][HEADERS]; /* NULL: no such file */
 } project;
 
@@ -72,6 +77,8 @@ typedef struct scene {
 scene random_scene(generator *files, generator *request);
 /* One small change. */
 scene edited_scene(const scene *before, generator *files, generator *request);
+/* A change to the linked part alone: to its text, or else to its own header. */
+scene with_edited_part(const scene *before, generator *files, bool edits_header);
 /* A working directory in the other project, whose files are all new. Half of the time, so are
  * those of the one that is built. */
 scene upheaval(const scene *before, generator *files);
