@@ -175,6 +175,7 @@ static void read_own(const reader *in)
     out->force_cpu = read_switch(in, "FORCE_CPU");
     out->force_wavefront64 = read_switch(in, "FORCE_AMD_WAVEFRONT64");
     out->no_cache = read_switch(in, "NO_CACHE");
+    out->no_pch = read_switch(in, "NO_PCH");
     out->warm = read_switch(in, "WARM");
 }
 

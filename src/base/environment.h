@@ -30,6 +30,7 @@ typedef struct kiln_environment {
     bool force_cpu;
     bool force_wavefront64;
     bool no_cache;
+    bool no_pch;
     bool warm;
 
     uint64_t cache_size; /* 0 when unset */

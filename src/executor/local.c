@@ -72,7 +72,11 @@ static bool run(const kiln_local_executor *local, kiln_task *task, kiln_arena *a
 {
     if (local->placement == KILN_IN_PROCESS)
         return run_in_process(local, task, arena, artifact, error);
-    if (kiln_pool_start_worker(local->pool, local->device, local->worker))
+    const bool has_worker = kiln_pool_start_worker(local->pool, local->device, local->worker);
+    /* This is read late, as a batch is still being filled when its first programs start. */
+    if (local->worker->outlook)
+        task->outlook = (kiln_outlook)atomic_load(local->worker->outlook);
+    if (has_worker)
         return kiln_worker_execute(local->worker, task, local->base.timeout, arena, artifact,
                                    error);
     if (!kiln_worker_may_go_on(local->worker, error))
@@ -88,6 +92,7 @@ bool kiln_run_locally(kiln_executor *executor, const kiln_task *task, kiln_arena
     const kiln_local_executor *local = (const kiln_local_executor *)executor;
     kiln_task staged = *task;
     kiln_scratch place = {0};
+    staged.avoids_pch = local->pool->environment->no_pch;
     const bool ok =
         stage(local, &place, &staged, arena, error) && run(local, &staged, arena, artifact, error);
     if (task->unit.verbatim_options) {

@@ -16,9 +16,10 @@ typedef struct kiln_pool {
     atomic_bool has_swept_stages;
 } kiln_pool;
 
-/* Set the first two members and zero the rest. The process starts when it is first needed. */
+/* Set the first three members and zero the rest. The process starts when it is first needed. */
 typedef struct kiln_worker {
     const atomic_bool *is_cancelled; /* or NULL */
+    const atomic_int *outlook;       /* a kiln_outlook that its batch keeps current, or NULL */
     bool is_idle;                    /* it runs only when nothing else wants the CPU */
     const kiln_device *device;       /* NULL when it is not running */
     kiln_process process;

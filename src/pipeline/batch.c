@@ -9,6 +9,19 @@
 /* An idle worker holds a context, which on a GPU is hundreds of megabytes. */
 static const double longest_idle_seconds = 1;
 
+static size_t count_unfinished(const clkiln_batch *batch)
+{
+    return batch->slots.count - batch->finished + batch->unfinished_parts;
+}
+
+static void update_outlook(clkiln_batch *batch)
+{
+    atomic_store(&batch->outlook, count_unfinished(batch) <= batch->threads.count
+                                      ? KILN_OUTLOOK_NOTHING
+                                  : batch->has_variants ? KILN_OUTLOOK_VARIANTS
+                                                        : KILN_OUTLOOK_UNKNOWN);
+}
+
 static void enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker)
 {
     batch_queue *line = for_worker ? &batch->for_workers : &batch->for_anyone;
@@ -16,6 +29,7 @@ static void enqueue(clkiln_batch *batch, batch_slot *item, bool for_worker)
     item->next = NULL;
     *(line->first ? &line->last->next : &line->first) = item;
     line->last = item;
+    update_outlook(batch);
     /* Only some threads can take a job that needs a worker, so all are woken. */
     if (for_worker)
         kiln_condition_broadcast(&batch->work_arrived);
@@ -79,6 +93,7 @@ static batch_slot *take_next(clkiln_batch *batch, kiln_worker *worker)
             wait_for_work(batch, worker);
         }
     }
+    update_outlook(batch);
     kiln_mutex_unlock(&batch->lock);
     return item;
 }
@@ -143,8 +158,7 @@ static void *run_thread(void *argument);
 /* `more` counts jobs that the batch does not know yet. */
 static void add_thread_if_wanted(clkiln_batch *batch, const kiln_job *job, size_t more)
 {
-    const size_t unfinished = batch->slots.count - batch->finished + batch->unfinished_parts + more;
-    if (wants_thread(batch, job, unfinished) &&
+    if (wants_thread(batch, job, count_unfinished(batch) + more) &&
         KILN_PUSH(&batch->arena, &batch->threads, (kiln_thread){0}) &&
         !kiln_thread_start(&batch->threads.items[batch->threads.count - 1], run_thread, batch))
         batch->threads.count--;
@@ -187,7 +201,7 @@ static void queue_what_follows(clkiln_batch *batch, batch_slot *item, kiln_wait 
 static void *run_thread(void *argument)
 {
     clkiln_batch *batch = argument;
-    kiln_worker worker = {.is_cancelled = &batch->is_cancelled};
+    kiln_worker worker = {.is_cancelled = &batch->is_cancelled, .outlook = &batch->outlook};
     for (batch_slot *item = NULL; (item = take_next(batch, &worker));) {
         discount_queueing(item);
         const double early = item->not_before - kiln_now();
@@ -203,6 +217,16 @@ static void *run_thread(void *argument)
     return NULL;
 }
 
+static void note_file(clkiln_batch *batch, const kiln_job *job)
+{
+    const kiln_node *main = job->snapshot.parts[KILN_PART_MAIN];
+    if (!main)
+        return;
+    const kiln_hash file = kiln_hash_of(kiln_bytes_of(main->file->name));
+    batch->has_variants |= kiln_hash_equal(file, batch->latest_file);
+    batch->latest_file = file;
+}
+
 size_t kiln_batch_add_job(clkiln_batch *batch, kiln_job *job)
 {
     kiln_mutex_lock(&batch->lock);
@@ -213,6 +237,7 @@ size_t kiln_batch_add_job(clkiln_batch *batch, kiln_job *job)
     const bool ok = item && batch->threads.count && KILN_PUSH(&batch->arena, &batch->slots, item);
     if (ok) {
         *item = (batch_slot){.job = job, .index = index, .added_at = kiln_now()};
+        note_file(batch, job);
         enqueue(batch, item, false);
     }
     kiln_mutex_unlock(&batch->lock);

@@ -31,6 +31,7 @@ struct clkiln_batch {
     kiln_shared_texts texts;
     atomic_bool is_cancelled;
     atomic_bool has_lost_programs;
+    atomic_int outlook;       /* a kiln_outlook */
     kiln_mutex progress_lock; /* taken before `lock` */
 
     kiln_mutex lock; /* guards the rest */
@@ -45,7 +46,9 @@ struct clkiln_batch {
     size_t finished;
     size_t announced; /* their progress calls have returned */
     KILN_LIST(kiln_thread) threads;
-    size_t most_threads; /* 0 until a second thread is wanted */
+    size_t most_threads;   /* 0 until a second thread is wanted */
+    kiln_hash latest_file; /* the name of the main source that was added last */
+    bool has_variants;
     bool is_closing;
 };
 

@@ -19,6 +19,8 @@ void kiln_put_task(kiln_text *out, const kiln_task *task)
     kiln_put_hash(out, task->key);
     kiln_put_number(out, task->outputs);
     kiln_put_number(out, task->needs_resources);
+    kiln_put_number(out, task->outlook);
+    kiln_put_number(out, task->avoids_pch);
     kiln_put_unit(out, &task->unit);
     if (task->kind == KILN_TASK_PRELOAD)
         kiln_put_artifact(out, &task->input);
@@ -36,6 +38,8 @@ kiln_task kiln_get_task(kiln_reader *in, kiln_arena *arena)
     task.key = kiln_get_hash(in);
     task.outputs = (kiln_outputs)kiln_get_below(in, KILN_OUTPUTS_COUNT);
     task.needs_resources = kiln_get_below(in, 2);
+    task.outlook = (kiln_outlook)kiln_get_below(in, KILN_OUTLOOK_COUNT);
+    task.avoids_pch = kiln_get_below(in, 2);
     task.unit = kiln_get_unit(in, arena);
     if (task.kind == KILN_TASK_PRELOAD)
         task.input = kiln_get_artifact(in, arena);

@@ -23,6 +23,14 @@ typedef enum kiln_outputs {
     KILN_OUTPUTS_COUNT
 } kiln_outputs;
 
+/* What the process that compiles a task can expect next. It never changes the artifact. */
+typedef enum kiln_outlook {
+    KILN_OUTLOOK_UNKNOWN,
+    KILN_OUTLOOK_VARIANTS, /* more tasks, from a batch that builds some file in several ways */
+    KILN_OUTLOOK_NOTHING,  /* its batch has a thread for each unfinished program */
+    KILN_OUTLOOK_COUNT
+} kiln_outlook;
+
 /* If the object has no binary, or the driver refuses that, the linker compiles the unit itself. */
 typedef struct kiln_link_part {
     kiln_unit unit;
@@ -34,6 +42,8 @@ typedef struct kiln_task {
     kiln_hash key; /* the hash of all that decides its artifact; see key.h */
     kiln_outputs outputs;
     bool needs_resources; /* even where they take time to learn */
+    kiln_outlook outlook;
+    bool avoids_pch; /* the NO_PCH variable, which a worker may not know the prefix of */
     kiln_unit unit;
     kiln_artifact input;
     KILN_LIST(kiln_link_part) parts; /* the main source comes first */
