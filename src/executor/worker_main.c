@@ -6,6 +6,7 @@
 #include "os/path.h"
 #include "os/supervisor.h"
 #include "runtime/runtime.h"
+#include "source/stage.h"
 
 typedef struct server {
     kiln_arena arena;
@@ -102,10 +103,22 @@ static void report_death(kiln_descriptor channel, const char *how, const char *o
     kiln_message_send(channel, &message, (kiln_interrupt){0}, &(kiln_arena){0});
 }
 
+/* A compiler that was killed could not clear up after itself. */
+static int supervise(void)
+{
+    const bool has_run = kiln_supervise(serve, report_death);
+    kiln_arena arena = {0};
+    kiln_environment environment;
+    kiln_environment_read(&environment, &arena, NULL, 0, NULL);
+    kiln_workshop_sweep(&environment);
+    kiln_arena_free(&arena);
+    return has_run ? 0 : 1;
+}
+
 int main(void)
 {
     if (kiln_has_host())
-        return kiln_supervise(serve, report_death) ? 0 : 1;
+        return supervise();
     fputs("clkiln-worker is started by the clkiln library; run clkiln instead\n", stderr);
     return 2;
 }

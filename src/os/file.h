@@ -49,6 +49,14 @@ bool kiln_write_all(kiln_descriptor file, kiln_bytes bytes);
 /* Sets the modification time to now. */
 void kiln_touch(kiln_descriptor file);
 
+/* A name by which this process can open the file again, even once it has no other. */
+typedef struct kiln_descriptor_path {
+    char text[32];
+} kiln_descriptor_path;
+kiln_descriptor_path kiln_path_of_descriptor(kiln_descriptor file);
+/* Writing a larger file kills the process. */
+uint64_t kiln_file_size_limit(void);
+
 /* These three create the parent directories too. */
 bool kiln_write_file(const char *path, kiln_bytes bytes);
 bool kiln_make_private_directory(const char *path);

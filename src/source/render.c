@@ -342,7 +342,7 @@ void kiln_render(kiln_rendering *out, const kiln_snapshot *snapshot, const kiln_
         return;
 
     /* A comment would not do: PoCL keys its own cache on the preprocessed text. */
-    kiln_text_format(&state.source, "typedef int clkiln_key_%s;\n", token.text);
+    kiln_text_format(&state.source, KILN_KEY_TYPEDEF "%s;\n", token.text);
     if (state.staged_names && snapshot->uses & KILN_USES_INCLUDE_LEVEL)
         define_path_of_copy(&state);
     if (snapshot->shadowed_include)

@@ -10,6 +10,8 @@
 #define KILN_FILE_MARK "clkiln-file-"
 #define KILN_LINK_MARK "clkiln-link-"
 #define KILN_OWN_NAME "<clkiln>"
+/* How the first line of a unit's source starts. */
+#define KILN_KEY_TYPEDEF "typedef int clkiln_key_"
 
 /* A run of lines in the unit's source. */
 typedef struct kiln_segment {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const char stage_prefix[] = "clkiln-stage-";
+static const char workshop_prefix[] = "clkiln-work-";
 static const char kept_prefix[] = "clkiln-debug-";
 
 bool kiln_is_stage_character(char c)
@@ -115,11 +116,32 @@ kiln_bytes kiln_stage_conceal(const kiln_scratch *stage, kiln_bytes log, kiln_ar
     return stage->path && log.size ? relocate(arena, log, stage->path, "") : log;
 }
 
-void kiln_stage_sweep(const kiln_environment *environment)
+static void sweep(const kiln_environment *environment, const char *prefix)
 {
     kiln_arena arena = {0};
     const kiln_strings places = parents(&arena, environment);
     for (size_t i = 0; i < places.count && !arena.failed; i++)
-        kiln_scratch_sweep(places.items[i], stage_prefix);
+        kiln_scratch_sweep(places.items[i], prefix);
     kiln_arena_free(&arena);
+}
+
+void kiln_stage_sweep(const kiln_environment *environment)
+{
+    sweep(environment, stage_prefix);
+}
+
+bool kiln_workshop_open(kiln_scratch *workshop, const kiln_environment *environment,
+                        kiln_arena *arena)
+{
+    kiln_workshop_sweep(environment);
+    const kiln_strings places = parents(arena, environment);
+    for (size_t i = 0; i < places.count && !arena->failed; i++)
+        if (kiln_scratch_open(workshop, places.items[i], workshop_prefix, NULL, KILN_DIRECTORY))
+            return true;
+    return false;
+}
+
+void kiln_workshop_sweep(const kiln_environment *environment)
+{
+    sweep(environment, workshop_prefix);
 }

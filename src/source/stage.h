@@ -22,6 +22,12 @@ bool kiln_stage_into(const char *directory, const kiln_unit *unit, kiln_arena *a
 /* Removes the staging directories that killed processes left behind. */
 void kiln_stage_sweep(const kiln_environment *environment);
 
+/* A private directory that a compiler makes for itself, in the same places. The caller closes it.
+ * Opening one sweeps first, and so does a worker's supervisor when its compiler has ended. */
+bool kiln_workshop_open(kiln_scratch *workshop, const kiln_environment *environment,
+                        kiln_arena *arena);
+void kiln_workshop_sweep(const kiln_environment *environment);
+
 /* Whether a path of a staged file could hold this character. */
 bool kiln_is_stage_character(char c);
 

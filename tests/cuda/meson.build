@@ -18,6 +18,8 @@ test('cuda-nvrtc', executable('test-cuda-nvrtc', 'test_nvrtc.c', dependencies: c
      kwargs: fake_test)
 test('cuda-macros', executable('test-cuda-macros', 'test_macros.c', dependencies: cuda_support_dep),
      kwargs: fake_test)
+test('cuda-pch', executable('test-cuda-pch', 'test_pch.c', dependencies: cuda_support_dep),
+     kwargs: fake_test)
 test('cuda-exit', executable('test-cuda-exit', 'test_exit.c', dependencies: cuda_support_dep),
      kwargs: fake_test)
 test('cuda-modules',

@@ -1,12 +1,14 @@
-/* The NVRTC compiler. It needs no GPU and no driver, and writes no file. */
+/* The NVRTC compiler. It needs no GPU and no driver, and writes only precompiled headers. */
 #ifndef KILN_NVRTC_CALLS_H
 #define KILN_NVRTC_CALLS_H
 
 #include "compiler/compiler.h"
 #include "compiler/nvrtc/nvrtc.h"
+#include "compiler/nvrtc/pch.h"
 
 /* What one handle or worker knows of NVRTC. Each part is opened when it is first needed, so a hit
- * does not load the library. The CUDA runtime owns this, and sets `lock` and `cuda_home`. */
+ * does not load the library. The CUDA runtime owns this, and sets `lock`, `cuda_home` and
+ * `pch`. */
 typedef struct kiln_nvrtc_state {
     const char *cuda_home; /* borrowed; it may be NULL */
     kiln_mutex lock;       /* guards the members below until they are filled */
@@ -14,6 +16,7 @@ typedef struct kiln_nvrtc_state {
     kiln_toolkit toolkit;
     kiln_nvrtc nvrtc;
     bool has_nvrtc;
+    kiln_pch_store pch;
 } kiln_nvrtc_state;
 
 /* The first call that succeeds decides the toolkit: that of `library`, or with NULL the one that a

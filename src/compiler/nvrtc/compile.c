@@ -73,17 +73,31 @@ static bool gather_options(compilation *job)
     return true;
 }
 
-static bool create_program(compilation *job)
+static kiln_nvrtc_texts gather_texts(compilation *job)
 {
     kiln_nvrtc_headers headers = kiln_nvrtc_gather_headers(job->unit, &job->scratch);
     const char *source = kiln_avoid_old_libcudacxx(job->nvrtc->toolkit, job->unit,
                                                    job->unit->source.data, &headers, &job->scratch);
+    return (kiln_nvrtc_texts){source, headers, job->unit->instances};
+}
+
+static void destroy_program(compilation *job)
+{
+    if (job->program)
+        (void)job->nvrtc->nvrtcDestroyProgram(&job->program);
+    job->program = NULL;
+}
+
+static bool create_program(compilation *job, const kiln_nvrtc_texts *texts)
+{
+    const kiln_nvrtc_headers *headers = &texts->headers;
+    destroy_program(job);
     if (!kiln_arena_ok(&job->scratch, job->error) ||
-        !KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcCreateProgram, &job->program, source,
-                         KILN_NOWHERE "program", (int)headers.names.count, headers.texts.items,
-                         headers.names.items))
+        !KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcCreateProgram, &job->program, texts->source,
+                         KILN_NVRTC_PROGRAM, (int)headers->names.count, headers->texts.items,
+                         headers->names.items))
         return false;
-    const kiln_strings *instances = &job->unit->instances;
+    const kiln_strings *instances = &texts->instances;
     for (size_t i = 0; i < instances->count; i++)
         if (!KILN_NVRTC_CALL(job->nvrtc, job->error, nvrtcAddNameExpression, job->program,
                              instances->items[i]))
@@ -106,7 +120,7 @@ static bool fetch(compilation *job, int (*get_size)(kiln_nvrtc_program, size_t *
     return size == 0 || kiln_nvrtc_check(job->nvrtc, call, get(job->program, data), job->error);
 }
 
-static bool fetch_log(compilation *job, kiln_artifact *artifact)
+static bool fetch_log(compilation *job)
 {
     const kiln_nvrtc *nvrtc = job->nvrtc;
     kiln_bytes log = {0};
@@ -117,11 +131,49 @@ static bool fetch_log(compilation *job, kiln_artifact *artifact)
     for (const char *part = log.data; part < log.data + log.size; part += strlen(part) + 1)
         kiln_text_add(&whole, part);
     job->nvrtc_log = kiln_nvrtc_advise(nvrtc, kiln_text_bytes(&whole).data, &job->scratch);
+    return true;
+}
+
+static bool compile(compilation *job, const kiln_nvrtc_texts *texts, const kiln_strings *options)
+{
+    job->nvrtc_log = "";
+    if (!create_program(job, texts))
+        return false;
+    const int result =
+        job->nvrtc->nvrtcCompileProgram(job->program, (int)options->count, options->items);
+    return fetch_log(job) &&
+           kiln_nvrtc_check(job->nvrtc, "nvrtcCompileProgram", result, job->error);
+}
+
+/* Its errors are not reported, as the plain compile that follows tells the true ones. */
+static const char *try_with_option(void *user, const kiln_nvrtc_texts *texts, const char *option)
+{
+    compilation *job = user;
+    kiln_strings options = {0};
+    kiln_strings_add_all(&job->scratch, &options, &job->options);
+    kiln_strings_add(&job->scratch, &options, option);
+    clkiln_error *error = job->error;
+    job->error = NULL;
+    const bool is_compiled = compile(job, texts, &options);
+    job->error = error;
+    return is_compiled ? job->nvrtc_log : NULL;
+}
+
+static bool compile_fastest_way(compilation *job, const kiln_task *task)
+{
+    const kiln_nvrtc_texts texts = gather_texts(job);
+    const kiln_pch_request request = {task, &texts, &job->options, try_with_option, job};
+    job->nvrtc_log =
+        job->nvrtc->pch ? kiln_pch_compile(job->nvrtc->pch, &request, &job->scratch) : NULL;
+    return job->nvrtc_log || compile(job, &texts, &job->options);
+}
+
+static void finish_log(compilation *job, kiln_artifact *artifact)
+{
     kiln_text_add(&job->log, job->needs_resources && !job->is_verbose
                                  ? kiln_ptxas_quiet_log(job->nvrtc_log, &job->scratch).data
                                  : job->nvrtc_log);
     artifact->log = kiln_text_bytes(&job->log);
-    return true;
 }
 
 static bool fetch_instances(compilation *job, kiln_strings *pairs)
@@ -203,7 +255,7 @@ static bool fetch_code(compilation *job, kiln_artifact *artifact)
     return true;
 }
 
-static bool run(compilation *job, kiln_artifact *artifact)
+static bool run(compilation *job, const kiln_task *task, kiln_artifact *artifact)
 {
     /* Files that NVRTC read itself would not be translated, and could change their meaning. */
     if (is_opencl(job) && (job->unit->flags & KILN_UNIT_UNCACHEABLE))
@@ -211,13 +263,11 @@ static bool run(compilation *job, kiln_artifact *artifact)
                          "to compile OpenCL C as CUDA, clkiln must know every included file; "
                          "name them in plain #include lines, not through options or computed "
                          "macros");
-    if (!gather_options(job) || !create_program(job))
+    if (!gather_options(job))
         return false;
-    const int result =
-        job->nvrtc->nvrtcCompileProgram(job->program, (int)job->options.count, job->options.items);
-    return fetch_log(job, artifact) &&
-           kiln_nvrtc_check(job->nvrtc, "nvrtcCompileProgram", result, job->error) &&
-           fetch_code(job, artifact) && kiln_arena_ok(&job->scratch, job->error) &&
+    const bool is_compiled = compile_fastest_way(job, task);
+    finish_log(job, artifact);
+    return is_compiled && fetch_code(job, artifact) && kiln_arena_ok(&job->scratch, job->error) &&
            kiln_arena_ok(job->arena, job->error);
 }
 
@@ -233,9 +283,8 @@ bool kiln_nvrtc_compile(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_are
                            task->needs_resources || (task->unit.flags & KILN_UNIT_OBJECT),
                        .is_verbose = kiln_nvrtc_is_verbose(&task->unit.options),
                        .log.arena = arena};
-    const bool is_compiled = run(&job, artifact);
-    if (job.program)
-        (void)nvrtc->nvrtcDestroyProgram(&job.program);
+    const bool is_compiled = run(&job, task, artifact);
+    destroy_program(&job);
     kiln_arena_free(&job.scratch);
     return is_compiled;
 }

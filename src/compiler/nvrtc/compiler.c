@@ -19,12 +19,21 @@ const kiln_toolkit *kiln_nvrtc_state_toolkit(kiln_nvrtc_state *state, const char
     return is_found ? &state->toolkit : NULL;
 }
 
+static bool open_nvrtc(kiln_nvrtc_state *state, clkiln_error *error)
+{
+    kiln_nvrtc *nvrtc = &state->nvrtc;
+    if (!kiln_nvrtc_open(nvrtc, &state->toolkit, &state->arena, error))
+        return false;
+    if (nvrtc->major * 100 + nvrtc->minor >= 1208)
+        nvrtc->pch = &state->pch;
+    return true;
+}
+
 static const kiln_nvrtc *open_once(const kiln_device *device, clkiln_error *error)
 {
     kiln_nvrtc_state *state = device->extra;
     kiln_mutex_lock(&state->lock);
-    const bool is_open =
-        state->has_nvrtc || kiln_nvrtc_open(&state->nvrtc, &state->toolkit, &state->arena, error);
+    const bool is_open = state->has_nvrtc || open_nvrtc(state, error);
     state->has_nvrtc = is_open;
     kiln_mutex_unlock(&state->lock);
     return is_open ? &state->nvrtc : NULL;

@@ -51,7 +51,7 @@ static bool load(kiln_nvrtc *nvrtc, const kiln_toolkit *toolkit, clkiln_error *e
 bool kiln_nvrtc_open(kiln_nvrtc *nvrtc, const kiln_toolkit *toolkit, kiln_arena *arena,
                      clkiln_error *error)
 {
-    nvrtc->toolkit = toolkit;
+    *nvrtc = (kiln_nvrtc){.toolkit = toolkit};
     if (!is_unchanged(toolkit, error) || !load(nvrtc, toolkit, error) ||
         !KILN_NVRTC_CALL(nvrtc, error, nvrtcVersion, &nvrtc->major, &nvrtc->minor) ||
         !KILN_NVRTC_CALL(nvrtc, error, nvrtcGetNumSupportedArchs, &nvrtc->arch_count))

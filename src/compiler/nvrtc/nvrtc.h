@@ -52,6 +52,7 @@ typedef struct kiln_nvrtc {
     KILN_NVRTC_LTO_CALLS(KILN_NVRTC_MEMBER)
 #undef KILN_NVRTC_MEMBER
     const kiln_toolkit *toolkit;
+    struct kiln_pch_store *pch; /* NULL if it cannot precompile headers */
     int major;
     int minor;
     int *archs; /* the compute capabilities that it knows, such as 90, in ascending order */

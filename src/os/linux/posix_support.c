@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 const int kiln_open_for_search = O_PATH;
+const char kiln_descriptor_directory[] = "/proc/self/fd";
 
 bool kiln_make_sockets(int ends[2])
 {

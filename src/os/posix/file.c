@@ -1,6 +1,7 @@
 #include "os/file.h"
 
 #include "os/posix/descriptor.h"
+#include "os/posix/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -92,6 +93,19 @@ static bool is_past_size_limit(int file, size_t more)
     struct stat status;
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
            fstat(file, &status) == 0 && (size_t)status.st_size + more > limit.rlim_cur;
+}
+
+kiln_descriptor_path kiln_path_of_descriptor(kiln_descriptor file)
+{
+    kiln_descriptor_path path;
+    snprintf(path.text, sizeof path.text, "%s/%d", kiln_descriptor_directory, (int)file);
+    return path;
+}
+
+uint64_t kiln_file_size_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : 0;
 }
 
 bool kiln_write_all(kiln_descriptor file, kiln_bytes bytes)

@@ -8,6 +8,9 @@
 /* The flag that opens a directory only to reach its members. Reads and writes then fail. */
 extern const int kiln_open_for_search;
 
+/* It has a member for each open descriptor of the process that looks at it. */
+extern const char kiln_descriptor_directory[];
+
 /* A connected pair of stream sockets that close on exec. */
 bool kiln_make_sockets(int ends[2]);
 

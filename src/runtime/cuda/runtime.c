@@ -23,6 +23,7 @@ static void *start(const kiln_environment *environment, clkiln_error *error)
         return NULL;
     kiln_mutex_init(&state->lock);
     kiln_mutex_init(&state->nvrtc.lock);
+    kiln_pch_store_init(&state->nvrtc.pch, environment);
     state->nvrtc.cuda_home = environment->cuda_home;
     return state;
 }
@@ -32,6 +33,7 @@ static void stop(void *driver)
     kiln_cuda_state *state = driver;
     kiln_mutex_destroy(&state->lock);
     kiln_mutex_destroy(&state->nvrtc.lock);
+    kiln_pch_store_destroy(&state->nvrtc.pch);
     kiln_arena_free(&state->nvrtc.arena);
     free(state);
 }
