@@ -187,8 +187,11 @@ static void put_source(const writer *w, json_t *into, const char *name,
         put_text(into, "file", request->file);
     if (!request->source)
         return;
+    /* The magic number of SPIR-V, in either byte order. */
+    static const char *const magic[] = {"\x03\x02\x23\x07", "\x07\x23\x02\x03", NULL};
+    const char *suffix = kiln_starts_with_any(request->source, magic) ? "spv" : "cl";
     const char *original =
-        *request->file && !is_verbatim ? request->file : format_text("%s.cl", name);
+        *request->file && !is_verbatim ? request->file : format_text("%s.%s", name, suffix);
     json_object_set_new(
         into, is_verbatim ? "file" : "source",
         save_copy(w, original, (kiln_bytes){request->source, request->source_length}));

@@ -14,5 +14,25 @@ test_spirv = executable('test-spirv-driver', 'test_driver.c', dependencies: [clk
 foreach driver : ['pocl7', 'intel_cpu']
   test('spirv-' + driver, with_modules, args: [driver, neo_dir, test_spirv], kwargs: spirv_test)
 endforeach
+if jansson.found()
+  test_spirv_cli = executable(
+    'test-spirv-cli',
+    ['test_command.c', '../cli/harness.c'],
+    c_args: cli_test_arguments + [
+      '-DFETCH="@0@"'.format(fetch_package.full_path()),
+      '-DLIBRARY_DIRECTORY="@0@"'.format(meson.project_build_root() / 'src'),
+    ],
+    dependencies: cli_test_dependencies,
+  )
+  test('spirv-cli', with_modules, args: ['intel_cpu', neo_dir, test_spirv_cli, neo_dir],
+       kwargs: spirv_test)
+endif
+if mpi.found() and mpirun.found()
+  test_spirv_mpi = executable('test-spirv-mpi', 'test_ranks.c',
+                              dependencies: [ranks_dep, clkiln_mpi_dep])
+  test('spirv-mpi', with_modules,
+       args: ['intel_cpu', neo_dir, mpirun.full_path(), '-np', '2', test_spirv_mpi],
+       kwargs: spirv_test + {'env': mpi_env})
+endif
 test('intel-spirv', with_neo, args: [neo_dir, with_modules.full_path(), 'same', '', test_spirv],
      kwargs: intel_test)

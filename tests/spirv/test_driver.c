@@ -193,6 +193,49 @@ static void a_plain_build_ends_up_in_the_cache(void **state)
     expect_answer(21, CLKILN_ORIGIN_CACHE, request);
 }
 
+static void it_links_with_modules_and_with_text(void **state)
+{
+    (void)state;
+    take_module("caller");
+    take_module("library");
+    write_file("caller.cl",
+               "int scaled(int); kernel void answer(global int *o) { *o = scaled(N); }");
+    write_file("library.cl", "int scaled(int value) { return value * N; }");
+    const char *const module = "library.spv", *const text = "library.cl";
+    for (clkiln_origin origin = CLKILN_ORIGIN_COMPILED; origin <= CLKILN_ORIGIN_CACHE; origin++)
+        expect_answer(21, origin,
+                      CLKILN_REQUEST(.file = "caller.spv", .link = &module, .link_count = 1,
+                                     SPECS({9, .text = "3"})));
+    expect_answer(28, CLKILN_ORIGIN_COMPILED,
+                  CLKILN_REQUEST(.file = "caller.spv", .link = &module, .link_count = 1,
+                                 .flags = CLKILN_ISOLATE, SPECS({9, .text = "4"})));
+    assert_string_equal(report->reason, "specialization constant 9 changed (1 of 2 parts)");
+    expect_answer(20, CLKILN_ORIGIN_COMPILED,
+                  CLKILN_REQUEST(.file = "caller.cl", .link = &module, .link_count = 1,
+                                 .options = "-DN=5", SPECS({9, .text = "4"})));
+    assert_contains(report->reason, "(1 of 2 parts)");
+    expect_answer(
+        35, CLKILN_ORIGIN_COMPILED,
+        CLKILN_REQUEST(.file = "caller.spv", .link = &text, .link_count = 1, .options = "-DN=5"));
+    expect_error(CLKILN_ERROR_INPUT, "no specialization constant 8; it has 9",
+                 CLKILN_REQUEST(.file = "caller.spv", .link = &module, .link_count = 1,
+                                SPECS({8, .text = "4"})));
+}
+
+static void an_undefined_function_is_named(void **state)
+{
+    (void)state;
+    take_module("caller");
+    write_file("other.cl", "int other(void) { return 1; }");
+    const char *const other = "other.cl";
+    for (size_t links = 0; links < 2; links++) {
+        assert_null(build_with(
+            NULL, CLKILN_REQUEST(.file = "caller.spv", .link = &other, .link_count = links)));
+        assert_int_equal(report->error.status, CLKILN_ERROR_COMPILE);
+        assert_contains(report->log, "scaled");
+    }
+}
+
 /* Most flips pass for a module, so the driver gets them. None of these programs is run. */
 static void damage_fails_only_its_own_program(void **state)
 {
@@ -247,6 +290,8 @@ int main(int argc, char **argv)
         TEST(what_cannot_act_or_run_is_refused),
         TEST(a_dump_is_a_valid_module_with_the_constants_in_it),
         TEST(a_plain_build_ends_up_in_the_cache),
+        TEST(it_links_with_modules_and_with_text),
+        TEST(an_undefined_function_is_named),
         TEST(damage_fails_only_its_own_program),
         TEST(an_isolated_build_outlives_its_compiler),
     };
