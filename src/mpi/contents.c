@@ -168,6 +168,7 @@ void kiln_put_outcome(kiln_text *out, kiln_job *job)
     if (out->arena->failed)
         return;
     kiln_put_number(out, (unsigned)job->recipe.warp_size);
+    kiln_put_number(out, job->is_all_spirv);
     kiln_put_artifact(out, &job->artifact);
     kiln_put_number(out, job->phase == KILN_KEYED);
     if (job->phase == KILN_KEYED) {
@@ -183,6 +184,7 @@ void kiln_get_outcome(kiln_reader *in, kiln_job *job)
     const int warp_size = (int)kiln_get_number(in);
     if (warp_size && !job->recipe.warp_size)
         kiln_recipe_set_warp_size(&job->recipe, warp_size, &job->arena);
+    job->is_all_spirv = kiln_get_below(in, 2);
     job->artifact = kiln_get_artifact(in, &job->scratch);
     if (kiln_get_below(in, 2)) {
         job->phase = KILN_KEYED;

@@ -37,6 +37,7 @@ typedef struct kiln_job {
 
     kiln_recipe recipe;
     kiln_snapshot snapshot;
+    bool is_all_spirv; /* a rank that has no snapshot knows this too */
     kiln_bytes ingredients;
     kiln_hash key;
     const char *uncacheable; /* why no other compile may stand in for this one, or NULL */

@@ -85,6 +85,7 @@ void kiln_job_read_files(kiln_job *job)
         kiln_parts_open(job);
     else if (kiln_job_ok(job))
         kiln_recipe_take_snapshot(&job->recipe, &job->snapshot, &job->arena, &job->report.error);
+    job->is_all_spirv = kiln_is_all_spirv(&job->snapshot);
     if (kiln_job_ok(job))
         kiln_spirv_check_program(&job->recipe.spirv, &job->snapshot, &job->report.error);
     /* Only a binary can bring its program into this process. */

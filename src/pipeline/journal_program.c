@@ -136,7 +136,7 @@ void kiln_record_sources(kiln_recorded_program *program, const kiln_job *job, ki
     /* The report of a verbatim build starts with its source. */
     for (size_t i = copy->flags & CLKILN_VERBATIM ? 1 : 0; i < report->file_count; i++)
         (void)KILN_PUSH(arena, &files, report->files[i].file);
-    if (kiln_is_all_spirv(report) && !job->snapshot.verbatim)
+    if (job->is_all_spirv)
         drop_text_settings(program, arena);
     copy->files = files.items;
     copy->file_count = files.count;

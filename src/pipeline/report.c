@@ -79,7 +79,7 @@ static void report_resources(kiln_job *job)
 /* They are copied, as the report outlives the handle. */
 static void report_defines(kiln_job *job)
 {
-    if (kiln_is_all_spirv(&job->report)) {
+    if (job->is_all_spirv) {
         if (job->kiln->extra.defines.count || job->kiln->extra.forced_includes.count)
             kiln_strings_add(&job->arena, &job->recipe.setup.notes,
                              "the -D and -include of BUILD_OPTIONS cannot act on SPIR-V");

@@ -122,7 +122,7 @@ static size_t count_modules(const kiln_snapshot *snapshot)
 bool kiln_spirv_check_program(const kiln_spirv_plan *plan, const kiln_snapshot *snapshot,
                               clkiln_error *error)
 {
-    if (plan->text_setting && count_modules(snapshot) == snapshot->nodes.count)
+    if (plan->text_setting && kiln_is_all_spirv(snapshot))
         return kiln_fail(error, CLKILN_ERROR_INPUT,
                          "%s cannot act on SPIR-V, which is compiled already; leave it out, or set "
                          "a specialization constant",
@@ -135,15 +135,9 @@ bool kiln_has_spirv(const kiln_snapshot *snapshot)
     return count_modules(snapshot) > 0;
 }
 
-bool kiln_is_all_spirv(const clkiln_report *report)
+bool kiln_is_all_spirv(const kiln_snapshot *snapshot)
 {
-    for (size_t i = 0; i < report->file_count; i++) {
-        const clkiln_file *file = &report->files[i].file;
-        if (file->text && !kiln_ends_with(file->name, "/..") &&
-            !kiln_is_spirv((kiln_bytes){file->text, file->length}))
-            return false;
-    }
-    return report->file_count > 0;
+    return snapshot->nodes.count && count_modules(snapshot) == snapshot->nodes.count;
 }
 
 kiln_strings kiln_spirv_options(const kiln_strings *options, kiln_arena *arena)

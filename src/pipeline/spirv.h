@@ -7,8 +7,6 @@
 #include "source/snapshot.h"
 #include "source/specs.h"
 
-#include <clkiln/report.h>
-
 /* It is part of every recipe, as that is made before any file is read. */
 typedef struct kiln_spirv_plan {
     kiln_specs specs;
@@ -29,10 +27,9 @@ bool kiln_spirv_fit(const kiln_spirv_plan *plan, const kiln_snapshot *snapshot,
 /* Refuses what would act on no part of a program. `snapshot` lists the files of all parts. */
 bool kiln_spirv_check_program(const kiln_spirv_plan *plan, const kiln_snapshot *snapshot,
                               clkiln_error *error);
-/* Whether any part of it is SPIR-V. */
+/* Whether some part of it is SPIR-V, and whether every part is. */
 bool kiln_has_spirv(const kiln_snapshot *snapshot);
-/* Whether every part of it is. This also works on a rank that has read no file. */
-bool kiln_is_all_spirv(const clkiln_report *report);
+bool kiln_is_all_spirv(const kiln_snapshot *snapshot);
 
 /* The options without the defines that a compiler's header would have to see. */
 kiln_strings kiln_spirv_options(const kiln_strings *options, kiln_arena *arena);

@@ -74,13 +74,13 @@ static void what_takes_no_spirv_is_refused_by_name(void **state)
     (void)state;
     take_module("kernels");
     setenv("LD_LIBRARY_PATH", fetch("comgr"), 1);
-    json_t *run = CLKILN_JSON(1, "build", "kernels.spv", "--arch", "gfx90a,sm_90");
-    assert_contains(text_at(run, "programs/0/error/message"), "gfx90a (comgr ");
-    assert_contains(text_at(run, "programs/0/error/message"), ") takes no SPIR-V");
-    assert_contains(text_at(run, "programs/1/error/message"), "CUDA takes no SPIR-V");
+    json_t *run = CLKILN_JSON(2, "build", "kernels.spv", "--arch", "gfx90a,sm_90");
+    assert_contains(text_at(run, "programs/0/error"), "gfx90a (comgr ");
+    assert_contains(text_at(run, "programs/0/error"), ") takes no SPIR-V");
+    assert_contains(text_at(run, "programs/1/error"), "CUDA takes no SPIR-V");
     write_file("vendors/pocl.icd", read_file("/etc/OpenCL/vendors/pocl.icd", NULL));
     setenv("OCL_ICD_VENDORS", scratch_path("vendors/"), 1);
-    assert_contains(text_at(CLKILN_JSON(1, "build", "kernels.spv"), "programs/0/error/message"),
+    assert_contains(text_at(CLKILN_JSON(2, "build", "kernels.spv"), "programs/0/error"),
                     "(Portable Computing Language 3.1");
 }
 

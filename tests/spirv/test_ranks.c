@@ -55,8 +55,9 @@ int main(void)
         RANK_TEST(every_rank_hears_what_is_wrong),
     };
     use_real_driver();
-    start_ranks(2);
+    /* The driver needs its own libstdc++, and MPI would load the system's. */
     device = open_real_device();
+    start_ranks(2);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     close_device(device);
     return finish_ranks(failures);
