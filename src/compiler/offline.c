@@ -1,6 +1,7 @@
 #include "compiler/offline.h"
 
 #include "base/files.h"
+#include "compiler/ocloc/families.h"
 #include "os/library.h"
 #include "os/vendor_files.h"
 
@@ -22,7 +23,8 @@ static const kiln_offline_compiler ocloc = {
     .variable = "OCLOC",
     .revision = "1",
     /* It does not tell which versions it takes, but refuses the others itself. */
-    .spirv_version = 160};
+    .spirv_version = 160,
+    .has_short_pointers = kiln_intel_has_short_pointers};
 
 const kiln_offline_compiler *kiln_offline_compiler_for(const char *arch)
 {

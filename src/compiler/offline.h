@@ -15,6 +15,7 @@ typedef struct kiln_offline_compiler {
     /* Raise it when the same task comes to give another artifact or survey. */
     const char *revision;
     int spirv_version; /* the highest that it is given; 0 if it takes none */
+    bool (*has_short_pointers)(const char *arch); /* NULL if none has */
 } kiln_offline_compiler;
 
 #define KILN_AMD_ARCH_PREFIX "gfx"

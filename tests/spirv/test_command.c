@@ -67,6 +67,10 @@ static void ocloc_compiles_it_with_its_constants(void **state)
         assert_at(built, "programs/0/origin", run < 2 ? "compiled" : "cache");
         assert_at(built, "programs/0/resources/0/local_bytes", run % 2 ? "1024" : "4096");
     }
+    take_module("kernels32");
+    expect(0, CLKILN("build", "kernels32.spv", "--arch", "glk"));
+    assert_contains(expect(2, CLKILN("build", "sized.spv", "--arch", "glk")).out,
+                    "32-bit addresses");
 }
 
 static void what_takes_no_spirv_is_refused_by_name(void **state)

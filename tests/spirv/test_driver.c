@@ -236,6 +236,11 @@ static void an_undefined_function_is_named(void **state)
     }
 }
 
+static void flip(test_module module, size_t bit)
+{
+    ((unsigned char *)module.bytes)[bit / 8] ^= 1U << bit % 8;
+}
+
 /* Most flips pass for a module, so the driver gets them. None of these programs is run. */
 static void damage_fails_only_its_own_program(void **state)
 {
@@ -254,10 +259,10 @@ static void damage_fails_only_its_own_program(void **state)
         const size_t cut = clkiln_batch_add(batch, target, &request);
         assert_int_equal(clkiln_batch_wait(batch, cut)->error.status, CLKILN_ERROR_INPUT);
         const size_t bit = 32 + random_below(&random, 8 * module.size - 32);
-        module.bytes[bit / 8] ^= (char)(1 << bit % 8);
+        flip(module, bit);
         request.source_length = module.size;
         ends[clkiln_batch_wait(batch, clkiln_batch_add(batch, target, &request))->error.status]++;
-        module.bytes[bit / 8] ^= (char)(1 << bit % 8);
+        flip(module, bit);
     }
     for (clkiln_status status = 0; status < COUNT(ends); status++)
         if (ends[status])

@@ -46,7 +46,8 @@ bool kiln_cl_describe_arch(kiln_device *device, const kiln_environment *environm
                                    .driver_version = "",
                                    .extensions = ""};
     device->spirv_version = offline->spirv_version;
-    device->address_bits = 64;
+    device->address_bits =
+        offline->has_short_pointers && offline->has_short_pointers(device->arch) ? 32 : 64;
     device->variables = kiln_device_variables(&device->facts, environment, &device->arena);
     identify(device, offline, environment);
     kiln_text address = {.arena = &device->arena};
