@@ -107,7 +107,7 @@ bool kiln_job_wants_isolation(const kiln_job *job)
 bool kiln_job_keeps_spirv_out(const kiln_job *job)
 {
     return kiln_job_wants_isolation(job) && !job->recipe.setup.needs_source &&
-           kiln_has_spirv(&job->snapshot);
+           (job->is_all_spirv || kiln_has_spirv(&job->snapshot));
 }
 
 void kiln_job_free_scratch(kiln_job *job)

@@ -131,14 +131,15 @@ static void read_extensions(kiln_device *device, cl_int *code)
         number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
 }
 
-/* The answer is a list, as in "SPIR-V_1.0 SPIR-V_1.2". Intel's names only the highest. */
+/* The answer is a list, as in "SPIR-V_1.0 SPIR-V_1.2". Intel's names only the highest. A driver
+ * that gives none can still build text. */
 static void read_spirv_facts(kiln_device *device, cl_int *code)
 {
     static const char prefix[] = "SPIR-V_";
     if (!kiln_has_word(device->facts.extensions, "cl_khr_il_program"))
         return;
     const char *at =
-        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_IL_VERSION_KHR, code);
+        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_IL_VERSION_KHR, NULL);
     for (; (at = strstr(at, prefix)); at++)
         device->spirv_version = KILN_MAX(device->spirv_version, version_in(at));
     device->address_bits = number_of(device, CL_DEVICE_ADDRESS_BITS, code);
