@@ -20,6 +20,7 @@ enum opcode {
     OP_TYPE_BOOL = 20,
     OP_TYPE_INT = 21,
     OP_TYPE_FLOAT = 22,
+    OP_TYPE_VECTOR = 23,
     OP_SPEC_CONSTANT_TRUE = 48,
     OP_SPEC_CONSTANT_FALSE = 49,
     OP_SPEC_CONSTANT = 50,
@@ -89,19 +90,12 @@ static kiln_bytes id_at(const uint32_t *operand)
 /* Enough for the operands that are read here. */
 static size_t fewest_words(const uint32_t *at)
 {
-    static const unsigned char fewest[] = {[OP_MEMORY_MODEL] = 3,
-                                           [OP_ENTRY_POINT] = 4,
-                                           [OP_TYPE_BOOL] = 2,
-                                           [OP_TYPE_INT] = 4,
-                                           [OP_TYPE_FLOAT] = 3,
-                                           [OP_SPEC_CONSTANT_TRUE] = 3,
-                                           [OP_SPEC_CONSTANT_FALSE] = 3,
-                                           [OP_SPEC_CONSTANT] = 4,
-                                           [OP_FUNCTION] = 5,
-                                           [OP_FUNCTION_CALL] = 4,
-                                           [OP_VARIABLE] = 4,
-                                           [OP_DECORATE] = 3,
-                                           [OP_GROUP_DECORATE] = 2};
+    static const unsigned char fewest[] = {
+        [OP_MEMORY_MODEL] = 3,       [OP_ENTRY_POINT] = 4,         [OP_TYPE_BOOL] = 2,
+        [OP_TYPE_INT] = 4,           [OP_TYPE_FLOAT] = 3,          [OP_TYPE_VECTOR] = 4,
+        [OP_SPEC_CONSTANT_TRUE] = 3, [OP_SPEC_CONSTANT_FALSE] = 3, [OP_SPEC_CONSTANT] = 4,
+        [OP_FUNCTION] = 5,           [OP_FUNCTION_CALL] = 4,       [OP_VARIABLE] = 4,
+        [OP_DECORATE] = 3,           [OP_GROUP_DECORATE] = 2};
     return opcode_of(at) < sizeof fewest && fewest[opcode_of(at)] ? fewest[opcode_of(at)] : 1;
 }
 
@@ -178,7 +172,7 @@ static bool read_constant(walk *state, uint32_t *at)
     const uint32_t *spec_id = kiln_map_get(&state->spec_ids, id_at(at + 2));
     const bool is_bool = opcode_of(at) != OP_SPEC_CONSTANT;
     if (!type || is_bool != (opcode_of(type) == OP_TYPE_BOOL) ||
-        length_of(at) != 3 + (is_bool ? 0 : (type[2] + UINT64_C(31)) / 32))
+        length_of(at) != 3 + (is_bool ? 0 : (type[2] + 31) / 32))
         return false;
     if (spec_id)
         (void)KILN_PUSH(state->arena, &state->module->constants,
@@ -186,12 +180,24 @@ static bool read_constant(walk *state, uint32_t *at)
     return true;
 }
 
+/* A driver takes gigabytes for a type of a billion bits or lanes. The limit leaves room for Intel's
+ * extensions. */
+static bool read_type(walk *state, uint32_t *at)
+{
+    enum { WIDEST = 1 << 14 };
+    const uint32_t opcode = opcode_of(at);
+    const uint32_t width = opcode == OP_TYPE_BOOL ? 1 : opcode == OP_TYPE_VECTOR ? at[3] : at[2];
+    if (opcode != OP_TYPE_VECTOR)
+        kiln_map_set(state->arena, &state->types, id_at(at + 1), at);
+    return width > 0 && width <= WIDEST;
+}
+
 /* Returns whether it is sound. */
 static bool read_instruction(walk *state, uint32_t *at)
 {
     const uint32_t opcode = opcode_of(at);
-    if (opcode == OP_TYPE_BOOL || opcode == OP_TYPE_INT || opcode == OP_TYPE_FLOAT)
-        kiln_map_set(state->arena, &state->types, id_at(at + 1), at);
+    if (opcode >= OP_TYPE_BOOL && opcode <= OP_TYPE_VECTOR)
+        return read_type(state, at);
     if (opcode == OP_FUNCTION || opcode == OP_VARIABLE)
         kiln_map_set(state->arena, &state->definitions, id_at(at + 2), at);
     if (opcode == OP_FUNCTION_CALL)

@@ -33,6 +33,18 @@ static void a_cut_at_any_byte_shows(void **state)
     }
 }
 
+static void a_type_of_absurd_size_is_damage(void **state)
+{
+    (void)state;
+    const char *const types[] = {"OpTypeInt 1073741856 0", "OpTypeInt 0 0",
+                                 "OpTypeVector %i 4194307"};
+    for (size_t i = 0; i < COUNT(types); i++) {
+        write_file("a.spvasm", format("%%i = OpTypeInt 32 0\n%%t = %s\n", types[i]));
+        assert_int_equal(RUN("spirv-as", "a.spvasm", "-o", "a.spv").status, 0);
+        assert_contains(PROBLEM_OF(.file = "a.spv"), "damaged at byte 36");
+    }
+}
+
 static void what_only_resembles_a_module_is_named(void **state)
 {
     (void)state;
@@ -153,6 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_cut_at_any_byte_shows),
+        TEST(a_type_of_absurd_size_is_damage),
         TEST(what_only_resembles_a_module_is_named),
         TEST(a_constant_that_does_not_fit_is_named),
         TEST(a_value_gets_the_words_that_the_assembler_gives_it),
