@@ -40,5 +40,8 @@ test('cuda-gpu-resources',
      kwargs: driver_test)
 test('cuda-link', executable('test-cuda-link', 'test_link.c', dependencies: cuda_support_dep),
      kwargs: fake_test)
+test('cuda-gpu-link',
+     executable('test-cuda-gpu-link', 'test_gpu_link.c', dependencies: cuda_support_dep),
+     kwargs: driver_test)
 test('cuda-declarations', find_program('check-declarations'), args: meson.project_source_root(),
      kwargs: unit_test)

@@ -52,7 +52,15 @@ static void cuda_agrees_with_the_attributes_of_functions(void **state)
     const char *instances[20];
     for (size_t i = 0; i < COUNT(instances); i++)
         instances[i] = format("heat::holds<%zu>", 40 + 13 * i);
+    const char *const part[] = {"far.cu"};
+    write_file("far.cu", "float far(float x) { __shared__ float s[50]; volatile float a[100];\n"
+                         "  a[threadIdx.x] = s[threadIdx.y] = x; return a[blockIdx.x] + s[1]; }\n");
+    const char *caller = HUNGRY_CUDA "float far(float);\n"
+                                     "__global__ void near(float *p) { *p = far(*p); }\n";
     const clkiln_request *requests[] = {
+        CLKILN_REQUEST(.source = caller, .flags = CLKILN_RESOURCES, .link = part, .link_count = 1),
+        CLKILN_REQUEST(.source = caller, .flags = CLKILN_RESOURCES, .link = part, .link_count = 1,
+                       .options = "-dlto"),
         CLKILN_REQUEST(.source = HUNGRY_CUDA, .flags = CLKILN_RESOURCES, .instances = instances,
                        .instance_count = COUNT(instances)),
         CLKILN_REQUEST(.source = HUNGRY_CUDA, .flags = CLKILN_RESOURCES, .options = "-G"),

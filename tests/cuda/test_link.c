@@ -2,14 +2,13 @@
 #include "cuda/cuda_support.h"
 #include "support/resources.h"
 
-#include "compiler/nvrtc/jitlink.h"
-
 #include <unistd.h>
 
 #define CASE(name) static void name(void **state __attribute__((unused)))
 #define CALLER "float helper(float);\n__global__ void k(float *p) { *p = helper(*p); }\n"
 #define HELPER "float helper(float x) { return x * 3; }\n"
 #define LAUNCHER "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n"
+#define SIZED "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void sized()"
 #define LINKED(...) CLKILN_REQUEST(.file = "a.cu", .link = other_part, .link_count = 1, __VA_ARGS__)
 
 static const char *const other_part[] = {"b é.cu"};
@@ -211,39 +210,19 @@ CASE(opencl_parts_link_in_workers)
     const char *const parts[] = {"b.cl"};
     const clkiln_request *request =
         CLKILN_REQUEST(.file = "a.cl", .link = parts, .link_count = 1, .flags = CLKILN_ISOLATE);
-    write_file("a.cl", "float4 scale(global float4 *);\n"
-                       "kernel void k(global float4 *p) { *p = scale(p); }\n");
+    write_file("a.cl", "float4 scale(global float4 *);\n" SIZED
+                       ";\nkernel void k(global float4 *p) { *p = scale(p); }\n");
     write_file("b.cl", "\n");
     assert_refused(warm_for("sm_90", request), "undefined symbol scale, used in a.cl");
-    write_file("b.cl", "float4 scale(global float4 *p) { return sin(p[get_global_id(0)]); }\n");
+    write_file("b.cl", "float4 scale(global float4 *p) { return sin(p[get_global_id(0)]); }\n" SIZED
+                       " {}\n");
     assert_string_equal(succeeded(warm_for("sm_90", request))->kernels[0].symbol, "k");
 }
 
-static kiln_linker_files find_linker(kiln_arena *arena, kiln_toolkit *toolkit)
-{
-    const char *library = kiln_nvrtc_find(arena, getenv("CUDA_HOME"), NULL);
-    assert_true(library && kiln_toolkit_describe(toolkit, arena, library, NULL));
-    return kiln_linker_find(toolkit, arena);
-}
-
-static void install(const char *file)
-{
-    const char *place = format("wheel/lib%s", strrchr(file, '/'));
-    assert_int_equal(symlink(file, place), 0);
-}
-
-/* NVRTC is known by its real path, so a link to it would not do. */
 CASE(a_missing_library_is_named_and_a_new_one_is_seen)
 {
     kiln_arena arena = {0};
-    kiln_toolkit toolkit;
-    const kiln_linker_files files = find_linker(&arena, &toolkit);
-    make_directory("wheel/lib");
-    const char *copy = format("wheel/lib/libnvrtc.so.%d", files.release);
-    assert_int_equal(RUN("cp", toolkit.library, copy).status, 0);
-    for (size_t i = 0; i < toolkit.builtins.count; i++)
-        install(toolkit.builtins.items[i]);
-    setenv("CUDA_HOME", scratch_path("wheel"), 1);
+    const kiln_linker_files files = copy_nvrtc_alone("wheel", &arena);
     write_parts(CALLER, HELPER);
     assert_contains(link_in_way(0)->error.message, "the wheel nvidia-nvjitlink");
     const clkiln_request *lone = CLKILN_REQUEST(.source = CALLER HELPER, .options = "-dc");
@@ -254,7 +233,7 @@ CASE(a_missing_library_is_named_and_a_new_one_is_seen)
     const char *key = succeeded(link_in_way(0))->key;
     const clkiln_request *launcher = CLKILN_REQUEST(.source = LAUNCHER, .options = "-dc");
     assert_contains(warm_for("sm_90", launcher)->error.message, "libcudadevrt.a is not beside");
-    install(files.device_runtime);
+    assert_int_equal(symlink(files.device_runtime, "wheel/lib/libcudadevrt.a"), 0);
     succeeded(warm_for("sm_90", launcher));
     assert_string_not_equal(succeeded(link_in_way(0))->key, key);
     kiln_arena_free(&arena);

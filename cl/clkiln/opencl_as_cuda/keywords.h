@@ -88,12 +88,23 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #define __const const
 #define restrict __restrict__
 
+/* In C, each file calls its own inline function. A C++ linker would keep one of those that share a
+ * name. A kernel's size is defined wherever the kernel is declared, so there one must be kept. */
+#ifdef __CUDACC_RDC__
+#define inline inline __attribute__((always_inline))
+#define __inline inline
+#define __KILN_IN_EACH_PART __inline__
+#else
+#define __KILN_IN_EACH_PART
+#endif
+
 /* A launch bound is only a maximum, so the exact size is left where the launcher looks for it. The
  * attribute gets its prefix, and so compiles, only where that was done. */
 #define __kiln_reqd_work_group_size(x, y, z) launch_bounds((x) * (y) * (z))
 #define __KILN_GROUP_SIZE(name, ...)                                                               \
     extern "C" {                                                                                   \
-    __device__ unsigned __KILN_JOIN(__kiln_group_size_, name)[3] = {__VA_ARGS__};                  \
+    __KILN_IN_EACH_PART __device__ unsigned __KILN_JOIN(__kiln_group_size_,                        \
+                                                        name)[3] = {__VA_ARGS__};                  \
     }
 #define work_group_size_hint(x, y, z)
 #define vec_type_hint(type)
