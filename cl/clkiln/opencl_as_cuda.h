@@ -29,11 +29,17 @@
 #include <clkiln/opencl_as_cuda/constants.h>
 #include <clkiln/opencl_as_cuda/conversions.h>
 
+/* These take a fifth of the time, so clkiln leaves them out of a program that names no half. */
+#ifdef __KILN_WITHOUT_HALF
+#define __KILN_ON_HALVES(name)
+#else
 #include <clkiln/opencl_as_cuda/half_bits.h>
 
 #include <clkiln/opencl_as_cuda/half.h>
+#include <clkiln/opencl_as_cuda/half_choices.h>
 #include <clkiln/opencl_as_cuda/half_conversions.h>
 #include <clkiln/opencl_as_cuda/half_math.h>
+#endif
 
 #include <clkiln/opencl_as_cuda/integers.h>
 #include <clkiln/opencl_as_cuda/math.h>

@@ -1,4 +1,5 @@
-/* The ?: whose condition is a vector. See cl/clkiln/opencl_as_cuda/choices.h for the forms. */
+/* The ?: whose condition is a vector, or that chooses between a half and another number. See
+ * choices.h and half_choices.h in cl/clkiln/opencl_as_cuda/ for the forms. */
 #include "translate/passes.h"
 
 typedef kiln_cl_token token;
@@ -49,6 +50,34 @@ static void respell_as_either(const choice *found, token *end)
     kiln_text_add(&end->before, "))");
 }
 
+/* After a comma, 0 would no longer be a null pointer. */
+static void mark_arm(token *before, token *after)
+{
+    if (after == before + 2 && kiln_cl_is(before + 1, "0"))
+        return;
+    kiln_text_add(&before->after, " (__kiln_arm(), ");
+    kiln_text_add(&after->before, ")");
+}
+
+static void respell_for_halves(const choice *found, token *end)
+{
+    token *start = condition_start(found->question);
+    if (!start || end->kind == KILN_TOKEN_END || start->section != end->section)
+        return;
+    kiln_text_add(&start->before, " (__kiln_chosen(), ");
+    mark_arm(found->question, found->colon);
+    mark_arm(found->colon, end);
+    kiln_text_add(&end->before, ")");
+}
+
+static void respell_as_scalar(unsigned needs, const choice *found, token *end)
+{
+    if (needs & KILN_CL_VECTOR_CHOICES)
+        kiln_text_format(&found->question->before, " || __kiln_ask<%zu> + 1 ", found->number);
+    if (needs & KILN_CL_HALF_CHOICES)
+        respell_for_halves(found, end);
+}
+
 /* `end` follows the last operand. */
 static void respell(const kiln_cl_program *program, const choice *found, token *end)
 {
@@ -60,7 +89,7 @@ static void respell(const kiln_cl_program *program, const choice *found, token *
     else if (kiln_map_get(&program->lessons->vector_choices, number))
         respell_as_vector(found, end);
     else
-        kiln_text_format(&found->question->before, " || __kiln_ask<%s> + 1 ", number.data);
+        respell_as_scalar(program->lessons->needs, found, end);
 }
 
 static bool ends(const choice *open, const token *at)
@@ -85,6 +114,6 @@ static void follow(void *context, token *at)
 void kiln_cl_respell_choices(kiln_cl_program *program)
 {
     finder state = {.program = program};
-    if (program->lessons->needs & KILN_CL_VECTOR_CHOICES)
+    if (program->lessons->needs & (KILN_CL_VECTOR_CHOICES | KILN_CL_HALF_CHOICES))
         kiln_cl_visit(program, follow, &state);
 }

@@ -12,6 +12,8 @@ static const struct {
 } symptoms[] = {
     {KILN_CL_VECTOR_CHOICES, "must have bool type", ""},
     {KILN_CL_VECTOR_CHOICES, "could not convert", "__kiln::vec<"},
+    {KILN_CL_HALF_CHOICES, "ambiguous \"?\" operation", ""},
+    {KILN_CL_HALF_CHOICES, "operands to '?:' have different types", "half"},
     {KILN_CL_VOLATILE_COPIES, "no suitable copy constructor", ""},
     {KILN_CL_VOLATILE_COPIES, "operand types are: ", "volatile "},
     {KILN_CL_VOLATILE_COPIES, "volatile ", "discards qualifiers"},

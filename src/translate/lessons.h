@@ -11,7 +11,8 @@ typedef enum kiln_cl_need {
     KILN_CL_VOLATILE_COPIES = 1 << 1,
     KILN_CL_LOCAL_TYPEDEFS = 1 << 2,
     KILN_CL_WRITABLE_ARGUMENTS = 1 << 3,
-    KILN_CL_INTEGER_ENUMS = 1 << 4
+    KILN_CL_INTEGER_ENUMS = 1 << 4,
+    KILN_CL_HALF_CHOICES = 1 << 5
 } kiln_cl_need;
 
 /* It starts as all zeros. The keys of the maps are all that counts. */

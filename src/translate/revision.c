@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "3b504a9ca93bc0a31a11f169aada3ea1";
+const char kiln_translator_hash[] = "49f7b89921b734cfb07e6360660ab80a";

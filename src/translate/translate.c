@@ -11,6 +11,29 @@ static bool is_own_header(const char *text)
     return kiln_starts_with(line_end ? line_end + 1 : text, "/* clkiln/opencl_as_cuda, in C++: ");
 }
 
+/* Not half_sqrt, or a name such as half_width. */
+static bool needs_half(kiln_token_kind kind, const char *word)
+{
+    if (kind == KILN_TOKEN_NUMBER)
+        return kiln_ends_with(word, "h") || kiln_ends_with(word, "H");
+    const char *width = kiln_after(word, "half");
+    return (width && !width[strspn(width, "0123456789")]) || strstr(word, "_half") ||
+           kiln_starts_with(word, "HALF_") ||
+           (kiln_starts_with(word, "M_") && kiln_ends_with(word, "_H"));
+}
+
+bool kiln_opencl_names_half(kiln_arena *arena, const char *text)
+{
+    if (is_own_header(text))
+        return false;
+    for (kiln_token at = kiln_lex(text); *at.start;
+         at = kiln_lex(at.end + (at.kind == KILN_TOKEN_END)))
+        if ((at.kind == KILN_TOKEN_NAME || at.kind == KILN_TOKEN_NUMBER) &&
+            needs_half(at.kind, kiln_unsplice(arena, at.start, at.end)))
+            return true;
+    return false;
+}
+
 static bool read_program(kiln_cl_program *program, const kiln_strings *texts)
 {
     kiln_cl_source source;

@@ -76,6 +76,21 @@ static void folds_constants_as_opencl_does(void **state)
                             "static_assert(sizeof(struct tight) == 17);\n"));
 }
 
+static void takes_half_wherever_it_is_named(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    assert_clean(build_text("struct __attribute__((packed)) tight { char c; half h; };\n"
+                            "static_assert(sizeof(struct tight) == 3 && 1.0h / 3 == 0x1.554p-2);\n"
+                            "kernel void k(half a, half4 v) { printf(\"%f\", a * v.x); }\n"));
+    assert_clean(build(CLKILN_REQUEST(.file = "a.cl", .source = "T x;", .options = "-DT=half2")));
+    assert_clean(build(CLKILN_REQUEST(.file = "a.cl", .precision = CLKILN_PRECISION_HALF,
+                                      .source = "#include <clkiln/prelude.h>\n"
+                                                "static_assert(sizeof(real) == 2);\n")));
+    assert_clean(build_text("#if !__KILN_WITHOUT_HALF || !cl_khr_fp16\n#error\n#endif\n"
+                            "float f(float half_width) { return half_sqrt(half_width); }\n"));
+}
+
 static void hides_that_it_is_cuda(void **state)
 {
     (void)state;
@@ -206,6 +221,7 @@ int main(void)
         TEST(the_refused_texts_are_valid_opencl),
         TEST(compiles_the_kernels_under_their_plain_names),
         TEST(folds_constants_as_opencl_does),
+        TEST(takes_half_wherever_it_is_named),
         TEST(hides_that_it_is_cuda),
         TEST(takes_specifiers_in_any_order),
         TEST(takes_contraction_off_only_with_strict_math),

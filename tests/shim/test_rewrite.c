@@ -67,6 +67,32 @@ static void converts_offsets_only_in_kernels(void **state)
     assert_lacks(rewritten("kernel void k(void) BODY int f(local int *p) {}"), "__KILN_BIND");
 }
 
+static void tells_which_texts_need_half(void **state)
+{
+    (void)state;
+    static const char *const with[] = {"a\nhalf x;",
+                                       "half16",
+                                       "#define T(n) half##n",
+                                       "ha\\\nlf",
+                                       "vstorea_half3_rtz",
+                                       "x * 1e3h",
+                                       "0x1p-3H",
+                                       "HALF_MAX",
+                                       "M_PI_H"};
+    static const char *const without[] = {"",
+                                          "half_sqrt(half_width)",
+                                          "/* half */ \"half\" // half",
+                                          "#ifndef MESH_H\n",
+                                          "halfway + 1.0f + M_PI_F",
+                                          "/* half"};
+    kiln_arena arena = {0};
+    for (size_t i = 0; i < COUNT(with); i++)
+        assert_true(kiln_opencl_names_half(&arena, with[i]));
+    for (size_t i = 0; i < COUNT(without); i++)
+        assert_false(kiln_opencl_names_half(&arena, without[i]));
+    kiln_arena_free(&arena);
+}
+
 static const char *random_text(kiln_arena *arena, test_random *random)
 {
     static const char *const pieces[] = {"(",
@@ -146,7 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(leaves_other_text_alone),      TEST(leaves_its_own_headers_alone),
         TEST(sees_through_continued_lines), TEST(converts_offsets_only_in_kernels),
-        TEST(keeps_the_lines_of_any_text),
+        TEST(keeps_the_lines_of_any_text),  TEST(tells_which_texts_need_half),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

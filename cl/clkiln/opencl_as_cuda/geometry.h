@@ -61,6 +61,7 @@ template <class T, int N> vec<T, N> normalize(vec<T, N> a)
     return a * rsqrt(dot(a, a));
 }
 
+#ifndef __KILN_WITHOUT_HALF
 /* Squares of halves soon leave their range, so they are summed as floats. */
 template <int N> vec<float, N> __kiln_floats(vec<half, N> a)
 {
@@ -79,6 +80,11 @@ template <int N> vec<half, N> normalize(vec<half, N> a)
 {
     return __kiln_to_half<N, to_even>(normalize(__kiln_floats(a)));
 }
+/* These have no form for halves, so they take them as floats. */
+inline float fast_length(half a) { return length(float(a)); }
+inline float fast_distance(half a, half b) { return distance(float(a), float(b)); }
+inline float fast_normalize(half a) { return normalize(float(a)); }
+#endif
 
 template <class A, class B, class = vector_argument<A, B>> auto distance(A a, B b)
 {

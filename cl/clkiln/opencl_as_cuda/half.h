@@ -138,7 +138,6 @@ __KILN_HALF_STEP(++, 1)
 __KILN_HALF_STEP(--, -1)
 
 /* What C passes for the dots of printf. */
-template <class T> T __kiln_promoted(T x) { return x; }
 inline double __kiln_promoted(half x) { return x; }
 
 } // namespace __kiln

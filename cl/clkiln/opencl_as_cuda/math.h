@@ -126,6 +126,7 @@ __KILN_BEYOND_FLOATS(sign)
 __KILN_BEYOND_FLOATS(powr)
 __KILN_BEYOND_FLOATS(smoothstep)
 
+#ifndef __KILN_WITHOUT_HALF
 template <class T> if_half<T> ldexp(T x, int n) { return ldexp(float(x), n); }
 template <class T> if_half<T> pown(T x, int n) { return pown(float(x), n); }
 template <class T> if_half<T> frexp(T x, int *exponent) { return frexp(float(x), exponent); }
@@ -139,6 +140,7 @@ template <class T> if_half<T> frexp(T x, int *exponent) { return frexp(float(x),
 __KILN_HALF_WITH_OUTPUT(sincos, 1)
 __KILN_HALF_WITH_OUTPUT(modf, 1)
 __KILN_HALF_WITH_OUTPUT(fract, 0x1.ffcp-1f)
+#endif
 
 #define __KILN_WITH_INT(name)                                                                      \
     template <class T, int N> vec<T, N> name(vec<T, N> x, given<vec<int, N>> n)                    \

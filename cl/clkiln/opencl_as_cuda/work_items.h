@@ -84,6 +84,8 @@ __KILN_ATOMICS(atom_)
 
 inline float atomic_xchg(volatile float *p, float x) { return ::atomicExch((float *)p, x); }
 
+template <class T> T __kiln_promoted(T x) { return x; } /* half.h adds an overload */
+
 /* CUDA's knows no vectors, and returns another number. */
 template <class... A> void printf(const char *format, A... arguments)
 {

@@ -36,6 +36,14 @@ static kiln_strings without_warning_options(const kiln_strings *options, kiln_ar
     return kept;
 }
 
+static bool names_half(const kiln_unit *unit, kiln_arena *arena)
+{
+    bool found = kiln_opencl_names_half(arena, unit->source.data);
+    for (size_t i = 0; !found && i < unit->files.count; i++)
+        found = kiln_opencl_names_half(arena, unit->files.items[i].text.data);
+    return found;
+}
+
 static bool compile_once(const kiln_nvrtc *nvrtc, const kiln_task *task,
                          const kiln_cl_lessons *lessons, kiln_arena *arena, kiln_artifact *artifact,
                          clkiln_error *error)
@@ -44,6 +52,8 @@ static bool compile_once(const kiln_nvrtc *nvrtc, const kiln_task *task,
     kiln_task cuda = *task;
     cuda.unit = translated(&task->unit, lessons, &scratch);
     cuda.unit.options = without_warning_options(&task->unit.options, &scratch);
+    if (!names_half(&task->unit, &scratch))
+        kiln_strings_add(&scratch, &cuda.unit.options, "-D" KILN_OPENCL_WITHOUT_HALF);
     const bool is_compiled =
         kiln_arena_ok(&scratch, error) && kiln_nvrtc_compile(nvrtc, &cuda, arena, artifact, error);
     kiln_arena_free(&scratch);

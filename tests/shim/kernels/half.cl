@@ -13,6 +13,7 @@
 #define COMPARISON(op)                                                                             \
     INT(x op y); INT(2048.0h op 2033 + item); INT(x op f); INT(d op x);                            \
     INTS(short, 2, v.xy op v.zw); INTS(short, 2, v.hi op 1)
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define LAYOUT(T) INT(sizeof(T)); INT(__alignof__(T))
 
 typedef half real;
@@ -53,7 +54,13 @@ kernel void check(PARAMETERS, local half *first, local long *second)
     REAL(mild + 1024 - 1024);
     INT(!x); INT(x && y); INT(x || 0); INT((bool)x);
     INTS(short, 4, !v); INTS(short, 4, v && v.wzyx);
-    REAL(item & 1 ? x : y);
+    REAL(item & 1 ? x : y); REAL(x > 0 ? x : 0); REAL(item & 1 ? n : x); REAL(item & 1 ? x : f);
+    REAL((item & 1 ? 1.0h : n) / 3); REAL((item & 1 ? d : x) / 3); REAL(LARGER(x, 1) / 3);
+    REAL(item < 8 ? 0 : item < 16 ? (item & 1 ? x : THIRD) : item < 24 ? n : y);
+    z = 0; i = 0; REAL(item & 1 ? z++ : i++); REAL(z); INT(LARGER(i, 0));
+    private half *maybe = item & 1 ? &z : 0;
+    INT(!maybe);
+    REALS(half, 4, v < 1 ? v : y); REALS(half, 2, item & 1 ? v.xy : y);
     z = x; REAL(z++); REAL(++z); REAL(z--); REAL(--z); REAL(z);
     REAL(z = n);
     for (z = 0, i = 0; z < mild; z += 0.1h)
