@@ -56,7 +56,7 @@ typedef struct kiln_implementation {
     bool rebuild_adds_kernels;          /* to those of the builds before */
     bool links_at_kernel_creation;      /* so an undefined function does not fail the build */
     bool link_takes_all_options;        /* and needs them, as it is the link that generates code */
-    bool link_spoils_printf;        /* in the live program, which then crashes when it is used */
+    bool link_spoils_printf;        /* in the live program, whose kernels then crash the driver */
     bool aborts_on_extern_variable; /* when it compiles a part that uses one */
     /* A failed link returns no program. Its callback gets one, before the call returns. */
     bool link_log_needs_callback;

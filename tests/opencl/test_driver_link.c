@@ -59,7 +59,9 @@ CASE(a_linked_program_computes_what_one_file_does)
     assert_origin(hit, CLKILN_ORIGIN_CACHE);
     assert_int_equal(cold.report->kernel_count, 3);
     assert_int_equal(hit.report->kernel_count, 3);
-    assert_lacks(cold.report->log, "warning");
+    /* What clkiln adds to each part draws no warning. */
+    for (size_t i = 0; i < cold.report->diagnostic_count; i++)
+        assert_int_equal(cold.report->diagnostics[i].line, 0);
     const outcome whole =
         BUILD(PLAIN, .math = CLKILN_MATH_STRICT,
               .source = "#include \"main.cl\"\n#include \"lib/twice.cl\"\n#include \"table.cl\"\n");
@@ -123,6 +125,12 @@ CASE(an_undefined_symbol_is_named)
                 "undefined symbol absent, used in part.cl");
     check_fault("int hidden(void);\n" KERNEL("hidden()"), "static int hidden(void) { return 1; }\n",
                 "undefined symbol hidden, used in main.cl");
+    /* Only the driver can tell this from a built-in function, and Oclgrind tells only stderr. */
+    write_file("main.cl",
+               "__attribute__((overloadable)) int mangled(int);\n" KERNEL("mangled(*out)"));
+    assert_refused(TRY(OPEN(.jobs = CLKILN_NO_WORKERS), .file = "main.cl", LINK("part.cl")),
+                   CLKILN_ERROR_COMPILE,
+                   platform_is(current_device(), "Oclgrind") ? "undefined function" : "mangled");
 }
 
 CASE(a_variable_may_be_another_parts)
@@ -184,12 +192,13 @@ static const char *output_of(outcome built)
 CASE(each_part_may_print)
 {
     write_file("a.cl", "int a(int i) { printf(\"a %d\\n\", i); return i + 1; }\n");
-    /* The second run hits, and the third links from source. */
-    for (int run = 0; run < 3; run++) {
-        if (run == 2)
+    /* The second run hits, the third makes kernels to measure, and the last links from source. */
+    const unsigned flags[] = {0, 0, CLKILN_NO_CACHE | CLKILN_RESOURCES, 0};
+    for (size_t run = 0; run < COUNT(flags); run++) {
+        if (run + 1 == COUNT(flags))
             setenv("CLKILN_DEBUG", "1", 1);
         const char *output =
-            output_of(BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), LINK("a.cl"),
+            output_of(BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), LINK("a.cl"), .flags = flags[run],
                             .source = "int a(int);\n" KERNEL("a(2); printf(\"k %d\\n\", *out)")));
         assert_string_equal(output, getenv("CLKILN_TEST_NO_RESULTS") ? "" : "a 2\nk 3\n");
     }

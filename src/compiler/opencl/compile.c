@@ -109,7 +109,7 @@ bool kiln_cl_read_artifact(const kiln_device *device, void *context, cl_program 
     if (!list_kernels(device, context, program, &task->unit, arena, &artifact->kernels, error) ||
         (driver->links_at_kernel_creation && !is_verbatim &&
          !check_kernels_link(program, arena, artifact, error)) ||
-        (task->outputs != KILN_OUTPUTS_LOG &&
+        (task->outputs != KILN_OUTPUTS_LOG && !artifact->binary.size &&
          !kiln_cl_read_binary(program, device->native, arena, &artifact->binary, error)) ||
         !measure(device, program, task, arena, artifact, error))
         return false;

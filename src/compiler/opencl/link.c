@@ -163,18 +163,17 @@ static bool remake_if_spoilt(linking *state)
     const kiln_device *device = state->device;
     if (!state->has_lost_options && !device->quirks->link_spoils_printf)
         return true;
-    kiln_artifact built = {.binary = state->artifact->binary};
-    const kiln_bytes *binary = &built.binary;
-    if (!binary->size && !kiln_cl_read_binary(state->linked, device->native, state->arena,
-                                              &built.binary, state->error))
+    kiln_artifact *artifact = state->artifact;
+    kiln_bytes *binary = &artifact->binary;
+    if (!kiln_cl_read_binary(state->linked, device->native, state->arena, binary, state->error))
         return false;
     if (!binary->size || (!state->has_lost_options &&
                           !kiln_find_text(binary->data, binary->data + binary->size, "printf")))
         return true;
     void *loaded = NULL;
     release(&state->linked);
-    const bool ok = kiln_cl_load(device, state->context, state->artifact->options, &built, &loaded,
-                                 state->error);
+    const bool ok =
+        kiln_cl_load(device, state->context, artifact->options, artifact, &loaded, state->error);
     state->linked = loaded;
     return ok;
 }
@@ -189,8 +188,8 @@ static bool link_in(const kiln_device *device, void *context, const kiln_task *t
         return false;
     const bool ok =
         gather_inputs(&state) && check_symbols(&state) && link_or_compile_again(&state) &&
-        kiln_cl_read_artifact(device, context, state.linked, task, arena, artifact, error) &&
-        remake_if_spoilt(&state);
+        remake_if_spoilt(&state) &&
+        kiln_cl_read_artifact(device, context, state.linked, task, arena, artifact, error);
     if (!ok && error->status == CLKILN_ERROR_COMPILE)
         put_before_log(&state, state.faults.likely);
     if (!ok)
