@@ -1,7 +1,7 @@
 """Runs contenders in fresh processes, in turns, and prints ratios."""
 
 import json
-import os
+import re
 import statistics
 import subprocess
 import sys
@@ -67,7 +67,10 @@ class Track:
         process = {"process_ms": output.get("done_at_ms", exit_ms) - start_ms}
         if way != "cli":
             return dict(output) | process
+        # The reason is silent on the parts if all of them were compiled.
+        some_parts = re.search(r"\((\d+) of \d+ parts\)", output["programs"][0].get("reason") or "")
         return process | {
+            "parts": int(some_parts[1]) if some_parts else len(workload.programs),
             "ms": output["ms"],
             "kernels": sum(len(program["kernels"]) for program in output["programs"]),
             "hits": sum(program["origin"] == "cache" for program in output["programs"]),
