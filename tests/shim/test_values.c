@@ -106,11 +106,15 @@ static const test_record *records_of(const char *program)
 /* Before version 15, Clang passes a half otherwise than the system's library expects. */
 static void take_reference_from_clang(subject *kernel)
 {
-    if (RUN("sh", "-c", "command -v clang-15").status) {
-        print_message("no clang-15, and no driver with halves: %s is not run\n", kernel->file);
+    const char *clang =
+        RUN("sh", "-c", "for v in $(seq 15 40); do command -v clang-$v && break; done").out;
+    if (!*clang) {
+        print_message("no Clang 15 or later, and no driver with halves: %s is not run\n",
+                      kernel->file);
         skip();
     }
-    test_process compiler = RUN("clang-15", "-w", format(SHIM_TESTS "/kernels/%s", kernel->file),
+    test_process compiler = RUN(format("%.*s", (int)strcspn(clang, "\n"), clang), "-w",
+                                format(SHIM_TESTS "/kernels/%s", kernel->file),
                                 format("%s/host_opencl.c", SHIM_TESTS), "-o", "reference");
     if (compiler.status)
         fail_msg("%s", compiler.err);
