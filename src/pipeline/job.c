@@ -276,7 +276,8 @@ static void record_compile(kiln_job *job, kiln_artifact *artifact)
         artifact->log = kiln_log_unstage(
             &job->scratch, artifact->log.size ? artifact->log.data : "", &job->rendering,
             &job->snapshot, kiln_recipe_driver(&job->recipe)->ignores_line_directives);
-    artifact->name = job->report.name;
+    artifact->name = job->is_part ? kiln_format(&job->scratch, "%s (object)", job->report.name)
+                                  : job->report.name;
     /* The root rank of a collective build learns the name only from the artifact. */
     artifact->device = job->device ? job->device->facts.name : artifact->device;
     /* The history is stored first, so that trimming the cache for it cannot remove the program. */

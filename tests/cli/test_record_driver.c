@@ -142,6 +142,7 @@ static void a_program_of_several_parts_is_recorded_as_one(void **state)
     json_t *warmed = CLKILN_JSON(0, "warm", MANIFEST);
     assert_int_equal(json_array_size(at(warmed, "programs")), 1);
     assert_int_equal(json_array_size(at(warmed, "programs/0/kernels")), 3);
+    assert_contains(expect(0, CLKILN("cache", "list")).out, "lib/a.cl (object)");
     assert_int_equal(rename("hidden", "app"), 0);
     assert_string_equal(IN_APP("--", APPLICATION, "linked").out, "cache ");
 }
