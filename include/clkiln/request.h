@@ -36,7 +36,8 @@ typedef enum clkiln_flag {
     CLKILN_WARNINGS_AS_ERRORS = 1 << 3,
     /* Put all the source that the compiler got in clkiln_report.source, and log it on failure. */
     CLKILN_SHOW_SOURCE = 1 << 4,
-    /* CUDA: do not define int32_t and similar types, because the project defines them. */
+    /* CUDA: do not define int32_t and similar types, because the project defines them. There
+     * is then no <stdint.h> or <inttypes.h>. */
     CLKILN_NO_INTEGER_TYPES = 1 << 5,
     /* CUDA: leave out clkiln's header for OpenCL C, because the project has its own. */
     CLKILN_NO_OPENCL_SHIM = 1 << 6,

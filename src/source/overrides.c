@@ -122,6 +122,7 @@ static void find_candidates(finder *state)
         if (kiln_may_be_on_disk(&snapshot->reader, directory))
             look_on_disk(state);
     }
+    snapshot->reader.arena->failed |= state->scratch.failed;
 }
 
 /* A table serves every compiler, so there only the names tell that a program is CUDA. */
@@ -161,14 +162,52 @@ static bool leads_back_to_project(const kiln_snapshot *snapshot)
     return false;
 }
 
-static bool add_to_table(kiln_snapshot *snapshot, const kiln_strings *names)
+static bool is_beside_toolkit_header(kiln_snapshot *snapshot, const char *spelling)
 {
-    for (size_t i = 0; i < names->count; i++) {
-        kiln_file *file = kiln_read_named(&snapshot->reader, names->items[i]);
+    static const char *const folders[] = {"", "crt", "cooperative_groups/details"};
+    kiln_arena *arena = snapshot->reader.arena;
+    for (size_t i = 0; i < KILN_COUNT(folders); i++)
+        if (kiln_is_file_in(arena, &snapshot->supplied.dirs,
+                            kiln_path_join(arena, folders[i], kiln_spelled_name(arena, spelling))))
+            return true;
+    return false;
+}
+
+/* NVRTC would take the forwarding file of a macro include even where a toolkit's header means its
+ * own neighbour of that name, such as "helpers.h". */
+static bool has_forwarder_in_the_way(kiln_snapshot *snapshot)
+{
+    for (size_t i = 0; snapshot->has_macro_includes && i < snapshot->sites.count; i++) {
+        const kiln_site *site = snapshot->sites.items[i];
+        for (size_t r = 0; r < site->resolutions.count; r++)
+            if (kiln_needs_forwarder(site, &site->resolutions.items[r]) &&
+                is_beside_toolkit_header(snapshot, site->resolutions.items[r].spelling))
+                return true;
+    }
+    return false;
+}
+
+static bool add_candidates(kiln_snapshot *snapshot)
+{
+    finder state = {.snapshot = snapshot};
+    find_candidates(&state);
+    if (state.is_blind)
+        kiln_snapshot_mark_uncacheable(snapshot, "an include directory cannot be listed");
+    for (size_t i = 0; i < state.found.count; i++) {
+        kiln_file *file = kiln_read_named(&snapshot->reader, state.found.items[i]);
         if (file && !file->content->problem)
             kiln_includes_start_at(snapshot, file);
     }
+    kiln_arena_free(&state.scratch);
     return kiln_includes_follow(snapshot);
+}
+
+static bool has_candidate(kiln_snapshot *snapshot)
+{
+    finder state = {.snapshot = snapshot};
+    find_candidates(&state);
+    kiln_arena_free(&state.scratch);
+    return state.found.count || state.is_blind;
 }
 
 static bool follow_supplied_headers(kiln_snapshot *snapshot)
@@ -189,23 +228,17 @@ bool kiln_snapshot_follow_overrides(kiln_snapshot *snapshot, const kiln_origin *
 {
     if (snapshot->uncacheable || (!snapshot->supplied.supply && !snapshot->is_for_table) ||
         !includes_supplied_header(snapshot))
+        return kiln_reader_ok(&snapshot->reader);
+    if (snapshot->is_for_table)
+        return add_candidates(snapshot) && kiln_snapshot_expand(snapshot, early, late);
+    const bool needs_copies = has_forwarder_in_the_way(snapshot);
+    if (!needs_copies && !has_candidate(snapshot))
+        return kiln_reader_ok(&snapshot->reader);
+    if (!follow_supplied_headers(snapshot) || !kiln_snapshot_expand(snapshot, early, late))
+        return false;
+    if (needs_copies || snapshot->uncacheable || leads_back_to_project(snapshot))
         return true;
-    kiln_arena *arena = snapshot->reader.arena;
-    finder state = {.snapshot = snapshot};
-    find_candidates(&state);
-    arena->failed |= state.scratch.failed;
-    if (state.is_blind && snapshot->is_for_table)
-        kiln_snapshot_mark_uncacheable(snapshot, "an include directory cannot be listed");
-    const bool may_override = state.found.count || state.is_blind;
-    const bool ok =
-        !may_override || ((snapshot->is_for_table ? add_to_table(snapshot, &state.found)
-                                                  : follow_supplied_headers(snapshot)) &&
-                          kiln_snapshot_expand(snapshot, early, late));
-    kiln_arena_free(&state.scratch);
-    if (!ok || !snapshot->reads_supplied || snapshot->uncacheable ||
-        leads_back_to_project(snapshot))
-        return ok && kiln_reader_ok(&snapshot->reader);
     /* It then has the key that it would have without those files. */
-    return kiln_snapshot_take(snapshot, origin, arena, snapshot->reader.error) &&
+    return kiln_snapshot_take(snapshot, origin, snapshot->reader.arena, snapshot->reader.error) &&
            kiln_snapshot_expand(snapshot, early, late);
 }

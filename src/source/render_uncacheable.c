@@ -28,6 +28,52 @@ static void add_file(exposer *state, const char *folder, const char *name, kiln_
         (kiln_unit_file){kiln_path_join(state->arena, is_staged ? folder : "", name), text, ""});
 }
 
+/* A header in memory would be its own next one. NVRTC looks for "./name" only on disk. */
+static kiln_bytes with_next_files_on_disk(kiln_arena *arena, kiln_bytes given)
+{
+    const char *text = kiln_copy_bytes(arena, given).data;
+    const kiln_scan scan = kiln_scan_text(arena, kiln_bytes_of(text), true);
+    kiln_text result = {.arena = arena};
+    for (size_t i = 0; i < scan.directives.count; i++) {
+        const kiln_directive *directive = &scan.directives.items[i];
+        if (!directive->is_next || !directive->spelling ||
+            kiln_path_is_absolute(directive->spelling + 1))
+            continue;
+        kiln_text_format(&result, "%.*s./", (int)(directive->operand + 1 - text), text);
+        text = directive->operand + 1;
+    }
+    kiln_text_add(&result, text);
+    return scan.names_next_files ? kiln_text_bytes(&result) : given;
+}
+
+/* NVRTC finds a header in memory only by its very name, and before any on disk. */
+static void add_as_included(exposer *state, const kiln_table *table, const char *directory,
+                            const kiln_strings *earlier_dirs)
+{
+    for (size_t i = table->count; i-- > 0;) {
+        const char *name = kiln_path_under(table->entries[i].name, directory);
+        if (name && *name && !kiln_is_file_in(state->arena, earlier_dirs, name))
+            add_file(state, memory_folder, name,
+                     with_next_files_on_disk(state->arena, table->entries[i].text));
+    }
+}
+
+static void add_include_dirs_in_memory(exposer *state)
+{
+    const kiln_file_reader *reader = &state->snapshot->reader;
+    kiln_strings earlier = {0};
+    for (size_t dir = 0; dir < state->snapshot->include_dir_count; dir++) {
+        const char *directory = state->snapshot->search_path.items[dir];
+        const char *path = kiln_path_join(state->arena, reader->base, directory);
+        if (reader->root.is_override)
+            kiln_strings_add(state->arena, &earlier, path);
+        for (size_t t = 0; t < KILN_COUNT(reader->tables); t++)
+            add_as_included(state, reader->tables[t], directory, &earlier);
+        if (!reader->root.is_override && kiln_may_be_on_disk(reader, directory))
+            kiln_strings_add(state->arena, &earlier, path);
+    }
+}
+
 static void add_files_in_memory(exposer *state)
 {
     for (size_t i = 0; i < kiln_builtin_file_count; i++)
@@ -35,6 +81,8 @@ static void add_files_in_memory(exposer *state)
                  (kiln_bytes){kiln_builtin_files[i].text, kiln_builtin_files[i].length});
     if (!kiln_exposes_tables(state->snapshot))
         return;
+    if (state->snapshot->headers_in_memory)
+        add_include_dirs_in_memory(state);
     const kiln_table *const *tables = state->snapshot->reader.tables;
     for (size_t t = 0; t < KILN_COUNT(state->snapshot->reader.tables); t++)
         for (size_t i = tables[t]->count; i-- > 0;)

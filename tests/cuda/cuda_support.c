@@ -23,6 +23,28 @@ bool has_nvrtc(void)
     return is_found;
 }
 
+const kiln_nvrtc *bare_nvrtc(void)
+{
+    static kiln_arena arena;
+    static kiln_toolkit toolkit;
+    static kiln_nvrtc nvrtc;
+    if (!nvrtc.toolkit) {
+        const char *library = kiln_nvrtc_find(&arena, getenv("CUDA_HOME"), NULL);
+        assert_true(library && kiln_toolkit_describe(&toolkit, &arena, library, NULL) &&
+                    kiln_nvrtc_open(&nvrtc, &toolkit, &arena, NULL));
+    }
+    return &nvrtc;
+}
+
+/* A link would be followed. The copy finds its builtins by name, as they are loaded. */
+void install_nvrtc_alone(void)
+{
+    make_directory("prefix/lib");
+    assert_int_equal(RUN("cp", bare_nvrtc()->toolkit->library, "prefix/lib/libnvrtc.so.12").status,
+                     0);
+    setenv("CUDA_HOME", scratch_path("prefix"), 1);
+}
+
 static void ignore_log(void *user, clkiln_log_level level, const char *text)
 {
     (void)user, (void)level, (void)text;

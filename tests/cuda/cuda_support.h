@@ -14,6 +14,11 @@ enum { EXIT_SKIPPED = 77 };
 /* For main(): whether NVRTC is installed. If not, it says so. */
 bool has_nvrtc(void);
 
+/* The installed NVRTC, loaded. It lasts as long as the process. */
+const struct kiln_nvrtc *bare_nvrtc(void);
+/* Sets CUDA_HOME to a folder "prefix", which has a copy of it and no header. */
+void install_nvrtc_alone(void);
+
 /* Neither needs freeing: the handle and the report last until the CUDA_TEST ends. */
 clkiln *open_kiln(void);
 const clkiln_report *keep_report(clkiln_report *report);

@@ -20,6 +20,13 @@ test('cuda-macros', executable('test-cuda-macros', 'test_macros.c', dependencies
      kwargs: fake_test)
 test('cuda-pch', executable('test-cuda-pch', 'test_pch.c', dependencies: cuda_support_dep),
      kwargs: fake_test)
+test('cuda-overrides',
+     executable('test-cuda-overrides', 'test_overrides.c', dependencies: cuda_support_dep),
+     kwargs: fake_test)
+test('cuda-standard',
+     executable('test-cuda-standard', 'test_standard.c', dependencies: cuda_support_dep,
+                c_args: '-DSHARED_SOURCE="@0@"'.format(meson.current_source_dir() / 'shared.cu')),
+     kwargs: fake_test)
 test('cuda-exit', executable('test-cuda-exit', 'test_exit.c', dependencies: cuda_support_dep),
      kwargs: fake_test)
 test('cuda-modules',

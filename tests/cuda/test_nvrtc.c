@@ -199,22 +199,13 @@ static void works_beside_the_toolkits_headers(void **state)
     assert_quiet(warm_source(format("%s%s%s", toolkit, STANDARD_HEADERS, kernel)));
 }
 
-/* Real NVRTC in a prefix that other projects share. It must lie there, since links are followed. */
+/* Real NVRTC in a prefix that other projects share. */
 static void install_shared_prefix(void)
 {
-    kiln_arena arena = {0};
-    kiln_toolkit real;
-    const char *library = kiln_nvrtc_find(&arena, getenv("CUDA_HOME"), NULL);
-    assert_true(kiln_toolkit_describe(&real, &arena, library, NULL));
+    install_nvrtc_alone();
     write_file("prefix/include/cuda_runtime_api.h", "");
     write_file("prefix/include/vector_types.h", "#define FROM_TOOLKIT 1\n");
     write_file("prefix/include/stdint.h", "#error the host's\n");
-    assert_int_equal(RUN("mkdir", "prefix/lib").status, 0);
-    assert_int_equal(RUN("cp", library, "prefix/lib/libnvrtc.so.12").status, 0);
-    kiln_nvrtc nvrtc; /* loads the builtins, which the copy then finds by name */
-    assert_true(kiln_nvrtc_open(&nvrtc, &real, &arena, NULL));
-    kiln_arena_free(&arena);
-    setenv("CUDA_HOME", scratch_path("prefix"), 1);
 }
 
 static void assert_sees_an_edit(const char *options, const char *name)

@@ -46,9 +46,37 @@ static void each_gpu_gets_a_module_for_its_architecture(void **state)
     assert_int_equal(fake_cuda.live_objects, 0);
 }
 
+/* Rank 0's folder lacks the header, so each of the others must send its own. */
+static void each_rank_may_replace_a_header_of_the_toolkit(void **state)
+{
+    (void)state;
+    write_file("k.cu", "#include <cuda/std/cassert>\n#ifndef NAME\n#define NAME of_0\n#endif\n"
+                       "extern \"C\" __global__ void NAME() {}\n");
+    if (rank != 0)
+        write_file("mine/cuda/std/__cccl/version.h",
+                   format("#define NAME of_%d\n#include_next <cuda/std/__cccl/version.h>\n", rank));
+    fake_cuda_reset();
+    clkiln_cuda_context context = NULL;
+    assert_int_equal(cuDevicePrimaryCtxRetain(&context, 0), 0);
+    for (int round = 0; round < 2; round++) {
+        clkiln *kiln = open_handle(NULL);
+        clkiln_report *report = NULL;
+        clkiln_cuda_module module =
+            clkiln_mpi_cuda_build(kiln, MPI_COMM_WORLD, context,
+                                  CLKILN_REQUEST(.file = "k.cu", .options = "-Imine"), &report);
+        assert_string_equal(report->error.message, "");
+        assert_string_equal(report->kernels[0].name, format("of_%d", rank));
+        assert_int_equal(report->origin, round ? CLKILN_ORIGIN_CACHE : CLKILN_ORIGIN_COMPILED);
+        assert_int_equal(clkiln_cuda_unload(kiln, context, module, NULL), CLKILN_OK);
+        clkiln_report_free(report);
+    }
+    assert_int_equal(cuDevicePrimaryCtxRelease_v2(0), 0);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {RANK_TEST(each_gpu_gets_a_module_for_its_architecture)};
+    const struct CMUnitTest tests[] = {RANK_TEST(each_gpu_gets_a_module_for_its_architecture),
+                                       RANK_TEST(each_rank_may_replace_a_header_of_the_toolkit)};
     start_ranks(4);
     return has_nvrtc() ? finish_ranks(cmocka_run_group_tests(tests, NULL, NULL))
                        : finish_ranks(EXIT_SKIPPED);

@@ -58,9 +58,10 @@ static const char *what_to_install(const kiln_nvrtc *nvrtc, const package *neede
     return kiln_format(arena,
                        "the headers of %s are not installed beside %s. Install the whole CUDA "
                        "%d.%d toolkit, or that version of these packages (pip:%s; conda:%s), or "
-                       "name the headers' directory with -I",
+                       "name the headers' directory with -I%s",
                        needed->title, nvrtc->toolkit->library, nvrtc->major, nvrtc->minor,
-                       kiln_text_bytes(&wheels).data, kiln_text_bytes(&conda).data);
+                       kiln_text_bytes(&wheels).data, kiln_text_bytes(&conda).data,
+                       nvrtc->major >= 13 ? "" : ", as the wheels of nvcc and cuRAND need too");
 }
 
 static const char *about_toolkit_header(const kiln_nvrtc *nvrtc, const char *name,
@@ -74,9 +75,10 @@ static const char *about_toolkit_header(const kiln_nvrtc *nvrtc, const char *nam
 
 static const char *about_host_header(const kiln_nvrtc *nvrtc, const char *name, kiln_arena *arena)
 {
+    if (kiln_standard_header(KILN_SUPPLIES_ALL_BUT_INTEGERS, name))
+        return NULL;
     if (kiln_standard_header(KILN_SUPPLIES_ALL, name))
-        return "clkiln supplies it only to CUDA C++, and integer types only without the flag "
-               "CLKILN_NO_INTEGER_TYPES";
+        return "clkiln supplies it only to CUDA C++, and not with CLKILN_NO_INTEGER_TYPES";
     const char *own = kiln_format(arena, "cuda/std/%s", name);
     return kiln_format(
         arena,

@@ -205,9 +205,15 @@ class Architectures(Case):
     def test_cuda(self) -> None:
         self.check_kernel("k.cu", "sm_90", """
             #include <clkiln/prelude.h>
+            #include <cassert>
+            #include <cmath>
             #include <cooperative_groups.h>
             #include <cstdint>
+            #include <cstdlib>
+            #include <cstring>
             #include <cuda_fp16.h>
+            #include <type_traits>
+            static_assert(std::is_same_v<decltype(std::sqrt(2) * M_PI * INFINITY), double>);
             static_assert(__CUDA_ARCH__ == 900, "");
             template <class T> T twice(T x) { return 2 * x; }
             extern "C" __global__ void __launch_bounds__(64) k(float4 *v, __half *h, uint32_t *u)
