@@ -2,8 +2,6 @@
 
 #include "compiler/nvrtc/calls.h"
 
-#include <unistd.h>
-
 enum { MOST_KEPT = 128 };
 
 static clkiln *handles[MOST_KEPT];
@@ -144,25 +142,6 @@ const char *compile_image(const char *arch, const char *source, size_t *size)
     char *image = memcpy(keep(malloc(*size + 1)), artifact.binary.data, *size + 1);
     kiln_arena_free(&arena);
     return image;
-}
-
-kiln_linker_files copy_nvrtc_alone(const char *home, kiln_arena *arena)
-{
-    kiln_toolkit toolkit;
-    const char *library = kiln_nvrtc_find(arena, getenv("CUDA_HOME"), NULL);
-    assert_true(library && kiln_toolkit_describe(&toolkit, arena, library, NULL));
-    const kiln_linker_files files = kiln_linker_find(&toolkit, arena);
-    const char *folder = format("%s/lib", home);
-    make_directory(folder);
-    /* NVRTC is known by its real path, so a link to it would not do. */
-    assert_int_equal(RUN("cp", library, format("%s/libnvrtc.so.%d", folder, files.release)).status,
-                     0);
-    for (size_t i = 0; i < toolkit.builtins.count; i++) {
-        const char *builtins = toolkit.builtins.items[i];
-        assert_int_equal(symlink(builtins, format("%s%s", folder, strrchr(builtins, '/'))), 0);
-    }
-    setenv("CUDA_HOME", scratch_path(home), 1);
-    return files;
 }
 
 const char *wrap_in_fatbin(const char *cubin, size_t *size)

@@ -2,7 +2,6 @@
 #ifndef TEST_CUDA_SUPPORT_H
 #define TEST_CUDA_SUPPORT_H
 
-#include "compiler/nvrtc/jitlink.h"
 #include "support/support.h"
 
 #include <clkiln/cuda.h>
@@ -45,10 +44,6 @@ int64_t sum_before(const char *text, const char *unit);
 
 /* What real NVRTC makes of `source`: a cubin, or PTX for a "compute_" architecture. */
 const char *compile_image(const char *arch, const char *source, size_t *size);
-
-/* Makes `home` a toolkit with nothing but NVRTC, and sets CUDA_HOME to it. Returns what it lacks.
- */
-kiln_linker_files copy_nvrtc_alone(const char *home, kiln_arena *arena);
 
 /* `cubin` as the only member of a fatbin. */
 const char *wrap_in_fatbin(const char *cubin, size_t *size);

@@ -205,20 +205,6 @@ CASE(variables_are_written_and_read)
     }
 }
 
-/* That is what a machine without nvJitLink gets for -rdc=true. */
-CASE(a_lone_object_that_lacks_nothing_runs)
-{
-    kiln_arena arena = {0};
-    copy_nvrtc_alone("wheel", &arena);
-    kiln_arena_free(&arena);
-    clkiln_queue_close(queue);
-    queue = open_gpu(open_kiln(), CLKILN_BACKEND_CUDA);
-    const char *source = "__device__ float five = 5; __noinline__ float f() { return five; }\n"
-                         "__global__ void k(float *p) { *p = f(); }\n";
-    assert_true(*run(CLKILN_REQUEST(.source = source, .options = "-dc"), CLKILN_ORIGIN_COMPILED) ==
-                5);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,7 +212,6 @@ int main(void)
         GPU_TEST(opencl_parts_give_the_values_of_one_file),
         GPU_TEST(a_kernel_launches_a_kernel),
         GPU_TEST(variables_are_written_and_read),
-        GPU_TEST(a_lone_object_that_lacks_nothing_runs),
     };
     clkiln_queue *held = hold_gpu();
     const int status = held ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

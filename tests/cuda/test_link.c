@@ -2,6 +2,8 @@
 #include "cuda/cuda_support.h"
 #include "support/resources.h"
 
+#include "compiler/nvrtc/jitlink.h"
+
 #include <unistd.h>
 
 #define CASE(name) static void name(void **state __attribute__((unused)))
@@ -219,14 +221,67 @@ CASE(opencl_parts_link_in_workers)
     assert_string_equal(succeeded(warm_for("sm_90", request))->kernels[0].symbol, "k");
 }
 
+/* The PTX that a request links to. */
+static const char *dump_ptx(const clkiln_request *request)
+{
+    remove_tree("dump");
+    make_directory("dump");
+    setenv("CLKILN_DUMP_INTERM_FILES", "1", 1);
+    setenv("CLKILN_DUMP_DIR", scratch_path("dump"), 1);
+    succeeded(warm_for("compute_90", request));
+    return RUN("sh", "-c", "cat dump/*.ptx").out;
+}
+
+CASE(link_time_optimization_keeps_the_math_mode)
+{
+    write_parts("#include <clkiln/prelude.h>\nfloat helper(float);\n"
+                "__global__ void k(float *p) { *p = helper(*p) + p[1]; }\n",
+                "#include <clkiln/prelude.h>\nfloat helper(float x) { return 1 / x * x; }\n");
+    assert_lacks(dump_ptx(LINKED(.math = CLKILN_MATH_STRICT)), "fma.");
+    assert_contains(dump_ptx(LINKED(.math = CLKILN_MATH_DEFAULT)), "fma.rn.f32");
+    assert_contains(dump_ptx(LINKED(.math = CLKILN_MATH_FAST)), ".approx.ftz.f32");
+    assert_contains(dump_ptx(LINKED(.options = "-cl-denorms-are-zero")), "fma.rn.ftz.f32");
+}
+
+CASE(each_opencl_part_calls_its_own_inline_function)
+{
+    const char *const parts[] = {"b.cl"};
+    write_file("a.cl", "inline int own(void) { return 1234; }\nint other(void);\n"
+                       "kernel void k(global int *p) { p[0] = own(); p[9] = other(); }\n");
+    write_file("b.cl",
+               "inline int own(void) { return 5678; }\nint other(void) { return own(); }\n");
+    const char *ptx = dump_ptx(CLKILN_REQUEST(.file = "a.cl", .link = parts, .link_count = 1));
+    assert_contains(ptx, " 1234;");
+    assert_contains(ptx, " 5678;");
+}
+
+/* Makes `home` a toolkit with nothing but NVRTC, and sets CUDA_HOME to it. Returns what it lacks.
+ */
+static kiln_linker_files copy_nvrtc_alone(const char *home, kiln_arena *arena)
+{
+    kiln_toolkit toolkit;
+    const char *library = kiln_nvrtc_find(arena, getenv("CUDA_HOME"), NULL);
+    assert_true(library && kiln_toolkit_describe(&toolkit, arena, library, NULL));
+    const kiln_linker_files files = kiln_linker_find(&toolkit, arena);
+    const char *folder = format("%s/lib", home);
+    make_directory(folder);
+    /* NVRTC is known by its real path, so a link to it would not do. */
+    assert_int_equal(RUN("cp", library, format("%s/libnvrtc.so.%d", folder, files.release)).status,
+                     0);
+    for (size_t i = 0; i < toolkit.builtins.count; i++) {
+        const char *builtins = toolkit.builtins.items[i];
+        assert_int_equal(symlink(builtins, format("%s%s", folder, strrchr(builtins, '/'))), 0);
+    }
+    setenv("CUDA_HOME", scratch_path(home), 1);
+    return files;
+}
+
 CASE(a_missing_library_is_named_and_a_new_one_is_seen)
 {
     kiln_arena arena = {0};
     const kiln_linker_files files = copy_nvrtc_alone("wheel", &arena);
     write_parts(CALLER, HELPER);
     assert_contains(link_in_way(0)->error.message, "the wheel nvidia-nvjitlink");
-    const clkiln_request *lone = CLKILN_REQUEST(.source = CALLER HELPER, .options = "-dc");
-    succeeded(warm_for("sm_90", lone));
 
     assert_int_equal(symlink(files.library, format("wheel/lib/libnvJitLink.so.%d", files.release)),
                      0);
@@ -251,6 +306,8 @@ int main(void)
         CUDA_TEST(a_kernels_figures_count_what_it_calls_in_other_parts),
         CUDA_TEST(variables_are_instances_but_not_kernels),
         CUDA_TEST(opencl_parts_link_in_workers),
+        CUDA_TEST(link_time_optimization_keeps_the_math_mode),
+        CUDA_TEST(each_opencl_part_calls_its_own_inline_function),
         CUDA_TEST(a_missing_library_is_named_and_a_new_one_is_seen),
     };
     return has_nvrtc() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -187,8 +187,8 @@ using __kiln_swizzle = __kiln::swizzle<Form, Components>;
 
 /* Follows a member of the program's own struct that has such a name, and answers the same calls. */
 #define __KILN_MEMBER(name)                                                                        \
-    constexpr auto &__kiln_read(__KILN_SWIZZLE(name)) const { return name; }                       \
-    auto &__kiln_read(__KILN_SWIZZLE(name)) { return name; }                                       \
-    auto &__kiln_read(__KILN_SWIZZLE(name)) const volatile { return name; }                        \
-    auto &__kiln_write(__KILN_SWIZZLE(name)) { return name; }                                      \
-    auto &__kiln_write(__KILN_SWIZZLE(name)) volatile { return name; }
+    inline constexpr auto &__kiln_read(__KILN_SWIZZLE(name)) const { return name; }                \
+    inline auto &__kiln_read(__KILN_SWIZZLE(name)) { return name; }                                \
+    inline auto &__kiln_read(__KILN_SWIZZLE(name)) const volatile { return name; }                 \
+    inline auto &__kiln_write(__KILN_SWIZZLE(name)) { return name; }                               \
+    inline auto &__kiln_write(__KILN_SWIZZLE(name)) volatile { return name; }

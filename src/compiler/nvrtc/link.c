@@ -109,14 +109,10 @@ static bool optimize(linking *job)
     return true;
 }
 
-/* The assembler may have made a whole program after all, of which the linker would keep nothing.
- * And the driver loads a lone object that lacks nothing, so that needs no linker to be installed.
- */
+/* The assembler may have made a whole program after all, of which the linker would keep nothing. */
 static bool is_program_already(const linking *job)
 {
-    const bool lacks_nothing = !*job->faults.undefined && !job->faults.calls_device_runtime;
-    return job->count == 1 && (kiln_elf_type(job->objects->code) == KILN_ELF_EXECUTABLE ||
-                               (lacks_nothing && !job->files.library));
+    return job->count == 1 && kiln_elf_type(job->objects->code) == KILN_ELF_EXECUTABLE;
 }
 
 static bool make_code(linking *job, kiln_bytes *code)

@@ -183,6 +183,9 @@ static void set_up_linking(const kiln_toolkit *toolkit, bool has_parts, kiln_are
         kiln_strings_add(arena, &setup->options, "--device-c");
         setup->unit_flags |= KILN_UNIT_HAS_SIBLINGS;
     }
+    /* Or else link-time optimization would merge the parts' inline functions before it inlines. */
+    if (has_parts && (setup->unit_flags & KILN_UNIT_OPENCL_AS_CUDA))
+        kiln_strings_add(arena, &setup->options, "--gen-opt-lto");
     if (kiln_has_option(&setup->options, KILN_ARCH_OPTION "compute_"))
         setup->unit_flags |= KILN_UNIT_STAYS_PTX;
     setup->needs_link = leaves_symbols_open(&setup->options);
