@@ -39,6 +39,7 @@ library_sources += files(
   'ptxas.c',
   'symbols/bitcode.c',
   'symbols/faults.c',
+  'symbols/link_parts.c',
   'symbols/spirv.c',
 )
 subdir('comgr')

@@ -56,7 +56,7 @@ static void carry_out(const server *state, const kiln_task *task, kiln_arena *ar
     const kiln_device *device = &state->device;
     /* What the compiler prints before a crash should be about this program alone. */
     kiln_forget_output();
-    set_variables(device->compiler, &task->unit);
+    set_variables(device->compiler, task->parts.count ? &task->parts.items->unit : &task->unit);
     /* Drivers search the working directory, so it must be the one that the snapshot examined. */
     if (*task->unit.directory && !kiln_enter_directory(task->unit.directory) &&
         (task->unit.verbatim_options || !kiln_enter_directory("/")))

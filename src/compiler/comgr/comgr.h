@@ -33,9 +33,12 @@ bool kiln_rocm_translate_options(const kiln_comgr *comgr, const kiln_device *dev
                                  const char *given, kiln_arena *arena, kiln_comgr_options *options,
                                  clkiln_error *error);
 
-/* As kiln_compiler.compile(), for an architecture that comgr knows. */
-bool kiln_comgr_compile(const kiln_comgr *comgr, const kiln_device *device, kiln_bytes source,
+/* As kiln_compiler.compile(), for an architecture that comgr knows. An object is LLVM bitcode. */
+bool kiln_comgr_compile(const kiln_comgr *comgr, const kiln_device *device, const kiln_unit *unit,
                         kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error);
+bool kiln_comgr_link(const kiln_comgr *comgr, const kiln_device *device,
+                     const kiln_artifact *objects, size_t count, kiln_arena *arena,
+                     kiln_artifact *artifact, clkiln_error *error);
 
 /* The names of the files that comgr is given. The source has ROCm's, which log_parse.c knows. */
 #define KILN_COMGR_SOURCE_NAME "CompileSource"

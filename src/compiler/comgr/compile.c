@@ -1,4 +1,4 @@
-/* One compile with comgr: from source to bitcode, to an object, to an executable. */
+/* One compile or link with comgr: from source to bitcode, to an object, to an executable. */
 #include "compiler/comgr/comgr.h"
 
 #include "os/machine.h"
@@ -119,35 +119,70 @@ static bool generate_code(compilation *job)
     return ok;
 }
 
-/* Linking a single module changes the order of its parts, and with it some registers. */
-static bool build(compilation *job, kiln_bytes source)
+static bool make_bitcode(compilation *job, kiln_bytes source)
 {
     /* Otherwise HIP_DEVICE_LIB_PATH would replace the libraries that comgr brings. */
     kiln_strings_add(job->scratch, &job->options.compile, "--rocm-device-lib-path=");
     return start(job, source) && add_built_ins(job) &&
-           step(job, KILN_COMGR_COMPILE_WITH_DEVICE_LIBRARIES, &job->options.compile) &&
-           step(job, KILN_COMGR_LINK_BITCODE, &(kiln_strings){0}) && generate_code(job) &&
-           step(job, KILN_COMGR_LINK, &(kiln_strings){0});
+           step(job, KILN_COMGR_COMPILE_WITH_DEVICE_LIBRARIES, &job->options.compile);
 }
 
-bool kiln_comgr_compile(const kiln_comgr *comgr, const kiln_device *device, kiln_bytes source,
+static bool add_objects(compilation *job, const kiln_artifact *objects, size_t count)
+{
+    bool ok = KILN_COMGR_CALL(job->comgr, job->error, create_data_set, &job->data);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = kiln_comgr_add_data(job->comgr, job->data, KILN_COMGR_BITCODE,
+                                 kiln_format(job->scratch, "part%zu.bc", i + 1), objects[i].binary,
+                                 job->error);
+    return ok;
+}
+
+/* Linking a single module changes the order of its parts, and with it some registers. */
+static bool make_executable(compilation *job, kiln_arena *arena, kiln_artifact *artifact)
+{
+    return step(job, KILN_COMGR_LINK_BITCODE, &(kiln_strings){0}) && generate_code(job) &&
+           step(job, KILN_COMGR_LINK, &(kiln_strings){0}) &&
+           kiln_comgr_read_data(job->comgr, job->data, KILN_COMGR_EXECUTABLE, arena,
+                                &artifact->binary, job->error) &&
+           kiln_comgr_read_kernels(job->comgr, job->data, arena, artifact, job->error);
+}
+
+static bool begin(compilation *job, const kiln_device *device, const kiln_artifact *artifact)
+{
+    job->isa = kiln_format(job->scratch, KILN_COMGR_TRIPLE "%s", device->arch);
+    job->log.arena = job->scratch;
+    return kiln_rocm_translate_options(job->comgr, device, artifact->options, job->scratch,
+                                       &job->options, job->error);
+}
+
+static bool end(compilation *job, bool ok, kiln_arena *arena, kiln_artifact *artifact)
+{
+    ok = ok && kiln_arena_ok(job->scratch, job->error);
+    artifact->log = kiln_comgr_tidy_log(arena, kiln_text_bytes(&job->log).data);
+    artifact->is_final = true;
+    drop_data(job);
+    kiln_arena_free(job->scratch);
+    return ok && kiln_arena_ok(arena, job->error);
+}
+
+bool kiln_comgr_compile(const kiln_comgr *comgr, const kiln_device *device, const kiln_unit *unit,
                         kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
-    kiln_arena scratch = {0};
-    compilation job = {.comgr = comgr,
-                       .isa = kiln_format(&scratch, KILN_COMGR_TRIPLE "%s", device->arch),
-                       .scratch = &scratch,
-                       .error = error,
-                       .log.arena = &scratch};
-    const bool ok = kiln_rocm_translate_options(comgr, device, artifact->options, &scratch,
-                                                &job.options, error) &&
-                    build(&job, source) && kiln_arena_ok(&scratch, error) &&
-                    kiln_comgr_read_data(comgr, job.data, KILN_COMGR_EXECUTABLE, arena,
-                                         &artifact->binary, error) &&
-                    kiln_comgr_read_kernels(comgr, job.data, arena, artifact, error);
-    artifact->log = kiln_comgr_tidy_log(arena, kiln_text_bytes(&job.log).data);
-    artifact->is_final = true;
-    drop_data(&job);
-    kiln_arena_free(&scratch);
-    return ok && kiln_arena_ok(arena, error);
+    compilation job = {.comgr = comgr, .scratch = &(kiln_arena){0}, .error = error};
+    const bool ok =
+        begin(&job, device, artifact) && make_bitcode(&job, unit->source) &&
+        (unit->flags & KILN_UNIT_OBJECT ? kiln_comgr_read_data(comgr, job.data, KILN_COMGR_BITCODE,
+                                                               arena, &artifact->binary, error)
+                                        : make_executable(&job, arena, artifact));
+    return end(&job, ok, arena, artifact);
+}
+
+bool kiln_comgr_link(const kiln_comgr *comgr, const kiln_device *device,
+                     const kiln_artifact *objects, size_t count, kiln_arena *arena,
+                     kiln_artifact *artifact, clkiln_error *error)
+{
+    compilation job = {.comgr = comgr, .scratch = &(kiln_arena){0}, .error = error};
+    const bool ok = begin(&job, device, artifact) && add_objects(&job, objects, count) &&
+                    make_executable(&job, arena, artifact);
+    return end(&job, ok, arena, artifact);
 }

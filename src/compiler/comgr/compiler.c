@@ -1,6 +1,7 @@
 #include "compiler/comgr/comgr.h"
 
 #include "compiler/opencl/opencl.h"
+#include "compiler/symbols/link_parts.h"
 #include "os/environment.h"
 
 #include <string.h>
@@ -38,9 +39,27 @@ static bool compile(const kiln_device *device, void *context, const kiln_task *t
     kiln_comgr comgr;
     kiln_mutex_lock(kiln_process_mutex());
     const bool ok = check_variables(error) && kiln_comgr_open(&comgr, device->library, error) &&
-                    kiln_comgr_compile(&comgr, device, task->unit.source, arena, artifact, error);
+                    kiln_comgr_compile(&comgr, device, &task->unit, arena, artifact, error);
     kiln_mutex_unlock(kiln_process_mutex());
     return ok;
+}
+
+static bool link_objects(const kiln_device *device, const kiln_artifact *objects, size_t count,
+                         kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    kiln_comgr comgr;
+    kiln_mutex_lock(kiln_process_mutex());
+    const bool ok = check_variables(error) && kiln_comgr_open(&comgr, device->library, error) &&
+                    kiln_comgr_link(&comgr, device, objects, count, arena, artifact, error);
+    kiln_mutex_unlock(kiln_process_mutex());
+    return ok;
+}
+
+static bool link_parts(const kiln_device *device, void *context, const kiln_task *task,
+                       kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    (void)context;
+    return kiln_link_parts(link_objects, device, task, arena, artifact, error);
 }
 
 static bool ask(const kiln_device *device, kiln_arena *arena, kiln_survey *found,
@@ -73,4 +92,5 @@ const kiln_compiler kiln_comgr_compiler = {.prefers_worker = true,
                                            .switched_off = switched_off,
                                            .set_up = set_up,
                                            .compile = compile,
+                                           .link = link_parts,
                                            .survey = survey};

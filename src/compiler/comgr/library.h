@@ -17,6 +17,7 @@ typedef enum kiln_comgr_kind {
     KILN_COMGR_SOURCE = 1,
     KILN_COMGR_INCLUDE = 2,
     KILN_COMGR_LOG = 5,
+    KILN_COMGR_BITCODE = 6,
     KILN_COMGR_EXECUTABLE = 8
 } kiln_comgr_kind;
 

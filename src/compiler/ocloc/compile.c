@@ -5,6 +5,7 @@
 #include "compiler/ocloc/locate.h"
 #include "compiler/ocloc/zebin.h"
 #include "compiler/opencl/opencl.h"
+#include "compiler/symbols/link_parts.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -36,6 +37,7 @@ static void add_compilers_lines(kiln_text *log, const char *printed)
                                           "Build succeeded.",
                                           "Build failed with error code",
                                           "Command was:",
+                                          "Compilation from IR",
                                           "error: backend compiler failed build.",
                                           NULL};
     while (*printed) {
@@ -102,6 +104,16 @@ static bool read_result(const kiln_device *device, const kiln_ocloc_result *resu
     return true;
 }
 
+static bool read_object(const kiln_device *device, const kiln_ocloc_result *result, kiln_text *log,
+                        kiln_artifact *artifact, clkiln_error *error)
+{
+    if (result->code != 0)
+        return fail_build(device, result->code, kiln_text_bytes(log).data, error);
+    artifact->binary = result->output;
+    artifact->is_final = true;
+    return result->output.size || kiln_fail(error, CLKILN_ERROR_DRIVER, "ocloc gave no SPIR-V");
+}
+
 bool kiln_ocloc_compile(const kiln_device *device, void *context, const kiln_task *task,
                         kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
@@ -112,13 +124,38 @@ bool kiln_ocloc_compile(const kiln_device *device, void *context, const kiln_tas
         return false;
     const kiln_bytes source = task->unit.source;
     const char *internal = internal_options(&ocloc, artifact->options);
-    const kiln_ocloc_result result = kiln_ocloc_build(&ocloc, source, artifact->options, internal);
+    const bool is_object = task->unit.flags & KILN_UNIT_OBJECT;
+    const kiln_ocloc_result result = (is_object ? kiln_ocloc_build_object : kiln_ocloc_build)(
+        &ocloc, source, artifact->options, internal);
     kiln_text log = {.arena = arena};
     add_compilers_lines(&log, result.log);
-    const bool ok = read_result(device, &result, &log, artifact, error);
+    const bool ok = (is_object ? read_object : read_result)(device, &result, &log, artifact, error);
     artifact->log = kiln_ocloc_locate_errors(&ocloc, kiln_text_bytes(&log), source,
                                              artifact->options, internal);
     return kiln_arena_ok(arena, error) && ok;
+}
+
+static bool link_objects(const kiln_device *device, const kiln_artifact *objects, size_t count,
+                         kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    kiln_ocloc ocloc;
+    if (!kiln_ocloc_open(&ocloc, device, arena, error) ||
+        !kiln_ocloc_load_neighbours(&ocloc, error))
+        return false;
+    const kiln_ocloc_result result = kiln_ocloc_build_linked(
+        &ocloc, objects, count, artifact->options, internal_options(&ocloc, artifact->options));
+    kiln_text log = {.arena = arena};
+    add_compilers_lines(&log, result.log);
+    const bool ok = read_result(device, &result, &log, artifact, error);
+    artifact->log = kiln_text_bytes(&log);
+    return kiln_arena_ok(arena, error) && ok;
+}
+
+bool kiln_ocloc_link(const kiln_device *device, void *context, const kiln_task *task,
+                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
+{
+    (void)context;
+    return kiln_link_parts(link_objects, device, task, arena, artifact, error);
 }
 
 /* Gives what the driver would as the preferred work-group multiple of a trivial kernel. */

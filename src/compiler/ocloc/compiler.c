@@ -55,5 +55,6 @@ static bool survey(const kiln_device *device, kiln_arena *arena, kiln_survey *fo
 const kiln_compiler kiln_ocloc_compiler = {.prefers_worker = true,
                                            .set_up = kiln_cl_set_up,
                                            .compile = kiln_ocloc_compile,
+                                           .link = kiln_ocloc_link,
                                            .probe = kiln_ocloc_probe,
                                            .survey = survey};

@@ -10,21 +10,27 @@
 
 /* If the name had a suffix, ocloc would take options from files in the working directory. */
 static const char source_name[] = "clkiln_source";
+static const char linked_name[] = "clkiln_linked";
 static const char commands_name[] = "clkiln_commands";
 
-/* The files that ocloc finds in memory. The size of a text counts its NUL. */
+/* The files that ocloc finds in memory. */
 typedef struct inputs {
-    uint32_t count;
-    const uint8_t *data[2];
-    uint64_t sizes[2];
-    const char *names[2];
+    KILN_LIST(const uint8_t *) data;
+    KILN_LIST(uint64_t) sizes;
+    kiln_strings names;
 } inputs;
 
-static void add_input(inputs *files, const char *name, kiln_bytes text)
+static void add_input(kiln_arena *arena, inputs *files, const char *name, kiln_bytes bytes)
 {
-    files->names[files->count] = name;
-    files->data[files->count] = (const uint8_t *)text.data;
-    files->sizes[files->count++] = text.size + !kiln_is_spirv(text);
+    kiln_strings_add(arena, &files->names, name);
+    (void)KILN_PUSH(arena, &files->data, (const uint8_t *)bytes.data);
+    (void)KILN_PUSH(arena, &files->sizes, bytes.size);
+}
+
+/* ocloc wants a text's NUL too. */
+static kiln_bytes with_nul(kiln_bytes text)
+{
+    return (kiln_bytes){text.data, text.size + 1};
 }
 
 /* Given a place for its outputs, ocloc writes no file, and what it would print becomes one more
@@ -33,18 +39,19 @@ static kiln_ocloc_result run(const kiln_ocloc *ocloc, const char **arguments, in
                              const char *wanted)
 {
     kiln_ocloc_result result = {.code = -1, .log = "", .output = {"", 0}};
+    if (ocloc->arena->failed)
+        return result;
     unsigned argument_count = 0;
     while (arguments[argument_count])
         argument_count++;
-    if (ocloc->arena->failed)
-        return result;
     uint32_t count = 0;
     uint8_t **outputs = NULL;
     uint64_t *sizes = NULL;
     char **names = NULL;
     kiln_cl_lock(ocloc->device, KILN_SERIAL_BUILDS);
-    result.code = ocloc->invoke(argument_count, arguments, files.count, files.data, files.sizes,
-                                files.names, 0, NULL, NULL, NULL, &count, &outputs, &sizes, &names);
+    result.code = ocloc->invoke(argument_count, arguments, (uint32_t)files.names.count,
+                                files.data.items, files.sizes.items, files.names.items, 0, NULL,
+                                NULL, NULL, &count, &outputs, &sizes, &names);
     kiln_cl_unlock(ocloc->device, KILN_SERIAL_BUILDS);
     for (uint32_t i = 0; i < count; i++) {
         const kiln_bytes output = {(const char *)outputs[i], (size_t)sizes[i]};
@@ -99,10 +106,15 @@ static kiln_bytes without_raw_string(kiln_arena *arena, kiln_bytes source)
     return kiln_text_bytes(&text);
 }
 
-kiln_ocloc_result kiln_ocloc_build(const kiln_ocloc *ocloc, kiln_bytes source, const char *options,
-                                   const char *internal_options)
+typedef struct step {
+    kiln_bytes input;
+    const char *switch_for_form; /* of the input or the output; or NULL */
+    const char *wanted;
+} step;
+
+static kiln_ocloc_result compile(const kiln_ocloc *ocloc, step what, const char *options,
+                                 const char *internal_options)
 {
-    const bool is_spirv = kiln_is_spirv(source);
     const char *arguments[] = {"ocloc",
                                "compile",
                                "-file",
@@ -115,15 +127,60 @@ kiln_ocloc_result kiln_ocloc_build(const kiln_ocloc *ocloc, kiln_bytes source, c
                                options,
                                "-internal_options",
                                internal_options,
-                               is_spirv ? "-spirv_input" : NULL,
+                               what.switch_for_form,
                                NULL};
     inputs files = {0};
-    add_input(&files, source_name, is_spirv ? source : without_raw_string(ocloc->arena, source));
+    add_input(ocloc->arena, &files, source_name, what.input);
     const char *line = ocloc->is_early ? line_for_multi(ocloc->arena, arguments + 1) : NULL;
     if (!line)
-        return run(ocloc, arguments, files, ".bin");
-    add_input(&files, commands_name, kiln_bytes_of(line));
-    return run(ocloc, (const char *[]){"ocloc", "multi", commands_name, "-q", NULL}, files, ".bin");
+        return run(ocloc, arguments, files, what.wanted);
+    add_input(ocloc->arena, &files, commands_name, with_nul(kiln_bytes_of(line)));
+    return run(ocloc, (const char *[]){"ocloc", "multi", commands_name, "-q", NULL}, files,
+               what.wanted);
+}
+
+kiln_ocloc_result kiln_ocloc_build(const kiln_ocloc *ocloc, kiln_bytes source, const char *options,
+                                   const char *internal_options)
+{
+    const step what =
+        kiln_is_spirv(source)
+            ? (step){source, "-spirv_input", ".bin"}
+            : (step){with_nul(without_raw_string(ocloc->arena, source)), NULL, ".bin"};
+    return compile(ocloc, what, options, internal_options);
+}
+
+kiln_ocloc_result kiln_ocloc_build_object(const kiln_ocloc *ocloc, kiln_bytes source,
+                                          const char *options, const char *internal_options)
+{
+    if (kiln_is_spirv(source))
+        return (kiln_ocloc_result){.log = "", .output = kiln_copy_bytes(ocloc->arena, source)};
+    const step what = {with_nul(without_raw_string(ocloc->arena, source)), "-spv_only", ".spv"};
+    return compile(ocloc, what, options, internal_options);
+}
+
+kiln_ocloc_result kiln_ocloc_build_linked(const kiln_ocloc *ocloc, const kiln_artifact *objects,
+                                          size_t count, const char *options,
+                                          const char *internal_options)
+{
+    const char *const start[] = {
+        "ocloc",         "link", "-out", linked_name, "-options", options, "-internal_options",
+        internal_options};
+    kiln_arena *arena = ocloc->arena;
+    kiln_strings arguments = {0};
+    inputs files = {0};
+    for (size_t i = 0; i < KILN_COUNT(start); i++)
+        kiln_strings_add(arena, &arguments, start[i]);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = kiln_format(arena, "clkiln_part_%zu_", i + 1);
+        add_input(arena, &files, name, objects[i].binary);
+        kiln_strings_add(arena, &arguments, "-file");
+        kiln_strings_add(arena, &arguments, name);
+    }
+    (void)KILN_PUSH(arena, &arguments, NULL);
+    const kiln_ocloc_result linked = run(ocloc, arguments.items, files, linked_name);
+    return linked.code ? linked
+                       : compile(ocloc, (step){linked.output, "-llvm_input", ".bin"}, options,
+                                 internal_options);
 }
 
 static bool load(const char *library, const kiln_symbol *symbols, size_t count, void *table,

@@ -3,6 +3,7 @@
 #define KILN_OCLOC_LIBRARY_H
 
 #include "device/device.h"
+#include "task/artifact.h"
 
 typedef struct kiln_ocloc {
     /* oclocInvoke() and oclocFreeOutput() */
@@ -39,5 +40,12 @@ const char *kiln_ocloc_query(const kiln_ocloc *ocloc, const char *question, cons
 /* The output is a zebin for the device's architecture. It touches no file but the headers. */
 kiln_ocloc_result kiln_ocloc_build(const kiln_ocloc *ocloc, kiln_bytes source, const char *options,
                                    const char *internal_options);
+/* The output is SPIR-V, to be linked. */
+kiln_ocloc_result kiln_ocloc_build_object(const kiln_ocloc *ocloc, kiln_bytes source,
+                                          const char *options, const char *internal_options);
+/* The output is a zebin. The log of a link that succeeds is that of its code generation. */
+kiln_ocloc_result kiln_ocloc_build_linked(const kiln_ocloc *ocloc, const kiln_artifact *objects,
+                                          size_t count, const char *options,
+                                          const char *internal_options);
 
 #endif
