@@ -6,6 +6,7 @@ library_sources += files(
   'kernels.c',
   'lessons.c',
   'lexer.c',
+  'linkage.c',
   'local.c',
   'names.c',
   'revision.c',

@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "49f7b89921b734cfb07e6360660ab80a";
+const char kiln_translator_hash[] = "5c7b2b9bd37070df89c3622631d5e415";

@@ -54,6 +54,7 @@ static void respell(kiln_cl_program *program)
     kiln_cl_respell_choices(program);
     kiln_cl_respell_copies(program);
     kiln_cl_respell_enums(program);
+    kiln_cl_export_constants(program);
     for (size_t i = 0; i < program->bodies.count; i++)
         kiln_cl_respell_syntax(program->arena, program->bodies.items[i]);
     kiln_cl_respell_kernels(program);

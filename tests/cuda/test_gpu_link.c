@@ -121,11 +121,11 @@ CASE(cuda_parts_give_the_values_of_one_file)
 CASE(opencl_parts_give_the_values_of_one_file)
 {
     write_file("lib.h", "#pragma once\ntypedef struct { float2 v; int n; } pair;\n"
-                        "extern constant float weights[2];\n"
                         "float blend(pair p, local float *near, global const float *far);\n");
     compare_with_one_file(
         "cl",
         "#include \"lib.h\"\n"
+        "extern constant float weights[2];\n"
         "static constant float table[2] = {1, 2};\n"
         "inline float own(float x) { return x + table[get_local_id(0) % 2]; }\n"
         "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(global float *p) {\n"

@@ -94,8 +94,10 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #define inline inline __attribute__((always_inline))
 #define __inline inline
 #define __KILN_IN_EACH_PART __inline__
+#define __KILN_VISIBLE extern
 #else
 #define __KILN_IN_EACH_PART
+#define __KILN_VISIBLE
 #endif
 
 /* A launch bound is only a maximum, so the exact size is left where the launcher looks for it. The
