@@ -109,7 +109,8 @@ typedef struct clkiln_request {
     const char *as_device;
     const clkiln_overrides *overrides;
 
-    /* CUDA: template kernels to instantiate, such as "reduce<float, 256>". */
+    /* CUDA: template kernels to instantiate, such as "reduce<float, 256>", and variables to look
+     * up, such as "&heat::table". */
     const char *const *instances;
     size_t instance_count;
 

@@ -241,6 +241,7 @@ CASE(link_time_optimization_keeps_the_math_mode)
     assert_contains(dump_ptx(LINKED(.math = CLKILN_MATH_DEFAULT)), "fma.rn.f32");
     assert_contains(dump_ptx(LINKED(.math = CLKILN_MATH_FAST)), ".approx.ftz.f32");
     assert_contains(dump_ptx(LINKED(.options = "-cl-denorms-are-zero")), "fma.rn.ftz.f32");
+    assert_contains(dump_ptx(LINKED(.options = "--prec-div=false")), "rcp.approx.f32");
 }
 
 CASE(each_opencl_part_calls_its_own_inline_function)

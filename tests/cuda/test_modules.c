@@ -255,11 +255,36 @@ static void keeps_cut_and_foreign_files_from_the_driver(void **state)
     assert_int_equal(error.status, CLKILN_ERROR_INPUT);
 }
 
+static void finds_variables(void **state)
+{
+    (void)state;
+    const char *const instances[] = {"&n::table"};
+    const clkiln_request *request = CLKILN_REQUEST(
+            .source =
+                "namespace n { __constant__ int table[3] = {1}; }\n__device__ int plain = 1;\n",
+            .instances = instances, .instance_count = 1);
+    clkiln *kiln = open_kiln();
+    clkiln_report *report;
+    clkiln_cuda_module module = clkiln_cuda_build(kiln, contexts[0], request, &report);
+    succeeded(keep_report(report));
+    size_t size = 0;
+    assert_true(clkiln_cuda_variable(kiln, contexts[0], module, report, "n :: table", &size, NULL));
+    assert_int_equal(size, 12);
+    assert_true(clkiln_cuda_variable(kiln, contexts[0], module, NULL, "&plain", NULL, NULL));
+    assert_false(clkiln_cuda_variable(kiln, contexts[0], module, NULL, "n::table", NULL, &error));
+    assert_int_equal(error.status, CLKILN_ERROR_NOT_FOUND);
+    assert_contains(error.message, "instances as \"&n::table\"");
+    assert_false(clkiln_cuda_variable(kiln, contexts[0], module, report, NULL, NULL, &error));
+    assert_int_equal(error.status, CLKILN_ERROR_INPUT);
+    unload(kiln, contexts[0], module);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         MODULE_TEST(builds_in_the_named_context_and_keeps_the_current_one),
         MODULE_TEST(says_what_is_missing),
+        MODULE_TEST(finds_variables),
         MODULE_TEST(hits_what_was_warmed_without_a_gpu),
         MODULE_TEST(gives_an_older_driver_native_code),
         MODULE_TEST(serves_a_gpu_that_nvrtc_does_not_know),

@@ -207,6 +207,30 @@ static void add_assembler_options(const kiln_strings *options, kiln_arena *arena
     kiln_strings_add(arena, list, "-Xptxas=-v");
 }
 
+/* LTO IR does not keep its math options. */
+static void add_optimizer_options(const kiln_strings *options, kiln_arena *arena,
+                                  kiln_strings *list)
+{
+    static const struct {
+        const char *nvrtc;
+        const char *linker;
+        bool by_default;
+        bool in_fast_math;
+    } switches[] = {{"ftz", "ftz", false, true},
+                    {"prec-div", "prec-div", true, false},
+                    {"prec-sqrt", "prec-sqrt", true, false},
+                    {"fmad", "fma", true, true}};
+    const bool is_fast = value_of(options, "use_fast_math");
+    kiln_strings_add(arena, list, "-lto");
+    kiln_strings_add(arena, list, "-ptx");
+    for (size_t i = 0; i < KILN_COUNT(switches); i++) {
+        const char *given = value_of(options, switches[i].nvrtc);
+        const bool implied = is_fast ? switches[i].in_fast_math : switches[i].by_default;
+        kiln_strings_format(arena, list, "-%s=%d", switches[i].linker,
+                            given ? strcmp(given, "true") == 0 : implied);
+    }
+}
+
 void kiln_nvrtc_add_link_options(const kiln_strings *options, bool optimizes, bool assembles,
                                  kiln_arena *arena, kiln_strings *list)
 {
@@ -216,13 +240,8 @@ void kiln_nvrtc_add_link_options(const kiln_strings *options, bool optimizes, bo
         kiln_strings_add(arena, list, "-lineinfo");
     if (assembles)
         add_assembler_options(options, arena, list);
-    if (!optimizes)
-        return;
-    kiln_strings_add(arena, list, "-lto");
-    kiln_strings_add(arena, list, "-ptx");
-    /* LTO IR keeps the other math options by itself. */
-    if (has_any(options, (const char *[]){"fmad", NULL}, "false"))
-        kiln_strings_add(arena, list, "-fma=0");
+    if (optimizes)
+        add_optimizer_options(options, arena, list);
 }
 
 bool kiln_nvrtc_set_up(const kiln_device *device, const kiln_settings *settings, kiln_arena *arena,
