@@ -13,8 +13,6 @@
  * qualifier, an unused name, a goto past a declaration, a trigraph in a comment, narrowing in
  * braces, a kernel named main. */
 #pragma nv_diag_suppress 63, 68, 83, 177, 186, 191, 546, 550, 1406, 2361, 2362, 2949
-/* Older versions warn of the divisions that make INFINITY and NAN. */
-#pragma nv_diag_suppress 39, 222
 /* A literal such as 1.0h passes through long double. */
 #pragma nv_diag_suppress 20208
 

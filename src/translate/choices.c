@@ -36,13 +36,8 @@ static void respell_as_vector(const choice *found, token *end)
     kiln_text_add(&end->before, ") = __kiln_end()");
 }
 
-static void respell_as_either(const choice *found, token *end)
+static void respell_as_either(const choice *found, token *start, token *end)
 {
-    token *start = condition_start(found->question);
-    if (!start || end->kind == KILN_TOKEN_END) {
-        kiln_cl_refuse(found->question, "a ?: for both vectors and scalars without parentheses");
-        return;
-    }
     found->question->is_blanked = found->colon->is_blanked = true;
     kiln_text_add(&start->before, " __KILN_EITHER((");
     kiln_text_add(&found->question->after, "), (");
@@ -55,7 +50,7 @@ static void mark_arm(token *before, token *after)
 {
     if (after == before + 2 && kiln_cl_is(before + 1, "0"))
         return;
-    kiln_text_add(&before->after, " (__kiln_arm(), ");
+    kiln_text_add(&before->after, " (__KILN_MARK(arm) ");
     kiln_text_add(&after->before, ")");
 }
 
@@ -64,7 +59,7 @@ static void respell_for_halves(const choice *found, token *end)
     token *start = condition_start(found->question);
     if (!start || end->kind == KILN_TOKEN_END || start->section != end->section)
         return;
-    kiln_text_add(&start->before, " (__kiln_chosen(), ");
+    kiln_text_add(&start->before, " (__KILN_MARK(chosen) ");
     mark_arm(found->question, found->colon);
     mark_arm(found->colon, end);
     kiln_text_add(&end->before, ")");
@@ -84,12 +79,20 @@ static void respell(const kiln_cl_program *program, const choice *found, token *
     const kiln_bytes number = kiln_bytes_of(kiln_format(program->arena, "%zu", found->number));
     if (!found->colon)
         return;
-    if (kiln_map_get(&program->lessons->mixed_choices, number))
-        respell_as_either(found, end);
-    else if (kiln_map_get(&program->lessons->vector_choices, number))
-        respell_as_vector(found, end);
+    const kiln_cl_lessons *lessons = program->lessons;
+    if (!kiln_map_get(&lessons->vector_choices, number)) {
+        respell_as_scalar(lessons->needs, found, end);
+        return;
+    }
+    const bool is_mixed = kiln_map_get(&lessons->mixed_choices, number);
+    const bool may_be_in_if = found->question->macro && (lessons->needs & KILN_CL_CHOICES_IN_IF);
+    token *start = end->kind == KILN_TOKEN_END ? NULL : condition_start(found->question);
+    if (start && (is_mixed || may_be_in_if))
+        respell_as_either(found, start, end);
+    else if (is_mixed)
+        kiln_cl_refuse(found->question, "a ?: for both vectors and scalars without parentheses");
     else
-        respell_as_scalar(program->lessons->needs, found, end);
+        respell_as_vector(found, end);
 }
 
 static bool ends(const choice *open, const token *at)
@@ -111,9 +114,30 @@ static void follow(void *context, token *at)
         innermost->colon = at;
 }
 
+/* Lets each macro in an #if know where it is. */
+static void mark_conditions(const kiln_cl_tokens *heads)
+{
+    bool is_condition = false;
+    for (token *at = heads->items + 1; at < heads->items + heads->count; at++) {
+        if (at->kind == KILN_TOKEN_END || kiln_cl_is(at, "if elif")) {
+            is_condition = at->kind != KILN_TOKEN_END;
+        } else if (kiln_cl_is(at, "defined") && at[1].kind != KILN_TOKEN_END) {
+            at = kiln_cl_skip_group(at + 1) - 1;
+        } else if (is_condition && at->kind == KILN_TOKEN_NAME) {
+            kiln_text_add(&at->before, " __KILN_IN_IF(, ");
+            at = kiln_cl_is_group(at + 1) ? at[1].partner : at;
+            at->closers++;
+        }
+    }
+}
+
 void kiln_cl_respell_choices(kiln_cl_program *program)
 {
+    const unsigned needs = program->lessons->needs;
     finder state = {.program = program};
-    if (program->lessons->needs & (KILN_CL_VECTOR_CHOICES | KILN_CL_HALF_CHOICES))
-        kiln_cl_visit(program, follow, &state);
+    if (!(needs & (KILN_CL_VECTOR_CHOICES | KILN_CL_HALF_CHOICES)))
+        return;
+    kiln_cl_visit(program, follow, &state);
+    for (size_t i = 0; (needs & KILN_CL_CHOICES_IN_IF) && i < program->sources.count; i++)
+        mark_conditions(&program->sources.items[i].heads);
 }

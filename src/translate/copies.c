@@ -84,14 +84,22 @@ static bool is_argument(const token *first)
            kiln_cl_is_name(open - 1) && (open->parent || open->macro);
 }
 
+static bool is_initializer(const token *first)
+{
+    const token *open = first->parent;
+    return kiln_cl_is(first - 1, "{ ,") && open && kiln_cl_is(open, "{") &&
+           kiln_cl_is(open - 1, "= ,");
+}
+
 static void respell_operand(void *context, token *first)
 {
     const survey *found = context;
     if (first->kind == KILN_TOKEN_END)
         return;
-    const bool is_value = kiln_cl_is(first - 1, "= return ? :") || is_argument(first);
+    const bool is_value =
+        kiln_cl_is(first - 1, "= return ? :") || is_argument(first) || is_initializer(first);
     const bool starts_statement = first[-1].kind == KILN_TOKEN_END ||
-                                  kiln_cl_is(first - 1, "; { } : else do") ||
+                                  kiln_cl_is(first - 1, "; { } ( else do") ||
                                   (kiln_cl_is(first - 1, ")") && first[-1].partner &&
                                    kiln_cl_is(first[-1].partner - 1, "if for while"));
     bool has_member = false;
@@ -101,7 +109,7 @@ static void respell_operand(void *context, token *first)
         return;
     if (kiln_cl_is(end, "=") && !kiln_cl_is(end + 1, "{"))
         kiln_cl_wrap("__KILN_COPY_TO", first, end - 1);
-    else if (is_value && (kiln_cl_is(end, "; , ) :") || end->kind == KILN_TOKEN_END))
+    else if (is_value && (kiln_cl_is(end, "; , ) } :") || end->kind == KILN_TOKEN_END))
         kiln_cl_wrap("__KILN_COPY_FROM", first, end - 1);
 }
 

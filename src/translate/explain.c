@@ -12,6 +12,7 @@
 #define SUB_GROUP "a sub-group function"
 #define VERSION_2 "OpenCL C 2.0"
 #define FUNCTION "this built-in function"
+#define SWIZZLE "assigning to a swizzle through a macro or parentheses"
 #define LOCAL "local in this place"
 
 /* The first that matches a message counts. */
@@ -53,6 +54,16 @@ static const struct {
     {UNDEFINED("convert_*_rt[ezpn]"), "this rounding of a conversion"},
     {UNDEFINED("get_work_dim"), FUNCTION},
     {UNDEFINED("async_work_group_strided_copy"), FUNCTION},
+    {UNDEFINED("@(acospi|asinpi|atanpi|atan2pi|tanpi|lgamma_r|maxmag|minmag|rootn)"), FUNCTION},
+    {UNDEFINED("@(mad_sat|upsample|vec_step)"), FUNCTION},
+    {"function \"__kiln_opencl::@(ilogb|nan|remquo)(*", FUNCTION},
+    {"function \"__kiln_opencl::*T=*@(char|short), *", "this function of a scalar char or short"},
+    {"more than one constructor applies*::vec<*", "this form of a cast to a vector"},
+    {"no operator \"?([-+*/%&|^]|<<|>>)=\" *types are: const __kiln::vec<*", SWIZZLE},
+    {"no operator \"@(++|--)\" *types are: ?(++ |-- )const __kiln::vec<*", SWIZZLE},
+    {"*no member \"__kiln_@(read|write)\"*",
+     "a member named like a swizzle and declared by a macro"},
+    {"no instance of * types are: (*bool*", "a bool or a comparison as this argument"},
     {UNDEFINED("__kiln_offset_*"), "a local argument inside #if"},
     {"*local_is_not_covered_here*", LOCAL},
     {"*noexcept*__global__*", "a local argument of a kernel that a macro or an #if declares"},
@@ -61,6 +72,7 @@ static const struct {
     {"attributes are not allowed here*", "an attribute that an #if or a macro parts from kernel"},
     {"unknown attribute*", "this attribute"},
     {"unrecognized #pragma*", "this pragma"},
+    {"cast to incomplete array type*", "a compound literal of an array"},
     {"*of type \"*void *\" *of type*", "converting a void * without a cast"},
     {"*of type \"const *\" *of type*", "dropping const without a cast"},
     {"*of type \"* *\" *of type \"* *\"*", "converting between pointer types without a cast"},
@@ -76,34 +88,36 @@ const char *kiln_cl_plain_names(kiln_arena *arena, const char *text)
     return kiln_text_bytes(&plain).data;
 }
 
+/* One line of a log, and the indented or empty ones after it, which quote and explain. */
+typedef struct entry {
+    const char *heading;
+    const char *details;
+} entry;
+
 typedef struct explainer {
     kiln_text out;
     kiln_cl_warnings warnings;
     bool has_promoted;
+    bool has_undefined;
     /* __KILN_REFUSE gives a remark that names the construct, and then an error that does not. */
     const char *refused;
 } explainer;
 
-static const char *construct_of(const char *message)
+/* An older NVRTC gives the place of a detail in a line of its own. */
+static bool is_detail(kiln_arena *arena, const char *log)
 {
-    for (size_t i = 0; i < KILN_COUNT(refusals); i++)
-        if (kiln_matches_pattern(refusals[i].pattern, message))
-            return refusals[i].construct;
-    return NULL;
+    return *log == ' ' || *log == '\n' ||
+           kiln_ends_with(kiln_copy_bytes(arena, kiln_take_line(&log)).data, "): here");
 }
 
-static void add_error(explainer *state, const char *message)
+static entry take_entry(kiln_arena *arena, const char **log)
 {
-    message = kiln_cl_plain_names(state->out.arena, message);
-    const char *construct = construct_of(message);
-    if (state->refused && kiln_starts_with(message, "unrecognized #pragma"))
-        kiln_text_format(&state->out, "%.*s" NOT_COVERED, (int)strcspn(state->refused, "\""),
-                         state->refused);
-    else if (construct)
-        kiln_text_format(&state->out, "%s" NOT_COVERED ": %s", construct, message);
-    else
-        kiln_text_add(&state->out, message);
-    state->refused = NULL;
+    const char *heading = kiln_copy_bytes(arena, kiln_take_line(log)).data;
+    const char *details = *log;
+    while (is_detail(arena, *log))
+        kiln_take_line(log);
+    return (entry){heading,
+                   kiln_copy_bytes(arena, (kiln_bytes){details, (size_t)(*log - details)}).data};
 }
 
 /* What follows `words`, if they are in `line`. */
@@ -112,40 +126,102 @@ static const char *after(const char *line, const char *words)
     return kiln_after(strstr(line, words), words);
 }
 
-/* Adds a line that is not indented. False if it is left out, and so must be what it quotes. */
-static bool add_heading(explainer *state, const char *line)
+static const char *construct_of(kiln_arena *arena, const char *message, const char *details)
 {
-    const char *construct = after(line, "#pragma message: \"__kiln_refused ");
-    const char *warning = strstr(line, "): warning");
-    const char *message = after(line, "): error: ");
-    const bool is_advice = kiln_starts_with(line, "Remark: The warnings");
-    state->refused = construct ? construct : state->refused;
-    if (construct || (warning && state->warnings == KILN_CL_WARNINGS_HIDDEN) ||
-        (is_advice && state->warnings != KILN_CL_WARNINGS_SHOWN))
-        return false;
-    if (message) {
-        kiln_text_append(&state->out, line, (size_t)(message - line));
-        add_error(state, message);
-    } else if (warning && state->warnings == KILN_CL_WARNINGS_AS_ERRORS) {
-        kiln_text_format(&state->out, "%.*s): error%s", (int)(warning - line), line,
-                         after(warning, "warning"));
-        state->has_promoted = true;
-    } else {
-        kiln_text_add(&state->out, line);
+    /* Enough for the types of the operands, and few enough to match quickly. */
+    enum { MOST = 400 };
+    const char *types = strstr(details, " types are: ");
+    const char *text =
+        kiln_format(arena, "%.*s%.*s", MOST, message,
+                    types ? (int)KILN_MIN(strcspn(types, "\n"), MOST) : 0, types ? types : "");
+    for (size_t i = 0; i < KILN_COUNT(refusals); i++)
+        if (kiln_matches_pattern(refusals[i].pattern, text))
+            return refusals[i].construct;
+    return NULL;
+}
+
+static const char *explained(explainer *state, const char *message, const char *details)
+{
+    kiln_arena *arena = state->out.arena;
+    const char *refused = state->refused;
+    state->refused = NULL;
+    if (refused && kiln_starts_with(message, "unrecognized #pragma"))
+        return kiln_format(arena, "%.*s" NOT_COVERED, (int)strcspn(refused, "\""), refused);
+    message = kiln_cl_plain_names(arena, message);
+    const char *construct = construct_of(arena, message, details);
+    return construct ? kiln_format(arena, "%s" NOT_COVERED ": %s", construct, message) : message;
+}
+
+/* The last place that the details name, as "file(line)"; or NULL. */
+static const char *last_place(kiln_arena *arena, const char *details)
+{
+    const char *place = NULL;
+    while (*details) {
+        const char *line = kiln_copy_bytes(arena, kiln_take_line(&details)).data;
+        const char *number = after(line, "\" at line ");
+        const int digits = number ? (int)strspn(number, "0123456789") : 0;
+        const char *file = number ? kiln_after(number + digits, " of ") : NULL;
+        if (file)
+            place = kiln_format(arena, "%s(%.*s)", file, digits, number);
+        else if (kiln_ends_with(line, "): here"))
+            place = kiln_format(arena, "%.*s", (int)(strlen(line) - strlen(": here")), line);
     }
-    kiln_text_add(&state->out, "\n");
+    return place;
+}
+
+/* A check in one of the header's templates is told at the program's line that led there. */
+static bool add_failed_check(explainer *state, const char *message, const entry *error)
+{
+    const char *reason = kiln_after(message, "static assertion failed with \"");
+    const char *place = last_place(state->out.arena, error->details);
+    if (!reason || !place || !kiln_starts_with(error->heading, "clkiln/opencl_as_cuda"))
+        return false;
+    kiln_text_format(&state->out, "%s: error: %.*s\n\n", place, (int)strcspn(reason, "\""), reason);
     return true;
+}
+
+/* With an undefined type first, a kernel's parameters are taken for a variable's initializer. */
+static bool is_misreading(const explainer *state, const char *message)
+{
+    return state->has_undefined &&
+           (kiln_starts_with(message, "attribute \"__global__\" does not apply") ||
+            kiln_matches_pattern("incomplete type ?(\"void\" )is not allowed", message));
+}
+
+static void add_error(explainer *state, const char *message, const entry *error)
+{
+    if (!is_misreading(state, message) && !add_failed_check(state, message, error))
+        kiln_text_format(&state->out, "%.*s%s\n%s", (int)(message - error->heading), error->heading,
+                         explained(state, message, error->details), error->details);
+}
+
+static void add_entry(explainer *state, const entry *next)
+{
+    const char *construct = after(next->heading, "#pragma message: \"__kiln_refused ");
+    const char *message = after(next->heading, "): error: ");
+    const char *warning = strstr(next->heading, "): warning");
+    const bool is_advice = kiln_starts_with(next->heading, "Remark: The warnings");
+    if (construct) {
+        state->refused = construct;
+    } else if (message) {
+        add_error(state, message, next);
+    } else if (warning && state->warnings == KILN_CL_WARNINGS_AS_ERRORS) {
+        kiln_text_format(&state->out, "%.*s): error%s\n%s", (int)(warning - next->heading),
+                         next->heading, after(warning, "warning"), next->details);
+        state->has_promoted = true;
+    } else if (state->warnings == KILN_CL_WARNINGS_SHOWN || !(warning || is_advice)) {
+        kiln_text_format(&state->out, "%s\n%s", next->heading, next->details);
+    }
 }
 
 kiln_cl_log kiln_cl_explain(kiln_arena *arena, const char *log, kiln_cl_warnings warnings)
 {
-    explainer state = {.out.arena = arena, .warnings = warnings};
-    for (bool is_shown = true; *log;) {
-        const char *line = kiln_copy_bytes(arena, kiln_take_line(&log)).data;
-        if (*line && *line != ' ')
-            is_shown = add_heading(&state, line);
-        else if (is_shown)
-            kiln_text_format(&state.out, "%s\n", line);
+    explainer state = {.out.arena = arena,
+                       .warnings = warnings,
+                       .has_undefined = strstr(log, "\" is undefined") != NULL};
+    while (*log) {
+        const entry next = take_entry(arena, &log);
+        add_entry(&state, &next);
     }
     return (kiln_cl_log){kiln_text_bytes(&state.out).data, state.has_promoted};
 }

@@ -14,6 +14,10 @@ static const struct {
     {KILN_CL_VECTOR_CHOICES, "could not convert", "__kiln::vec<"},
     {KILN_CL_HALF_CHOICES, "ambiguous \"?\" operation", ""},
     {KILN_CL_HALF_CHOICES, "operands to '?:' have different types", "half"},
+    {KILN_CL_CHOICES_IN_IF, "call is not allowed in a constant expression", ""},
+    {KILN_CL_CHOICES_IN_IF, "missing binary operator before token", ""},
+    {KILN_CL_NO_CUDA_MACROS, "error: expected ", ""},
+    {KILN_CL_VOLATILE_COPIES, "no suitable conversion", "volatile "},
     {KILN_CL_VOLATILE_COPIES, "no suitable copy constructor", ""},
     {KILN_CL_VOLATILE_COPIES, "operand types are: ", "volatile "},
     {KILN_CL_VOLATILE_COPIES, "volatile ", "discards qualifiers"},
@@ -56,6 +60,11 @@ static size_t amount(const kiln_cl_lessons *lessons)
 
 bool kiln_cl_learn(kiln_arena *arena, kiln_cl_lessons *lessons, const char *log)
 {
+    /* This comes first and alone: a misread name causes errors that would teach nonsense. */
+    if (!(lessons->needs & KILN_CL_NO_CPP_WORDS)) {
+        lessons->needs |= KILN_CL_NO_CPP_WORDS;
+        return true;
+    }
     const size_t before = amount(lessons);
     collect(arena, &lessons->vector_choices, log, "vector_at<");
     collect(arena, &lessons->mixed_choices, log, "scalar_at<");

@@ -12,7 +12,10 @@ typedef enum kiln_cl_need {
     KILN_CL_LOCAL_TYPEDEFS = 1 << 2,
     KILN_CL_WRITABLE_ARGUMENTS = 1 << 3,
     KILN_CL_INTEGER_ENUMS = 1 << 4,
-    KILN_CL_HALF_CHOICES = 1 << 5
+    KILN_CL_HALF_CHOICES = 1 << 5,
+    KILN_CL_CHOICES_IN_IF = 1 << 6,
+    KILN_CL_NO_CUDA_MACROS = 1 << 7,
+    KILN_CL_NO_CPP_WORDS = 1 << 8
 } kiln_cl_need;
 
 /* It starts as all zeros. The keys of the maps are all that counts. */

@@ -123,8 +123,9 @@ static void read_directive(lexer *in, kiln_cl_token hash, kiln_cl_source *source
         const bool is_condition = kiln_cl_is(&first, "if ifdef ifndef elif else endif");
         if (is_condition)
             follow_condition(in, &first);
-        add_line(in, first, is_condition || kiln_cl_is(&first, "undef") ? &source->heads : NULL,
-                 false);
+        kiln_cl_tokens *list = is_condition || kiln_cl_is(&first, "undef") ? &source->heads : NULL;
+        const kiln_cl_token end = add_line(in, first, list, false);
+        (void)KILN_PUSH(in->arena, &source->heads, end);
         return;
     }
     kiln_cl_token end = add_line(in, first, &source->directives, true);
@@ -187,6 +188,7 @@ bool kiln_cl_read(kiln_arena *arena, kiln_bytes text, kiln_cl_source *source)
         return false;
     match_brackets(&source->code);
     match_brackets(&source->directives);
+    match_brackets(&source->heads);
     find_runs(&source->code);
     find_runs(&source->directives);
     return true;

@@ -107,6 +107,8 @@ static void mark_variables(const declaration *found, token *end)
     bool has_initializer = false;
     if (!kiln_cl_is(end, ";") && !(end->kind == KILN_TOKEN_END && found->first->in_macro))
         return;
+    if (kiln_cl_is(found->declarator, OTHER_SPECIFIERS))
+        return; /* a macro for a type */
     mark(found, "__KILN_VARIABLE");
     for (token *at = found->declarator; at < end; at = skip_declarator(at, &has_initializer) + 1)
         if (kiln_cl_is_name(at))
@@ -205,10 +207,26 @@ typedef struct placer {
     kiln_arena *arena;
     bool takes_typedefs;
     kiln_map types;             /* from the name of each local type to the token that declares it */
+    kiln_map macros;            /* their names */
     const token *statement_end; /* until it is passed */
 } placer;
 
-/* The name is marked by its meaning only once all are known. */
+static void note_macro(void *context, token *at)
+{
+    placer *state = context;
+    if (at->macro && at->kind == KILN_TOKEN_END)
+        kiln_map_set(state->arena, &state->macros, kiln_bytes_of(at->macro), state);
+}
+
+/* Whether another branch of #if may give the name another meaning. */
+static bool is_ambiguous(const placer *state, const token *name, kiln_cl_meaning meaning)
+{
+    const token *twin = kiln_map_get(&state->types, kiln_bytes_of(name->text));
+    return (twin && twin->meaning != meaning) ||
+           kiln_map_get(&state->macros, kiln_bytes_of(name->text));
+}
+
+/* Takes `local` out of a typedef. Each use of the name must then make up for it. */
 static void place_typedef(void *context, token *keyword)
 {
     placer *state = context;
@@ -226,9 +244,8 @@ static void place_typedef(void *context, token *keyword)
     const token *end = skip_declarator(found.declarator, &has_initializer);
     const kiln_cl_meaning meaning =
         kiln_cl_starts_pointer(found.declarator) ? KILN_CL_LOCAL_POINTER_TYPE : KILN_CL_LOCAL_TYPE;
-    const token *twin = name ? kiln_map_get(&state->types, kiln_bytes_of(name->text)) : NULL;
     if (!state->takes_typedefs || !name || keyword->macro || !kiln_cl_is(end, ";") ||
-        end->section != keyword->section || (twin && twin->meaning != meaning)) {
+        end->section != keyword->section || is_ambiguous(state, name, meaning)) {
         kiln_cl_refuse(keyword, "local in this typedef");
         return;
     }
@@ -274,6 +291,7 @@ void kiln_cl_place_locals(kiln_cl_program *program)
 {
     placer state = {.arena = program->arena,
                     .takes_typedefs = program->lessons->needs & KILN_CL_LOCAL_TYPEDEFS};
+    kiln_cl_visit(program, note_macro, &state);
     kiln_cl_visit(program, place_typedef, &state);
     kiln_cl_visit(program, mark_type, &state);
     kiln_cl_visit(program, place, &state);

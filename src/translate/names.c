@@ -3,6 +3,8 @@
  * `atomic_and`. */
 #include "translate/passes.h"
 
+#include "os/text.h"
+
 #define CPP_WORDS                                                                                  \
     "alignas alignof and and_eq bitand bitor catch char8_t char16_t char32_t class co_await "      \
     "co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete "   \
@@ -10,10 +12,13 @@
     "operator or or_eq protected public reinterpret_cast requires static_assert static_cast "      \
     "template this thread_local throw try typeid typename using virtual wchar_t xor xor_eq "       \
     "offsetof va_arg va_copy va_end va_start"
+/* A kernel so named can crash NVRTC or its assembler. */
+#define BACK_END_NAMES "memcpy vprintf WARP_SZ"
 /* These matter only as macros: CUDA's own, and the words that CUDA's and the header's expand to. */
 #define CUDA_MACROS                                                                                \
     "__align__ __constant__ __device__ __forceinline__ __global__ __host__ __launch_bounds__ "     \
     "__managed__ __restrict__ __shared__ device launch_bounds shared"
+#define CUDA_MACRO_PATTERN "@(cuda[A-Z]*|CUDA_*|CUDART*|NV_*|NOMINMAX|STD|alloca)"
 
 typedef kiln_cl_token token;
 
@@ -62,8 +67,12 @@ static bool is_used_as_keyword(const token *word)
 static void note_declared(void *context, token *at)
 {
     survey *found = context;
-    if (at->kind == KILN_TOKEN_NAME && kiln_cl_is(at, CPP_WORDS) && !may_be_pasted(found, at) &&
-        !is_used_as_keyword(at))
+    /* Not at first, as a branch for CLKILN_OPENCL_AS_CUDA may mean C++'s own. */
+    const bool takes_all = found->program->lessons->needs & KILN_CL_NO_CPP_WORDS;
+    if (at->kind == KILN_TOKEN_NAME &&
+        (kiln_cl_is(at, BACK_END_NAMES) ? kiln_cl_is(at - 1, "void")
+                                        : takes_all && kiln_cl_is(at, CPP_WORDS)) &&
+        !may_be_pasted(found, at) && !is_used_as_keyword(at))
         add(found, &found->declared, at);
 }
 
@@ -78,8 +87,12 @@ static void note_head(void *context, token *at)
 static void rename_if_taken(void *context, token *at)
 {
     const survey *found = context;
-    if ((has(&found->declared, at) || has(&found->program->lessons->taken_names, at)) &&
-        !is_pasted(at))
+    const kiln_cl_lessons *lessons = found->program->lessons;
+    const bool may_be_macro = (lessons->needs & KILN_CL_NO_CUDA_MACROS) &&
+                              kiln_matches_pattern(CUDA_MACRO_PATTERN, at->text);
+    const bool is_taken = has(&found->declared, at) || has(&lessons->taken_names, at);
+    /* Whatever is pasted to the end of the former, the whole has the prefix that it needs. */
+    if ((may_be_macro && !kiln_cl_is(at - 1, "##")) || (is_taken && !is_pasted(at)))
         kiln_cl_rename(found->program->arena, at);
 }
 

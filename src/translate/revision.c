@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "5c7b2b9bd37070df89c3622631d5e415";
+const char kiln_translator_hash[] = "9195d322e6cfdf4e4cd16d43b235a943";

@@ -90,8 +90,11 @@ static bool is_component_of_one_value(token *operand)
 /* Hands the type and the operand to a macro, which sees commas that other macros bring. */
 static void respell_cast(kiln_arena *arena, token *open)
 {
-    const token *type = cast_type(open);
     token *close = open->partner;
+    if (close == open + 3 && kiln_cl_is(open + 1, "struct union") && kiln_cl_is(close + 1, "{") &&
+        !kiln_cl_is_name(open - 1) && !kiln_cl_is(open - 1, ")"))
+        open->is_blanked = open[1].is_blanked = close->is_blanked = true; /* a compound literal */
+    const token *type = cast_type(open);
     token *operand = close + 1;
     token *last = open->run_end;
     const bool precedes_string = last[1].kind == KILN_TOKEN_QUOTED && !is_character(last + 1);
@@ -205,6 +208,9 @@ static void respell_token(kiln_arena *arena, token *at)
 {
     if (at->kind == KILN_TOKEN_QUOTED && holds_trigraph(at))
         kiln_cl_refuse(at, "a trigraph");
+    else if (kiln_cl_is(at, "^") && kiln_cl_is(at - 1, "(") && kiln_cl_is(at + 2, ")") &&
+             kiln_cl_is_name(at + 1))
+        kiln_cl_refuse(at, "a block of OpenCL C 2.0");
     else if (is_designator(at))
         kiln_cl_refuse(at, "a designated initializer");
     else if (is_character(at))

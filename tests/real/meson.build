@@ -17,6 +17,20 @@ foreach name, expected : workloads
   )
 endforeach
 test(
+  'real-gromacs-as-cuda',
+  find_program('check-as-cuda'),
+  args: [cli, meson.current_build_dir()],
+  depends: test_depends,
+  suite: 'real',
+  timeout: 900,
+)
+test(
+  'shim-oldest-nvrtc',
+  find_program('with-nvrtc'),
+  args: [meson.current_build_dir(), cli, shim_tests['compile']],
+  kwargs: driver_test + {'suite': 'real'},
+)
+test(
   'intel-gromacs',
   with_neo,
   args: [neo_dir, check_workload.full_path(), with_driver, cli, meson.current_build_dir(), 'gromacs']

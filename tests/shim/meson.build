@@ -3,6 +3,7 @@ shim_args = [
   '-DKERNEL_HEADERS="@0@"'.format(meson.project_source_root() / 'cl'),
 ]
 
+shim_tests = {}
 foreach name, kind : {'rewrite': unit_test, 'revision': unit_test, 'compile': driver_test, 'values': driver_test}
   program = executable(
     'test-shim-' + name,
@@ -11,4 +12,5 @@ foreach name, kind : {'rewrite': unit_test, 'revision': unit_test, 'compile': dr
     dependencies: [clkiln_internal_dep, support_dep],
   )
   test('shim-' + name, program, kwargs: kind)
+  shim_tests += {name: program}
 endforeach

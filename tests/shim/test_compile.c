@@ -52,6 +52,10 @@ static void compiles_the_kernels_under_their_plain_names(void **state)
         assert_int_equal(report->kernel_count, 1);
         assert_string_equal(report->kernels[0].symbol, "check");
     }
+    const clkiln_report *pieces =
+        build(CLKILN_REQUEST(.file = "declarations.cl", .root = SHIM_TESTS "/kernels"));
+    assert_clean(pieces);
+    assert_int_equal(pieces->kernel_count, 2);
     assert_clean(build(CLKILN_REQUEST(.file = "fast.cl", .root = SHIM_TESTS "/kernels",
                                       .math = CLKILN_MATH_FAST)));
 }
@@ -61,19 +65,21 @@ static void folds_constants_as_opencl_does(void **state)
 {
     (void)state;
     need_nvrtc();
-    assert_clean(build_text("typedef int4 quad;\n"
-                            "#define FOUR (1, 2, 3, 4)\n"
-                            "static_assert(((quad)FOUR)[0] == 1 && ((int4)(5, 6, 7, 8))[1] == 6);\n"
-                            "static_assert(((quad)FOUR < 2)[0] == -1 && (!(quad)FOUR)[0] == 0);\n"
-                            "static_assert(1 << 33 == 2 && 1L << 33 > 2 && -8 >> 65 == -4);\n"
-                            "static_assert(((uchar2)(1, 129) << 9)[1] == 2);\n"
-                            "constexpr int counted(int16 v, int i) { return i == 16 || (v[i] == i "
-                            "+ 1 && counted(v, i + 1)); }\n"
-                            "static_assert(counted((int16)((quad)FOUR, (quad)FOUR + 4, (quad)FOUR "
-                            "+ 8, (quad)FOUR + 12), 0));\n"
-                            "static_assert(sizeof(float3) == 16 && alignof(double4) == 32);\n"
-                            "struct __attribute__((packed)) tight { char c; float4 v; };\n"
-                            "static_assert(sizeof(struct tight) == 17);\n"));
+    assert_clean(
+        build_text("typedef int4 quad;\n"
+                   "#define FOUR (1, 2, 3, 4)\n"
+                   "static_assert(((quad)FOUR)[0] == 1 && ((int4)(5, 6, 7, 8))[1] == 6);\n"
+                   "static_assert(((quad)FOUR < 2)[0] == -1 && (!(quad)FOUR)[0] == 0);\n"
+                   "static_assert(1 << 33 == 2 && 1L << 33 > 2 && -8 >> 65 == -4);\n"
+                   "static_assert(((uchar2)(1, 129) << 9)[1] == 2);\n"
+                   "constexpr int counted(int16 v, int i) { return i == 16 || (v[i] == i "
+                   "+ 1 && counted(v, i + 1)); }\n"
+                   "static_assert(counted((int16)((quad)FOUR, (quad)FOUR + 4, (quad)FOUR "
+                   "+ 8, (quad)FOUR + 12), 0));\n"
+                   "static_assert(sizeof(float3) == 16 && alignof(double4) == 32);\n"
+                   "static_assert(INFINITY > FLT_MAX && HUGE_VAL > DBL_MAX && NAN != NAN);\n"
+                   "struct __attribute__((packed)) tight { char c; float4 v; };\n"
+                   "static_assert(sizeof(struct tight) == 17);\n"));
 }
 
 static void takes_half_wherever_it_is_named(void **state)
@@ -87,6 +93,8 @@ static void takes_half_wherever_it_is_named(void **state)
     assert_clean(build(CLKILN_REQUEST(.file = "a.cl", .precision = CLKILN_PRECISION_HALF,
                                       .source = "#include <clkiln/prelude.h>\n"
                                                 "static_assert(sizeof(real) == 2);\n")));
+    assert_clean(build_text("#define LEAST(a, b) ((a) < (b) ? (a) : (b))\n#if LEAST(1, 2) != 1\n"
+                            "#error\n#endif\nfloat f(half h) { return LEAST(h, 1.0f); }\n"));
     assert_clean(build_text("#if !__KILN_WITHOUT_HALF || !cl_khr_fp16\n#error\n#endif\n"
                             "float f(float half_width) { return half_sqrt(half_width); }\n"));
 }
@@ -102,6 +110,16 @@ static void hides_that_it_is_cuda(void **state)
                    "float norm3df(float4 blockDim) { return blockDim.x; }\n"
                    "kernel void k(global float *make_float4)\n"
                    "{ printf(\"%f\", *make_float4 = norm3df(1)); }\n"));
+}
+
+static void leaves_a_branch_for_cuda_its_keywords(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    assert_clean(
+        build_text("#ifdef CLKILN_OPENCL_AS_CUDA\n"
+                   "template <class T> T *none(T *) { return static_cast<T *>(nullptr); }\n"
+                   "#endif\n"));
 }
 
 static void takes_specifiers_in_any_order(void **state)
@@ -131,50 +149,148 @@ static void takes_contraction_off_only_with_strict_math(void **state)
 
 #define IN_KERNEL(statements) "kernel void NAME(global float4 *v, global int *i) { " statements " }"
 
-/* Each is valid OpenCL C. */
-static const char *const not_covered[] = {
-    "#define MAKE (float4)\n" IN_KERNEL("*v = MAKE(v->x, 2, 3, 4);"),
-    "#define CAST(T) (T)\n" IN_KERNEL("*v = CAST(float4)(v->x, 2, 3, 4);"),
-    IN_KERNEL("bool b = *i; *v = (float4)(b);"),
-    IN_KERNEL("bool b = *i; *v = select(*v, b, *v < 1);"),
-    IN_KERNEL("bool b = *i; *v = fma(*v, *v, b);"),
-    IN_KERNEL("*i = sizeof((float4)(*v).x);"),
-    IN_KERNEL("int a[7]; *i = sizeof(*i ? a : a);"),
-    IN_KERNEL("int a[7]; *i = sizeof(*i = 1, a);"),
-    "#define SET(a) a = 1\n" IN_KERNEL("SET(v->xy);"),
-    IN_KERNEL("*i = sizeof(*i < 1);"),
-    "#define PICK(a, b) (*i ? a : b)\n" IN_KERNEL("char c = 1; *i = sizeof(PICK(c, c));"),
-    IN_KERNEL("uchar c = 1; *i = clz(*i ? c : c);"),
-    IN_KERNEL("local int *p, x; p = &x; *i = *p;"),
-    "#define POINTER int *\n" IN_KERNEL("local POINTER p; local int x; p = &x; *i = *p;"),
-    "#define ARGUMENTS local int *p\nkernel void NAME(ARGUMENTS) {}",
-    "#if 1\nkernel\n#endif\nvoid NAME(local int *p) { *p = 1; }",
-    "#define SIZE __attribute__((reqd_work_group_size(8, 1, 1)))\nkernel SIZE void NAME(void) {}",
-    "__attribute__((reqd_work_group_size(8, 1, 1)))\n"
-    "#if 0\nkernel void other(void) {}\n#else\nkernel void NAME(void) {}\n#endif",
-    "typedef float own_vector __attribute__((ext_vector_type(4)));",
-    "__attribute__((overloadable)) float NAME(int x) { return x; }",
-    "_Pragma(\"OPENCL FP_CONTRACT OFF\")",
-    IN_KERNEL("v->x = convert_float_rtz(*i);"),
-    IN_KERNEL("*i = ilogb(v->x);"),
-    IN_KERNEL("v->x = remquo(v->x, v->y, i);"),
-    IN_KERNEL("*i = get_work_dim();"),
-    IN_KERNEL("*i = sizeof(\"?\?=\");"),
-    IN_KERNEL("printf(\"%v4hlf\", *v);"),
-    "kernel void NAME(read_only image2d_t image) {}",
+typedef struct refusal {
+    const char *text;
+    const char *words; /* of an error in its last line */
+} refusal;
+
+/* Each is valid OpenCL C 1.2. */
+static const refusal not_covered[] = {
+    {"#define MAKE (float4)\n" IN_KERNEL("*v = MAKE(v->x, 2, 3, 4);"), "cast to a vector"},
+    {"#define CAST(T) (T)\n" IN_KERNEL("*v = CAST(float4)(v->x, 2, 3, 4);"), "cast to a vector"},
+    {IN_KERNEL("bool b = *i; *v = (float4)(b);"), "a vector of one bool"},
+    {IN_KERNEL("bool b = *i; *v = select(*v, b, *v < 1);"), "a bool or a comparison"},
+    {IN_KERNEL("bool b = *i; *v = fma(*v, *v, b);"), "a bool or a comparison"},
+    {IN_KERNEL("*i = sizeof((float4)(*v).x);"), "cast to a vector"},
+    {IN_KERNEL("int a[7]; *i = sizeof(*i ? a : a);"), "sizeof of"},
+    {IN_KERNEL("int a[7]; *i = sizeof(*i = 1, a);"), "sizeof of"},
+    {"#define SET(a) a = 1\n" IN_KERNEL("SET(v->xy);"), "assigning to a swizzle"},
+    {IN_KERNEL("*i = sizeof(*i < 1);"), "sizeof of"},
+    {"#define PICK(a, b) (*i ? a : b)\n" IN_KERNEL("char c = 1; *i = sizeof(PICK(c, c));"),
+     "sizeof of"},
+    {"#define BARE(a) a < 0 ? a : 1\n" IN_KERNEL("*v = BARE(*v); *i = BARE(*i);"),
+     "both vectors and scalars"},
+    {"#define IF(c) (c ? 1 : 2)\n" IN_KERNEL("int4 w = IF(*v < 0); *i = IF(*i = 0);"),
+     "condition of this ?:"},
+    {IN_KERNEL("uchar c = 1; *i = clz(*i ? c : c);"), "scalar char or short"},
+    {IN_KERNEL("local int *p, x; p = &x; *i = *p;"), "local in this place"},
+    {"#define POINTER int *\n" IN_KERNEL("local POINTER p; local int x; p = &x; *i = *p;"),
+     "local pointer"},
+    {"typedef local int *one, *two;", "local in this typedef"},
+    {"typedef local int *shared;\n#define MAKE_KERNEL(T) kernel void NAME(T p) "
+     "{}\nMAKE_KERNEL(shared)",
+     "typedef that holds local"},
+    {"#define ARGUMENTS local int *p\nkernel void NAME(ARGUMENTS) {}", "local in this place"},
+    {"kernel void NAME(\n#if 0\nlocal int *p,\n#endif\nint n) {}", "local argument inside #if"},
+    {"#if 1\n#define HEAD kernel\n#else\n#define HEAD\n#endif\nHEAD void NAME(local int *p) {}",
+     "local argument"},
+    {"#define SIZE __attribute__((reqd_work_group_size(8, 1, 1)))\nkernel SIZE void NAME(void) {}",
+     "reqd_work_group_size apart"},
+    {"typedef float own_vector __attribute__((ext_vector_type(4)));",
+     "attribute \"ext_vector_type\""},
+    {"__attribute__((overloadable)) float NAME(int x) { return x; }", "attribute \"overloadable\""},
+    {"_Pragma(\"OPENCL FP_CONTRACT OFF\")", "this pragma"},
+    {IN_KERNEL("v->x = convert_float_rtz(*i);"), "rounding of a conversion"},
+    {IN_KERNEL("*i = ilogb(v->x);"), "built-in function"},
+    {IN_KERNEL("v->x = remquo(v->x, v->y, i);"), "built-in function"},
+    {IN_KERNEL("*i = get_work_dim();"), "built-in function"},
+    {IN_KERNEL("*i = sizeof(\"?\?/n\");"), "a trigraph"},
+    {IN_KERNEL("printf(\"%v4hlf\", *v);"), "printf of a vector"},
+    {IN_KERNEL("int a[2] = {[1] = 1};"), "designated initializer"},
+    {IN_KERNEL("global void *p = i; i = p;"), "void * without a cast"},
+    {"kernel void NAME(read_only image2d_t image) {}", "an image"},
+    {"kernel void NAME(sampler_t sampler) {}", "a sampler"},
 };
 
-static void refuses_what_it_does_not_cover(void **state)
+/* No OpenCL driver is asked of these: some are not OpenCL C 1.2, and some fail in an earlier line.
+ */
+static const refusal others[] = {
+    {IN_KERNEL("*i = sub_group_reduce_add(*i);"), "a sub-group function"},
+    {IN_KERNEL("*i = work_group_reduce_add(*i);"), "OpenCL C 2.0"},
+    {"kernel void k(global atomic_int *count) {}", "OpenCL C 2.0"},
+    {IN_KERNEL("int (^one)(void) = ^{ return 1; };"), "OpenCL C 2.0"},
+    {"#if 1\nkernel\n#endif\nvoid k(local int *p) { *p = 1; }", NULL},
+    {"__attribute__((reqd_work_group_size(8, 1, 1)))\n"
+     "#if 0\nkernel void other(void) {}\n#else\nkernel void k(void) {}\n#endif",
+     NULL},
+    {"typedef local int *shared;\nkernel void k(void) { local shared p; }", "local pointer"},
+};
+
+static void assert_refused(const refusal *wanted)
+{
+    const clkiln_report *report = build_text(wanted->text);
+    if (report->error.status != CLKILN_ERROR_COMPILE)
+        fail_msg("not refused: %s", wanted->text);
+    const clkiln_diagnostic *first = report->diagnostics;
+    while (first->severity != CLKILN_SEVERITY_ERROR)
+        first++;
+    const size_t last_line = count_occurrences(wanted->text, "\n") + 1;
+    if (strcmp(first->file, "a.cl") != 0 ||
+        (wanted->words &&
+         ((size_t)first->line != last_line || !strstr(first->message, wanted->words))))
+        fail_msg("%s\ngave:\n%s", wanted->text, report->log);
+}
+
+static void names_what_it_does_not_cover(void **state)
 {
     (void)state;
     need_nvrtc();
     assert_clean(build_text(IN_KERNEL("*i = v->x; /* so?\?! */") " // really?\?!"));
-    for (size_t i = 0; i < COUNT(not_covered); i++) {
-        const clkiln_report *report = build_text(not_covered[i]);
-        if (report->error.status != CLKILN_ERROR_COMPILE)
-            fail_msg("not refused: %s", not_covered[i]);
-        assert_contains(report->log, "a.cl");
-    }
+    for (size_t i = 0; i < COUNT(not_covered); i++)
+        assert_refused(&not_covered[i]);
+    for (size_t i = 0; i < COUNT(others); i++)
+        assert_refused(&others[i]);
+}
+
+static bool has_kernel(const clkiln_report *report, const char *name)
+{
+    for (size_t i = 0; i < report->kernel_count; i++)
+        if (strcmp(report->kernels[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static void reports_kernels_with_reserved_names(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    static const char *const names[] = {
+        "and", "new",  "this", "template", "norm",    "y0",      "threadIdx",
+        "min", "main", "free", "memcpy",   "vprintf", "WARP_SZ", "cudaStreamDefault"};
+    const char *text = "#define ATOMIC(name) kernel void name##_all(global int *p) "
+                       "{ atomic_##name(p, as_int(1.0f)); printf(\"!\"); }\n"
+                       "ATOMIC(xor) ATOMIC(and)\n";
+    for (size_t i = 0; i < COUNT(names); i++)
+        text = format("%skernel void %s(local int *p) { *p = 1; }\n", text, names[i]);
+    const clkiln_report *report = build_text(text);
+    assert_clean(report);
+    for (size_t i = 0; i < COUNT(names); i++)
+        assert_true(has_kernel(report, names[i]));
+    assert_true(has_kernel(report, "xor_all") && has_kernel(report, "and_all"));
+    assert_contains(build_text("int f(int new);\nint g(void) { return new; }")->log,
+                    "\"new\" is undefined");
+}
+
+static const clkiln_report *build_with(const char *options, const char *text)
+{
+    return build(CLKILN_REQUEST(.file = "a.cl", .source = text, .options = options));
+}
+
+static void takes_the_options_for_warnings(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    const char *doubtful = "#define N 1\n#define N 2\n";
+    const clkiln_report *report = build_text(doubtful);
+    assert_true(report->error.status == CLKILN_OK && report->diagnostic_count > 0);
+    report = build_with("-Werror", doubtful);
+    assert_int_equal(report->error.status, CLKILN_ERROR_COMPILE);
+    assert_int_equal(report->diagnostics[0].severity, CLKILN_SEVERITY_ERROR);
+    assert_int_equal(report->diagnostics[0].line, 2);
+    assert_clean(build_with("-Werror", IN_KERNEL("*v = *v < 0 ? NAN : INFINITY;")));
+    assert_clean(build_with("-w -Werror", doubtful));
+    assert_contains(build_with("-w", "constant int a[] = {[1] = 1};")->log,
+                    "designated initializer");
 }
 
 static void the_refused_texts_are_valid_opencl(void **state)
@@ -182,7 +298,7 @@ static void the_refused_texts_are_valid_opencl(void **state)
     (void)state;
     const char *text = "";
     for (size_t i = 0; i < COUNT(not_covered); i++)
-        text = format("%s#undef NAME\n#define NAME case_%zu\n%s\n", text, i, not_covered[i]);
+        text = format("%s#undef NAME\n#define NAME case_%zu\n%s\n", text, i, not_covered[i].text);
     test_device device = open_real_device();
     if (platform_is(device, "Clover")) {
         close_device(device);
@@ -223,9 +339,12 @@ int main(void)
         TEST(folds_constants_as_opencl_does),
         TEST(takes_half_wherever_it_is_named),
         TEST(hides_that_it_is_cuda),
+        TEST(leaves_a_branch_for_cuda_its_keywords),
         TEST(takes_specifiers_in_any_order),
         TEST(takes_contraction_off_only_with_strict_math),
-        TEST(refuses_what_it_does_not_cover),
+        TEST(names_what_it_does_not_cover),
+        TEST(reports_kernels_with_reserved_names),
+        TEST(takes_the_options_for_warnings),
         TEST(reports_the_users_line),
     };
     use_real_driver();

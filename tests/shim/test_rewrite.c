@@ -65,6 +65,11 @@ static void converts_offsets_only_in_kernels(void **state)
     assert_contains(rewritten("kernel void k(local int *p) {}"), "__KILN_BIND");
     assert_lacks(rewritten("kernel void k(void) BODY void f(local int *p) {}"), "__KILN_BIND");
     assert_lacks(rewritten("kernel void k(void) BODY int f(local int *p) {}"), "__KILN_BIND");
+#define SPLIT(first, before)                                                                       \
+    "#if A\n" first "\n#else\n" before "kernel void k\n#endif\n(local int *p) {}"
+    assert_contains(rewritten(SPLIT("kernel void f", "")), "__KILN_BIND");
+    assert_lacks(rewritten(SPLIT("void f", "")), "__KILN_BIND");
+    assert_lacks(rewritten(SPLIT("void f", "int x;")), "__KILN_BIND");
 }
 
 static void tells_which_texts_need_half(void **state)
@@ -158,7 +163,7 @@ static void keeps_the_lines_of_any_text(void **state)
     for (int i = 0; i < 20000; i++) {
         kiln_arena arena = {0};
         const char *text = random_text(&arena, &random);
-        kiln_cl_lessons lessons = {.needs = i % 2 ? ~0U : 0};
+        kiln_cl_lessons lessons = {.needs = i % 2 ? ~0U : KILN_CL_NO_CPP_WORDS};
         assert_true(kiln_cl_learn(&arena, &lessons, "vector_at<0> scalar_at<1>"));
         const char *result = translate(&arena, text, &lessons);
         if (count_occurrences(result, "\n") != count_occurrences(text, "\n"))

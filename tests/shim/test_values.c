@@ -210,6 +210,35 @@ static void check_on_gpu(subject *kernel)
     compare_with_opencl(kernel, records);
 }
 
+/* Its symbol is not its name, and its required size must still be found. */
+static void a_taken_name_on_gpu(void **state)
+{
+    (void)state;
+    clkiln *kiln = clkiln_open(NULL, NULL);
+    clkiln_queue *queue = clkiln_queue_open(kiln, CLKILN_BACKEND_CUDA, NULL, NULL);
+    if (!queue) {
+        clkiln_close(kiln);
+        skip();
+    }
+    const char *text = "kernel __attribute__((reqd_work_group_size(4, 1, 1)))\n"
+                       "void norm(global int *out) { *out = get_local_size(0); }";
+    clkiln_function *norm = clkiln_program_function(
+        clkiln_program_build(queue, CLKILN_REQUEST(.file = "a.cl", .source = text), NULL), "norm",
+        NULL);
+    int size = 0;
+    clkiln_buffer *out = clkiln_buffer_new(queue, sizeof size, &size, NULL);
+    clkiln_grid grid = {.groups = {1}, .group_size = {2}};
+    assert_int_not_equal(clkiln_launch(norm, &grid, CLKILN_ARGS(clkiln_arg_buffer(out)), NULL),
+                         CLKILN_OK);
+    grid.group_size[0] = 4;
+    assert_int_equal(clkiln_launch(norm, &grid, CLKILN_ARGS(clkiln_arg_buffer(out)), NULL),
+                     CLKILN_OK);
+    assert_int_equal(clkiln_buffer_read(out, 0, sizeof size, &size, NULL), CLKILN_OK);
+    assert_int_equal(size, 4);
+    clkiln_queue_close(queue);
+    clkiln_close(kiln);
+}
+
 #define SUBJECT(name, mode)                                                                        \
     static subject name##_kernel = {.file = #name ".cl", .math = (mode)};                          \
     static void name##_on_host(void **state)                                                       \
@@ -237,14 +266,14 @@ SUBJECT(half_storage, CLKILN_MATH_DEFAULT)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(syntax_on_host),       TEST(names_on_host),        TEST(integers_on_host),
-        TEST(math_on_host),         TEST(memory_on_host),       TEST(fast_on_host),
-        TEST(syntax_on_gpu),        TEST(names_on_gpu),         TEST(integers_on_gpu),
-        TEST(math_on_gpu),          TEST(memory_on_gpu),        TEST(fast_on_gpu),
-        TEST(choices_on_host),      TEST(declarations_on_host), TEST(choices_on_gpu),
-        TEST(declarations_on_gpu),  TEST(half_on_host),         TEST(half_math_on_host),
-        TEST(half_storage_on_host), TEST(half_on_gpu),          TEST(half_math_on_gpu),
-        TEST(half_storage_on_gpu),
+        TEST(syntax_on_host),      TEST(names_on_host),        TEST(integers_on_host),
+        TEST(math_on_host),        TEST(memory_on_host),       TEST(fast_on_host),
+        TEST(syntax_on_gpu),       TEST(names_on_gpu),         TEST(integers_on_gpu),
+        TEST(math_on_gpu),         TEST(memory_on_gpu),        TEST(fast_on_gpu),
+        TEST(choices_on_host),     TEST(declarations_on_host), TEST(choices_on_gpu),
+        TEST(a_taken_name_on_gpu), TEST(declarations_on_gpu),  TEST(half_on_host),
+        TEST(half_math_on_host),   TEST(half_storage_on_host), TEST(half_on_gpu),
+        TEST(half_math_on_gpu),    TEST(half_storage_on_gpu),
     };
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -129,7 +129,17 @@ template <int Number, class A> constexpr __kiln::first_arm<Number, A> __kiln_the
 template <class B> constexpr __kiln::second_arm<B> __kiln_else(B value) { return {value}; }
 using __kiln_end = __kiln::end_mark;
 
-#define __KILN_EITHER(c, a, b)                                                                     \
+/* This wraps each macro in an #if. A macro is not expanded within itself, so it can tell. */
+#define __KILN_IN_IF(nothing, ...) nothing##__VA_ARGS__
+#define __KILN_BY_PLACE(in_code, in_if) __KILN_FORM(__KILN_IN_IF(, , in_code), in_if, )
+#define __KILN_FORM(...) __KILN_2ND(__VA_ARGS__)
+
+#define __KILN_MARK(name) __KILN_BY_PLACE(__KILN_MARK_IN_CODE, __KILN_DROP)(name)
+#define __KILN_MARK_IN_CODE(name) __kiln_##name(),
+
+#define __KILN_EITHER(c, a, b) __KILN_BY_PLACE(__KILN_EITHER_IN_CODE, __KILN_EITHER_IN_IF)(c, a, b)
+#define __KILN_EITHER_IN_IF(c, a, b) (c ? a : b)
+#define __KILN_EITHER_IN_CODE(c, a, b)                                                             \
     (__kiln::__kiln_is_vector<decltype(+c), __kiln::__kiln_is_loose(__KILN_TEXT(c))>()             \
          ? (c || __kiln_then<-1>(a) || __kiln_else b = __kiln_end())                               \
      : __kiln::__kiln_holds(c) ? a                                                                 \

@@ -67,10 +67,23 @@
 #define DBL_EPSILON 0x1p-52
 
 #define MAXFLOAT FLT_MAX
-#define INFINITY (1.0f / 0.0f)
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
+/* These versions have no __builtin_bit_cast. They divide at run time unless they need a constant,
+ * and then give 0 / 0 a minus sign. */
+constexpr float __kiln_beyond(bool is_nan)
+{
+    constexpr float infinity = 1.0f / 0.0f, nan = -(0.0f / 0.0f);
+    return is_nan ? nan : infinity;
+}
+#define INFINITY __kiln_beyond(false)
+#define HUGE_VAL ((double)INFINITY)
+#define NAN __kiln_beyond(true)
+#else
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define HUGE_VAL __builtin_bit_cast(double, 0x7ff0000000000000)
+#define NAN __builtin_bit_cast(float, 0x7fffffff)
+#endif
 #define HUGE_VALF INFINITY
-#define HUGE_VAL (1.0 / 0.0)
-#define NAN (0.0f / 0.0f)
 
 #define M_E 2.718281828459045
 #define M_E_F 2.718281828459045f

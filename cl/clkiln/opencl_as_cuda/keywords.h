@@ -58,6 +58,7 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #undef __CUDACC_RTC__
 #undef __CUDA_ARCH__
 #undef __NVCC__
+#undef CUDART_VERSION
 #undef assert
 
 #define sizeof(...)                                                                                \

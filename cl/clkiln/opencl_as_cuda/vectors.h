@@ -116,7 +116,7 @@ template <class T, int N> struct vec : storage<T, N> {
         /* OpenCL spreads a true bool as -1 but a true comparison as 1; C++ has one type for both.
          */
         static_assert(!is_same<S, bool>(),
-                      "cast a bool or a comparison to int before it fills a vector");
+                      "a vector of one bool or comparison is not covered; cast that to int");
         for (int i = 0; i < N; i++)
             __kiln_at<N>(*this, i) = T(scalar);
     }

@@ -82,15 +82,20 @@ __KILN_ATOMIC_TYPE(ulong, unsigned long long, unsigned long long)
 __KILN_ATOMICS(atomic_)
 __KILN_ATOMICS(atom_)
 
+/* What ## makes of these names in a program that also declares an `and`, an `or` or a `xor`. */
+#define atomic___kiln_name_and atomic_and
+#define atomic___kiln_name_or atomic_or
+#define atomic___kiln_name_xor atomic_xor
+
 inline float atomic_xchg(volatile float *p, float x) { return ::atomicExch((float *)p, x); }
 
 template <class T> T __kiln_promoted(T x) { return x; } /* half.h adds an overload */
 
 /* CUDA's knows no vectors, and returns another number. */
-template <class... A> void printf(const char *format, A... arguments)
+template <class... A> int printf(const char *format, A... arguments)
 {
     static_assert(((width<A>() == 1) && ...), "printf of a vector is not covered");
-    ::printf(format, __kiln_promoted(arguments)...);
+    return ::printf(format, __kiln_promoted(arguments)...) < 0 ? -1 : 0;
 }
 
 } // namespace __kiln_opencl

@@ -4,60 +4,82 @@
 #include "translate/explain.h"
 #include "translate/translate.h"
 
-static kiln_unit translated(const kiln_unit *unit, const kiln_cl_lessons *lessons,
-                            kiln_arena *arena)
+typedef struct attempt {
+    const kiln_nvrtc *nvrtc;
+    const kiln_task *task;
+    kiln_arena scratch;
+    kiln_strings texts; /* the unit's files and then its source, as last translated */
+    kiln_cl_lessons lessons;
+} attempt;
+
+/* False if that gives the same texts as the last time. */
+static bool translate(attempt *state)
 {
+    const kiln_unit *unit = &state->task->unit;
     kiln_strings texts = {0};
     for (size_t i = 0; i < unit->files.count; i++)
-        kiln_strings_add(arena, &texts, unit->files.items[i].text.data);
-    kiln_strings_add(arena, &texts, unit->source.data);
-    texts = kiln_opencl_to_cuda(arena, &texts, lessons);
-    kiln_unit result = *unit;
-    result.files.count = result.files.capacity = 0;
-    result.files.items = NULL;
-    for (size_t i = 0; i < unit->files.count && !arena->failed; i++) {
-        kiln_unit_file file = unit->files.items[i];
-        file.text = kiln_bytes_of(texts.items[i]);
-        (void)KILN_PUSH(arena, &result.files, file);
+        kiln_strings_add(&state->scratch, &texts, unit->files.items[i].text.data);
+    kiln_strings_add(&state->scratch, &texts, unit->source.data);
+    const kiln_strings before = state->texts;
+    state->texts = kiln_opencl_to_cuda(&state->scratch, &texts, &state->lessons);
+    return !state->scratch.failed && !kiln_strings_equal(&before, &state->texts);
+}
+
+static bool names_half(const kiln_strings *texts, kiln_arena *arena)
+{
+    for (size_t i = 0; i < texts->count; i++)
+        if (kiln_opencl_names_half(arena, texts->items[i]))
+            return true;
+    return false;
+}
+
+static kiln_unit as_cuda(const kiln_unit *unit, const kiln_strings *texts, kiln_arena *arena)
+{
+    kiln_unit cuda = *unit;
+    cuda.source = kiln_bytes_of(
+        kiln_format(arena, "%s" KILN_OPENCL_EPILOGUE, texts->items[texts->count - 1]));
+    cuda.files.items = kiln_new(arena, unit->files.count, sizeof *cuda.files.items);
+    for (size_t i = 0; cuda.files.items && i < unit->files.count; i++) {
+        cuda.files.items[i] = unit->files.items[i];
+        cuda.files.items[i].text = kiln_bytes_of(texts->items[i]);
     }
-    if (!arena->failed)
-        result.source = kiln_bytes_of(
-            kiln_format(arena, "%s" KILN_OPENCL_EPILOGUE, texts.items[unit->files.count]));
-    return result;
+    /* NVRTC's own -Werror wants a list of kinds, and its -w would hide what names a refusal. */
+    cuda.options = (kiln_strings){0};
+    for (size_t i = 0; i < unit->options.count; i++)
+        if (!kiln_has_word("-w -Werror", unit->options.items[i]))
+            kiln_strings_add(arena, &cuda.options, unit->options.items[i]);
+    if (!names_half(texts, arena))
+        kiln_strings_add(arena, &cuda.options, "-D" KILN_OPENCL_WITHOUT_HALF);
+    return cuda;
 }
 
-/* NVRTC's own -Werror wants a list of kinds, and its -w would hide what names a refusal. */
-static kiln_strings without_warning_options(const kiln_strings *options, kiln_arena *arena)
+/* Whether a failure leads to other texts, which are worth another try. */
+static bool revise(attempt *state, kiln_bytes failure)
 {
-    kiln_strings kept = {0};
-    for (size_t i = 0; i < options->count; i++)
-        if (!kiln_has_word("-w -Werror", options->items[i]))
-            kiln_strings_add(arena, &kept, options->items[i]);
-    return kept;
+    const char *log = kiln_copy_bytes(&state->scratch, failure).data;
+    while (kiln_cl_learn(&state->scratch, &state->lessons, log))
+        if (translate(state))
+            return true;
+    return false;
 }
 
-static bool names_half(const kiln_unit *unit, kiln_arena *arena)
+/* The artifact and the error are those of the last try. */
+static bool compile_until_learned(attempt *state, kiln_arena *arena, kiln_artifact *artifact,
+                                  clkiln_error *error)
 {
-    bool found = kiln_opencl_names_half(arena, unit->source.data);
-    for (size_t i = 0; !found && i < unit->files.count; i++)
-        found = kiln_opencl_names_half(arena, unit->files.items[i].text.data);
-    return found;
-}
-
-static bool compile_once(const kiln_nvrtc *nvrtc, const kiln_task *task,
-                         const kiln_cl_lessons *lessons, kiln_arena *arena, kiln_artifact *artifact,
-                         clkiln_error *error)
-{
-    kiln_arena scratch = {0};
-    kiln_task cuda = *task;
-    cuda.unit = translated(&task->unit, lessons, &scratch);
-    cuda.unit.options = without_warning_options(&task->unit.options, &scratch);
-    if (!names_half(&task->unit, &scratch))
-        kiln_strings_add(&scratch, &cuda.unit.options, "-D" KILN_OPENCL_WITHOUT_HALF);
-    const bool is_compiled =
-        kiln_arena_ok(&scratch, error) && kiln_nvrtc_compile(nvrtc, &cuda, arena, artifact, error);
-    kiln_arena_free(&scratch);
-    return is_compiled;
+    const kiln_artifact empty = *artifact;
+    for (bool is_new = translate(state); is_new;
+         is_new = error->status == CLKILN_ERROR_COMPILE && revise(state, artifact->log)) {
+        kiln_task task = *state->task;
+        task.unit = as_cuda(&task.unit, &state->texts, &state->scratch);
+        *artifact = empty;
+        *error = (clkiln_error){0};
+        if (!state->scratch.failed &&
+            kiln_nvrtc_compile(state->nvrtc, &task, arena, artifact, error))
+            return true;
+    }
+    (void)kiln_arena_ok(&state->scratch, error);
+    return false;
 }
 
 static kiln_cl_warnings warnings_under(const kiln_strings *options)
@@ -70,25 +92,16 @@ static kiln_cl_warnings warnings_under(const kiln_strings *options)
 bool kiln_nvrtc_compile_opencl(const kiln_nvrtc *nvrtc, const kiln_task *task, kiln_arena *arena,
                                kiln_artifact *artifact, clkiln_error *error)
 {
-    const kiln_artifact empty = *artifact;
-    kiln_cl_lessons lessons = {0};
-    clkiln_error failure;
-    bool is_compiled = false;
-    const char *log = NULL;
-    do {
-        *artifact = empty;
-        failure = (clkiln_error){0};
-        is_compiled = compile_once(nvrtc, task, &lessons, arena, artifact, &failure);
-        log = kiln_copy_bytes(arena, artifact->log).data;
-    } while (failure.status == CLKILN_ERROR_COMPILE && kiln_cl_learn(arena, &lessons, log));
-
-    const kiln_cl_log told = kiln_cl_explain(arena, log, warnings_under(&task->unit.options));
-    artifact->log = kiln_bytes_of(told.text);
+    attempt state = {.nvrtc = nvrtc, .task = task};
+    clkiln_error failure = {0};
+    const bool is_compiled = compile_until_learned(&state, arena, artifact, &failure);
+    kiln_arena_free(&state.scratch);
+    const kiln_cl_log log = kiln_cl_explain(arena, kiln_copy_bytes(arena, artifact->log).data,
+                                            warnings_under(&task->unit.options));
+    artifact->log = kiln_bytes_of(log.text);
     if (!is_compiled && error)
         *error = failure;
-    if (!is_compiled)
-        return false;
-    if (told.has_promoted)
+    if (is_compiled && log.has_promoted)
         return kiln_fail(error, CLKILN_ERROR_COMPILE, "-Werror makes a warning an error");
-    return kiln_arena_ok(arena, error);
+    return is_compiled && kiln_arena_ok(arena, error);
 }

@@ -5,7 +5,8 @@
 #define PICK(c, a, b) (c ? a : b)
 #define BARE(c, a, b) c ? a : b
 #define SMALLER(a, b) ((a) < (b) ? (a) : (b))
-#if SMALLER(3, 4) != 3 || SMALLER(5, 4) != 4
+#define MOST LARGER(2, LARGER(7, 3))
+#if SMALLER(3, 4) != 3 || !defined(MOST) || MOST != 7 || SMALLER(LARGER(5, 1), 6) != 5
 #error ?: changed its meaning in a condition
 #endif
 

@@ -44,6 +44,8 @@ static global test_record *names(global test_record *out, int item)
     struct namespace using = {1, {2, 3, 4}};
     INT(threadIdx + blockDim * typename + xor(virtual) + using.template[item % 3] + x_new);
     REAL(norm(virtual.public.y));
+    using = (struct namespace){5, {item, 6, 7}};
+    INT(using.friend + using.template[0]);
     colour paint = item % 2;
     paint++;
     enum side side = item & 2 ? -1 : RIGHT;
@@ -120,6 +122,8 @@ kernel void small
     INT(copy.this + 100 * xor(*watched) + 10000 * twin.operator);
     twin = *(volatile local class *)objects;
     copy = item & 1 ? twin : own;
+    class both[2] = {watched[next], twin};
+    INT(both[0].this + 100 * both[1].this);
     twin.public.yx = twin.public.xy;
     REALS(float, 2, copy.public + twin.public);
 }
