@@ -28,6 +28,7 @@ jobs:
       - name: Install NVIDIA's compiler
         run: |
           python3 -m pip install --target "$RUNNER_TEMP/cuda" 'nvidia-cuda-nvrtc==13.0.*' \
+            'nvidia-nvjitlink==13.0.*' \
             'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-cuda-cccl==13.0.*'
           echo "CUDA_HOME=$RUNNER_TEMP/cuda/nvidia/cu13" >> "$GITHUB_ENV"
 

@@ -260,7 +260,7 @@ CASE(each_opencl_part_calls_its_own_inline_function)
  */
 static kiln_linker_files copy_nvrtc_alone(const char *home, kiln_arena *arena)
 {
-    kiln_toolkit toolkit;
+    kiln_toolkit toolkit = {0};
     const char *library = kiln_nvrtc_find(arena, getenv("CUDA_HOME"), NULL);
     assert_true(library && kiln_toolkit_describe(&toolkit, arena, library, NULL));
     const kiln_linker_files files = kiln_linker_find(&toolkit, arena);

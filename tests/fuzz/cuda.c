@@ -25,7 +25,9 @@ void fuzz_cuda(kiln_arena *arena, kiln_bytes input)
     const kiln_ptx_symbols symbols = kiln_ptx_read_symbols(arena, input.data);
     for (size_t i = 0; i < symbols.count; i++)
         REQUIRE(strstr(input.data, symbols.items[i].name));
-    kiln_cuda_add_linker_log(&(kiln_text){.arena = arena}, input.data);
+    /* A mangled name would test the C++ library's demangler. */
+    if (!strstr(input.data, "_Z"))
+        kiln_cuda_add_linker_log(&(kiln_text){.arena = arena}, input.data);
 
     const kiln_strings kernels = {.items = (const char *[]){"k", "k"}, .count = 2};
     clkiln_resources *row = kiln_untold_resources(arena, 1);

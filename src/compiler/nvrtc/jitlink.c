@@ -72,17 +72,14 @@ static bool fail_without_device_runtime(int release, clkiln_error *error)
 static bool load(linker *calls, const kiln_linker_files *files, kiln_arena *arena,
                  clkiln_error *error)
 {
-    if (!files->library)
-        return fail_without_linker(files->release, arena, error);
-        /* Every minor release has the symbols of the first. Early ones have no plain names. */
+    /* Every minor release has the symbols of the first. Early ones have no plain names. */
 #define SYMBOL(name, parameters)                                                                   \
     {kiln_format(arena, "__" #name "_%d_0", files->release), offsetof(linker, name), false},
     const kiln_symbol symbols[] = {KILN_JITLINK_CALLS(SYMBOL)};
-    if (!kiln_arena_ok(arena, error))
-        return false;
     const char *complaint = kiln_load_symbols(files->library, symbols, KILN_COUNT(symbols), calls);
-    return !complaint ||
-           kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "cannot load NVIDIA's linker: %s", complaint);
+    if (complaint)
+        kiln_fail(error, CLKILN_ERROR_NO_DEVICE, "cannot load NVIDIA's linker: %s", complaint);
+    return kiln_arena_ok(arena, error) && !complaint;
 }
 
 /* Room for an output and a NUL, or NULL if there is no such output. */
@@ -150,6 +147,8 @@ static void run(linker *link, const kiln_linker_files *files, kiln_jitlink_job *
 bool kiln_jitlink_run(const kiln_linker_files *files, kiln_jitlink_job *job, kiln_arena *arena,
                       clkiln_error *error)
 {
+    if (!files->library)
+        return fail_without_linker(files->release, arena, error);
     linker link = {.arena = arena};
     /* Its own cache would initialise the driver. Not every release of CUDA 12 has the option. */
     if (files->release > FIRST_WITH_LINKER)
