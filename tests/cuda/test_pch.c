@@ -213,6 +213,8 @@ static const char *random_lines(test_random *random, size_t count)
         "#ifdef UNSET\n#include <none>\n#else\n" HALF "#endif\n",
         "#if VARIANT > 0\n#include <cuComplex.h>\n#endif\n",
         "#ifdef __CUDACC__\n#include <stdint.h>\n#endif\n",
+        "#ifdef __CUDACC__\n#include \"plain.h\"\n#endif\n",
+        "#if 0\n#include \"plain.h\"\n#else\n#include \"line.h\"\n#endif\n",
         "#define NDEBUG\n",
         "#define __CUDA_NO_HALF_CONVERSIONS__\n",
         "#pragma pack(2)\n",
@@ -238,6 +240,8 @@ static void write_headers(void)
                             "template <class T> T twice(T x) { return x + x + __LINE__; }\n"
                             "#include \"once.h\"\n#include <cuComplex.h>\n"
                             "static __constant__ int table[2] = {VARIANT};\n#endif\n");
+    write_file("line.h",
+               "#if 0\n#include \"plain.h\"\n#endif\nstatic_assert(__LINE__ == 4, \"\");\n");
     write_file("plain.h", "#include <stddef.h>\nextern __device__ int declared_again();");
 }
 

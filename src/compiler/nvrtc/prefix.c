@@ -23,7 +23,8 @@ typedef struct open_file {
     const char *at;
     const char *name; /* quoted, as #line last gave it */
     size_t line;
-    size_t open_groups; /* the conditionals that the walk has decided and is inside */
+    size_t open_groups;  /* the conditionals that the walk has decided and is inside */
+    size_t outer_groups; /* the undecided ones that were open at its #include */
 } open_file;
 
 typedef struct output {
@@ -206,9 +207,12 @@ static bool open_group(walk *state, const line *current)
 
 static bool continue_group(walk *state, const line *current)
 {
-    if (state->undecided_groups) {
+    if (state->undecided_groups > state->file->outer_groups) {
         state->undecided_groups -= is(current, "endif");
-        return keep_in_prefix(state, current);
+        const bool is_kept = keep_in_prefix(state, current);
+        /* A #line in the branch that ends here may have been skipped. */
+        state->prefix.continues_at = NULL;
+        return is_kept;
     }
     if (!state->file->open_groups)
         return false;
@@ -220,17 +224,17 @@ static bool continue_group(walk *state, const line *current)
 
 static bool enter(walk *state, const char **text, const char *name)
 {
-    if (state->undecided_groups || state->file == &state->files[DEEPEST_INCLUDE - 1] ||
-        strstr(*text, "system_header"))
+    if (state->file == &state->files[DEEPEST_INCLUDE - 1] || strstr(*text, "system_header"))
         return false;
-    *++state->file = (open_file){text, *text, *text, name, .line = 1};
+    *++state->file =
+        (open_file){text, *text, *text, name, .line = 1, .outer_groups = state->undecided_groups};
     return true;
 }
 
 static bool leave(walk *state)
 {
     if (*state->file->at || state->file == state->files || state->file->open_groups ||
-        state->undecided_groups)
+        state->undecided_groups > state->file->outer_groups)
         return false;
     state->file--;
     return true;
@@ -262,12 +266,12 @@ static bool take_location(walk *state, const line *current)
     const kiln_token name = kiln_lex(current->operand.end);
     char *after_number;
     const size_t number = strtoul(current->operand.start, &after_number, 10);
-    if (state->undecided_groups || number == 0 || number > INT32_MAX ||
+    if (state->undecided_groups > state->file->outer_groups || number == 0 || number > INT32_MAX ||
         after_number != current->operand.end || *name.start != '"' || *name.end != '\n')
         return false;
-    *state->file = (open_file){
-        state->file->text,       state->file->start, current->end, spelling(state, name), number,
-        state->file->open_groups};
+    state->file->at = current->end;
+    state->file->name = spelling(state, name);
+    state->file->line = number;
     return true;
 }
 
