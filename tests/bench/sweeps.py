@@ -22,6 +22,7 @@ from workloads import Shape, Workload, generated, kernel
 NAMES = ["headers", "linked", "split"]
 VARIANTS = 32
 PARTS = 8
+SPLIT_KERNELS = 16
 
 INCLUDES = """#include <cuda_fp16.h>
 #include <cooperative_groups.h>
@@ -32,6 +33,13 @@ KERNEL = """extern "C" __global__ void k0(float *values)
     const unsigned i = cooperative_groups::this_thread_block().thread_rank();
     const cuda::std::complex<float> z(values[i], VARIANT);
     values[i] = __half2float(__float2half(abs(z * z)));
+}
+"""
+HELPER = """static __device__ float helper(float x, int count)
+{
+    for (int i = 0; i < count; i++)
+        x = 0.3f * x + expf(-x * x) + powf(fabsf(x), 1.3f) / (1 + x * x + i);
+    return x;
 }
 """
 
@@ -70,6 +78,7 @@ def sweep(track: Track, rounds: int) -> None:
         "API in a loop": (track, "single", ours),
         "batch of one worker": (with_variables(track, CLKILN_JOBS="1"), "batch", ours),
         "batch": (track, "batch", ours),
+        "off": (with_variables(track, CLKILN_NO_PCH="1"), "batch", ours),
     }
     if "CuPy" in track.peers:
         cupy = with_variables(track, CUPY_NVRTC_USE_PCH="1")
@@ -84,6 +93,8 @@ def sweep(track: Track, rounds: int) -> None:
     for name in "API in a loop", "batch of one worker", "batch":
         require_hits(times[name], 0)
         print_ratio(case, f"bare / {name}", bare, values(times[name]), Goal(at_least=3))
+    what = "CLKILN_NO_PCH=1 / default, batch"
+    print_ratio(case, what, values(times["off"]), values(times["batch"]), Goal(at_least=1))
     if "CuPy" in times:
         goal = Goal(at_least=2) if len(os.sched_getaffinity(0)) >= 16 else Goal()
         what = "CuPy with precompiled headers / batch"
@@ -149,17 +160,32 @@ def edit_one_part(track: Track, rounds: int) -> None:
     print_ratio(case, what, values(first), values(edited), Goal())
 
 
-def machine_code(workload: Workload, kernels: int) -> bytes:
+def machine_code(workload: Workload) -> bytes:
     """The rest of a cubin has a note of the options, so it always differs."""
-    sections = [f"--hex-dump=.text.k{index}" for index in range(kernels)]
+    sections = [f"--hex-dump=.text.k{index}" for index in range(SPLIT_KERNELS)]
     command = ["readelf", *sections, str(workload.folder / "0.bin")]
     return subprocess.run(command, check=True, capture_output=True).stdout
 
 
-def split_compile(track: Track, rounds: int) -> None:
+def kernel_with_helper(index: int) -> str:
+    body = "".join(
+        f"    for (int j = 0; j < gridDim.y; j++)\n"
+        f"        x = helper(x * {index + step}.5f + j, {step + index % 2}) + sinf(x);\n"
+        for step in range(4)
+    )
+    return (
+        f'extern "C" __global__ void k{index}(float *values)\n{{\n'
+        "    const int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+        f"    float x = 1 + i % 7;\n{body}    values[i] += x;\n}}\n"
+    )
+
+
+def split_compile(track: Track, rounds: int, shares_helper: bool) -> None:
     """Bare NVRTC with and without the option. It is what docs/cuda.md bases its default on."""
-    shape = Shape(kernels=16, steps=25)
+    shape = Shape(kernels=SPLIT_KERNELS, steps=25)
     file, options = generated("large", track.new_folder(), shape, True).programs[0]
+    if shares_helper:
+        file.write_text(HELPER + "".join(map(kernel_with_helper, range(SPLIT_KERNELS))))
     workloads = {
         name: Workload(name, track.new_folder(), [(file, f"{options} --no-cache{more}")]).save()
         for name, more in (("plain", ""), ("split", " --split-compile=0"))
@@ -169,11 +195,12 @@ def split_compile(track: Track, rounds: int) -> None:
         rounds,
         lambda name: track.run("save", workloads[name], track.new_folder(), "steps"),
     )
-    case = f"{track.name}, {shape.kernels} kernels in one program, --split-compile=0"
+    kind = "that share a function" if shares_helper else "that share nothing"
+    case = f"{track.name}, {SPLIT_KERNELS} kernels {kind}, --split-compile=0"
     for key, what in ("ms", "compile time"), ("step_ms", "kernel time"):
         figures = values(times["split"], key), values(times["plain"], key)
         print_ratio(case, f"{what}, with / without", *figures, Goal())
-    code = {machine_code(workload, shape.kernels) for workload in workloads.values()}
+    code = {machine_code(workload) for workload in workloads.values()}
     results = {sample["result"] for samples in times.values() for sample in samples}
     for what, kinds in ("machine code", len(code)), ("results", len(results)):
         print_row(case, what, "equal" if kinds == 1 else "differ", "", "")
