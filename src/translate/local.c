@@ -92,7 +92,7 @@ static void add_call(kiln_text *place, const declaration *found, const char *mac
 /* Returns the comma, semicolon or whatever else ends a declarator and its initializer. */
 static token *skip_declarator(token *at, bool *has_initializer)
 {
-    for (; at->kind != KILN_TOKEN_END && !kiln_cl_is(at, ", ; ) ] }"); at++) {
+    for (; at->kind != KILN_TOKEN_END && !kiln_cl_is(at, ", ; ) ] } typedef"); at++) {
         *has_initializer |= kiln_cl_is(at, "=");
         if (kiln_cl_is(at, "{") && !*has_initializer)
             break;

@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "9195d322e6cfdf4e4cd16d43b235a943";
+const char kiln_translator_hash[] = "59426e82e3cd46d48350e7705f834875";

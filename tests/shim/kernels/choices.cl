@@ -37,7 +37,7 @@ static global test_record *vectors(global test_record *out, int item)
     REALS(float, 4, mask ? 1 : 2.5f);
     INTS(int, 4, mask ? item : item < 7);
     INTS(char, 3, c ? (char)5 : (char)item);
-    INTS(char, 3, c > (char)0 ? c : -c);
+    INTS(char, 3, c > (char)0 ? c : c.zxy);
     REALS(double, 2, u ? (double2)(1, 2) : 3.0);
     INTS(uint, 4, (mask ? -1 : 1U) / 2);
     REALS(float, 4, magnitude(x));
@@ -61,7 +61,7 @@ static global test_record *effects(global test_record *out, int item)
     int4 mask = (int4)(item - 9), kept = 0;
     INTS(int, 4, mask * count(&calls, 1) ? count(&calls, 2) : count(&calls, 3));
     INT(calls);
-    INTS(int, 4, (kept = mask) < 0 ? -kept : kept);
+    INTS(int, 4, (kept = mask) < 0 ? kept * 3 : kept);
     calls = 0;
     INTS(int, 4, PICK(mask, count(&calls, 4), count(&calls, 5)));
     INT(PICK(count(&calls, item & 1), count(&calls, 6), count(&calls, 7)));
@@ -80,7 +80,7 @@ kernel void check(PARAMETERS, local int *first, local long *second)
     out = effects(vectors(out, item), item);
     int row[LARGER(WIDE, 6)];
     INT(sizeof(row) + 100 * sizeof(sizes) + 10000 * sizes[item % 3]);
-    REAL(LARGER(item, 7.5f) + LARGER(-1, 1U) / 2);
+    REAL(LARGER(item, 7.5f) + LARGER(-1, 1U) / 4096);
     switch (item) {
     case LARGER(1, 2):
     case NARROW ? 3 : 4:
