@@ -64,18 +64,16 @@ static const struct {
     {"*no member \"__kiln_@(read|write)\"*",
      "a member named like a swizzle and declared by a macro"},
     {"no instance of * types are: (*bool*", "a bool or a comparison as this argument"},
-    {UNDEFINED("__kiln_offset_*"), "a local argument inside #if"},
     {"*local_is_not_covered_here*", LOCAL},
-    {"*noexcept*__global__*", "a local argument of a kernel that a macro or an #if declares"},
     {"*exception specification*", "a local argument of a kernel that a macro or an #if declares"},
     {"*attribute \"reqd_work_group_size\"*", "reqd_work_group_size apart from its kernel's name"},
     {"attributes are not allowed here*", "an attribute that an #if or a macro parts from kernel"},
     {"unknown attribute*", "this attribute"},
     {"unrecognized #pragma*", "this pragma"},
     {"cast to incomplete array type*", "a compound literal of an array"},
-    {"*of type \"*void *\" *of type*", "converting a void * without a cast"},
-    {"*of type \"const *\" *of type*", "dropping const without a cast"},
-    {"*of type \"* *\" *of type \"* *\"*", "converting between pointer types without a cast"},
+    {"*of type \"*void [*]\" *of type \"*[*]\"*", "converting a void * without a cast"},
+    {"*of type \"@(const|volatile) *[*]\" *of type*", "dropping const or volatile without a cast"},
+    {"*of type \"*[*]\" *of type \"*[*]\"*", "converting between pointer types without a cast"},
 };
 
 const char *kiln_cl_plain_names(kiln_arena *arena, const char *text)

@@ -55,7 +55,7 @@ static void collect(kiln_arena *arena, kiln_map *set, const char *log, const cha
 static size_t amount(const kiln_cl_lessons *lessons)
 {
     return lessons->needs + lessons->vector_choices.count + lessons->mixed_choices.count +
-           lessons->taken_names.count;
+           lessons->taken_names.count + lessons->absent_parameters.count;
 }
 
 bool kiln_cl_learn(kiln_arena *arena, kiln_cl_lessons *lessons, const char *log)
@@ -69,6 +69,8 @@ bool kiln_cl_learn(kiln_arena *arena, kiln_cl_lessons *lessons, const char *log)
     collect(arena, &lessons->vector_choices, log, "vector_at<");
     collect(arena, &lessons->mixed_choices, log, "scalar_at<");
     collect(arena, &lessons->taken_names, log, "is incompatible with previous \"");
+    collect(arena, &lessons->absent_parameters, log, "identifier \"__kiln_offset_");
+    collect(arena, &lessons->absent_parameters, log, "error: '__kiln_offset_");
     while (*log)
         lessons->needs |= needs_in(kiln_copy_bytes(arena, kiln_take_line(&log)).data);
     return amount(lessons) > before && !arena->failed;

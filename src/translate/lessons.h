@@ -21,9 +21,10 @@ typedef enum kiln_cl_need {
 /* It starts as all zeros. The keys of the maps are all that counts. */
 typedef struct kiln_cl_lessons {
     unsigned needs;
-    kiln_map vector_choices; /* the number of each ?: that had a vector as its condition */
-    kiln_map mixed_choices;  /* of those, the ones that had a scalar too */
-    kiln_map taken_names;    /* of kernels, which CUDA declares itself */
+    kiln_map vector_choices;    /* the number of each ?: that had a vector as its condition */
+    kiln_map mixed_choices;     /* of those, the ones that had a scalar too */
+    kiln_map taken_names;       /* of kernels, which CUDA declares itself */
+    kiln_map absent_parameters; /* the number of each local one that an #if has taken away */
 } kiln_cl_lessons;
 
 /* Reads the log of a failed compile. True if that taught something new, so that it is worth

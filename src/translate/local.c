@@ -17,6 +17,15 @@ typedef struct declaration {
     bool is_parameter;
 } declaration;
 
+typedef struct placer {
+    kiln_arena *arena;
+    const kiln_cl_lessons *lessons;
+    size_t parameter_count;
+    kiln_map types;             /* from the name of each local type to the token that declares it */
+    kiln_map macros;            /* their names */
+    const token *statement_end; /* until it is passed */
+} placer;
+
 static bool is_local_type(const token *word)
 {
     return word->meaning == KILN_CL_LOCAL_TYPE || word->meaning == KILN_CL_LOCAL_POINTER_TYPE;
@@ -83,12 +92,6 @@ static token *declared_name(token *at)
     return kiln_cl_is_name(at) ? at : NULL;
 }
 
-static void add_call(kiln_text *place, const declaration *found, const char *macro, token *name)
-{
-    const char *spelling = kiln_cl_spell(found->arena, name, kiln_cl_word_end(name));
-    kiln_text_format(place, " %s(%s,%s)", macro, spelling, found->suspects);
-}
-
 /* Returns the comma, semicolon or whatever else ends a declarator and its initializer. */
 static token *skip_declarator(token *at, bool *has_initializer)
 {
@@ -112,7 +115,9 @@ static void mark_variables(const declaration *found, token *end)
     mark(found, "__KILN_VARIABLE");
     for (token *at = found->declarator; at < end; at = skip_declarator(at, &has_initializer) + 1)
         if (kiln_cl_is_name(at))
-            add_call(&end->before, found, "__KILN_NO_POINTER", at);
+            kiln_text_format(&end->before, " __KILN_NO_POINTER(%s,%s)",
+                             kiln_cl_spell(found->arena, at, kiln_cl_word_end(at)),
+                             found->suspects);
 }
 
 /* Returns the end of the statement. `local int *p, x;` is left alone, and so is text that a macro
@@ -135,19 +140,28 @@ static token *place_statement(const declaration *found)
     return end;
 }
 
-static void place_kernel_parameter(const declaration *found, token *body)
+/* A parameter that an #if has taken away must not be bound. */
+static void place_kernel_parameter(placer *state, const declaration *found, token *body)
 {
     token *name = declared_name(found->declarator);
     if (!name || name->section != found->first->section || kiln_cl_word_end(name) != name)
         return;
+    const char *number = kiln_format(state->arena, "%zu", state->parameter_count++);
     mark(found, "__KILN_TARGET");
     name->is_blanked = true;
-    add_call(&name->before, found, "__KILN_PARAMETER", name);
-    add_call(&body->after, found, "__KILN_BIND", name);
+    kiln_text_format(&name->before, " __KILN_PARAMETER(%s, %s,%s)", number, name->text,
+                     found->suspects);
+    if (name->branch != body->branch &&
+        kiln_map_get(&state->lessons->absent_parameters, kiln_bytes_of(number)))
+        kiln_cl_refuse(found->first, "a local argument that is there only at times");
+    else
+        kiln_text_format(&body->after, " __KILN_BIND(%s, %s,%s)", number, name->text,
+                         found->suspects);
 }
 
-static void place_parameters(kiln_arena *arena, token *open)
+static void place_parameters(placer *state, token *open)
 {
+    kiln_arena *arena = state->arena;
     token *body = kiln_cl_skip_attributes(open->partner + 1);
     const bool is_a_kernel = open->opens_kernel_parameters;
     kiln_text guards = {.arena = arena};
@@ -156,7 +170,7 @@ static void place_parameters(kiln_arena *arena, token *open)
             continue;
         declaration found = read_declaration(arena, at, true);
         if (*found.suspects && is_a_kernel && kiln_cl_is(body, "{")) {
-            place_kernel_parameter(&found, body);
+            place_kernel_parameter(state, &found, body);
         } else if (*found.suspects) {
             mark(&found, "__KILN_TARGET");
             kiln_text_format(&guards, "__KILN_GUARD(%s)", found.suspects);
@@ -186,13 +200,13 @@ static void place_cast(kiln_arena *arena, token *first)
         found.declarator->is_placed = true;
 }
 
-static void place_in_group(kiln_arena *arena, token *open)
+static void place_in_group(placer *state, token *open)
 {
     /* What follows a name may be a call, but then it holds no declaration. */
     if (kiln_cl_function_name(open))
-        place_parameters(arena, open);
+        place_parameters(state, open);
     else if (!kiln_cl_is_name(open - 1) && kiln_cl_is_name(open + 1))
-        place_cast(arena, open + 1);
+        place_cast(state->arena, open + 1);
 }
 
 static bool starts_statement(const token *at)
@@ -202,14 +216,6 @@ static bool starts_statement(const token *at)
            (previous->kind == KILN_TOKEN_END || kiln_cl_is(previous, "; { }") ||
             (kiln_cl_is(previous, "(") && kiln_cl_is(previous - 1, "for")));
 }
-
-typedef struct placer {
-    kiln_arena *arena;
-    bool takes_typedefs;
-    kiln_map types;             /* from the name of each local type to the token that declares it */
-    kiln_map macros;            /* their names */
-    const token *statement_end; /* until it is passed */
-} placer;
 
 static void note_macro(void *context, token *at)
 {
@@ -244,8 +250,9 @@ static void place_typedef(void *context, token *keyword)
     const token *end = skip_declarator(found.declarator, &has_initializer);
     const kiln_cl_meaning meaning =
         kiln_cl_starts_pointer(found.declarator) ? KILN_CL_LOCAL_POINTER_TYPE : KILN_CL_LOCAL_TYPE;
-    if (!state->takes_typedefs || !name || keyword->macro || !kiln_cl_is(end, ";") ||
-        end->section != keyword->section || is_ambiguous(state, name, meaning)) {
+    if (!(state->lessons->needs & KILN_CL_LOCAL_TYPEDEFS) || !name || keyword->macro ||
+        !kiln_cl_is(end, ";") || end->section != keyword->section ||
+        is_ambiguous(state, name, meaning)) {
         kiln_cl_refuse(keyword, "local in this typedef");
         return;
     }
@@ -267,7 +274,7 @@ static void place(void *context, token *at)
 {
     placer *state = context;
     if (kiln_cl_is_group(at)) {
-        place_in_group(state->arena, at);
+        place_in_group(state, at);
     } else if (!state->statement_end && starts_statement(at)) {
         const declaration found = read_declaration(state->arena, at, false);
         /* A macro that starts so may be a list of parameters. */
@@ -289,8 +296,7 @@ static void refuse_unplaced(void *unused, token *at)
 
 void kiln_cl_place_locals(kiln_cl_program *program)
 {
-    placer state = {.arena = program->arena,
-                    .takes_typedefs = program->lessons->needs & KILN_CL_LOCAL_TYPEDEFS};
+    placer state = {.arena = program->arena, .lessons = program->lessons};
     kiln_cl_visit(program, note_macro, &state);
     kiln_cl_visit(program, place_typedef, &state);
     kiln_cl_visit(program, mark_type, &state);

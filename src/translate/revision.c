@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "59426e82e3cd46d48350e7705f834875";
+const char kiln_translator_hash[] = "bf47569d6f28b461e1c6d93ce4a6c7ea";

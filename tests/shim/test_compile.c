@@ -181,7 +181,6 @@ static const refusal not_covered[] = {
      "{}\nMAKE_KERNEL(shared)",
      "typedef that holds local"},
     {"#define ARGUMENTS local int *p\nkernel void NAME(ARGUMENTS) {}", "local in this place"},
-    {"kernel void NAME(\n#if 0\nlocal int *p,\n#endif\nint n) {}", "local argument inside #if"},
     {"#if 1\n#define HEAD kernel\n#else\n#define HEAD\n#endif\nHEAD void NAME(local int *p) {}",
      "local argument"},
     {"#define SIZE __attribute__((reqd_work_group_size(8, 1, 1)))\nkernel SIZE void NAME(void) {}",
@@ -213,6 +212,7 @@ static const refusal others[] = {
     {"__attribute__((reqd_work_group_size(8, 1, 1)))\n"
      "#if 0\nkernel void other(void) {}\n#else\nkernel void k(void) {}\n#endif",
      NULL},
+    {"kernel void k(\n#if 0\nlocal int *p\n#else\nlocal float *p\n#endif\n) {}", NULL},
     {"typedef local int *shared;\nkernel void k(void) { local shared p; }", "local pointer"},
 };
 

@@ -150,8 +150,6 @@ template <class T> constexpr bool __kiln_holds_pointers() { return __kiln::point
 #define __KILN_GUARD(...) __KILN_IF_LOCAL(__VA_ARGS__)(noexcept, )
 #define __KILN_NO_KERNEL(guards) __KILN_2ND(, guards, )
 
-#define __KILN_OFFSET_NAME(name) __kiln_offset_##name
-#define __KILN_PARAMETER(name, ...)                                                                \
-    __KILN_CHOOSE(__KILN_OFFSET_NAME, __KILN_BARE, __VA_ARGS__)(name)
-#define __KILN_BIND(name, ...)                                                                     \
-    __KILN_IF_LOCAL(__VA_ARGS__)(auto name = __kiln::__kiln_at_offset(__KILN_OFFSET_NAME(name));)
+#define __KILN_PARAMETER(number, name, ...) __KILN_CHOOSE(__kiln_offset_##number, name, __VA_ARGS__)
+#define __KILN_BIND(number, name, ...)                                                             \
+    __KILN_IF_LOCAL(__VA_ARGS__)(auto name = __kiln::__kiln_at_offset(__kiln_offset_##number);)

@@ -91,9 +91,14 @@ kernel void small
 #endif
     (global test_record *all_records, global const int *in,
 #ifdef NEVER
-     int more,
+     local int *more,
 #endif
-     cursor first, local long *second)
+#ifdef NEVER
+     global int *first,
+#else
+     cursor first,
+#endif
+     local long *second)
 {
     BEGIN;
     out = halves(names(out, item), item);
