@@ -208,8 +208,8 @@ static void respell_token(kiln_arena *arena, token *at)
 {
     if (at->kind == KILN_TOKEN_QUOTED && holds_trigraph(at))
         kiln_cl_refuse(at, "a trigraph");
-    else if (kiln_cl_is(at, "^") && kiln_cl_is(at - 1, "(") && kiln_cl_is(at + 2, ")") &&
-             kiln_cl_is_name(at + 1))
+    else if (kiln_cl_is(at, "^") && kiln_cl_is(at - 1, "(") && kiln_cl_is_name(at + 1) &&
+             kiln_cl_is(at + 2, ")"))
         kiln_cl_refuse(at, "a block of OpenCL C 2.0");
     else if (is_designator(at))
         kiln_cl_refuse(at, "a designated initializer");

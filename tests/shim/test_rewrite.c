@@ -144,6 +144,7 @@ static const char *random_text(kiln_arena *arena, test_random *random)
                                          "\n#else\n",
                                          "\n#endif\n",
                                          "?",
+                                         "^",
                                          ":",
                                          "typedef ",
                                          "enum ",
