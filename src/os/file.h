@@ -54,8 +54,11 @@ typedef struct kiln_descriptor_path {
     char text[32];
 } kiln_descriptor_path;
 kiln_descriptor_path kiln_path_of_descriptor(kiln_descriptor file);
-/* Writing a larger file kills the process. */
-uint64_t kiln_file_size_limit(void);
+
+/* The largest file that the disk's free space and the process's limit allow; 0 on failure. */
+uint64_t kiln_room_in(const char *directory);
+/* Whether the user's quota allows such a file too. It makes one at `path`, and removes it again. */
+bool kiln_can_reserve(const char *path, uint64_t size);
 
 /* These three create the parent directories too. */
 bool kiln_write_file(const char *path, kiln_bytes bytes);

@@ -14,10 +14,11 @@ static size_t count_unfinished(const clkiln_batch *batch)
     return batch->slots.count - batch->finished + batch->unfinished_parts;
 }
 
+/* With two programs for each thread, precompiling their headers costs more than it saves. */
 static void update_outlook(clkiln_batch *batch)
 {
-    atomic_store(&batch->outlook, count_unfinished(batch) <= batch->threads.count
-                                      ? KILN_OUTLOOK_NOTHING
+    atomic_store(&batch->outlook, count_unfinished(batch) <= 2 * batch->threads.count
+                                      ? KILN_OUTLOOK_LITTLE
                                   : batch->has_variants ? KILN_OUTLOOK_VARIANTS
                                                         : KILN_OUTLOOK_UNKNOWN);
 }

@@ -27,7 +27,7 @@ typedef enum kiln_outputs {
 typedef enum kiln_outlook {
     KILN_OUTLOOK_UNKNOWN,
     KILN_OUTLOOK_VARIANTS, /* more tasks, from a batch that builds some file in several ways */
-    KILN_OUTLOOK_NOTHING,  /* its batch has a thread for each unfinished program */
+    KILN_OUTLOOK_LITTLE,   /* its batch has at most two unfinished programs for each thread */
     KILN_OUTLOOK_COUNT
 } kiln_outlook;
 

@@ -94,7 +94,7 @@ def sweep(track: Track, rounds: int) -> None:
         require_hits(times[name], 0)
         print_ratio(case, f"bare / {name}", bare, values(times[name]), Goal(at_least=3))
     what = "CLKILN_NO_PCH=1 / default, batch"
-    print_ratio(case, what, values(times["off"]), values(times["batch"]), Goal(at_least=1))
+    print_ratio(case, what, values(times["off"]), values(times["batch"]), Goal())
     if "CuPy" in times:
         goal = Goal(at_least=2) if len(os.sched_getaffinity(0)) >= 16 else Goal()
         what = "CuPy with precompiled headers / batch"

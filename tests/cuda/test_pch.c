@@ -210,7 +210,7 @@ static const char *random_lines(test_random *random, size_t count)
         "#undef TILE_SIZE\n",
         "#ifndef TILE_SIZE\n#define TILE_SIZE 16\n#endif\n",
         "#ifdef VARIANT\n#define EXTRA __LINE__\n#else\n#error no variant\n#endif\n",
-        "#ifdef UNSET\n#include <none>\n#else\n" HALF "#endif\n",
+        "#ifdef UNSET\n#include <none>\n#else\n#include <cuda_fp16.h>\n#endif\n",
         "#if VARIANT > 0\n#include <cuComplex.h>\n#endif\n",
         "#ifdef __CUDACC__\n#include <stdint.h>\n#endif\n",
         "#ifdef __CUDACC__\n#include \"plain.h\"\n#endif\n",
@@ -333,6 +333,15 @@ static void no_room_for_a_file_costs_only_time(void **state)
     assert_no_temporary_files();
 }
 
+static void a_temporary_directory_that_fills_up_costs_only_time(void **state)
+{
+    (void)state;
+    assert_true(sweep_uses_header(HALF KERNEL("VARIANT"), "", 2));
+    assert_int_equal(kiln_room_in("/proc"), 0);
+    setenv("TMPDIR", "/proc", 1);
+    assert_false(sweep_uses_header(HALF KERNEL("VARIANT"), "", 1));
+}
+
 enum { THREADS = 4, EACH = 4 };
 
 static outcome build_variant(clkiln *kiln, int variant)
@@ -397,11 +406,11 @@ static void build_in_batch(clkiln *kiln, const char *source, int count)
 static void a_batch_makes_a_header_at_once_if_variants_follow(void **state)
 {
     (void)state;
-    build_in_batch(with, "#include <stdint.h>\n" KERNEL("VARIANT"), 1);
+    build_in_batch(with, "#include <stdint.h>\n" KERNEL("VARIANT"), 2);
     assert_int_equal(nvrtc_of(with)->pch.made, 0);
-    build_in_batch(with, HALF KERNEL("VARIANT"), 2);
+    build_in_batch(with, HALF KERNEL("VARIANT"), 3);
     assert_int_equal(nvrtc_of(with)->pch.made, 1);
-    assert_int_equal(nvrtc_of(with)->pch.used, 2);
+    assert_int_equal(nvrtc_of(with)->pch.used, 3);
 }
 
 static void a_host_that_is_killed_leaves_no_file(void **state)
@@ -411,7 +420,7 @@ static void a_host_that_is_killed_leaves_no_file(void **state)
     const char *made = format("%s/clkiln-work-*", getenv("TMPDIR"));
     const pid_t host = fork();
     if (host == 0) {
-        build_in_batch(open_kiln(), "#include <cuda/std/complex>\n", 2);
+        build_in_batch(open_kiln(), "#include <cuda/std/complex>\n", 3);
         _exit(0);
     }
     while (!count_matches(made)) {
@@ -455,6 +464,7 @@ int main(int argc, char **argv)
         PCH_TEST(many_prefixes_keep_few_files),
         PCH_TEST(a_heap_that_is_too_small_costs_only_time),
         PCH_TEST(no_room_for_a_file_costs_only_time),
+        PCH_TEST(a_temporary_directory_that_fills_up_costs_only_time),
         PCH_TEST(threads_share_headers),
         PCH_TEST(a_batch_makes_a_header_at_once_if_variants_follow),
         PCH_TEST(a_host_that_is_killed_leaves_no_file),

@@ -196,8 +196,8 @@ static bool fetch_object(compilation *job, kiln_cuda_object *made)
     kiln_arena *scratch = &job->scratch;
     if (!fetch(job, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, scratch, &made->code))
         return false;
+    made->code = kiln_bytes_of(made->code.data);
     made->ptx = made->code.data;
-    made->code = kiln_bytes_of(made->ptx);
     made->form = job->arch.is_virtual ? KILN_CUDA_PTX : KILN_CUDA_CUBIN;
     if (!*made->ptx && (job->unit->flags & KILN_UNIT_OBJECT) && nvrtc->nvrtcGetLTOIR) {
         made->form = KILN_CUDA_LTO_IR;

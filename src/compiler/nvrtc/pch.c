@@ -1,13 +1,15 @@
 #include "compiler/nvrtc/pch.h"
 
 #include "base/files.h"
+#include "os/environment.h"
+#include "os/machine.h"
 #include "source/stage.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Far more than NVRTC's heap for precompiled headers holds, unless the user has enlarged that. */
-static const uint64_t largest_file = UINT64_C(4) << 30;
+/* NVRTC's heap for precompiled headers has 256 MiB, and a file holds little else. */
+static const uint64_t largest_file = UINT64_C(288) << 20;
 
 void kiln_pch_store_init(kiln_pch_store *store, const kiln_environment *environment)
 {
@@ -46,7 +48,7 @@ static kiln_prefix_record *record_for(kiln_pch_store *store, kiln_hash key)
 
 /* When all places are taken, only a file that has long been idle gives way. Otherwise a sweep over
  * more prefixes than there are places would make a header each time, and never use one. */
-static bool make_room(kiln_pch_store *store)
+static bool free_a_place(kiln_pch_store *store)
 {
     enum { LONG_IDLE = 16 };
     kiln_prefix_record *oldest = NULL;
@@ -72,7 +74,7 @@ static bool is_worth_making(kiln_pch_store *store, const kiln_prefix_record *rec
 {
     if (outlook == KILN_OUTLOOK_VARIANTS && !store->has_guessed)
         return store->has_guessed = true;
-    return record->sightings >= (outlook == KILN_OUTLOOK_NOTHING ? 3 : 2);
+    return record->sightings >= (outlook == KILN_OUTLOOK_LITTLE ? 4 : 2);
 }
 
 /* NVRTC's first line says what it did with the file. Returns what follows, or NULL if it has
@@ -84,18 +86,31 @@ static const char *after_message(const char *log, const char *verb, const char *
                                        KILN_NVRTC_PROGRAM, verb, path));
 }
 
+/* Whether it makes a header or uses one, NVRTC maps a sparse file in the temporary directory, so a
+ * full disk would kill the process. Each core may be about to do the same. */
+static bool has_room(void)
+{
+    enum { FEWEST_FILES = 8 };
+    const char *directory = kiln_get_variable(kiln_temporary_variable);
+    const int cores = kiln_parallel_capacity("");
+    return kiln_room_in(directory && *directory ? directory
+                                                : kiln_usual_temporary_directories[0]) >=
+           largest_file * (uint64_t)KILN_MAX(cores, FEWEST_FILES);
+}
+
 /* NVRTC must create the file itself, so it has a name until that is done. */
 static kiln_descriptor make_file(const kiln_pch_store *store, const kiln_pch_request *request,
                                  const char *prefix, kiln_arena *arena)
 {
     kiln_scratch workshop = {0};
-    if (kiln_file_size_limit() < largest_file ||
-        !kiln_workshop_open(&workshop, store->environment, arena))
+    if (!kiln_workshop_open(&workshop, store->environment, arena))
         return 0;
     const char *path = kiln_path_join(arena, workshop.path, "prefix.pch");
     const kiln_nvrtc_texts texts = kiln_prefix_program(request->texts, prefix, arena);
-    const char *log =
-        request->compile(request->user, &texts, kiln_format(arena, "--create-pch=%s", path));
+    const char *option = kiln_format(arena, "--create-pch=%s", path);
+    const char *log = kiln_can_reserve(path, largest_file)
+                          ? request->compile(request->user, &texts, option)
+                          : NULL;
     const kiln_descriptor file =
         after_message(log, "creating", path, arena) ? kiln_open_to_read(path) : 0;
     kiln_scratch_close(&workshop, false);
@@ -124,9 +139,13 @@ static kiln_prefix_record *find_or_make(kiln_pch_store *store, const kiln_pch_re
     kiln_prefix_record *record = record_for(store, key_of(request, prefix, arena));
     record->last_seen = ++store->clock;
     record->sightings++;
-    if (record->file || record->has_failed || arena->failed ||
-        !is_worth_making(store, record, request->task->outlook) || !make_room(store))
-        return record->file && !arena->failed ? record : NULL;
+    if (record->has_failed || arena->failed ||
+        !(record->file || is_worth_making(store, record, request->task->outlook)) || !has_room())
+        return NULL;
+    if (record->file)
+        return record;
+    if (!free_a_place(store))
+        return NULL;
     record->file = make_file(store, request, prefix, arena);
     record->names = record->file ? kiln_pch_names_read(record->file) : NULL;
     if (record->names) {

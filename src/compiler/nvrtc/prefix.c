@@ -69,7 +69,8 @@ static bool read_line(const walk *state, const char *at, line *read)
     const char *end = *at ? kiln_line_end(state->file->start, at, true) : NULL;
     if (!end || !*end)
         return false;
-    *read = (line){.end = end + 1, .first = kiln_lex(at), .directive = ""};
+    const kiln_token first = kiln_lex(at);
+    *read = (line){.end = end + 1, .first = first, .directive = "", .operand = first};
     if (read->first.kind == KILN_TOKEN_HASH) {
         const kiln_token keyword = kiln_lex(read->first.end);
         read->directive = keyword.kind == KILN_TOKEN_NAME ? spelling(state, keyword) : "#";

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 bool kiln_stat_path(const char *path, kiln_file_status *status)
@@ -102,10 +103,25 @@ kiln_descriptor_path kiln_path_of_descriptor(kiln_descriptor file)
     return path;
 }
 
-uint64_t kiln_file_size_limit(void)
+uint64_t kiln_room_in(const char *directory)
 {
     struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : 0;
+    struct statvfs disk;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || statvfs(directory, &disk) != 0)
+        return 0;
+    const uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize;
+    return free_bytes < limit.rlim_cur ? free_bytes : limit.rlim_cur;
+}
+
+bool kiln_can_reserve(const char *path, uint64_t size)
+{
+    const int file = kiln_open_at(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (!file)
+        return false;
+    unlink(path);
+    errno = posix_fallocate(file, 0, (off_t)size);
+    kiln_close(file);
+    return errno == 0;
 }
 
 bool kiln_write_all(kiln_descriptor file, kiln_bytes bytes)
