@@ -248,8 +248,8 @@ static void write_headers(void)
 static void random_programs_are_the_same(void **state)
 {
     (void)state;
-    static const char *const options[] = {"", "-lineinfo", "-G", "-arch=compute_80",
-                                          "-use_fast_math"};
+    static const char *const options[] = {
+        "", "-lineinfo", "-G", "-arch=compute_80", "-use_fast_math", "-rdc=true", "-dlto"};
     static const char body[] =
         "#include \"guarded.h\"\n#ifndef TILE_SIZE\n#define TILE_SIZE 1\n#endif\n"
         "#ifndef EXTRA\n#define EXTRA 0\n#endif\nstruct padded { char a; double b; };\n"
