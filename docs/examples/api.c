@@ -1,4 +1,5 @@
-/* The examples of api.md, conventions.md, migrating.md and sources.md. Each returns a program. */
+/* The examples of api.md, conventions.md, linking.md, migrating.md and sources.md. Each returns a
+ * program. */
 #include <clkiln/clkiln.h>
 
 static cl_program with_report(clkiln *kiln, cl_context context, cl_device_id device)
@@ -37,6 +38,15 @@ static cl_program from_memory(clkiln *kiln, cl_context context, cl_device_id dev
     const clkiln_request *request =
         CLKILN_REQUEST(.file = "scale.cl", .files = files, .file_count = 1);
     return clkiln_build(kiln, context, device, request, NULL);
+}
+
+static cl_program linked(clkiln *kiln, cl_context context, cl_device_id device)
+{
+    const char *parts[] = {"lib/random.cl", "lib/tables.cl"};
+    cl_program program =
+        clkiln_build(kiln, context, device,
+                     CLKILN_REQUEST(.file = "walk.cl", .link = parts, .link_count = 2), NULL);
+    return program;
 }
 
 static cl_program with_other_choices(clkiln *kiln, cl_context context, cl_device_id device)
@@ -88,7 +98,8 @@ int main(void)
     cl_program programs[] = {
         with_report(kiln, context, device),    in_a_batch(kiln, context, device),
         from_memory(kiln, context, device),    with_other_choices(kiln, context, device),
-        like_gromacs(stderr, context, device), like_clblast(context, device)};
+        like_gromacs(stderr, context, device), like_clblast(context, device),
+        linked(kiln, context, device)};
     int failures = 0;
     for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
         size_t kernels = 0;

@@ -6,6 +6,7 @@
 typedef clkiln_cuda_context CUcontext;
 typedef clkiln_cuda_module CUmodule;
 typedef clkiln_cuda_function CUfunction;
+typedef unsigned long long CUdeviceptr;
 
 static bool finds_kernels(clkiln *kiln, CUcontext context, clkiln_error *error)
 {
@@ -20,6 +21,20 @@ static bool finds_kernels(clkiln *kiln, CUcontext context, clkiln_error *error)
 
     const bool found = step && sum && step != sum;
     return clkiln_cuda_unload(kiln, context, module, error) == CLKILN_OK && found;
+}
+
+static bool finds_variable(clkiln *kiln, CUcontext context, clkiln_error *error)
+{
+    const char *instances[] = {"&heat::weights"};
+    clkiln_report *report;
+    CUmodule module = clkiln_cuda_build(
+        kiln, context,
+        CLKILN_REQUEST(.file = "heat.cu", .instances = instances, .instance_count = 1), &report);
+    size_t size = 0;
+    CUdeviceptr weights =
+        clkiln_cuda_variable(kiln, context, module, report, "heat::weights", &size, error);
+    clkiln_report_free(report);
+    return clkiln_cuda_unload(kiln, context, module, error) == CLKILN_OK && weights && size;
 }
 
 static void print_registers(clkiln *kiln)
@@ -40,7 +55,9 @@ int main(void)
     clkiln *kiln = clkiln_open(CLKILN_OPTIONS(.log_file = stderr), NULL);
     print_registers(kiln);
     clkiln_queue *queue = clkiln_queue_open(kiln, CLKILN_BACKEND_CUDA, NULL, &error);
-    const bool ok = queue && finds_kernels(kiln, clkiln_queue_target(queue).context, &error);
+    CUcontext context = queue ? clkiln_queue_target(queue).context : NULL;
+    const bool ok =
+        queue && finds_kernels(kiln, context, &error) && finds_variable(kiln, context, &error);
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
     clkiln_queue_close(queue);

@@ -5,6 +5,8 @@
 
 #include "os/text.h"
 
+#include <string.h>
+
 #define CPP_WORDS                                                                                  \
     "alignas alignof and and_eq bitand bitor catch char8_t char16_t char32_t class co_await "      \
     "co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete "   \
@@ -20,12 +22,17 @@
     "__managed__ __restrict__ __shared__ device launch_bounds shared"
 #define CUDA_MACRO_PATTERN "@(cuda[A-Z]*|CUDA_*|CUDART*|NV_*|NOMINMAX|STD|alloca)"
 
+enum { DEEPEST_PASTE = 32 };
+
 typedef kiln_cl_token token;
 
 typedef struct survey {
     const kiln_cl_program *program;
     kiln_map pasters; /* macros that use ##, themselves or through another */
     kiln_map declared;
+    kiln_strings pastable; /* renamed words that a macro could be given, as they were */
+    bool may_miss_macro;   /* pasting one of those no longer makes some macro's name */
+    bool is_in_condition;
 } survey;
 
 static bool has(const kiln_map *set, const token *word)
@@ -96,6 +103,47 @@ static void rename_if_taken(void *context, token *at)
         kiln_cl_rename(found->program->arena, at);
 }
 
+static bool is_in_condition(survey *found, const token *at)
+{
+    found->is_in_condition =
+        kiln_cl_is(at, "if elif") || (found->is_in_condition && at->kind != KILN_TOKEN_END);
+    return found->is_in_condition;
+}
+
+static void note_pastable(survey *found, const token *at)
+{
+    const char *word = at->is_renamed ? kiln_after(at->text, KILN_CL_NAME_PREFIX) : NULL;
+    if (word && !at->is_parameter && !kiln_strings_have(&found->pastable, word))
+        kiln_strings_add(found->program->arena, &found->pastable, word);
+}
+
+static void note_in_macro(void *context, token *at)
+{
+    if (at->macro)
+        note_pastable(context, at);
+}
+
+static void note_in_condition(void *context, token *at)
+{
+    if (is_in_condition(context, at))
+        note_pastable(context, at);
+}
+
+static void note_missable_macro(void *context, token *at)
+{
+    survey *found = context;
+    for (size_t i = 0; kiln_cl_is(at - 1, "define") && i < found->pastable.count; i++)
+        found->may_miss_macro |= !at->is_renamed && strstr(at->text, found->pastable.items[i]);
+}
+
+/* Elsewhere a name that is missed does not compile, but here it would count as 0. */
+static void refuse_pasting_condition(void *context, token *at)
+{
+    survey *found = context;
+    if (is_in_condition(found, at) && found->may_miss_macro && has(&found->pasters, at))
+        kiln_cl_refuse(at, "## in an #if, on a name that C++ or CUDA has taken");
+}
+
 static void visit_heads(survey *found, void (*visit)(void *context, token *at))
 {
     for (size_t i = 0; i < found->program->sources.count; i++) {
@@ -108,11 +156,18 @@ static void visit_heads(survey *found, void (*visit)(void *context, token *at))
 void kiln_cl_free_names(kiln_cl_program *program)
 {
     survey found = {.program = program};
-    /* Twice, since a macro may be defined before the one that it calls. */
-    kiln_cl_visit(program, note_paster, &found);
-    kiln_cl_visit(program, note_paster, &found);
+    /* A macro may be defined before the one that it calls. */
+    for (size_t known = SIZE_MAX, round = 0; known != found.pasters.count && round < DEEPEST_PASTE;
+         round++) {
+        known = found.pasters.count;
+        kiln_cl_visit(program, note_paster, &found);
+    }
     kiln_cl_visit(program, note_declared, &found);
     visit_heads(&found, note_head);
     kiln_cl_visit(program, rename_if_taken, &found);
     visit_heads(&found, rename_if_taken);
+    kiln_cl_visit(program, note_in_macro, &found);
+    visit_heads(&found, note_in_condition);
+    visit_heads(&found, note_missable_macro);
+    visit_heads(&found, refuse_pasting_condition);
 }

@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "c2618eef191552387096ab946c6d3034";
+const char kiln_translator_hash[] = "bc30f7dc5f7c3bbc5b180141b54bef6f";

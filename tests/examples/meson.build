@@ -55,6 +55,7 @@ foreach name : [
   'kernels/scale.cl',
   'kernels/update.cl',
   'run.c',
+  'spirv/heat.c',
 ]
   quotable += files(examples / name)
 endforeach

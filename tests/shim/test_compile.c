@@ -213,6 +213,9 @@ static const refusal others[] = {
      "#if 0\nkernel void other(void) {}\n#else\nkernel void k(void) {}\n#endif",
      NULL},
     {"kernel void k(\n#if 0\nlocal int *p\n#else\nlocal float *p\n#endif\n) {}", NULL},
+    {"#define PASTE(a, b) a##b\n#define JOIN(a, b) PASTE(a, b)\n#define HAS_class 1\n"
+     "#define KIND class\n#if JOIN(HAS_, KIND)\n#endif\nkernel void k(global int *class) {}",
+     NULL},
     {"typedef local int *shared;\nkernel void k(void) { local shared p; }", "local pointer"},
 };
 

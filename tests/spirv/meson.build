@@ -14,6 +14,12 @@ test_spirv = executable('test-spirv-driver', 'test_driver.c', dependencies: [clk
 foreach driver : ['pocl7', 'intel_cpu']
   test('spirv-' + driver, with_modules, args: [driver, neo_dir, test_spirv], kwargs: spirv_test)
 endforeach
+spirv_example = executable('example-spirv', '../../docs/examples/spirv/heat.c',
+                           c_args: strict_warnings, dependencies: clkiln_dep)
+test('example-spirv', with_modules,
+     args: ['pocl7', neo_dir, with_driver, 'real', 'sh', '-c', 'CLKILN_FILE_PATH=$SPIRV_MODULES "$0"',
+            spirv_example],
+     kwargs: spirv_test)
 if jansson.found()
   test_spirv_cli = executable(
     'test-spirv-cli',

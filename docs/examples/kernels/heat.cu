@@ -1,5 +1,7 @@
 namespace heat {
 
+__constant__ float weights[3] = {0.25f, 0.5f, 0.25f};
+
 __global__ void step(float *temperature, float gain)
 {
     temperature[blockIdx.x * blockDim.x + threadIdx.x] *= gain;
