@@ -38,6 +38,7 @@ library_sources += files(
   'opencl/resources.c',
   'ptxas.c',
   'symbols/bitcode.c',
+  'symbols/bitstream.c',
   'symbols/faults.c',
   'symbols/link_parts.c',
   'symbols/spirv.c',

@@ -160,6 +160,22 @@ CASE(a_symbol_with_two_definitions_is_named)
     discard_staged_files();
 }
 
+CASE(a_call_of_another_type_than_the_definition_is_refused)
+{
+    static const char main[] = "int f(int, float2);\n" KERNEL("f(*out, 1)");
+    const char *const definitions[] = {"int f(int a)", "int f(float a, float2 b)",
+                                       "long f(int a, float2 b)", "int f(int a, float4 b)"};
+    const bool is_checked = !platform_is(current_device(), "NVIDIA");
+    for (size_t i = 0; is_checked && i < COUNT(definitions); i++)
+        check_fault(main, format("%s { return a; }\n", definitions[i]),
+                    "function f has another type in main.cl than in part.cl");
+    write_file("part.cl", "struct s { int a; };\nint f(global struct s *p) { return p->a + 7; }\n");
+    check_value(BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), LINK("part.cl"),
+                      .source = "struct s;\nint f(global struct s *);\n" KERNEL(
+                          "f((global struct s *)out)")),
+                7);
+}
+
 CASE(a_name_may_be_private_to_each_part)
 {
     write_file("inline.h", "static inline int same(int x) { return x; }\n");
@@ -259,6 +275,7 @@ int main(void)
         REAL_TEST(an_undefined_symbol_is_named),
         REAL_TEST(a_variable_may_be_another_parts),
         REAL_TEST(a_symbol_with_two_definitions_is_named),
+        REAL_TEST(a_call_of_another_type_than_the_definition_is_refused),
         REAL_TEST(a_name_may_be_private_to_each_part),
         REAL_TEST(each_part_may_print),
         REAL_TEST(math_options_keep_their_effect),

@@ -4,3 +4,8 @@ int scaled(int value)
 {
     return value * __spirv_SpecConstant(9, 2);
 }
+
+void put(global int *out)
+{
+    *out = 5;
+}

@@ -222,6 +222,23 @@ static void it_links_with_modules_and_with_text(void **state)
                                 SPECS({8, .text = "4"})));
 }
 
+/* PoCL gives a global pointer an address space in SPIR-V, and none in text. */
+static void a_pointer_reaches_a_module_or_the_link_is_refused(void **state)
+{
+    (void)state;
+    take_module("library");
+    const char *const module = "library.spv";
+    const clkiln_request request = *CLKILN_REQUEST(
+            .link = &module, .link_count = 1,
+            .source = "void put(global int *); kernel void answer(global int *o) { put(o); }");
+    if (!platform_is(device, "Portable")) {
+        expect_answer(5, CLKILN_ORIGIN_COMPILED, &request);
+        return;
+    }
+    expect_error(CLKILN_ERROR_COMPILE, "function put has another type", &request);
+    assert_contains(report->log, "give both parts in one form");
+}
+
 static void an_undefined_function_is_named(void **state)
 {
     (void)state;
@@ -296,6 +313,7 @@ int main(int argc, char **argv)
         TEST(a_dump_is_a_valid_module_with_the_constants_in_it),
         TEST(a_plain_build_ends_up_in_the_cache),
         TEST(it_links_with_modules_and_with_text),
+        TEST(a_pointer_reaches_a_module_or_the_link_is_refused),
         TEST(an_undefined_function_is_named),
         TEST(damage_fails_only_its_own_program),
         TEST(an_isolated_build_outlives_its_compiler),

@@ -79,12 +79,23 @@ static void put_before_log(linking *state, const char *lines)
     *log = kiln_bytes_of(kiln_format(state->arena, "%s%s", lines, log->size ? log->data : ""));
 }
 
+static bool mixes_spirv_and_text(const kiln_task *task)
+{
+    size_t modules = 0;
+    for (size_t i = 0; i < task->parts.count; i++)
+        modules += kiln_unit_is_spirv(&task->parts.items[i].unit);
+    return modules && modules < task->parts.count;
+}
+
 /* This comes before the link, as Oclgrind ends the process over a symbol with two definitions. */
 static bool check_symbols(linking *state)
 {
     state->faults = kiln_find_symbol_faults(state->objects, state->task->parts.count, state->arena);
     if (!kiln_arena_ok(state->arena, state->error) || !*state->faults.certain)
         return !state->arena->failed;
+    if (state->faults.has_wrong_call && mixes_spirv_and_text(state->task))
+        put_before_log(state, "note: a driver may pass pointers, vectors and structs in one way in "
+                              "SPIR-V and in another in text; then give both parts in one form\n");
     put_before_log(state, state->faults.certain);
     return kiln_fail(state->error, CLKILN_ERROR_COMPILE, "the parts cannot be linked");
 }
@@ -181,7 +192,7 @@ static bool remake_if_spoilt(linking *state)
 static bool link_in(const kiln_device *device, void *context, const kiln_task *task,
                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
-    linking state = {device, context, task, arena, artifact, error, .faults = {"", ""}};
+    linking state = {device, context, task, arena, artifact, error, .faults = {"", "", false}};
     state.inputs = kiln_new(arena, task->parts.count, sizeof *state.inputs);
     state.objects = kiln_new(arena, task->parts.count, sizeof *state.objects);
     if (!kiln_arena_ok(arena, error))

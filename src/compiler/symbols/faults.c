@@ -3,17 +3,26 @@
 #include "base/map.h"
 #include "compiler/symbols/symbols.h"
 
+#include <string.h>
+
 typedef struct part {
     const char *name;
+    bool is_bitcode;
     kiln_symbols symbols;
 } part;
 
+typedef struct definition {
+    const part *definer;
+    const char *prototype;
+} definition;
+
 typedef struct linker {
     kiln_arena *arena;
-    kiln_map known;    /* each name that is defined, or has been reported */
-    kiln_map definers; /* the part that has each definition which is not weak */
+    kiln_map known;       /* each name that is defined, or has been reported */
+    kiln_map definitions; /* those that are not weak */
     kiln_text certain;
     kiln_text likely;
+    bool has_wrong_call;
 } linker;
 
 /* From the first `magic` on. */
@@ -25,27 +34,44 @@ static kiln_bytes module_in(kiln_bytes binary, const char *magic)
 }
 
 /* The module that starts later could only be a constant in the other. */
-static bool read_symbols(kiln_bytes binary, kiln_arena *arena, kiln_symbols *symbols)
+static bool read_symbols(kiln_bytes binary, kiln_arena *arena, part *into)
 {
     if (!binary.size)
         return false;
     const kiln_bytes bitcode = module_in(binary, "BC\xc0\xde");
     const kiln_bytes spirv = module_in(binary, "\x03\x02\x23\x07");
-    return bitcode.size > spirv.size ? kiln_bitcode_symbols(bitcode, arena, symbols)
-                                     : kiln_spirv_symbols(spirv, arena, symbols);
+    into->is_bitcode = bitcode.size > spirv.size;
+    return into->is_bitcode ? kiln_bitcode_symbols(bitcode, arena, &into->symbols)
+                            : kiln_spirv_symbols(spirv, arena, &into->symbols);
 }
 
 static void define(linker *state, part *definer, const kiln_symbol *symbol)
 {
     kiln_map_set(state->arena, &state->known, symbol->name, definer);
-    if (symbol->is_weak)
+    definition *found = symbol->is_weak ? NULL : kiln_alloc(state->arena, sizeof *found);
+    if (!found)
         return;
-    const part *earlier = kiln_map_get(&state->definers, symbol->name);
-    kiln_map_set(state->arena, &state->definers, symbol->name, definer);
-    if (earlier && earlier != definer)
+    *found = (definition){definer, symbol->prototype};
+    const definition *earlier = kiln_map_get(&state->definitions, symbol->name);
+    kiln_map_set(state->arena, &state->definitions, symbol->name, found);
+    if (earlier && earlier->definer != definer)
         kiln_text_format(&state->certain, "error: symbol %s is defined in both %s and %s\n",
-                         kiln_copy_bytes(state->arena, symbol->name).data, earlier->name,
+                         kiln_copy_bytes(state->arena, symbol->name).data, earlier->definer->name,
                          definer->name);
+}
+
+/* PoCL links such a call, and the kernel then crashes or computes with garbage. */
+static void check_call(linker *state, const part *caller, const kiln_symbol *symbol)
+{
+    const definition *found = kiln_map_get(&state->definitions, symbol->name);
+    if (symbol->is_defined || !symbol->prototype || !found || !found->prototype ||
+        caller->is_bitcode != found->definer->is_bitcode ||
+        strcmp(symbol->prototype, found->prototype) == 0)
+        return;
+    state->has_wrong_call = true;
+    kiln_text_format(
+        &state->certain, "error: function %s has another type in %s than in %s, which defines it\n",
+        kiln_copy_bytes(state->arena, symbol->name).data, caller->name, found->definer->name);
 }
 
 /* Built-in functions are overloaded, so their names are mangled, and start with "_Z". */
@@ -74,14 +100,17 @@ kiln_symbol_faults kiln_find_symbol_faults(const kiln_artifact *objects, size_t 
     bool knows_all = parts != NULL;
     for (size_t i = 0; parts && i < count; i++) {
         parts[i].name = objects[i].name;
-        knows_all &= read_symbols(objects[i].binary, arena, &parts[i].symbols);
+        knows_all &= read_symbols(objects[i].binary, arena, &parts[i]);
         for (size_t s = 0; s < parts[i].symbols.count; s++)
             if (parts[i].symbols.items[s].is_defined)
                 define(&state, &parts[i], &parts[i].symbols.items[s]);
     }
-    for (size_t i = 0; knows_all && i < count; i++)
-        for (size_t s = 0; s < parts[i].symbols.count; s++)
-            resolve(&state, &parts[i], &parts[i].symbols.items[s]);
+    for (size_t i = 0; parts && i < count; i++)
+        for (size_t s = 0; s < parts[i].symbols.count; s++) {
+            check_call(&state, &parts[i], &parts[i].symbols.items[s]);
+            if (knows_all)
+                resolve(&state, &parts[i], &parts[i].symbols.items[s]);
+        }
     return (kiln_symbol_faults){kiln_text_bytes(&state.certain).data,
-                                kiln_text_bytes(&state.likely).data};
+                                kiln_text_bytes(&state.likely).data, state.has_wrong_call};
 }

@@ -6,10 +6,11 @@
 
 /* Each holds lines for a log, and is "" if there are none. */
 typedef struct kiln_symbol_faults {
-    /* Symbols that two parts define, and variables that none does. */
+    /* Symbols that two parts define, variables that none does, and calls of the wrong type. */
     const char *certain;
     /* Functions that no part defines. Only a failed link shows that the driver lacks them too. */
     const char *likely;
+    bool has_wrong_call;
 } kiln_symbol_faults;
 
 /* It reads the `binary` and the `name` of each object. A binary is a driver's own container around
