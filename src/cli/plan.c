@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "base/files.h"
 #include "os/path.h"
 #include "paths.h"
 #include "replay.h"
@@ -157,17 +158,26 @@ bool plan_for_each_handle(const plan *programs, handle_work *work, void *user, c
     return ok;
 }
 
+/* It is the same for "lib.cl", "./lib.cl" and that file's absolute path. */
+static const char *whole_path(const char *name, const char *root)
+{
+    return checked(kiln_path_absolute(&command_arena, kiln_path_join(&command_arena, root, name)));
+}
+
 /* A library that every program links may be a program itself, or be named at two levels. */
 static void resolve_links(clkiln_request *request, size_t typed_count, const char *root)
 {
-    kiln_strings names = {0};
+    kiln_strings names = {0}, paths = {0};
+    if (request->file && *request->file)
+        list_add(&paths, whole_path(request->file, root));
     for (size_t i = 0; i < request->link_count; i++) {
         const bool was_typed = i + typed_count >= request->link_count;
         const char *name =
             was_typed ? resolve_typed_path(request->link[i], root) : request->link[i];
-        if (!kiln_strings_have(&names, name) &&
-            !(request->file && strcmp(name, request->file) == 0))
+        const char *path = whole_path(name, root);
+        if (!kiln_strings_have(&paths, path))
             list_add(&names, name);
+        list_add(&paths, path);
     }
     request->link = names.items;
     request->link_count = names.count;

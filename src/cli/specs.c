@@ -28,14 +28,19 @@ bool read_spec(clkiln_request *request, const char *id, const char *value, const
 }
 
 /* Scripts may write 64 as 64.0. */
+static const char *real_as_text(double value)
+{
+    const char *text = format_text("%.17g", value);
+    return strchr(text, '.') ? checked(kiln_real_literal(&command_arena, value, false)) : text;
+}
+
 static const char *value_as_text(const json_t *value)
 {
     if (json_is_boolean(value))
         return json_is_true(value) ? "true" : "false";
     if (json_is_integer(value))
         return format_text("%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    return json_is_real(value) ? format_text("%.17g", json_real_value(value))
-                               : json_string_value(value);
+    return json_is_real(value) ? real_as_text(json_real_value(value)) : json_string_value(value);
 }
 
 bool read_specs(clkiln_request *request, json_t *object, const char *place, clkiln_error *error)

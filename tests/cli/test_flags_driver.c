@@ -103,6 +103,10 @@ static void linked_files_come_from_options_and_manifests(void **state)
     json_t *run = CLKILN_JSON(0, "build", "--manifest=k/k.json");
     assert_at(run, "programs/0/origin", "cache");
     assert_string_equal(of_each_program(run, "kernels"), "[\"k\"] | []");
+    /* As from find and xargs. */
+    run = CLKILN_JSON(0, "build", "--link=k/lib/twice.cl", "--link", scratch_path("k/lib/twice.cl"),
+                      "./k/main.cl", "./k/lib/twice.cl");
+    assert_string_equal(of_each_program(run, "kernels"), "[\"k\"] | []");
     assert_contains(text_at(CLKILN_JSON(2, "build", "--root=k", "--link=absent.cl", "main.cl"),
                             "programs/0/error"),
                     "absent.cl");

@@ -23,6 +23,10 @@ static void options_and_manifests_set_the_same_constants(void **state)
     json_t *run = CLKILN_JSON(0, "build", "--manifest", "m.json");
     assert_string_equal(of_each_program(run, "name"), "kernels.spv[4=8] | kernels.spv[4=9]");
     assert_string_equal(of_each_program(run, "origin"), "cache | compiled");
+    write_file("m.json", "{\"programs\": [{\"file\": \"kernels.spv\", \"matrix\": "
+                         "{\"6\": [0.1], \"4\": [1e9]}}]}");
+    assert_at(CLKILN_JSON(0, "build", "--manifest", "m.json"), "programs/0/name",
+              "kernels.spv[6=0.1,4=1000000000]");
     assert_string_equal(
         expect(0, CLKILN("build", "kernels.spv", "--format", "compile-commands")).out, "[]\n");
 }
