@@ -14,6 +14,7 @@ kernel_headers = files(
   'clkiln/opencl_as_cuda/keywords.h',
   'clkiln/opencl_as_cuda/math.h',
   'clkiln/opencl_as_cuda/operators.h',
+  'clkiln/opencl_as_cuda/packed.h',
   'clkiln/opencl_as_cuda/relations.h',
   'clkiln/opencl_as_cuda/structs.h',
   'clkiln/opencl_as_cuda/swizzles.h',

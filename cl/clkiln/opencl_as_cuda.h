@@ -16,6 +16,7 @@
 /* A literal such as 1.0h passes through long double. */
 #pragma nv_diag_suppress 20208
 
+#include <clkiln/opencl_as_cuda/packed.h>
 #include <clkiln/opencl_as_cuda/vectors.h>
 
 #include <clkiln/opencl_as_cuda/casts.h>

@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "bc30f7dc5f7c3bbc5b180141b54bef6f";
+const char kiln_translator_hash[] = "9af02c4df2771f1aba187ce5c0a681d9";

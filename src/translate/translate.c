@@ -22,16 +22,41 @@ static bool needs_half(kiln_token_kind kind, const char *word)
            (kiln_starts_with(word, "M_") && kiln_ends_with(word, "_H"));
 }
 
-bool kiln_opencl_names_half(kiln_arena *arena, const char *text)
+static bool packs(kiln_token_kind kind, const char *word)
+{
+    (void)kind;
+    return kiln_has_word("packed __packed__ pack", word);
+}
+
+static bool has_word(kiln_arena *arena, const char *text,
+                     bool (*is_wanted)(kiln_token_kind kind, const char *word))
 {
     if (is_own_header(text))
         return false;
     for (kiln_token at = kiln_lex(text); *at.start;
          at = kiln_lex(at.end + (at.kind == KILN_TOKEN_END)))
         if ((at.kind == KILN_TOKEN_NAME || at.kind == KILN_TOKEN_NUMBER) &&
-            needs_half(at.kind, kiln_unsplice(arena, at.start, at.end)))
+            is_wanted(at.kind, kiln_unsplice(arena, at.start, at.end)))
             return true;
     return false;
+}
+
+static bool any_has_word(kiln_arena *arena, const kiln_strings *texts,
+                         bool (*is_wanted)(kiln_token_kind kind, const char *word))
+{
+    for (size_t i = 0; i < texts->count; i++)
+        if (has_word(arena, texts->items[i], is_wanted))
+            return true;
+    return false;
+}
+
+void kiln_opencl_add_header_options(kiln_arena *arena, const kiln_strings *texts,
+                                    kiln_strings *options)
+{
+    if (!any_has_word(arena, texts, needs_half))
+        kiln_strings_add(arena, options, "-D__KILN_WITHOUT_HALF");
+    if (any_has_word(arena, texts, packs))
+        kiln_strings_add(arena, options, "-D__KILN_WITH_PACKING");
 }
 
 static bool read_program(kiln_cl_program *program, const kiln_strings *texts)

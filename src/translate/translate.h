@@ -13,10 +13,10 @@
 kiln_strings kiln_opencl_to_cuda(kiln_arena *arena, const kiln_strings *texts,
                                  const kiln_cl_lessons *lessons);
 
-/* If no text of a unit does, it compiles sooner with the macro below defined. A name that is pasted
- * together from pieces of `half` goes unseen, and is then undefined. */
-bool kiln_opencl_names_half(kiln_arena *arena, const char *text);
-#define KILN_OPENCL_WITHOUT_HALF "__KILN_WITHOUT_HALF"
+/* Adds the defines by which the header leaves out what no text of a unit names: halves, and packed
+ * structs. A name that is pasted together from pieces goes unseen. */
+void kiln_opencl_add_header_options(kiln_arena *arena, const kiln_strings *texts,
+                                    kiln_strings *options);
 
 /* The hash of this folder's tokens, for the keys of translated programs: the translation changes a
  * source after it was hashed. It is not the release's version, so that warmed caches outlast an

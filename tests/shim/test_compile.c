@@ -1,6 +1,10 @@
 /* With the real NVRTC and no GPU: what is covered compiles, and what is not is refused. */
 #include "support/opencl.h"
 
+#include "os/text.h"
+#include "pipeline/local.h"
+#include "pipeline/report.h"
+
 #include <clkiln/cuda.h>
 
 /* The report lasts until the next call; a NULL request frees it. */
@@ -97,6 +101,61 @@ static void takes_half_wherever_it_is_named(void **state)
                             "#error\n#endif\nfloat f(half h) { return LEAST(h, 1.0f); }\n"));
     assert_clean(build_text("#if !__KILN_WITHOUT_HALF || !cl_khr_fp16\n#error\n#endif\n"
                             "float f(float half_width) { return half_sqrt(half_width); }\n"));
+}
+
+static const char *ptx_of(const char *text)
+{
+    clkiln *kiln = clkiln_open(NULL, NULL);
+    const clkiln_target target = clkiln_cuda_arch_target("compute_80");
+    kiln_job *job = kiln_job_plan(kiln, &target, CLKILN_REQUEST(.file = "a.cl", .source = text),
+                                  KILN_JOB_IN_BATCH, NULL);
+    kiln_job_read_files(job);
+    kiln_job_advance(job, &(kiln_worker){0}, false);
+    const char *ptx = format("%.*s", (int)job->artifact.binary.size, job->artifact.binary.data);
+    kiln_job_finish(job);
+    assert_clean(&job->report);
+    kiln_job_free(job);
+    clkiln_close(kiln);
+    return ptx;
+}
+
+/* Each has a kernel of its own. */
+static const struct {
+    const char *statement;
+    bool loads, stores;
+} packed_uses[] = {{"*out = p->h", true, false},     {"p->h *= *out", true, true},
+                   {"p->h++", true, true},           {"--p->hh.y", true, true},
+                   {"p->v += *out", true, true},     {"*out = p->w.hi", true, false},
+                   {"p->v.xz = *out", false, true},  {"p->v.hi *= *out", true, true},
+                   {"p->w.lo = *out", false, true},  {"p->v.lo.hi = *out", false, true},
+                   {"p->n <<= *out", true, true},    {"p->lo += *out", true, true},
+                   {"*out = p->hi[1]", true, false}, {"p->xy.odd = *out", false, true}};
+
+static void assert_uses_bytes(const char *packing, const char *qualifier)
+{
+    const char *text =
+        format("%s { char c; half h; half2 hh; float4 v; int2 w; int n, lo, hi[2]; float2 xy; };\n",
+               packing);
+    for (size_t i = 0; i < COUNT(packed_uses); i++)
+        text = format("%skernel void k%zu(%s global struct tight *p, global int *out) { %s; }\n",
+                      text, i, qualifier, packed_uses[i].statement);
+    const char *ptx = ptx_of(text);
+    for (size_t i = 0; i < COUNT(packed_uses); i++) {
+        const char *start = strstr(ptx, format(".entry k%zu(", i));
+        const char *code = format("%.*s", (int)(strstr(start, "\n}") - start), start);
+        if (kiln_matches_pattern("*ld?(.volatile).global.[ubs]8*", code) != packed_uses[i].loads ||
+            kiln_matches_pattern("*st?(.volatile).global.[ubs]8*", code) != packed_uses[i].stores)
+            fail_msg("%s:\n%s", packed_uses[i].statement, code);
+    }
+}
+
+/* At an odd address, any wider access would stop the kernel. */
+static void can_reach_packed_members_byte_by_byte(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    assert_uses_bytes("struct __attribute__((packed)) tight", "");
+    assert_uses_bytes("#pragma pack(1)\nstruct tight", "volatile");
 }
 
 static void hides_that_it_is_cuda(void **state)
@@ -341,6 +400,7 @@ int main(void)
         TEST(compiles_the_kernels_under_their_plain_names),
         TEST(folds_constants_as_opencl_does),
         TEST(takes_half_wherever_it_is_named),
+        TEST(can_reach_packed_members_byte_by_byte),
         TEST(hides_that_it_is_cuda),
         TEST(leaves_a_branch_for_cuda_its_keywords),
         TEST(takes_specifiers_in_any_order),

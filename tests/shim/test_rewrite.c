@@ -72,6 +72,13 @@ static void converts_offsets_only_in_kernels(void **state)
     assert_lacks(rewritten(SPLIT("void f", "int x;")), "__KILN_BIND");
 }
 
+static bool gets_option(kiln_arena *arena, const char *text, const char *option)
+{
+    kiln_strings options = {0};
+    kiln_opencl_add_header_options(arena, &(kiln_strings){.items = &text, .count = 1}, &options);
+    return kiln_strings_have(&options, option);
+}
+
 static void tells_which_texts_need_half(void **state)
 {
     (void)state;
@@ -92,9 +99,9 @@ static void tells_which_texts_need_half(void **state)
                                           "/* half"};
     kiln_arena arena = {0};
     for (size_t i = 0; i < COUNT(with); i++)
-        assert_true(kiln_opencl_names_half(&arena, with[i]));
+        assert_false(gets_option(&arena, with[i], "-D__KILN_WITHOUT_HALF"));
     for (size_t i = 0; i < COUNT(without); i++)
-        assert_false(kiln_opencl_names_half(&arena, without[i]));
+        assert_true(gets_option(&arena, without[i], "-D__KILN_WITHOUT_HALF"));
     kiln_arena_free(&arena);
 }
 

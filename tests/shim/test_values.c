@@ -160,7 +160,9 @@ static void compare_with_opencl(subject *kernel, const test_record *records)
     assert_int_equal(differences, 0);
 }
 
-static void write_as_cuda(const char *file, const kiln_cl_lessons *lessons, kiln_arena *arena)
+/* Returns the options for the header. */
+static const char *write_as_cuda(const char *file, const kiln_cl_lessons *lessons,
+                                 kiln_arena *arena)
 {
     const char *texts[] = {read_file(format(SHIM_TESTS "/kernels/%s", file), NULL),
                            read_file(SHIM_TESTS "/kernels/record.h", NULL)};
@@ -168,6 +170,9 @@ static void write_as_cuda(const char *file, const kiln_cl_lessons *lessons, kiln
         kiln_opencl_to_cuda(arena, &(kiln_strings){.items = texts, .count = 2}, lessons);
     write_file(file, results.items[0]);
     write_file("record.h", results.items[1]);
+    kiln_strings options = {0};
+    kiln_opencl_add_header_options(arena, &results, &options);
+    return kiln_strings_join(arena, &options, " ");
 }
 
 /* The host's shifts wrap by themselves, so an over-wide one is made to trap. */
@@ -188,10 +193,11 @@ static void check_on_host(subject *kernel)
     kiln_cl_lessons lessons = {0};
     test_process compiler;
     do {
-        write_as_cuda(kernel->file, &lessons, &arena);
-        compiler = RUN("env", "LC_ALL=C", "c++", "-std=c++17", "-w", math, "-fsigned-char",
-                       "-fsanitize=shift-exponent", "-fsanitize-undefined-trap-on-error", "-I",
-                       SHIM_TESTS, "-I", KERNEL_HEADERS, "main.cpp", "-o", "main");
+        write_file("options", write_as_cuda(kernel->file, &lessons, &arena));
+        compiler =
+            RUN("env", "LC_ALL=C", "c++", "-std=c++17", "-w", math, "@options", "-fsigned-char",
+                "-fsanitize=shift-exponent", "-fsanitize-undefined-trap-on-error", "-I", SHIM_TESTS,
+                "-I", KERNEL_HEADERS, "main.cpp", "-o", "main");
     } while (compiler.status && kiln_cl_learn(&arena, &lessons, compiler.err));
     kiln_arena_free(&arena);
     if (compiler.status)

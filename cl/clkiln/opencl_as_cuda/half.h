@@ -20,15 +20,18 @@ struct half {
     constexpr operator float() const
     {
         return __builtin_is_constant_evaluated() ? __kiln_decoded(__kiln_code)
-                                                 : __kiln_widen(__kiln_code);
+                                                 : __kiln_widen(__KILN_GET(__kiln_code));
     }
-    operator float() const volatile { return __kiln_widen(__kiln_code); }
+    operator float() const volatile { return __kiln_widen(__KILN_GET(__kiln_code)); }
 
     /* As templates, these leave the plain copy trivial. */
-    template <class = void> half(const volatile half &other) : __kiln_code(other.__kiln_code) {}
+    template <class = void>
+    half(const volatile half &other) : __kiln_code(__KILN_GET(other.__kiln_code))
+    {
+    }
     template <class = void> half operator=(half other) volatile
     {
-        __kiln_code = other.__kiln_code;
+        __KILN_SET(__kiln_code, other.__kiln_code);
         return other;
     }
 };
@@ -92,8 +95,8 @@ inline half __kiln_div(half a, half b) { return float(a) / float(b); }
               class = typename usual<T, B>::type>                                                  \
     T operator op##=(A &a, B b)                                                                    \
     {                                                                                              \
-        T result = T(a op b);                                                                      \
-        a = result;                                                                                \
+        T result = T(__KILN_GET(a) op b);                                                          \
+        __KILN_SET(a, result);                                                                     \
         return result;                                                                             \
     }
 __KILN_HALF_ARITHMETIC(add, +)
@@ -130,8 +133,8 @@ template <class T> constexpr if_half<T> operator-(T x)
     template <class T> if_half<T> operator op(T &x) { return x += change; }                        \
     template <class T> if_half<T> operator op(T &x, int)                                           \
     {                                                                                              \
-        half before = x;                                                                           \
-        x = before + change;                                                                       \
+        half before = __KILN_GET(x);                                                               \
+        __KILN_SET(x, before + change);                                                            \
         return before;                                                                             \
     }
 __KILN_HALF_STEP(++, 1)

@@ -14,11 +14,11 @@ namespace __kiln
     __KILN_BINARY(op, __VA_ARGS__)                                                                 \
     template <class T, int N, class B> vec<T, N> operator op##=(volatile vec<T, N> &a, B b)        \
     {                                                                                              \
-        return a = a op b;                                                                         \
+        return __KILN_SET(a, __KILN_GET(a) op b);                                                  \
     }                                                                                              \
-    template <class T, int N, class B> vec<T, N> &operator op##=(vec<T, N> &a, B b)                \
+    template <class T, int N, class B> vec<T, N> operator op##=(vec<T, N> &a, B b)                 \
     {                                                                                              \
-        return a = a op b;                                                                         \
+        return __KILN_SET(a, __KILN_GET(a) op b);                                                  \
     }
 #define __KILN_ARITHMETIC(op) __KILN_ASSIGNING(op, T(x op y))
 #define __KILN_COMPARISON(op) __KILN_BINARY(op, __kiln_truth<T>(x op y))
@@ -67,10 +67,10 @@ __KILN_UNARY(~, T(~x))
 __KILN_UNARY(!, __kiln_truth<T>(!x))
 
 #define __KILN_STEP(op, change)                                                                    \
-    template <class T, int N> vec<T, N> &operator op(vec<T, N> &a) { return a += change; }         \
+    template <class T, int N> vec<T, N> operator op(vec<T, N> &a) { return a += change; }          \
     template <class T, int N> vec<T, N> operator op(vec<T, N> &a, int)                             \
     {                                                                                              \
-        vec<T, N> before = a;                                                                      \
+        vec<T, N> before = __KILN_GET(a);                                                          \
         a += change;                                                                               \
         return before;                                                                             \
     }
@@ -111,7 +111,7 @@ struct count_mark {
     }                                                                                              \
     template <class A, class B, class = if_scalar<A>> auto operator op##=(A &a, counted<B> count)  \
     {                                                                                              \
-        return a = on_scalars(+a, count.value);                                                    \
+        return __KILN_SET(a, on_scalars(+__KILN_GET(a), count.value));                             \
     }                                                                                              \
     template <class T, int N, class B> vec<T, N> operator op(vec<T, N> a, counted<B> count)        \
     {                                                                                              \

@@ -65,18 +65,18 @@ template <class Element, class T, int N> struct swizzled {
     {
         value part{};
         for (int i = 0; i < N; i++)
-            part[i] = *lanes[i];
+            part[i] = __KILN_GET(*lanes[i]);
         return part;
     }
     value operator=(value part)
     {
         for (int i = 0; i < N; i++)
-            *lanes[i] = part[i];
+            __KILN_SET(*lanes[i], part[i]);
         return part;
     }
     template <class Name> decltype(auto) __kiln_write(Name)
     {
-        return Name::template place<value>(*this);
+        return __KILN_PACK(Name::template place<value>(*this));
     }
 };
 
@@ -111,7 +111,7 @@ template <int Form, unsigned long Components> struct swizzle {
     template <class V>
     using value = typename one_or_more<typename V::element, count(width<V>())>::type;
 
-    template <class V> static constexpr value<V> read(const V &whole)
+    template <class V> static constexpr const value<V> read(const V &whole)
     {
         static_assert(fits(width<V>()), "this vector has no such component");
         if constexpr (width<value<V>>() == 1) {
@@ -182,13 +182,16 @@ using __kiln_swizzle = __kiln::swizzle<Form, Components>;
 
 #define __KILN_SWIZZLE(name)                                                                       \
     __kiln_swizzle<__kiln::__kiln_form(#name), __kiln::__kiln_components(#name)>
-#define __KILN_READ(name) __kiln_read(__KILN_SWIZZLE(name)())
-#define __KILN_WRITE(name) __kiln_write(__KILN_SWIZZLE(name)())
+#define __KILN_READ(name) __kiln_read(__KILN_SWIZZLE(name)()) __KILN_UNPACK
+#define __KILN_WRITE(name) __kiln_write(__KILN_SWIZZLE(name)()) __KILN_UNPACK
 
 /* Follows a member of the program's own struct that has such a name, and answers the same calls. */
 #define __KILN_MEMBER(name)                                                                        \
-    inline constexpr auto &__kiln_read(__KILN_SWIZZLE(name)) const { return name; }                \
-    inline auto &__kiln_read(__KILN_SWIZZLE(name)) { return name; }                                \
-    inline auto &__kiln_read(__KILN_SWIZZLE(name)) const volatile { return name; }                 \
-    inline auto &__kiln_write(__KILN_SWIZZLE(name)) { return name; }                               \
-    inline auto &__kiln_write(__KILN_SWIZZLE(name)) volatile { return name; }
+    inline __KILN_CONSTEXPR_UNLESS_PACKED auto &__kiln_read(__KILN_SWIZZLE(name)) const            \
+    {                                                                                              \
+        return __KILN_PACK(name);                                                                  \
+    }                                                                                              \
+    inline auto &__kiln_read(__KILN_SWIZZLE(name)) { return __KILN_PACK(name); }                   \
+    inline auto &__kiln_read(__KILN_SWIZZLE(name)) const volatile { return __KILN_PACK(name); }    \
+    inline auto &__kiln_write(__KILN_SWIZZLE(name)) { return __KILN_PACK(name); }                  \
+    inline auto &__kiln_write(__KILN_SWIZZLE(name)) volatile { return __KILN_PACK(name); }

@@ -141,12 +141,12 @@ template <class T, int N> struct vec : storage<T, N> {
     template <class = void> vec(const volatile vec &other) : storage<T, N>{}
     {
         for (int i = 0; i < N; i++)
-            __kiln_at<N>(*this, i) = __kiln_at<N>(other, i);
+            __kiln_at<N>(*this, i) = __KILN_GET(__kiln_at<N>(other, i));
     }
     template <class = void> vec operator=(vec other) volatile
     {
         for (int i = 0; i < N; i++)
-            __kiln_at<N>(*this, i) = __kiln_at<N>(other, i);
+            __KILN_SET(__kiln_at<N>(*this, i), __kiln_at<N>(other, i));
         return other;
     }
 
@@ -154,23 +154,21 @@ template <class T, int N> struct vec : storage<T, N> {
     constexpr const T &operator[](int i) const { return __kiln_at<N>(*this, i); }
     volatile T &operator[](int i) volatile { return __kiln_at<N>(*this, i); }
 
-    template <class Name>
-    constexpr auto __kiln_read(Name) const -> const typename Name::template value<vec>
+    template <class Name> constexpr decltype(auto) __kiln_read(Name) const
     {
-        return Name::read(*this);
+        return __KILN_PACK(Name::read(__KILN_GET(*this)));
     }
-    template <class Name>
-    auto __kiln_read(Name) const volatile -> const typename Name::template value<vec>
+    template <class Name> decltype(auto) __kiln_read(Name) const volatile
     {
-        return Name::read(vec(*this));
+        return __KILN_PACK(Name::read(vec(*this)));
     }
     template <class Name> decltype(auto) __kiln_write(Name)
     {
-        return Name::template place<vec>(*this);
+        return __KILN_PACK(Name::template place<vec>(*this));
     }
     template <class Name> decltype(auto) __kiln_write(Name) volatile
     {
-        return Name::template place<vec>(*this);
+        return __KILN_PACK(Name::template place<vec>(*this));
     }
 
   private:

@@ -25,14 +25,6 @@ static bool translate(attempt *state)
     return !state->scratch.failed && !kiln_strings_equal(&before, &state->texts);
 }
 
-static bool names_half(const kiln_strings *texts, kiln_arena *arena)
-{
-    for (size_t i = 0; i < texts->count; i++)
-        if (kiln_opencl_names_half(arena, texts->items[i]))
-            return true;
-    return false;
-}
-
 static kiln_unit as_cuda(const kiln_unit *unit, const kiln_strings *texts, kiln_arena *arena)
 {
     kiln_unit cuda = *unit;
@@ -48,8 +40,7 @@ static kiln_unit as_cuda(const kiln_unit *unit, const kiln_strings *texts, kiln_
     for (size_t i = 0; i < unit->options.count; i++)
         if (!kiln_has_word("-w -Werror", unit->options.items[i]))
             kiln_strings_add(arena, &cuda.options, unit->options.items[i]);
-    if (!names_half(texts, arena))
-        kiln_strings_add(arena, &cuda.options, "-D" KILN_OPENCL_WITHOUT_HALF);
+    kiln_opencl_add_header_options(arena, texts, &cuda.options);
     return cuda;
 }
 

@@ -131,4 +131,16 @@ kernel void small
     INT(both[0].this + 100 * both[1].this);
     twin.public.yx = twin.public.xy;
     REALS(float, 2, copy.public + twin.public);
+
+    /* GCC, which runs this on the host, binds no reference to a member under the attribute. */
+#pragma pack(push, 1)
+    struct { char tag; float4 v; int2 w; int n, lo; } tight[2] = {{0}, {0}}, *odd = tight + me % 2;
+#pragma pack(pop)
+    odd->v = (float4)(1, 2, 3, item);
+    odd->w = odd->n = odd->lo = item;
+    odd->v += odd->v.wzyx;
+    odd->v.xz *= 3;
+    odd->w.hi = odd->lo++ + 7;
+    odd->n <<= me;
+    REALS(float, 4, odd->v); INTS(int, 2, odd->w++); INT(odd->w.lo); INT(odd->n); INT(odd->lo);
 }
