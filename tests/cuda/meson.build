@@ -46,7 +46,7 @@ test('cuda-gpu-resources',
      executable('test-cuda-gpu-resources', 'test_gpu_resources.c', dependencies: cuda_support_dep),
      kwargs: driver_test)
 test('cuda-link', executable('test-cuda-link', 'test_link.c', dependencies: cuda_support_dep),
-     kwargs: fake_test)
+     kwargs: fake_test + {'env': driver_env})
 test('cuda-gpu-link',
      executable('test-cuda-gpu-link', 'test_gpu_link.c', dependencies: cuda_support_dep),
      kwargs: driver_test)
