@@ -103,6 +103,16 @@ static bool tests_new_standard_header(const kiln_snapshot *snapshot, kiln_arena 
     return false;
 }
 
+/* Since release 0.1.0 the prelude has only lost one case of an #error, so its programs keep their
+ * keys. Any further edit gives it a hash of its own. */
+static kiln_hash hash_in_key(const kiln_content *content)
+{
+    kiln_hash hash = content->hash;
+    if (strcmp(kiln_hash_hex(hash).text, "374863d026d17cb8e07a09431d4fcac6") == 0)
+        kiln_hash_parse("aead83351729ab7ef60e0537bf16c07e", &hash);
+    return hash;
+}
+
 void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot)
 {
     const char version = KILN_FORMAT_VERSION;
@@ -131,7 +141,7 @@ void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot
     for (size_t i = 0; i < snapshot->nodes.count; i++) {
         const kiln_node *node = snapshot->nodes.items[i];
         const kiln_content *content = node->file->content;
-        add(ingredients, SOURCE_FILE, node->file->name, content->hash);
+        add(ingredients, SOURCE_FILE, node->file->name, hash_in_key(content));
         put_node(&graph, content->first_node);
         for (size_t site = 0; site < content->scan.directives.count; site++)
             put_site(&graph, &node->sites[site]);

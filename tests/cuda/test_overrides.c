@@ -248,6 +248,25 @@ static void install_toolkit_to_look_at(const char *header)
     setenv("CUDA_HOME", scratch_path("prefix"), 1);
 }
 
+static void the_prelude_keeps_the_key_of_the_first_release(void **state)
+{
+    (void)state;
+    install_toolkit_to_look_at(OUTER);
+    write_file("k.cu", "#include <clkiln/prelude.h>\n");
+    assert_string_equal(key_of(CLKILN_REQUEST(.file = "k.cu")), "f877672a11b1a45d748fb7b2c5e4c378");
+}
+
+/* That release stored relocatable code as if it were a program, with its symbols undefined. */
+static void an_unlinked_entry_of_the_first_release_is_not_found(void **state)
+{
+    (void)state;
+    install_toolkit_to_look_at(OUTER);
+    write_file("k.cu", "");
+    assert_string_equal(key_of(CLKILN_REQUEST(.file = "k.cu")), "26884f0bd35e1b08cd678a6275299e4e");
+    assert_string_not_equal(key_of(CLKILN_REQUEST(.file = "k.cu", .options = "-rdc=true")),
+                            "7ab13f1a81672e0c45b70e8686a0b2f9");
+}
+
 static void a_program_that_is_not_affected_has_the_key_of_the_first_release(void **state)
 {
     (void)state;
@@ -295,6 +314,8 @@ int main(void)
         CUDA_TEST(holds_in_an_uncacheable_build),
         CUDA_TEST(an_embedded_table_holds_what_the_toolkit_includes),
         CUDA_TEST(caches_a_project_with_its_own_cccl),
+        CUDA_TEST(the_prelude_keeps_the_key_of_the_first_release),
+        CUDA_TEST(an_unlinked_entry_of_the_first_release_is_not_found),
         CUDA_TEST(a_program_that_is_not_affected_has_the_key_of_the_first_release),
         CUDA_TEST(leaves_the_toolkit_unread_if_nothing_could_replace_its_headers),
     };
