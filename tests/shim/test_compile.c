@@ -158,6 +158,20 @@ static void can_reach_packed_members_byte_by_byte(void **state)
     assert_uses_bytes("#pragma pack(1)\nstruct tight", "volatile");
 }
 
+/* NVRTC stops at 100 errors, and each vector ?: is found by one. */
+static void finds_many_vector_choices_in_one_try(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    const char *choices = "", *mistakes = "";
+    for (int i = 0; i < 120; i++) {
+        choices = format("%sint2 f%d(int2 c) { return c ? c : 1; }\n", choices, i);
+        mistakes = format("%sconstant int a%d = unknown%d;\n", mistakes, i, i);
+    }
+    assert_clean(build_text(choices));
+    assert_contains(build_text(format("%s%s", choices, mistakes))->log, "unknown119");
+}
+
 static void hides_that_it_is_cuda(void **state)
 {
     (void)state;
@@ -401,6 +415,7 @@ int main(void)
         TEST(folds_constants_as_opencl_does),
         TEST(takes_half_wherever_it_is_named),
         TEST(can_reach_packed_members_byte_by_byte),
+        TEST(finds_many_vector_choices_in_one_try),
         TEST(hides_that_it_is_cuda),
         TEST(leaves_a_branch_for_cuda_its_keywords),
         TEST(takes_specifiers_in_any_order),

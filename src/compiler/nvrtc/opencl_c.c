@@ -4,12 +4,15 @@
 #include "translate/explain.h"
 #include "translate/translate.h"
 
+#include <string.h>
+
 typedef struct attempt {
     const kiln_nvrtc *nvrtc;
     const kiln_task *task;
     kiln_arena scratch;
     kiln_strings texts; /* the unit's files and then its source, as last translated */
     kiln_cl_lessons lessons;
+    bool needs_all_errors;
 } attempt;
 
 /* False if that gives the same texts as the last time. */
@@ -48,6 +51,7 @@ static kiln_unit as_cuda(const kiln_unit *unit, const kiln_strings *texts, kiln_
 static bool revise(attempt *state, kiln_bytes failure)
 {
     const char *log = kiln_copy_bytes(&state->scratch, failure).data;
+    state->needs_all_errors |= strstr(log, "Error limit reached") && strstr(log, "vector_at<");
     while (kiln_cl_learn(&state->scratch, &state->lessons, log))
         if (translate(state))
             return true;
@@ -63,6 +67,9 @@ static bool compile_until_learned(attempt *state, kiln_arena *arena, kiln_artifa
          is_new = error->status == CLKILN_ERROR_COMPILE && revise(state, artifact->log)) {
         kiln_task task = *state->task;
         task.unit = as_cuda(&task.unit, &state->texts, &state->scratch);
+        /* Each vector ?: shows as an error. At 100 a try, the time would be quadratic. */
+        if (state->needs_all_errors)
+            kiln_strings_add(&state->scratch, &task.unit.options, "-Xcudafe=--error_limit=100000");
         *artifact = empty;
         *error = (clkiln_error){0};
         if (!state->scratch.failed &&
