@@ -2,6 +2,8 @@
 
 #include "compiler/symbols/faults.h"
 
+#include <string.h>
+
 typedef struct linking {
     const kiln_device *device;
     cl_context context;
@@ -189,10 +191,19 @@ static bool remake_if_spoilt(linking *state)
     return ok;
 }
 
+/* NVIDIA's linker says nothing of them. */
+static void name_undefined_symbols(linking *state)
+{
+    put_before_log(state, state->faults.likely);
+    const char *log = state->artifact->log.data;
+    if (!log[strspn(log, " \n")])
+        put_before_log(state, state->faults.possible);
+}
+
 static bool link_in(const kiln_device *device, void *context, const kiln_task *task,
                     kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
-    linking state = {device, context, task, arena, artifact, error, .faults = {"", "", false}};
+    linking state = {device, context, task, arena, artifact, error, .faults = {"", "", false, ""}};
     state.inputs = kiln_new(arena, task->parts.count, sizeof *state.inputs);
     state.objects = kiln_new(arena, task->parts.count, sizeof *state.objects);
     if (!kiln_arena_ok(arena, error))
@@ -202,7 +213,7 @@ static bool link_in(const kiln_device *device, void *context, const kiln_task *t
         remake_if_spoilt(&state) &&
         kiln_cl_read_artifact(device, context, state.linked, task, arena, artifact, error);
     if (!ok && error->status == CLKILN_ERROR_COMPILE)
-        put_before_log(&state, state.faults.likely);
+        name_undefined_symbols(&state);
     if (!ok)
         release(&state.linked);
     for (size_t i = 0; i < task->parts.count; i++)

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "compiler/symbols/symbols.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct part {
@@ -22,6 +23,8 @@ typedef struct linker {
     kiln_map definitions; /* those that are not weak */
     kiln_text certain;
     kiln_text likely;
+    kiln_strings overloaded; /* undefined, and not clearly built in */
+    kiln_map overloaded_names;
     bool has_wrong_call;
 } linker;
 
@@ -81,13 +84,40 @@ static bool may_be_built_in(const char *name)
     return kiln_starts_with_any(name, prefixes) || kiln_has_word("printf vprintf", name);
 }
 
+/* "_Z5scalef" is scale(float). */
+static void note_overloaded(linker *state, const char *symbol)
+{
+    static const char *const families[] = {"get_",    "convert_", "vload",   "vstore", "atom",
+                                           "native_", "half_",    "barrier", NULL};
+    char *rest = NULL;
+    const size_t length = kiln_starts_with(symbol, "_Z") ? strtoul(symbol + 2, &rest, 10) : 0;
+    if (!length || length > strlen(rest) || kiln_starts_with_any(rest, families))
+        return;
+    const char *name = kiln_copy_bytes(state->arena, (kiln_bytes){rest, length}).data;
+    if (!kiln_map_get(&state->overloaded_names, kiln_bytes_of(name)))
+        kiln_strings_add(state->arena, &state->overloaded, name);
+    kiln_map_set(state->arena, &state->overloaded_names, kiln_bytes_of(name), state);
+}
+
+static const char *describe_overloaded(const linker *state)
+{
+    return state->overloaded.count
+               ? kiln_format(state->arena,
+                             "error: the linker gives no cause; no part defines these, so each "
+                             "must be a built-in function: %s\n",
+                             kiln_strings_join(state->arena, &state->overloaded, ", "))
+               : "";
+}
+
 static void resolve(linker *state, part *user, const kiln_symbol *symbol)
 {
     if (symbol->is_weak || kiln_map_get(&state->known, symbol->name))
         return;
     kiln_map_set(state->arena, &state->known, symbol->name, user);
     const char *name = kiln_copy_bytes(state->arena, symbol->name).data;
-    if (!may_be_built_in(name))
+    if (may_be_built_in(name))
+        note_overloaded(state, name);
+    else
         kiln_text_format(symbol->is_variable ? &state->certain : &state->likely,
                          "error: undefined symbol %s, used in %s\n", name, user->name);
 }
@@ -112,5 +142,6 @@ kiln_symbol_faults kiln_find_symbol_faults(const kiln_artifact *objects, size_t 
                 resolve(&state, &parts[i], &parts[i].symbols.items[s]);
         }
     return (kiln_symbol_faults){kiln_text_bytes(&state.certain).data,
-                                kiln_text_bytes(&state.likely).data, state.has_wrong_call};
+                                kiln_text_bytes(&state.likely).data, state.has_wrong_call,
+                                describe_overloaded(&state)};
 }

@@ -11,6 +11,8 @@ typedef struct kiln_symbol_faults {
     /* Functions that no part defines. Only a failed link shows that the driver lacks them too. */
     const char *likely;
     bool has_wrong_call;
+    /* Overloaded functions that no part defines, for a link that fails without a word. */
+    const char *possible;
 } kiln_symbol_faults;
 
 /* It reads the `binary` and the `name` of each object. A binary is a driver's own container around
