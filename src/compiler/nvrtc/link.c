@@ -163,7 +163,7 @@ bool kiln_nvrtc_link(const kiln_device *device, void *context, const kiln_task *
                    .options = &task->unit.options,
                    .arena = arena,
                    .error = error,
-                   .faults = {"", "", false, ""},
+                   .faults = {"", "", false},
                    .log.arena = arena};
     job.figures.arena = &job.scratch;
     const bool is_linked = run(&job, task, artifact);
