@@ -74,6 +74,18 @@ static kiln_strings options_for(const kiln_recipe *recipe, const kiln_snapshot *
                                          : recipe->setup.options;
 }
 
+/* Each has a label of its own, so that a reason names what has changed. */
+static void add_unit_flags(kiln_text *ingredients, unsigned flags)
+{
+    const unsigned language = flags & ~(unsigned)(KILN_UNIT_HAS_SIBLINGS | KILN_UNIT_STAYS_PTX);
+    kiln_key_add(ingredients, "the language",
+                 kiln_bytes_of(kiln_format(ingredients->arena, "%u", language)));
+    if (flags & KILN_UNIT_HAS_SIBLINGS)
+        kiln_key_add(ingredients, "the link with other parts", kiln_bytes_of("1"));
+    if (flags & KILN_UNIT_STAYS_PTX)
+        kiln_key_add(ingredients, "the check of PTX for undefined symbols", kiln_bytes_of("1"));
+}
+
 kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapshot *snapshot,
                                    kiln_arena *arena)
 {
@@ -87,8 +99,7 @@ kiln_bytes kiln_recipe_ingredients(const kiln_recipe *recipe, const kiln_snapsho
     if (!snapshot->verbatim)
         kiln_key_add_strings(&ingredients, "the options", &options);
     kiln_key_add_strings(&ingredients, "the template instances", &recipe->instances);
-    kiln_key_add(&ingredients, "the language",
-                 kiln_bytes_of(kiln_format(arena, "%u", recipe->setup.unit_flags)));
+    add_unit_flags(&ingredients, recipe->setup.unit_flags);
     kiln_key_add_device(&ingredients, &recipe->identity);
     if (recipe->setup.unit_flags & KILN_UNIT_OPENCL_AS_CUDA)
         kiln_key_add(&ingredients, "clkiln's translator", kiln_bytes_of(kiln_translator_hash));

@@ -131,7 +131,7 @@ void kiln_key_add_snapshot(kiln_text *ingredients, const kiln_snapshot *snapshot
         kiln_key_add(ingredients, "the nesting of includes", kiln_bytes_of("1"));
     /* And it had fewer standard headers. A program that includes a new one did not compile. */
     if (tests_new_standard_header(snapshot, ingredients->arena))
-        kiln_key_add(ingredients, "the standard headers", kiln_bytes_of("1"));
+        kiln_key_add(ingredients, "the set of standard headers", kiln_bytes_of("1"));
     /* The key is in the source, so this gets past the driver's own cache too. */
     if (kiln_snapshot_why_fleeting(snapshot))
         add(ingredients, SETTING, "the time", kiln_unique_hash());

@@ -295,9 +295,27 @@ CASE(a_missing_library_is_named_and_a_new_one_is_seen)
     kiln_arena_free(&arena);
 }
 
+static void a_reason_does_not_blame_the_language(void **state)
+{
+    (void)state;
+    const char *part = "b.cu";
+    write_file("a.cu", "__global__ void k() {}\n");
+    write_file(part, "");
+    succeeded(warm_for("sm_80", CLKILN_REQUEST(.file = "a.cu", .options = "-dc")));
+    const clkiln_request *linked = CLKILN_REQUEST(.file = "a.cu", .link = &part, .link_count = 1);
+    const char *reason = succeeded(warm_for("sm_80", linked))->reason;
+    assert_contains(reason, "the link with other parts is new");
+    assert_null(strstr(reason, "language"));
+    succeeded(warm_for("sm_80", CLKILN_REQUEST(.file = "a.cu")));
+    reason = succeeded(warm_for("compute_80", CLKILN_REQUEST(.file = "a.cu")))->reason;
+    assert_contains(reason, "the GPU architecture changed");
+    assert_null(strstr(reason, "language"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        CUDA_TEST(a_reason_does_not_blame_the_language),
         CUDA_TEST(only_an_edited_part_is_compiled_again),
         CUDA_TEST(faulty_symbols_are_named_as_the_source_spells_them),
         CUDA_TEST(parts_that_disagree_never_reach_the_linker),
