@@ -47,7 +47,7 @@ static uint64_t take(reader *in, uint64_t width)
     in->failed |= width > 32;
     if (skip(in, width, 1))
         for (uint64_t bit = in->at; bit-- > start;)
-            value = value << 1 | ((unsigned char)in->input.data[bit / 8] >> bit % 8 & 1U);
+            value = value << 1 | ((uint64_t)in->input.data[bit / 8] >> bit % 8 & 1U);
     return value;
 }
 
