@@ -71,14 +71,24 @@ void store_archs(const option_use *use)
     store_comma_list(&lowered);
 }
 
+typedef struct assignment {
+    const char *name;
+    const char *value; /* "" without an equals sign */
+} assignment;
+
+static assignment split_at_equals(const char *text)
+{
+    const size_t size = strcspn(text, "=");
+    const char *value = text + size + (text[size] == '=');
+    return (assignment){without_blanks(text, size), without_blanks(value, strlen(value))};
+}
+
 void store_limits(const option_use *use)
 {
     const kiln_strings items = split_at_commas(use);
     for (size_t i = 0; i < items.count; i++) {
-        const size_t size = strcspn(items.items[i], "=");
-        const char *most = items.items[i] + size + (items.items[i][size] == '=');
-        read_typed_limit(&use->into->settings.request, without_blanks(items.items[i], size),
-                         without_blanks(most, strlen(most)), use->error);
+        const assignment limit = split_at_equals(items.items[i]);
+        read_typed_limit(&use->into->settings.request, limit.name, limit.value, use->error);
     }
 }
 
@@ -86,10 +96,8 @@ void store_specs(const option_use *use)
 {
     const kiln_strings items = split_at_commas(use);
     for (size_t i = 0; i < items.count; i++) {
-        const size_t size = strcspn(items.items[i], "=");
-        const char *value = items.items[i] + size + (items.items[i][size] == '=');
-        read_spec(&use->into->settings.request, without_blanks(items.items[i], size),
-                  without_blanks(value, strlen(value)), "--spec", use->error);
+        const assignment spec = split_at_equals(items.items[i]);
+        read_spec(&use->into->settings.request, spec.name, spec.value, "--spec", use->error);
     }
 }
 

@@ -42,7 +42,8 @@ static void add_names(kiln_pch_names *names, const char *chunk, size_t size)
             continue;
         const size_t hash = kiln_hash_index(name);
         for (int which = 0; which < 2; which++)
-            names->bits[bit_of(hash, which) / CHAR_BIT] |= 1U << bit_of(hash, which) % CHAR_BIT;
+            names->bits[bit_of(hash, which) / CHAR_BIT] |=
+                (unsigned char)(1U << bit_of(hash, which) % CHAR_BIT);
     }
 }
 
