@@ -128,6 +128,10 @@ static const char *construct_of(kiln_arena *arena, const char *message, const ch
 {
     /* Enough for the types of the operands, and few enough to match quickly. */
     enum { MOST = 400 };
+    if (strstr(details, "[__kiln_index(") &&
+        kiln_matches_pattern("@(*modifiable lvalue*|no operator \"@(?([-+*/])=|++|--)\" *)",
+                             message))
+        return "with packed structs, this form of assigning to a vector's subscript";
     const char *types = strstr(details, " types are: ");
     const char *text =
         kiln_format(arena, "%.*s%.*s", MOST, message,

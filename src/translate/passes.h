@@ -40,6 +40,9 @@ void kiln_cl_export_constants(kiln_cl_program *program);
 /* Casts, shifts, swizzles, tags, character constants and pragmas. */
 void kiln_cl_respell_syntax(kiln_arena *arena, kiln_cl_tokens *tokens);
 
+/* Lets a subscript reach a component of a misaligned vector. See packed.h. */
+void kiln_cl_respell_subscripts(kiln_cl_program *program);
+
 /* Puts `kernel` before attributes, declares each required size beside its kernel, and marks the
  * kernels' parameter lists. */
 void kiln_cl_respell_kernels(kiln_cl_program *program);

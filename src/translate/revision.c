@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "9af02c4df2771f1aba187ce5c0a681d9";
+const char kiln_translator_hash[] = "f1b0d5de69461fed123e510f3f7d2f2c";

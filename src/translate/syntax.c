@@ -230,6 +230,24 @@ static void respell_token(kiln_arena *arena, token *at)
         respell_swizzle(at);
 }
 
+static void respell_subscript(void *context, token *open)
+{
+    (void)context;
+    if (!kiln_cl_is(open, "[") || open->is_blanked || !open->partner || open->partner == open + 1)
+        return;
+    if (!kiln_cl_is_name(open - 1) && !kiln_cl_is(open - 1, ") ]") &&
+        open[-1].kind != KILN_TOKEN_END)
+        return; /* a designator, or the subscript of a string or a number */
+    const bool is_assigned = kiln_cl_is(open->partner + 1, "++ -- " KILN_CL_ASSIGNMENTS);
+    kiln_text_add(&open->after, is_assigned ? "__kiln_target((" : "__kiln_index((");
+    kiln_text_add(&open->partner->before, "))");
+}
+
+void kiln_cl_respell_subscripts(kiln_cl_program *program)
+{
+    kiln_cl_visit(program, respell_subscript, NULL);
+}
+
 void kiln_cl_respell_syntax(kiln_arena *arena, kiln_cl_tokens *tokens)
 {
     for (token *at = tokens->items + 1; at < tokens->items + tokens->count; at++) {

@@ -73,7 +73,7 @@ static bool read_program(kiln_cl_program *program, const kiln_strings *texts)
     return !program->arena->failed;
 }
 
-static void respell(kiln_cl_program *program)
+static void respell(kiln_cl_program *program, bool has_packing)
 {
     kiln_cl_free_names(program);
     kiln_cl_respell_choices(program);
@@ -82,6 +82,8 @@ static void respell(kiln_cl_program *program)
     kiln_cl_export_constants(program);
     for (size_t i = 0; i < program->bodies.count; i++)
         kiln_cl_respell_syntax(program->arena, program->bodies.items[i]);
+    if (has_packing)
+        kiln_cl_respell_subscripts(program);
     kiln_cl_respell_kernels(program);
     kiln_cl_place_locals(program);
 }
@@ -92,7 +94,7 @@ kiln_strings kiln_opencl_to_cuda(kiln_arena *arena, const kiln_strings *texts,
     kiln_arena scratch = {0};
     kiln_cl_program program = {.arena = &scratch, .lessons = lessons};
     if (read_program(&program, texts))
-        respell(&program);
+        respell(&program, any_has_word(&scratch, texts, packs));
     arena->failed |= scratch.failed;
     kiln_strings results = {0};
     for (size_t i = 0, read = 0; i < texts->count && !arena->failed; i++) {

@@ -123,13 +123,26 @@ static const char *ptx_of(const char *text)
 static const struct {
     const char *statement;
     bool loads, stores;
-} packed_uses[] = {{"*out = p->h", true, false},     {"p->h *= *out", true, true},
-                   {"p->h++", true, true},           {"--p->hh.y", true, true},
-                   {"p->v += *out", true, true},     {"*out = p->w.hi", true, false},
-                   {"p->v.xz = *out", false, true},  {"p->v.hi *= *out", true, true},
-                   {"p->w.lo = *out", false, true},  {"p->v.lo.hi = *out", false, true},
-                   {"p->n <<= *out", true, true},    {"p->lo += *out", true, true},
-                   {"*out = p->hi[1]", true, false}, {"p->xy.odd = *out", false, true}};
+} packed_uses[] = {{"*out = p->h", true, false},
+                   {"p->h *= *out", true, true},
+                   {"p->h++", true, true},
+                   {"--p->hh.y", true, true},
+                   {"p->v += *out", true, true},
+                   {"*out = p->w.hi", true, false},
+                   {"p->v.xz = *out", false, true},
+                   {"p->v.hi *= *out", true, true},
+                   {"p->w.lo = *out", false, true},
+                   {"p->v.lo.hi = *out", false, true},
+                   {"p->n <<= *out", true, true},
+                   {"p->lo += *out", true, true},
+                   {"*out = p->hi[1]", true, false},
+                   {"p->xy.odd = *out", false, true},
+                   {"*out = p->v[*out]", true, false},
+                   {"p->v[*out] = 1", false, true},
+                   {"(p->w)[1] <<= *out", true, true},
+                   {"p->hh[*out]++", true, true},
+                   {"p->v.hi.x = 1", false, true},
+                   {"p->v.odd.s1 -= *out", true, true}};
 
 static void assert_uses_bytes(const char *packing, const char *qualifier)
 {
@@ -238,6 +251,8 @@ static const refusal not_covered[] = {
     {IN_KERNEL("int a[7]; *i = sizeof(*i ? a : a);"), "sizeof of"},
     {IN_KERNEL("int a[7]; *i = sizeof(*i = 1, a);"), "sizeof of"},
     {"#define SET(a) a = 1\n" IN_KERNEL("SET(v->xy);"), "assigning to a swizzle"},
+    {"struct __attribute__((packed)) tight { int n; };\n" IN_KERNEL("++(*v)[*i];"),
+     "a vector's subscript"},
     {IN_KERNEL("*i = sizeof(*i < 1);"), "sizeof of"},
     {"#define PICK(a, b) (*i ? a : b)\n" IN_KERNEL("char c = 1; *i = sizeof(PICK(c, c));"),
      "sizeof of"},

@@ -54,10 +54,11 @@ template <class T> struct one_or_more<T, 1> {
 /* Components to write to. T may be volatile. */
 template <class Element, class T, int N> struct swizzled {
     using value = vec<Element, N>;
+    using target = __KILN_LANE_TARGET(T);
     T *lanes[N];
-    T &x = (*this)[0], &y = (*this)[1], &z = (*this)[2], &w = (*this)[3];
-    T &s0 = x, &s1 = y, &s2 = z, &s3 = w;
-    T &s4 = (*this)[4], &s5 = (*this)[5], &s6 = (*this)[6], &s7 = (*this)[7];
+    target x = (*this)[0], y = (*this)[1], z = (*this)[2], w = (*this)[3];
+    target s0 = x, s1 = y, s2 = z, s3 = w;
+    target s4 = (*this)[4], s5 = (*this)[5], s6 = (*this)[6], s7 = (*this)[7];
 
     T &operator[](int i) const { return *lanes[i % N]; }
 
@@ -164,16 +165,7 @@ template <class E, class T, int N> vec<E, N> operator--(swizzled<E, T, N> &&plac
         part op b;                                                                                 \
         return place = part;                                                                       \
     }
-__KILN_UPDATE(+=)
-__KILN_UPDATE(-=)
-__KILN_UPDATE(*=)
-__KILN_UPDATE(/=)
-__KILN_UPDATE(%=)
-__KILN_UPDATE(&=)
-__KILN_UPDATE(|=)
-__KILN_UPDATE(^=)
-__KILN_UPDATE(<<=)
-__KILN_UPDATE(>>=)
+__KILN_EACH_ASSIGNMENT(__KILN_UPDATE)
 
 } // namespace __kiln
 

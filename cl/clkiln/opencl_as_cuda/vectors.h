@@ -153,6 +153,8 @@ template <class T, int N> struct vec : storage<T, N> {
     constexpr T &operator[](int i) { return __kiln_at<N>(*this, i); }
     constexpr const T &operator[](int i) const { return __kiln_at<N>(*this, i); }
     volatile T &operator[](int i) volatile { return __kiln_at<N>(*this, i); }
+    __KILN_SUBSCRIPTS()
+    __KILN_SUBSCRIPTS(volatile)
 
     template <class Name> constexpr decltype(auto) __kiln_read(Name) const
     {

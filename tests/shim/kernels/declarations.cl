@@ -142,5 +142,10 @@ kernel void small
     odd->v.xz *= 3;
     odd->w.hi = odd->lo++ + 7;
     odd->n <<= me;
+    odd->v[me % 4] += odd->v[3] / 2;
+    odd->v.hi.x = odd->w[0]-- * 0.5f;
+    odd->v.even.s0++;
+    odd->w[1] <<= 33;
+    INT(max(odd->w[me % 2], 5) + 100 * sizeof(odd->v[0]) + (me % 2)[tight].n);
     REALS(float, 4, odd->v); INTS(int, 2, odd->w++); INT(odd->w.lo); INT(odd->n); INT(odd->lo);
 }
