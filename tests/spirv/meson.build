@@ -18,8 +18,8 @@ spirv_example = executable('example-spirv', '../../docs/examples/spirv/heat.c',
                            c_args: strict_warnings, dependencies: clkiln_dep)
 test('example-spirv', with_modules,
      args: ['pocl7', neo_dir, with_driver, 'real', 'sh', '-c', 'CLKILN_FILE_PATH=$SPIRV_MODULES "$0"',
-            spirv_example],
-     kwargs: spirv_test)
+            spirv_example.full_path()],
+     kwargs: spirv_test + {'depends': test_depends + [spirv_example]})
 if jansson.found()
   test_spirv_cli = executable(
     'test-spirv-cli',
