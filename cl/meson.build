@@ -9,6 +9,7 @@ kernel_headers = files(
   'clkiln/opencl_as_cuda/half_bits.h',
   'clkiln/opencl_as_cuda/half_choices.h',
   'clkiln/opencl_as_cuda/half_conversions.h',
+  'clkiln/opencl_as_cuda/half_literals.h',
   'clkiln/opencl_as_cuda/half_math.h',
   'clkiln/opencl_as_cuda/integers.h',
   'clkiln/opencl_as_cuda/keywords.h',

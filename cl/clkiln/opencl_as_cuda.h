@@ -11,10 +11,8 @@
 #pragma nv_diag_error 64, 161, 1097
 /* OpenCL compilers pass these in silence: a char shifted by 8, a change of sign, a repeated
  * qualifier, an unused name, a goto past a declaration, a trigraph in a comment, narrowing in
- * braces, a kernel named main. */
-#pragma nv_diag_suppress 63, 68, 83, 177, 186, 191, 546, 550, 1406, 2361, 2362, 2949
-/* A literal such as 1.0h passes through long double. */
-#pragma nv_diag_suppress 20208
+ * braces, a kernel named main, more hexadecimal digits than a double holds. */
+#pragma nv_diag_suppress 63, 68, 83, 177, 186, 191, 546, 550, 1046, 1406, 2361, 2362, 2949
 
 #include <clkiln/opencl_as_cuda/packed.h>
 #include <clkiln/opencl_as_cuda/vectors.h>
@@ -37,6 +35,7 @@
 #include <clkiln/opencl_as_cuda/half.h>
 #include <clkiln/opencl_as_cuda/half_choices.h>
 #include <clkiln/opencl_as_cuda/half_conversions.h>
+#include <clkiln/opencl_as_cuda/half_literals.h>
 #include <clkiln/opencl_as_cuda/half_math.h>
 #endif
 

@@ -93,6 +93,7 @@ static void takes_half_wherever_it_is_named(void **state)
     assert_clean(build_text("struct __attribute__((packed)) tight { char c; half h; };\n"
                             "static_assert(sizeof(struct tight) == 3 && 1.0h / 3 == 0x1.554p-2);\n"
                             "kernel void k(half a, half4 v) { printf(\"%f\", a * v.x); }\n"));
+    assert_clean(build_text("static_assert(2049.0000000000001h == 2050.0f && 2049.h == 2048.0f);"));
     assert_clean(build(CLKILN_REQUEST(.file = "a.cl", .source = "T x;", .options = "-DT=half2")));
     assert_clean(build(CLKILN_REQUEST(.file = "a.cl", .precision = CLKILN_PRECISION_HALF,
                                       .source = "#include <clkiln/prelude.h>\n"

@@ -151,7 +151,4 @@ namespace __kiln_opencl
 using __kiln::half;
 __KILN_VECTOR_TYPES(half)
 
-constexpr half operator""h(long double x) { return double(x); }
-constexpr half operator"" H(long double x) { return double(x); }
-
 } // namespace __kiln_opencl

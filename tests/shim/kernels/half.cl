@@ -52,6 +52,9 @@ kernel void check(PARAMETERS, local half *first, local long *second)
     TYPED(-x); TYPED(+x); TYPED(x * THIRD); TYPED(x + (item < 9)); TYPED(x * (uchar)item);
     TYPED(x * 0.1h); TYPED(x + 'a'); TYPED(twice(f)); REAL(widened(x));
     REAL(mild + 1024 - 1024);
+    REAL(2049.0000000000001h); REAL(2049.h); REAL(205099999999999999999999e-20H); REAL(.0e999h);
+    REAL(0x1.00200000000000000001p11h); REAL(0X.FFEfffffffffffffffP+16h); REAL(65520.0h);
+    REAL(2.98023223876953125e-8h); REAL(2.980232238769531250000001e-8h); REAL(1e-999h);
     INT(!x); INT(x && y); INT(x || 0); INT((bool)x);
     INTS(short, 4, !v); INTS(short, 4, v && v.wzyx);
     REAL(item & 1 ? x : y); REAL(x > 0 ? x : 0); REAL(item & 1 ? n : x); REAL(item & 1 ? x : f);
