@@ -68,6 +68,7 @@ static const struct {
     {"*exception specification*", "a local argument of a kernel that a macro or an #if declares"},
     {"*attribute \"reqd_work_group_size\"*", "reqd_work_group_size apart from its kernel's name"},
     {"attributes are not allowed here*", "an attribute that an #if or a macro parts from kernel"},
+    {"@(incrementing a bool value|bool type) is not allowed*", "++ or -- on a bool"},
     {"unknown attribute*", "this attribute"},
     {"unrecognized #pragma*", "this pragma"},
     {"cast to incomplete array type*", "a compound literal of an array"},
@@ -97,6 +98,7 @@ typedef struct explainer {
     kiln_cl_warnings warnings;
     bool has_promoted;
     bool has_undefined;
+    bool has_refused_image; /* or a sampler */
     /* __KILN_REFUSE gives a remark that names the construct, and then an error that does not. */
     const char *refused;
 } explainer;
@@ -151,6 +153,8 @@ static const char *explained(explainer *state, const char *message, const char *
         return kiln_format(arena, "%.*s" NOT_COVERED, (int)strcspn(refused, "\""), refused);
     message = kiln_cl_plain_names(arena, message);
     const char *construct = construct_of(arena, message, details);
+    state->has_refused_image |=
+        construct && (!strcmp(construct, IMAGE) || !strcmp(construct, SAMPLER));
     return construct ? kiln_format(arena, "%s" NOT_COVERED ": %s", construct, message) : message;
 }
 
@@ -190,9 +194,17 @@ static bool is_misreading(const explainer *state, const char *message)
             kiln_matches_pattern("incomplete type ?(\"void\" )is not allowed", message));
 }
 
+/* NVRTC skips the parameters after one of an unknown type, and then misses each of them. */
+static bool follows_from_image(const explainer *state, const char *message)
+{
+    return state->has_refused_image && !construct_of(state->out.arena, message, "") &&
+           kiln_matches_pattern("@(" UNDEFINED("*") "|expected a \"[);]\"*)", message);
+}
+
 static void add_error(explainer *state, const char *message, const entry *error)
 {
-    if (!is_misreading(state, message) && !add_failed_check(state, message, error))
+    if (!is_misreading(state, message) && !follows_from_image(state, message) &&
+        !add_failed_check(state, message, error))
         kiln_text_format(&state->out, "%.*s%s\n%s", (int)(message - error->heading), error->heading,
                          explained(state, message, error->details), error->details);
 }

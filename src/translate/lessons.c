@@ -21,6 +21,7 @@ static const struct {
     {KILN_CL_VOLATILE_COPIES, "no suitable copy constructor", ""},
     {KILN_CL_VOLATILE_COPIES, "operand types are: ", "volatile "},
     {KILN_CL_VOLATILE_COPIES, "volatile ", "discards qualifiers"},
+    {KILN_CL_INNER_TAGS, "incomplete ", "type"},
     {KILN_CL_LOCAL_TYPEDEFS, "local in this typedef", ""},
     {KILN_CL_WRITABLE_ARGUMENTS, "of type \"const ", "*\" "},
     {KILN_CL_WRITABLE_ARGUMENTS, "invalid conversion from 'const ", ""},

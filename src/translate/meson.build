@@ -11,6 +11,7 @@ library_sources += files(
   'names.c',
   'revision.c',
   'syntax.c',
+  'tags.c',
   'tokens.c',
   'translate.c',
 )

@@ -34,6 +34,9 @@ void kiln_cl_respell_copies(kiln_cl_program *program);
 
 void kiln_cl_respell_enums(kiln_cl_program *program);
 
+/* Refuses each use of a tag outside the struct that defines it. */
+void kiln_cl_refuse_inner_tags(kiln_cl_program *program);
+
 /* Lets the parts that are linked with this one use its `constant` variables. */
 void kiln_cl_export_constants(kiln_cl_program *program);
 

@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "f1b0d5de69461fed123e510f3f7d2f2c";
+const char kiln_translator_hash[] = "bec15c8f0819a9d24d4cfa28da339996";

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define SCALAR_TYPES "char uchar short ushort int uint long ulong half float double"
+#define ARRAY_QUALIFIERS "static const restrict volatile"
 #define BINDING_PRAGMAS "once unroll pack push_macro pop_macro message float_control options align"
 
 typedef kiln_cl_token token;
@@ -125,23 +126,11 @@ static void respell_swizzle(token *name)
     kiln_cl_wrap(is_assigned ? "__KILN_WRITE" : "__KILN_READ", name, name);
 }
 
-static bool opens_struct(const token *open)
-{
-    if (!open || !kiln_cl_is(open, "{"))
-        return false;
-    const token *at = open - 1;
-    if (at->kind == KILN_TOKEN_NAME && !kiln_cl_is(at, "struct union"))
-        at--;
-    if (kiln_cl_is(at, ")") && at->partner && kiln_cl_is(at->partner - 1, "__attribute__"))
-        at = at->partner - 2;
-    return kiln_cl_is(at, "struct union");
-}
-
 /* The members of an anonymous struct belong to the one around it. */
 static bool can_have_methods(const token *open)
 {
-    return opens_struct(open) && !(kiln_cl_is(open - 1, "struct union") && open->partner &&
-                                   kiln_cl_is(open->partner + 1, ";"));
+    return kiln_cl_opens_struct(open) && !(kiln_cl_is(open - 1, "struct union") && open->partner &&
+                                           kiln_cl_is(open->partner + 1, ";"));
 }
 
 /* A member that is named like a swizzle must answer to what respell_swizzle() makes of its uses. */
@@ -149,7 +138,8 @@ static void adapt_members(kiln_arena *arena, kiln_cl_tokens *tokens)
 {
     kiln_text methods = {.arena = arena};
     for (token *at = tokens->items + 1; at < tokens->items + tokens->count; at++) {
-        if (is_swizzle(at) && kiln_cl_is(at + 1, "; , [ __attribute__") && opens_struct(at->parent))
+        if (is_swizzle(at) && kiln_cl_is(at + 1, "; , [ __attribute__") &&
+            kiln_cl_opens_struct(at->parent))
             kiln_text_format(&methods, " __KILN_MEMBER(%s)", at->text);
         if (methods.size && kiln_cl_is(at, ";") && can_have_methods(at->parent)) {
             kiln_text_add(&at->after, methods.data);
@@ -204,6 +194,13 @@ static bool is_designator(const token *at)
             (kiln_cl_is(at, "[") && at->partner && kiln_cl_is(at->partner + 1, "= . [")));
 }
 
+/* In a parameter such as `a[static 2]`, these words change no value. */
+static void drop_array_qualifiers(token *open)
+{
+    for (token *at = open + 1; kiln_cl_is(at, ARRAY_QUALIFIERS) && !at->is_parameter; at++)
+        at->is_blanked = true;
+}
+
 static void respell_token(kiln_arena *arena, token *at)
 {
     if (at->kind == KILN_TOKEN_QUOTED && holds_trigraph(at))
@@ -218,6 +215,8 @@ static void respell_token(kiln_arena *arena, token *at)
     else if (kiln_cl_is(at, "global") && !at->is_parameter && !kiln_cl_is(at - 1, "##") &&
              !kiln_cl_is(at + 1, "##"))
         at->is_blanked = true;
+    else if (kiln_cl_is(at, "["))
+        drop_array_qualifiers(at);
     else if (kiln_cl_is(at, "!") && kiln_cl_is(at - 1, "sizeof"))
         kiln_text_add(&at->before, "+"); /* an int, not a bool */
     else if (kiln_cl_is(at, "enum struct union"))
@@ -233,7 +232,8 @@ static void respell_token(kiln_arena *arena, token *at)
 static void respell_subscript(void *context, token *open)
 {
     (void)context;
-    if (!kiln_cl_is(open, "[") || open->is_blanked || !open->partner || open->partner == open + 1)
+    if (!kiln_cl_is(open, "[") || open->is_blanked || !open->partner ||
+        kiln_cl_is(open + 1, "] " ARRAY_QUALIFIERS))
         return;
     if (!kiln_cl_is_name(open - 1) && !kiln_cl_is(open - 1, ") ]") &&
         open[-1].kind != KILN_TOKEN_END)

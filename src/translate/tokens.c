@@ -63,6 +63,18 @@ bool kiln_cl_is_group(const kiln_cl_token *token)
     return token->partner && kiln_cl_is(token, "(");
 }
 
+bool kiln_cl_opens_struct(const kiln_cl_token *open)
+{
+    if (!open || !kiln_cl_is(open, "{"))
+        return false;
+    const kiln_cl_token *at = open - 1;
+    if (at->kind == KILN_TOKEN_NAME && !kiln_cl_is(at, "struct union"))
+        at--;
+    if (kiln_cl_is(at, ")") && at->partner && kiln_cl_is(at->partner - 1, "__attribute__"))
+        at = at->partner - 2;
+    return kiln_cl_is(at, "struct union");
+}
+
 kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word)
 {
     while (kiln_cl_is(word + 1, "##") && word[2].kind != KILN_TOKEN_END)

@@ -65,6 +65,8 @@ void kiln_cl_write(const kiln_cl_source *source, kiln_text *out);
 bool kiln_cl_is(const kiln_cl_token *token, const char *spellings);
 /* Whether this opens a pair of parentheses. */
 bool kiln_cl_is_group(const kiln_cl_token *token);
+/* Whether this is the brace before the members of a struct or union. It may be NULL. */
+bool kiln_cl_opens_struct(const kiln_cl_token *open);
 /* The last token of a word that may be pasted together with ##. */
 kiln_cl_token *kiln_cl_word_end(kiln_cl_token *word);
 /* The token after a type's word, and after its arguments if it is a macro. */

@@ -78,6 +78,7 @@ static void respell(kiln_cl_program *program, bool has_packing)
     kiln_cl_free_names(program);
     kiln_cl_respell_choices(program);
     kiln_cl_respell_copies(program);
+    kiln_cl_refuse_inner_tags(program);
     kiln_cl_respell_enums(program);
     kiln_cl_export_constants(program);
     for (size_t i = 0; i < program->bodies.count; i++)

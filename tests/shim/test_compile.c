@@ -281,6 +281,13 @@ static const refusal not_covered[] = {
     {IN_KERNEL("v->x = convert_float_rtz(*i);"), "rounding of a conversion"},
     {IN_KERNEL("*i = ilogb(v->x);"), "built-in function"},
     {IN_KERNEL("v->x = remquo(v->x, v->y, i);"), "built-in function"},
+    {IN_KERNEL("bool b = *i; b++; *i = b;"), "++ or -- on a bool"},
+    {IN_KERNEL("bool b = *i; *i = --b;"), "++ or -- on a bool"},
+    {"struct outer { struct inner { int n; } a; struct inner b; };\n" IN_KERNEL(
+         "struct inner c = {1};"),
+     "outside the struct"},
+    {"struct lamp { enum state { OFF, ON } a; };\n" IN_KERNEL("enum state s = *i;"),
+     "outside the struct"},
     {IN_KERNEL("*i = get_work_dim();"), "built-in function"},
     {IN_KERNEL("*i = sizeof(\"?\?/n\");"), "a trigraph"},
     {IN_KERNEL("printf(\"%v4hlf\", *v);"), "printf of a vector"},
@@ -332,6 +339,18 @@ static void names_what_it_does_not_cover(void **state)
         assert_refused(&not_covered[i]);
     for (size_t i = 0; i < COUNT(others); i++)
         assert_refused(&others[i]);
+}
+
+static void tells_of_an_image_and_not_of_what_follows(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    const clkiln_report *report =
+        build_text("kernel void k(read_only image2d_t image, sampler_t s, global float4 *out)\n"
+                   "{ *out = read_imagef(image, s, (int2)(0)); }\n");
+    assert_int_equal(report->diagnostic_count, 2);
+    for (size_t i = 0; i < report->diagnostic_count; i++)
+        assert_contains(report->diagnostics[i].message, "an image is not covered");
 }
 
 static bool has_kernel(const clkiln_report *report, const char *name)
@@ -437,6 +456,7 @@ int main(void)
         TEST(takes_specifiers_in_any_order),
         TEST(takes_contraction_off_only_with_strict_math),
         TEST(names_what_it_does_not_cover),
+        TEST(tells_of_an_image_and_not_of_what_follows),
         TEST(reports_kernels_with_reserved_names),
         TEST(takes_the_options_for_warnings),
         TEST(reports_the_users_line),

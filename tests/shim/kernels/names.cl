@@ -25,6 +25,11 @@ static enum sign sign_of(float x)
     return x < 0 ? MINUS : PLUS;
 }
 
+static int ends(const int row[static 2], int more[const restrict static 1])
+{
+    return row[0] - row[1] * *more;
+}
+
 kernel void check(PARAMETERS, local int *first, local long *second)
 {
     BEGIN;
@@ -48,6 +53,8 @@ kernel void check(PARAMETERS, local int *first, local long *second)
         INT(sizeof(row) + 100 * sizeof(struct row) + 1000 * sizeof(small));
     }
     INT(SHIFTED(item, 1));
+    row[0] = 3, row[1] = item;
+    INT(ends(row, &item));
     raise(&item);
     INT(item);
 }
