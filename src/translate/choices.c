@@ -13,6 +13,7 @@ typedef struct choice {
 typedef struct finder {
     const kiln_cl_program *program;
     size_t count;
+    bool may_use_lambdas;
     KILN_LIST(choice) open; /* the innermost comes last */
 } finder;
 
@@ -36,10 +37,11 @@ static void respell_as_vector(const choice *found, token *end)
     kiln_text_add(&end->before, ") = __kiln_end()");
 }
 
-static void respell_as_either(const choice *found, token *start, token *end)
+static void respell_as_either(const finder *state, const choice *found, token *start, token *end)
 {
     found->question->is_blanked = found->colon->is_blanked = true;
-    kiln_text_add(&start->before, " __KILN_EITHER((");
+    kiln_text_add(&start->before,
+                  state->may_use_lambdas ? " __KILN_EITHER_ONCE((" : " __KILN_EITHER((");
     kiln_text_add(&found->question->after, "), (");
     kiln_text_add(&found->colon->after, "), (");
     kiln_text_add(&end->before, "))");
@@ -74,8 +76,9 @@ static void respell_as_scalar(unsigned needs, const choice *found, token *end)
 }
 
 /* `end` follows the last operand. */
-static void respell(const kiln_cl_program *program, const choice *found, token *end)
+static void respell(const finder *state, const choice *found, token *end)
 {
+    const kiln_cl_program *program = state->program;
     const kiln_bytes number = kiln_bytes_of(kiln_format(program->arena, "%zu", found->number));
     if (!found->colon)
         return;
@@ -88,7 +91,7 @@ static void respell(const kiln_cl_program *program, const choice *found, token *
     const bool may_be_in_if = found->question->macro && (lessons->needs & KILN_CL_CHOICES_IN_IF);
     token *start = end->kind == KILN_TOKEN_END ? NULL : condition_start(found->question);
     if (start && (is_mixed || may_be_in_if))
-        respell_as_either(found, start, end);
+        respell_as_either(state, found, start, end);
     else if (is_mixed)
         kiln_cl_refuse(found->question, "a ?: for both vectors and scalars without parentheses");
     else
@@ -106,12 +109,21 @@ static void follow(void *context, token *at)
 {
     finder *state = context;
     while (state->open.count && ends(&state->open.items[state->open.count - 1], at))
-        respell(state->program, &state->open.items[--state->open.count], at);
+        respell(state, &state->open.items[--state->open.count], at);
     choice *innermost = state->open.count ? &state->open.items[state->open.count - 1] : NULL;
     if (kiln_cl_is(at, "?"))
         (void)KILN_PUSH(state->program->arena, &state->open, (choice){at, NULL, state->count++});
     else if (kiln_cl_is(at, ":") && innermost && innermost->question->parent == at->parent)
         innermost->colon = at;
+}
+
+/* In a lambda, a function has another name, and a statement expression may return from it. */
+static void check_for_lambdas(void *context, token *at)
+{
+    finder *state = context;
+    if (kiln_cl_is(at, "__func__ __FUNCTION__ __PRETTY_FUNCTION__") ||
+        (kiln_cl_is(at, "{") && kiln_cl_is(at - 1, "(")))
+        state->may_use_lambdas = false;
 }
 
 /* Lets each macro in an #if know where it is. */
@@ -134,9 +146,10 @@ static void mark_conditions(const kiln_cl_tokens *heads)
 void kiln_cl_respell_choices(kiln_cl_program *program)
 {
     const unsigned needs = program->lessons->needs;
-    finder state = {.program = program};
+    finder state = {.program = program, .may_use_lambdas = !(needs & KILN_CL_NO_LAMBDAS)};
     if (!(needs & (KILN_CL_VECTOR_CHOICES | KILN_CL_HALF_CHOICES)))
         return;
+    kiln_cl_visit(program, check_for_lambdas, &state);
     kiln_cl_visit(program, follow, &state);
     for (size_t i = 0; (needs & KILN_CL_CHOICES_IN_IF) && i < program->sources.count; i++)
         mark_conditions(&program->sources.items[i].heads);

@@ -74,5 +74,9 @@ bool kiln_cl_learn(kiln_arena *arena, kiln_cl_lessons *lessons, const char *log)
     collect(arena, &lessons->absent_parameters, log, "error: '__kiln_offset_");
     while (*log)
         lessons->needs |= needs_in(kiln_copy_bytes(arena, kiln_take_line(&log)).data);
+    /* The last resort: a lambda cannot stand in a constant or a sizeof, nor yield a pointer.
+     */
+    if (amount(lessons) == before && lessons->vector_choices.count)
+        lessons->needs |= KILN_CL_NO_LAMBDAS;
     return amount(lessons) > before && !arena->failed;
 }

@@ -16,7 +16,8 @@ typedef enum kiln_cl_need {
     KILN_CL_CHOICES_IN_IF = 1 << 6,
     KILN_CL_NO_CUDA_MACROS = 1 << 7,
     KILN_CL_NO_CPP_WORDS = 1 << 8,
-    KILN_CL_INNER_TAGS = 1 << 9
+    KILN_CL_INNER_TAGS = 1 << 9,
+    KILN_CL_NO_LAMBDAS = 1 << 10
 } kiln_cl_need;
 
 /* It starts as all zeros. The keys of the maps are all that counts. */

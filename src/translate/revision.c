@@ -1,3 +1,3 @@
 #include "translate/translate.h"
 
-const char kiln_translator_hash[] = "bec15c8f0819a9d24d4cfa28da339996";
+const char kiln_translator_hash[] = "8faa3fd146ebcd29f29042d80768b20c";

@@ -257,6 +257,9 @@ static const refusal not_covered[] = {
     {IN_KERNEL("*i = sizeof(*i < 1);"), "sizeof of"},
     {"#define PICK(a, b) (*i ? a : b)\n" IN_KERNEL("char c = 1; *i = sizeof(PICK(c, c));"),
      "sizeof of"},
+    {"#define ANY(c, a) ((c) ? a : a)\n" IN_KERNEL(
+         "char c = 1; *v = ANY(*v < 0, *v); *i = sizeof(ANY(*i, c));"),
+     "sizeof of"},
     {"#define BARE(a) a < 0 ? a : 1\n" IN_KERNEL("*v = BARE(*v); *i = BARE(*i);"),
      "both vectors and scalars"},
     {"#define IF(c) (c ? 1 : 2)\n" IN_KERNEL("int4 w = IF(*v < 0); *i = IF(*i = 0);"),

@@ -72,6 +72,21 @@ static void converts_offsets_only_in_kernels(void **state)
     assert_lacks(rewritten(SPLIT("void f", "int x;")), "__KILN_BIND");
 }
 
+static void repeats_operands_only_as_a_last_resort(void **state)
+{
+    (void)state;
+    const char *text = "#define PICK(c, a, b) (c ? a : b)\n";
+    kiln_arena arena = {0};
+    kiln_cl_lessons lessons = {.needs = KILN_CL_NO_CPP_WORDS | KILN_CL_VECTOR_CHOICES};
+    assert_true(kiln_cl_learn(&arena, &lessons, "vector_at<0> scalar_at<0>"));
+    assert_contains(translate(&arena, text, &lessons), "__KILN_EITHER_ONCE(");
+    assert_contains(translate(&arena, format("%s__func__", text), &lessons), "__KILN_EITHER(");
+    assert_true(kiln_cl_learn(&arena, &lessons, "any other error"));
+    assert_contains(translate(&arena, text, &lessons), "__KILN_EITHER(");
+    assert_false(kiln_cl_learn(&arena, &lessons, "any other error"));
+    kiln_arena_free(&arena);
+}
+
 static bool gets_option(kiln_arena *arena, const char *text, const char *option)
 {
     kiln_strings options = {0};
@@ -183,9 +198,13 @@ static void keeps_the_lines_of_any_text(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(leaves_other_text_alone),      TEST(leaves_its_own_headers_alone),
-        TEST(sees_through_continued_lines), TEST(converts_offsets_only_in_kernels),
-        TEST(keeps_the_lines_of_any_text),  TEST(tells_which_texts_need_half),
+        TEST(leaves_other_text_alone),
+        TEST(leaves_its_own_headers_alone),
+        TEST(sees_through_continued_lines),
+        TEST(converts_offsets_only_in_kernels),
+        TEST(keeps_the_lines_of_any_text),
+        TEST(tells_which_texts_need_half),
+        TEST(repeats_operands_only_as_a_last_resort),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

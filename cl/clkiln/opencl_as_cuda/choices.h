@@ -5,7 +5,8 @@
  *
  *   c || __kiln_ask<7> + 1 ? a : b                                 for a scalar, even in #if
  *   c || __kiln_then<7>((a)) || __kiln_else(b) = __kiln_end()      for a vector
- *   __KILN_EITHER((c), (a), (b))                                   for both, as in a macro
+ *   __KILN_EITHER_ONCE((c), (a), (b))                              for both, as in a macro
+ *   __KILN_EITHER((c), (a), (b))                                   for both, where no lambda may be
  *
  * The first two bind as ?: does, whatever text a macro puts around them. */
 
@@ -119,6 +120,23 @@ template <class C, bool IsLoose> constexpr bool __kiln_is_vector()
     return width<C>() > 1;
 }
 
+template <class T> struct is_pointer : sameness<T, T *> {
+};
+template <class T> struct is_pointer<T *> : sameness<T, T> {
+};
+
+/* A scalar condition evaluates one arm, and a vector both. Any error here leads to the last form.
+ */
+template <bool IsLoose, class C, class A, class B> auto __kiln_either(C condition, A yes, B no)
+{
+    static_assert(!is_pointer<decltype(yes())>::value && !is_pointer<decltype(no())>::value,
+                  "a pointer may outlive a temporary of its arm");
+    if constexpr (__kiln_is_vector<C, IsLoose>())
+        return choice<C, decltype(yes()), decltype(no())>{condition, yes(), no()} = end_mark();
+    else
+        return condition ? yes() : no();
+}
+
 } // namespace __kiln
 
 template <int Number> constexpr __kiln::question<Number> __kiln_ask{};
@@ -144,3 +162,10 @@ using __kiln_end = __kiln::end_mark;
          ? (c || __kiln_then<-1>(a) || __kiln_else b = __kiln_end())                               \
      : __kiln::__kiln_holds(c) ? a                                                                 \
                                : b)
+
+/* The form above repeats its operands, which multiplies with each level of nesting. */
+#define __KILN_EITHER_ONCE(c, a, b)                                                                \
+    __KILN_BY_PLACE(__KILN_ONCE_IN_CODE, __KILN_EITHER_IN_IF)(c, a, b)
+#define __KILN_ONCE_IN_CODE(c, a, b)                                                               \
+    __kiln::__kiln_either<__kiln::__kiln_is_loose(__KILN_TEXT(c))>(                                \
+        c, [&] { return a; }, [&] { return b; })

@@ -173,9 +173,23 @@ static global test_record *swizzles(global test_record *out, int item)
     return out;
 }
 
+/* For scalars and vectors alike. Unlike those of choices.cl, this is never part of a constant. */
+#define CHOOSE(c, a, b) ((c) ? (a) : (b))
+
+static global test_record *choose(global test_record *out, int item)
+{
+    int yes = 0, no = 0;
+    int2 mask = (int2)(item - 9, 1);
+    INT(CHOOSE(item++ & 1, ++yes, CHOOSE(item & 2, no--, -1U)));
+    INTS(int, 2, CHOOSE(mask, yes += 2, CHOOSE(item & 4, mask, -mask) + no++));
+    INT(yes + 10 * no + 100 * item);
+    return out;
+}
+
 kernel void check(PARAMETERS, local int *first, local long *second)
 {
     BEGIN;
+    out = choose(out, item);
     out = swizzles(arithmetic(shifts(comparisons(literals(out, item), item), item), item), item);
     padded layout[2];
     INT(sizeof(float3) + 100 * sizeof(char3) + 10000 * sizeof(double16));
