@@ -27,7 +27,7 @@ const clkiln_resources *kiln_code_resources(const kiln_codec *wire, const clkiln
         kiln_code_below(wire, rows ? CLKILN_RESOURCE_COUNT : 0, (int)KILN_COUNT(rows->figures) + 1);
     clkiln_resources *read = wire->in && width ? kiln_untold_resources(wire->arena, count) : NULL;
     for (size_t i = 0; i < count * width; i++) {
-        const int64_t figure = wire->in ? 0 : rows[i / width].figures[i % width];
+        const int64_t figure = wire->out && rows ? rows[i / width].figures[i % width] : 0;
         const uint64_t coded = kiln_code_number(wire, (uint64_t)figure);
         if (read)
             read[i / width].figures[i % width] = (int64_t)coded;

@@ -14,17 +14,17 @@ typedef enum kiln_artifact_kind {
 /* Members that were not made are empty. */
 typedef struct kiln_artifact {
     kiln_artifact_kind kind;
+    int warp_size;
     kiln_bytes log;
     kiln_bytes binary;
-    kiln_bytes fast_binary; /* tried before `binary`: the cubin of NVIDIA's OpenCL */
-    bool is_final;          /* warming would add nothing */
-    kiln_strings kernels;   /* pairs: a name, then its symbol */
-    kiln_strings variables; /* likewise, for the instances that are variables */
-    int warp_size;
+    kiln_bytes fast_binary;            /* tried before `binary`: the cubin of NVIDIA's OpenCL */
+    kiln_strings kernels;              /* pairs: a name, then its symbol */
+    kiln_strings variables;            /* likewise, for the instances that are variables */
     const char *name;                  /* of the request that it was first made for, or NULL */
     const char *device;                /* that device's name, or NULL */
     kiln_bytes answers;                /* of a verbatim build: see kiln_cl_record_answers() */
     const clkiln_resources *resources; /* a row for each kernel, without its name; or NULL */
+    bool is_final;                     /* warming would add nothing */
     bool is_measured;                  /* asking for resources would add nothing */
 
     /* The cache keeps none of these. */
