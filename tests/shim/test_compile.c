@@ -252,8 +252,6 @@ static const refusal not_covered[] = {
     {IN_KERNEL("int a[7]; *i = sizeof(*i ? a : a);"), "sizeof of"},
     {IN_KERNEL("int a[7]; *i = sizeof(*i = 1, a);"), "sizeof of"},
     {"#define SET(a) a = 1\n" IN_KERNEL("SET(v->xy);"), "assigning to a swizzle"},
-    {"struct __attribute__((packed)) tight { int n; };\n" IN_KERNEL("++(*v)[*i];"),
-     "a vector's subscript"},
     {IN_KERNEL("*i = sizeof(*i < 1);"), "sizeof of"},
     {"#define PICK(a, b) (*i ? a : b)\n" IN_KERNEL("char c = 1; *i = sizeof(PICK(c, c));"),
      "sizeof of"},
@@ -284,8 +282,6 @@ static const refusal not_covered[] = {
     {IN_KERNEL("v->x = convert_float_rtz(*i);"), "rounding of a conversion"},
     {IN_KERNEL("*i = ilogb(v->x);"), "built-in function"},
     {IN_KERNEL("v->x = remquo(v->x, v->y, i);"), "built-in function"},
-    {IN_KERNEL("bool b = *i; b++; *i = b;"), "++ or -- on a bool"},
-    {IN_KERNEL("bool b = *i; *i = --b;"), "++ or -- on a bool"},
     {"struct outer { struct inner { int n; } a; struct inner b; };\n" IN_KERNEL(
          "struct inner c = {1};"),
      "outside the struct"},
@@ -303,6 +299,9 @@ static const refusal not_covered[] = {
 /* No OpenCL driver is asked of these: some are not OpenCL C 1.2, and some fail in an earlier line.
  */
 static const refusal others[] = {
+    /* Intel's GPU compiler aborts on these two. */
+    {IN_KERNEL("bool b = *i; b++; *i = b;"), "++ or -- on a bool"},
+    {IN_KERNEL("bool b = *i; *i = --b;"), "++ or -- on a bool"},
     {IN_KERNEL("*i = sub_group_reduce_add(*i);"), "a sub-group function"},
     {IN_KERNEL("*i = work_group_reduce_add(*i);"), "OpenCL C 2.0"},
     {"kernel void k(global atomic_int *count) {}", "OpenCL C 2.0"},
@@ -331,6 +330,17 @@ static void assert_refused(const refusal *wanted)
         (wanted->words &&
          ((size_t)first->line != last_line || !strstr(first->message, wanted->words))))
         fail_msg("%s\ngave:\n%s", wanted->text, report->log);
+}
+
+/* Only the quoted line shows what it is, and NVRTC 12.0 quotes none. */
+static void refuses_a_prefix_on_a_subscript_beside_packed_structs(void **state)
+{
+    (void)state;
+    need_nvrtc();
+    const bool quotes_lines = strstr(build_text("int i = absent;")->log, "int i = absent;");
+    assert_refused(
+        &(refusal){"struct __attribute__((packed)) tight { int n; };\n" IN_KERNEL("++(*v)[*i];"),
+                   quotes_lines ? "a vector's subscript" : "modifiable lvalue"});
 }
 
 static void names_what_it_does_not_cover(void **state)
@@ -459,6 +469,7 @@ int main(void)
         TEST(takes_specifiers_in_any_order),
         TEST(takes_contraction_off_only_with_strict_math),
         TEST(names_what_it_does_not_cover),
+        TEST(refuses_a_prefix_on_a_subscript_beside_packed_structs),
         TEST(tells_of_an_image_and_not_of_what_follows),
         TEST(reports_kernels_with_reserved_names),
         TEST(takes_the_options_for_warnings),
