@@ -151,6 +151,12 @@ void kiln_collect(void *collector, const char *name)
     kiln_strings_add(to->arena, &to->list, kiln_copy(to->arena, name));
 }
 
+void kiln_collect_once(void *collector, const char *name)
+{
+    if (name && !kiln_strings_have(&((kiln_collector *)collector)->list, name))
+        kiln_collect(collector, name);
+}
+
 bool kiln_text_reserve(kiln_text *text, size_t more)
 {
     if (text->capacity - text->size > more)

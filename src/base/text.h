@@ -49,6 +49,8 @@ typedef struct kiln_collector {
 } kiln_collector;
 
 void kiln_collect(void *collector, const char *name);
+/* The same, unless the list has that name already, or it is NULL. */
+void kiln_collect_once(void *collector, const char *name);
 
 /* A string that grows. Start it as {.arena = arena}. */
 typedef struct kiln_text {

@@ -31,12 +31,6 @@ const kiln_offline_compiler *kiln_offline_compiler_for(const char *arch)
     return kiln_starts_with(arch, KILN_AMD_ARCH_PREFIX) ? &comgr : &ocloc;
 }
 
-static void collect_once(void *collector, const char *path)
-{
-    if (path && !kiln_strings_have(&((kiln_collector *)collector)->list, path))
-        kiln_collect(collector, path);
-}
-
 /* Collects each file with one of `names`, from the directories and then from the loader's cache. */
 static void collect_libraries(kiln_collector *files, const kiln_strings *places,
                               const char *const *names)
@@ -45,9 +39,9 @@ static void collect_libraries(kiln_collector *files, const kiln_strings *places,
         for (const char *const *name = names; *name; name++) {
             const char *path = kiln_path_join(files->arena, places->items[i], *name);
             if (kiln_is_readable(path))
-                collect_once(files, kiln_path_real(files->arena, path));
+                kiln_collect_once(files, kiln_path_real(files->arena, path));
         }
-    if (!kiln_list_cached_libraries(names, collect_once, files))
+    if (!kiln_list_cached_libraries(names, kiln_collect_once, files))
         files->arena->failed = true;
 }
 
@@ -66,7 +60,7 @@ static kiln_strings places_of(const kiln_offline_compiler *wanted,
     kiln_add_path_list(arena, &places.list, environment->library_path);
     add_prefix(arena, &places.list, environment->conda_prefix);
     add_prefix(arena, &places.list, wanted == &comgr ? kiln_usual_rocm_path : NULL);
-    if (!kiln_list_search_path(collect_once, &places))
+    if (!kiln_list_search_path(kiln_collect_once, &places))
         arena->failed = true;
     return places.list;
 }
@@ -107,7 +101,7 @@ const char *kiln_offline_find(const kiln_offline_compiler *wanted,
 static void collect_compiler_part(void *collector, const char *name)
 {
     if (kiln_starts_with_any(name, kiln_llvm_library_prefixes))
-        collect_once(collector, name);
+        kiln_collect_once(collector, name);
 }
 
 /* A library's run path usually names its own directory. Which file the loader then takes is not

@@ -192,16 +192,10 @@ static void identify(kiln_device *device, const char *device_version, const char
         kiln_device_identify(device, "clkiln's handling of this driver", "2");
 }
 
-static void collect_once(void *collector, const char *path)
-{
-    if (!kiln_strings_have(&((kiln_collector *)collector)->list, path))
-        kiln_collect(collector, path);
-}
-
 static kiln_hash fingerprint(kiln_arena *arena, const char *driver, const char *const *libraries)
 {
     kiln_collector files = {.arena = arena};
-    if (!kiln_list_library_candidates(driver, libraries, collect_once, &files))
+    if (!kiln_list_library_candidates(driver, libraries, kiln_collect_once, &files))
         arena->failed = true;
     kiln_text prints = {.arena = arena};
     kiln_put_fingerprint(&prints, driver);
