@@ -3,6 +3,9 @@
 #include "base/driver_variables.h"
 #include "device/vendors.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static unsigned readers_for(const clkiln_facts *facts)
 {
     if (kiln_is_neo(facts))
@@ -68,4 +71,19 @@ kiln_strings kiln_compiler_identity(const clkiln_facts *facts, const kiln_string
         kiln_strings_add(arena, &kept, identity->items[i + 1]);
     }
     return kept;
+}
+
+/* ROCm counts a variable as on if it is "true" or starts with a number other than 0. */
+bool kiln_rocm_leaves_on(const kiln_strings *variables, const char *name)
+{
+    const char *value = kiln_variable_value(variables, name);
+    return !value || strcmp(value, "true") == 0 || strtol(value, NULL, 10) != 0;
+}
+
+bool kiln_rocm_forces_wavefront64(const kiln_strings *variables)
+{
+    bool is_forced = !kiln_rocm_leaves_on(variables, "GPU_ENABLE_WAVE32_MODE");
+    for (size_t i = 0; i < variables->count; i++)
+        is_forced |= strstr(variables->items[i], "-mwavefrontsize64") != NULL;
+    return is_forced;
 }

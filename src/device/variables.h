@@ -23,4 +23,8 @@ const char *kiln_describe_changed_variable(const clkiln_facts *facts,
 kiln_strings kiln_compiler_identity(const clkiln_facts *facts, const kiln_strings *identity,
                                     kiln_arena *arena);
 
+/* For a switch of ROCm's that is on by default. */
+bool kiln_rocm_leaves_on(const kiln_strings *variables, const char *name);
+bool kiln_rocm_forces_wavefront64(const kiln_strings *variables);
+
 #endif

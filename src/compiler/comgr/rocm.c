@@ -2,6 +2,7 @@
 #include "compiler/comgr/comgr.h"
 
 #include "base/driver_variables.h"
+#include "device/variables.h"
 #include "device/vendors.h"
 
 #include <stdlib.h>
@@ -55,23 +56,17 @@ static int generation_of(const kiln_device *device)
     return strcspn(digits, ":") > 3 ? (digits[0] - '0') * 10 + digits[1] - '0' : digits[0] - '0';
 }
 
-static bool is_switched_on(const kiln_device *device, const char *variable, bool by_default)
-{
-    const char *value = kiln_variable_value(&device->variables, variable);
-    return value ? strcmp(value, "true") == 0 || strtol(value, NULL, 10) != 0 : by_default;
-}
-
 static bool has_narrow_wavefronts(const kiln_device *device)
 {
-    return generation_of(device) >= 10 && is_switched_on(device, "GPU_ENABLE_WAVE32_MODE", true);
+    return generation_of(device) >= 10 &&
+           kiln_rocm_leaves_on(&device->variables, "GPU_ENABLE_WAVE32_MODE");
 }
 
 int kiln_rocm_warp_size(const kiln_device *device)
 {
-    bool is_forced = false;
-    for (size_t i = 0; i < device->variables.count; i++)
-        is_forced |= strstr(device->variables.items[i], "-mwavefrontsize64") != NULL;
-    return has_narrow_wavefronts(device) && !is_forced ? 32 : KILN_WIDE_WAVEFRONT;
+    return generation_of(device) >= 10 && !kiln_rocm_forces_wavefront64(&device->variables)
+               ? 32
+               : KILN_WIDE_WAVEFRONT;
 }
 
 /* Only a value that starts with a double quote may hold spaces. It loses its quotes. */
@@ -183,7 +178,8 @@ static kiln_strings options_of_both_steps(const parser *state, const kiln_device
     kiln_strings_add(arena, &list, state->optimization);
     kiln_strings_add(arena, &list, "-cl-kernel-arg-info");
     kiln_strings_add_all(arena, &list, &state->both_steps);
-    if (generation_of(device) < 10 || !is_switched_on(device, "GPU_ENABLE_WGP_MODE", true))
+    if (generation_of(device) < 10 ||
+        !kiln_rocm_leaves_on(&device->variables, "GPU_ENABLE_WGP_MODE"))
         kiln_strings_add(arena, &list, "-mcumode");
     if (!has_narrow_wavefronts(device))
         kiln_strings_add(arena, &list, "-mwavefrontsize64");

@@ -89,16 +89,6 @@ static int widest_subgroup(const kiln_device *device, cl_int *code)
     return (int)widest;
 }
 
-/* ROCm counts a variable as on if it is "true" or starts with a number other than 0. */
-static bool variables_force_wavefront64(const kiln_strings *variables)
-{
-    const char *wave32 = kiln_variable_value(variables, "GPU_ENABLE_WAVE32_MODE");
-    bool is_forced = wave32 && strcmp(wave32, "true") != 0 && strtol(wave32, NULL, 10) == 0;
-    for (size_t i = 0; i < variables->count; i++)
-        is_forced |= strstr(variables->items[i], "-mwavefrontsize64") != NULL;
-    return is_forced;
-}
-
 /* Returns 0 if a probe is needed. AMD has a query too, but there the width depends on the options.
  */
 static int known_warp_size(const kiln_device *device, cl_int *code)
@@ -112,7 +102,7 @@ static int known_warp_size(const kiln_device *device, cl_int *code)
     /* On ROCm the probe does not see the effect of these variables. */
     const bool is_rocm =
         facts->implementation == CLKILN_IMPLEMENTATION_AMD && facts->type == CLKILN_DEVICE_GPU;
-    return is_rocm && variables_force_wavefront64(&device->variables) ? KILN_WIDE_WAVEFRONT : 0;
+    return is_rocm && kiln_rocm_forces_wavefront64(&device->variables) ? KILN_WIDE_WAVEFRONT : 0;
 }
 
 static void read_extensions(kiln_device *device, cl_int *code)
