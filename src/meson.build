@@ -65,9 +65,7 @@ libraries = build_target(
   'clkiln',
   objects: internal_library.extract_all_objects(recursive: true),
   dependencies: [opencl, threads],
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-  link_depends: 'exports.map',
-  kwargs: library_settings,
+  kwargs: library_settings + link_settings['library'],
 )
 clkiln_dep = declare_dependency(
   dependencies: opencl,

@@ -53,7 +53,7 @@ cli = executable(
   ],
   dependencies: [clkiln_dep, jansson, os_dep],
   install: true,
-  install_rpath: '$ORIGIN' / relative['bin to lib'],
+  install_rpath: origin / relative['bin to lib'],
   link_with: command_os_library,
   # The shared library does not export these.
   objects: internal_library.extract_objects(command_base_sources),

@@ -25,12 +25,7 @@ layer = shared_library(
   'clkiln-layer',
   dependencies: threads,
   install: true,
-  link_args: [
-    '-Wl,--as-needed',
-    '-Wl,-z,nodelete',
-    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-  ],
-  link_depends: 'exports.map',
   link_with: internal_library,
   objects: layer_library.extract_all_objects(recursive: false),
+  kwargs: link_settings['layer'],
 )

@@ -21,11 +21,9 @@ mpi_libraries = build_target(
   dependencies: [clkiln_dep, mpi],
   gnu_symbol_visibility: 'hidden',
   include_directories: private_include,
-  install_rpath: '$ORIGIN',
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-  link_depends: 'exports.map',
+  install_rpath: origin,
   objects: [internal_library.extract_objects(error_source), mpi_os_objects],
-  kwargs: library_settings,
+  kwargs: library_settings + link_settings['mpi'],
 )
 clkiln_mpi_dep = declare_dependency(
   dependencies: [clkiln_dep, mpi],

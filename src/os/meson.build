@@ -1,7 +1,24 @@
 # The headers here are the interface. Each system has a folder, and those like Unix share posix/.
-if host_machine.system() != 'linux'
+system_folders = {
+  'darwin': ['posix', 'darwin'],
+  'linux': ['posix', 'linux'],
+  'windows': ['windows'],
+}
+if host_machine.system() not in system_folders
   error('src/os has no folder for ' + host_machine.system())
 endif
+
+# The folders add to these lists. Portable sources see only the declarations that `portable_args`
+# asks for. The last two are for the worker and for the clkiln command alone.
+portable_sources = files('character.c')
+system_sources = []
+supervisor_sources = []
+command_sources = []
+# They also set `mpi_os_sources`, `origin` (a file's own folder, in an rpath) and `link_settings`
+# (keyword arguments for linking each shared library).
+foreach folder : system_folders[host_machine.system()]
+  subdir(folder)
+endforeach
 
 os_settings = {
   'dependencies': [threads, xxhash],
@@ -10,66 +27,28 @@ os_settings = {
   'pic': true,
 }
 
-# POSIX with the BSD calls that every Unix has, such as flock(), and none of GNU's.
-posix_library = static_library(
-  'clkiln-posix',
-  'character.c',
-  'posix/cause.c',
-  'posix/clock.c',
-  'posix/descriptor.c',
-  'posix/directory.c',
-  'posix/file.c',
-  'posix/lock_file.c',
-  'posix/path.c',
-  'posix/process.c',
-  'posix/scratch.c',
-  'posix/symbols.c',
-  'posix/text.c',
-  'posix/thread.c',
-  c_args: strict_warnings + plain_c_args + ['-D_DEFAULT_SOURCE'],
+portable_library = static_library(
+  'clkiln-portable',
+  portable_sources,
+  c_args: strict_warnings + plain_c_args + portable_args,
   kwargs: os_settings,
 )
-
 os_library = static_library(
   'clkiln-os',
-  'linux/capacity.c',
-  'linux/character.c',
-  'linux/condition.c',
-  'linux/driver_choice.c',
-  'linux/environment.c',
-  'linux/exit.c',
-  'linux/folder.c',
-  'linux/icd_loader.c',
-  'linux/library.c',
-  'linux/loaded.c',
-  'linux/machine.c',
-  'linux/needed_libraries.c',
-  'linux/posix_support.c',
-  'linux/remove_tree.c',
-  'linux/search.c',
-  'linux/vendor_files.c',
+  system_sources,
   c_args: strict_warnings,
-  objects: posix_library.extract_all_objects(recursive: false),
+  objects: portable_library.extract_all_objects(recursive: false),
   kwargs: os_settings,
 )
-
 supervisor_library = static_library(
   'clkiln-supervisor',
-  'linux/supervisor.c',
+  supervisor_sources,
   c_args: strict_warnings,
   kwargs: os_settings,
 )
-
-# What only the clkiln command needs.
 command_os_library = static_library(
   'clkiln-command-os',
-  'linux/command.c',
-  'linux/console.c',
-  'linux/heap.c',
-  'linux/output_file.c',
-  'linux/process_status.c',
-  'linux/stop_signal.c',
-  'linux/witness.c',
+  command_sources,
   c_args: strict_warnings,
   kwargs: os_settings,
 )
@@ -80,4 +59,4 @@ os_dep = declare_dependency(
   include_directories: private_include,
   link_with: os_library,
 )
-mpi_os_objects = posix_library.extract_objects('posix/cause.c', 'posix/clock.c')
+mpi_os_objects = portable_library.extract_objects(mpi_os_sources)

@@ -1,0 +1,40 @@
+# shellcheck shell=bash disable=SC2154 # run sets build and toolchain
+# MinGW-w64 builds, and Wine runs. Wine's opencl.dll leads to this machine's PoCL.
+
+tools=x86_64-w64-mingw32
+export WINEPREFIX=${WINEPREFIX:-$toolchain/wine} WINEDEBUG=-all
+# Without Mono and Gecko, Wine downloads nothing.
+export WINEDLLOVERRIDES='mscoree,mshtml='
+
+make_import_library() {
+    gendef - "$(dpkg -L libwine | grep -m 1 'x86_64-windows/opencl\.dll$')" >opencl.def 2>/dev/null
+    $tools-dlltool --input-def opencl.def --dllname OpenCL.dll --output-lib libOpenCL.a
+    describe_opencl "$PWD" "-L$PWD -lOpenCL"
+}
+
+set_up() {
+    once "$toolchain/opencl" make_import_library
+    once "$WINEPREFIX" wineboot --init
+    set_up_build "$build" -Dtests=enabled -Doptimization=0 -Ddebug=false <<END
+[binaries]
+c = [$(launcher)'$tools-gcc-posix']
+cpp = [$(launcher)'$tools-g++-posix']
+ar = '$tools-ar'
+strip = '$tools-strip'
+pkgconfig = 'pkg-config'
+exe_wrapper = 'wine'
+
+[properties]
+pkg_config_libdir = '$toolchain/opencl/pkgconfig'
+
+[host_machine]
+system = 'windows'
+cpu_family = 'x86_64'
+cpu = 'x86_64'
+endian = 'little'
+END
+}
+
+check() {
+    BUILD_DIR=$build ./dev test "$@"
+}
