@@ -19,11 +19,13 @@ foreach name : ['dump', 'error', 'hashtable', 'hashtable_seed', 'load', 'memory'
   sources += 'src' / name + '.c'
 endforeach
 
-arguments = ['-w', '-DUSE_URANDOM', '-DUSE_WINDOWS_CRYPTOAPI']
+features = {'USE_URANDOM': 1, 'USE_WINDOWS_CRYPTOAPI': 1}
 foreach feature : ['ATOMIC_BUILTINS', 'FCNTL_H', 'STDINT_H', 'SYS_TYPES_H', 'UNISTD_H']
-  arguments += '-DHAVE_' + feature
+  features += {'HAVE_' + feature: 1}
 endforeach
+configure_file(output: 'jansson_private_config.h', configuration: features)
 
+arguments = ['-w', '-DHAVE_CONFIG_H']
 headers = include_directories('.', 'src', is_system: true)
 jansson_dep = declare_dependency(
   include_directories: headers,
