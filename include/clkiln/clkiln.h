@@ -19,7 +19,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #endif
 #endif
-#include <CL/cl.h>
+#include CLKILN_OPENCL_HEADER
 
 /* Returns a new program that is built for `device` only. The caller releases it with
  * clReleaseProgram(). Returns NULL on failure, and also if `kiln` is NULL. A context that does not

@@ -10,17 +10,17 @@
 #ifndef CLKILN_CORE_H
 #define CLKILN_CORE_H
 
+#include <clkiln/system.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 
 #ifdef __cplusplus
-#define CLKILN_API extern "C" __attribute__((visibility("default")))
 /* In C++, a struct declared with {} sets its own `size`. */
 #define CLKILN_SIZED_AS(type) = sizeof(type)
 #else
-#define CLKILN_API __attribute__((visibility("default")))
 #define CLKILN_SIZED_AS(type)
 #endif
 

@@ -4,11 +4,11 @@
 #include "base/files.h"
 #include "base/journal_format.h"
 #include "os/environment.h"
+#include "os/real.h"
 #include "os/text.h"
 #include "os/vendor_files.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "base/text.h"
 
+#include "os/real.h"
 #include "os/text.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

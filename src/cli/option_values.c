@@ -1,11 +1,11 @@
 #include "option_values.h"
 
+#include "os/real.h"
 #include "resource_limits.h"
 #include "specs.h"
 
 #include <ctype.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -39,7 +39,7 @@ static const char *value_as_text(const json_t *value)
     if (json_is_boolean(value))
         return json_is_true(value) ? "true" : "false";
     if (json_is_integer(value))
-        return format_text("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        return format_text("%lld", (long long)json_integer_value(value));
     return json_is_real(value) ? real_as_text(json_real_value(value)) : json_string_value(value);
 }
 

@@ -2,10 +2,12 @@
 #ifndef KILN_OS_ATTRIBUTES_H
 #define KILN_OS_ATTRIBUTES_H
 
-#include <stdint.h> /* for __GLIBC__ */
+#include <stdio.h> /* for __GLIBC__ and __MINGW_PRINTF_FORMAT */
 
 /* Has the arguments from number `first` on checked against the format in argument `text`. */
-#ifdef __GNUC__
+#ifdef __MINGW32__
+#define KILN_PRINTF(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
+#elif defined(__GNUC__)
 #define KILN_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define KILN_PRINTF(text, first)

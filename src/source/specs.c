@@ -1,10 +1,10 @@
 #include "source/specs.h"
 
+#include "os/real.h"
 #include "os/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

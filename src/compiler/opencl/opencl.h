@@ -4,10 +4,9 @@
 
 #include "compiler/compiler.h"
 #include "device/vendors.h"
+#include "os/opencl.h"
 
 #include <clkiln/clkiln.h>
-
-#include <CL/cl_icd.h>
 
 /* Every call to OpenCL goes through this table. In the library it points to the loader. */
 extern const cl_icd_dispatch *const kiln_cl;

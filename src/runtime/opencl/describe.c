@@ -9,9 +9,16 @@
 #include "os/machine.h"
 #include "os/vendor_files.h"
 
-#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Queries of extensions, which Apple's headers lack. */
+enum {
+    IL_VERSION_KHR = 0x105B,
+    COMPUTE_CAPABILITY_MAJOR_NV = 0x4000,
+    COMPUTE_CAPABILITY_MINOR_NV = 0x4001,
+    WARP_SIZE_NV = 0x4003
+};
 
 /* 120 from "OpenCL C 1.2 ..." or "OpenCL 1.2 ...". */
 static int version_in(const char *text)
@@ -95,7 +102,7 @@ static int known_warp_size(const kiln_device *device, cl_int *code)
 {
     const clkiln_facts *facts = &device->facts;
     if (kiln_has_word(facts->extensions, "cl_nv_device_attribute_query"))
-        return number_of(device, CL_DEVICE_WARP_SIZE_NV, code);
+        return number_of(device, WARP_SIZE_NV, code);
     /* On Intel's GPU driver the probe can give twice the widest sub-group. */
     if (kiln_is_neo(facts) && kiln_has_word(facts->extensions, "cl_intel_required_subgroup_size"))
         return widest_subgroup(device, code);
@@ -116,9 +123,8 @@ static void read_extensions(kiln_device *device, cl_int *code)
     facts->has_intel_subgroups = kiln_has_word(facts->extensions, "cl_intel_subgroups");
     if (!kiln_has_word(facts->extensions, "cl_nv_device_attribute_query"))
         return;
-    facts->compute_capability =
-        10 * number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, code) +
-        number_of(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, code);
+    facts->compute_capability = 10 * number_of(device, COMPUTE_CAPABILITY_MAJOR_NV, code) +
+                                number_of(device, COMPUTE_CAPABILITY_MINOR_NV, code);
 }
 
 /* The answer is a list, as in "SPIR-V_1.0 SPIR-V_1.2". Intel's names only the highest. A driver
@@ -128,8 +134,7 @@ static void read_spirv_facts(kiln_device *device, cl_int *code)
     static const char prefix[] = "SPIR-V_";
     if (!kiln_has_word(device->facts.extensions, "cl_khr_il_program"))
         return;
-    const char *at =
-        kiln_cl_device_text(&device->arena, device->native, CL_DEVICE_IL_VERSION_KHR, NULL);
+    const char *at = kiln_cl_device_text(&device->arena, device->native, IL_VERSION_KHR, NULL);
     for (; (at = strstr(at, prefix)); at++)
         device->spirv_version = KILN_MAX(device->spirv_version, version_in(at));
     device->address_bits = number_of(device, CL_DEVICE_ADDRESS_BITS, code);

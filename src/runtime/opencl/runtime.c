@@ -19,7 +19,7 @@ static void stop(void *driver)
 }
 
 /* A bound target has either a `device` or an `arch`. */
-static bool bind(void *driver, clkiln_target *target, clkiln_error *error)
+static bool bind_target(void *driver, clkiln_target *target, clkiln_error *error)
 {
     (void)driver;
     if (target->device)
@@ -113,7 +113,7 @@ static void release(const kiln_device *device, void *context, void *program)
 const kiln_runtime kiln_opencl_runtime = {
     .start = start,
     .stop = stop,
-    .bind = bind,
+    .bind = bind_target,
     .describe = describe,
     .forget = forget,
     .reopen = reopen,
