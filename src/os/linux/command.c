@@ -1,68 +1,23 @@
 #include "os/command.h"
 
 #include "os/clock.h"
-#include "os/console.h"
 #include "os/linux/process_status.h"
 #include "os/linux/witness.h"
+#include "os/posix/command_process.h"
 #include "os/posix/descriptor.h"
 #include "os/process.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static sigset_t inherited_mask;
-static struct sigaction inherited_child_action;
-
-void kiln_hold_signals(void)
-{
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &inherited_mask);
-    /* If it is ignored, the kernel drops the command's status. */
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited_child_action);
-}
-
-void kiln_release_signals(void)
-{
-    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
-}
-
-/* It waits for a byte on `channel`, and answers with an errno if it cannot be executed. */
-static _Noreturn void become_command(const char *const *words, int channel)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    char go = 0;
-    if (read(channel, &go, 1) != 1)
-        _exit(1);
-    sigaction(SIGCHLD, &inherited_child_action, NULL);
-    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
-    execvp(words[0], (char *const *)words);
-    const int cause = errno;
-    _exit(write(channel, &cause, sizeof cause) > 0 ? 1 : 2);
-}
-
-/* Takes the signal's default action, once. */
-static void obey(int number)
-{
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, number);
-    signal(number, SIG_DFL);
-    raise(number);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    sigprocmask(SIG_BLOCK, &only, NULL);
-}
 
 void kiln_die_by_signal(int number)
 {
     prctl(PR_SET_DUMPABLE, 0);
-    obey(number);
+    kiln_obey_signal(number);
 }
 
 /* A request to stop cancels an earlier SIGCONT, even one that we have already taken. */
@@ -99,13 +54,12 @@ static bool reap(pid_t command, kiln_witness *witness, kiln_command_end *end)
         if (child != command)
             continue;
         if (!WIFSTOPPED(status)) {
-            *end = WIFEXITED(status) ? (kiln_command_end){.status = WEXITSTATUS(status)}
-                                     : (kiln_command_end){128 + WTERMSIG(status), WTERMSIG(status)};
+            *end = kiln_command_end_of(status);
             return true;
         }
         /* The shell learns that its job has stopped from us. */
         kiln_witness_wake_us(witness);
-        obey(WSTOPSIG(status));
+        kiln_obey_signal(WSTOPSIG(status));
     }
     return false;
 }
@@ -163,41 +117,22 @@ static void outlast_workers(void)
     }
 }
 
-static void release_streams(bool keeps_output)
+static void die_with_parent(void)
 {
-    close(STDIN_FILENO);
-    if (!keeps_output)
-        close(STDOUT_FILENO);
-    kiln_occupy_standard_streams();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 kiln_command_start kiln_run_command(const char *const *words, bool keeps_output,
                                     kiln_command_end *end)
 {
-    int ends[2];
-    if (!kiln_socket_pair(ends))
-        return KILN_COMMAND_NO_PROCESS;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    const pid_t command = fork();
-    if (command == 0) {
-        close(ends[0]);
-        become_command(words, ends[1]);
-    }
-    kiln_close(ends[1]);
-    if (command < 0) {
-        kiln_close(ends[0]);
+    kiln_command_process command;
+    if (!kiln_command_fork(&command, words, keeps_output, die_with_parent))
         return KILN_COMMAND_NO_PROCESS;
-    }
-    kiln_witness witness = kiln_witness_start(command);
-    release_streams(keeps_output);
-    kiln_write_all(ends[0], (kiln_bytes){"", 1});
-    attend(command, &witness, end);
+    kiln_witness witness = kiln_witness_start(command.id);
+    kiln_command_execute(&command);
+    attend(command.id, &witness, end);
     kiln_witness_stop(&witness);
     outlast_workers();
-
-    int cause = 0;
-    const bool has_failed = recv(ends[0], &cause, sizeof cause, MSG_DONTWAIT) == sizeof cause;
-    close(ends[0]);
-    errno = cause;
-    return has_failed ? KILN_COMMAND_NOT_EXECUTED : KILN_COMMAND_RAN;
+    return kiln_command_finish(&command);
 }

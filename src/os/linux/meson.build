@@ -2,28 +2,24 @@ system_sources += files(
   'capacity.c',
   'character.c',
   'condition.c',
+  'descriptors.c',
   'driver_choice.c',
-  'environment.c',
-  'exit.c',
-  'folder.c',
   'icd_loader.c',
   'library.c',
   'loaded.c',
   'machine.c',
   'needed_libraries.c',
   'posix_support.c',
-  'remove_tree.c',
   'search.c',
   'vendor_files.c',
 )
-supervisor_sources += files('supervisor.c')
+is_glibc = cc.has_header_symbol('features.h', '__GLIBC__')
+system_sources += files(is_glibc ? 'thread_exit_glibc.c' : 'thread_exit_musl.c')
+supervisor_sources += files('forked_compiler.c')
 command_sources += files(
   'command.c',
-  'console.c',
   'heap.c',
-  'output_file.c',
   'process_status.c',
-  'stop_signal.c',
   'witness.c',
 )
 

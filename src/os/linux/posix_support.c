@@ -1,25 +1,42 @@
 #include "os/posix/system.h"
 
+#include "os/environment.h"
+
 #include <fcntl.h>
-#include <sys/socket.h>
+#include <stdlib.h>
+#include <sys/vfs.h>
+#include <unistd.h>
 
-const int kiln_open_for_search = O_PATH;
 const char kiln_descriptor_directory[] = "/proc/self/fd";
+const char kiln_caches_in_home[] = ".cache";
+const char *const kiln_usual_temporary_directories[] = {"/tmp", "/dev/shm", "/var/tmp", NULL};
 
-bool kiln_make_sockets(int ends[2])
+const char *kiln_get_variable(const char *name)
 {
-    return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
+    return secure_getenv(name);
 }
 
-int kiln_inherit_none_from(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes,
-                           int lowest)
+char ***kiln_environ(void)
 {
-    (void)attributes;
-    return posix_spawn_file_actions_addclosefrom_np(files, lowest);
+    return &environ;
 }
 
-/* Not flock(), which on GPFS keeps out only the processes of one node. */
-bool kiln_set_file_lock(int file, short type)
+int kiln_reserve(int file, uint64_t size)
 {
-    return fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = type, .l_whence = SEEK_SET}) == 0;
+    return posix_fallocate(file, 0, (off_t)size);
+}
+
+/* Any other type counts as local. At worst, each rank then reads its own files. */
+bool kiln_is_network_file_system(const char *path)
+{
+    /* NFS, Lustre, GPFS, BeeGFS, CephFS and PanFS. */
+    static const uint32_t types[] = {0x6969,     0x0bd00bd0, 0x47504653,
+                                     0x19830326, 0x00c36400, 0xaad7aaea};
+    struct statfs system;
+    if (statfs(path, &system) != 0)
+        return false;
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if ((uint32_t)system.f_type == types[i])
+            return true;
+    return false;
 }

@@ -61,7 +61,7 @@ static _Noreturn void become_witness(int channel, pid_t parent, pid_t command)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     change_name();
     dup2(channel, STDIN_FILENO);
-    closefrom(STDIN_FILENO + 1);
+    kiln_close_inherited(STDIN_FILENO + 1);
     message question;
     while (recv(STDIN_FILENO, &question, sizeof question, MSG_WAITALL) == sizeof question) {
         if (question.number == WAKE_US) {
@@ -81,8 +81,10 @@ kiln_witness kiln_witness_start(pid_t command)
         return (kiln_witness){0};
     const pid_t parent = getpid();
     const pid_t id = fork();
-    if (id == 0)
+    if (id == 0) {
+        close(ends[0]);
         become_witness(ends[1], parent, command);
+    }
     close(ends[1]);
     if (id > 0)
         return (kiln_witness){id, ends[0]};

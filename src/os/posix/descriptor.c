@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -82,7 +83,7 @@ kiln_file_status kiln_convert_status(const struct stat *status)
                               .others_may_write = status->st_mode & (S_IWGRP | S_IWOTH),
                               .size = (uint64_t)status->st_size,
                               .size_on_disk = (uint64_t)status->st_blocks * BLOCK_SIZE,
-                              .identity = {status->st_dev, status->st_ino},
+                              .identity = {(uint64_t)status->st_dev, status->st_ino},
                               .modified = status->st_mtim,
                               .changed = status->st_ctim};
 }
@@ -105,4 +106,18 @@ bool kiln_visit_directory(int parent, const char *name, kiln_member_fn *visit, v
             visit(user, directory, entry->d_name);
     closedir(listing);
     return true;
+}
+
+static void close_if_inherited(void *lowest, int directory, const char *name)
+{
+    (void)directory;
+    const int file = (int)strtol(name, NULL, 10);
+    /* One that closes on exec was opened by this program, or by a library that was preloaded. */
+    if (file >= *(const int *)lowest && fcntl(file, F_GETFD) == 0)
+        close(file);
+}
+
+void kiln_close_inherited(int lowest)
+{
+    kiln_visit_directory(AT_FDCWD, kiln_descriptor_directory, close_if_inherited, &lowest);
 }

@@ -21,8 +21,14 @@ bool kiln_visit_directory(int parent, const char *name, kiln_member_fn *visit, v
 /* Whether it is neither "." nor "..". */
 bool kiln_is_member_name(const char *name);
 
+/* As kiln_remove_tree(), within `parent`. */
+void kiln_remove_tree_at(int parent, const char *name);
+
 /* Fills the closed standard descriptors with ones that refuse reads and writes, as closed ones do.
  * Returns a bit for each. */
 unsigned kiln_plug_standard_descriptors(void);
+
+/* Closes the descriptors from `lowest` on that came from the parent. */
+void kiln_close_inherited(int lowest);
 
 #endif

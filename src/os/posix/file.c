@@ -119,7 +119,7 @@ bool kiln_can_reserve(const char *path, uint64_t size)
     if (!file)
         return false;
     unlink(path);
-    errno = posix_fallocate(file, 0, (off_t)size);
+    errno = kiln_reserve(file, size);
     kiln_close(file);
     return errno == 0;
 }

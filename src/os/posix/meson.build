@@ -4,13 +4,19 @@ portable_sources += files(
   'clock.c',
   'descriptor.c',
   'directory.c',
+  'environment.c',
+  'exit.c',
   'file.c',
+  'folder.c',
   'lock_file.c',
   'path.c',
   'process.c',
+  'remove_tree.c',
   'scratch.c',
   'symbols.c',
   'text.c',
   'thread.c',
 )
+supervisor_sources += files('compiler_process.c', 'supervisor.c')
+command_sources += files('command_process.c', 'console.c', 'output_file.c', 'stop_signal.c')
 mpi_os_sources = files('cause.c', 'clock.c')

@@ -2,12 +2,12 @@
 
 #include "os/environment.h"
 #include "os/posix/descriptor.h"
-#include "os/posix/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,6 +33,7 @@ bool kiln_has_trusted_owner(const char *path, const char *neighbour)
             (lstat(neighbour, &other) == 0 && own.st_uid == other.st_uid));
 }
 
+/* The worker closes the other descriptors itself, as few C libraries can do that here. */
 static int plan_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes, int channel)
 {
     sigset_t signals;
@@ -45,7 +46,7 @@ static int plan_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attr
     int failure = posix_spawn_file_actions_adddup2(files, channel, KILN_WORKER_CHANNEL);
     for (int standard = 0; standard < KILN_WORKER_CHANNEL && !failure; standard++)
         failure = posix_spawn_file_actions_addopen(files, standard, "/dev/null", O_RDWR, 0);
-    return failure ? failure : kiln_inherit_none_from(files, attributes, KILN_WORKER_CHANNEL + 1);
+    return failure;
 }
 
 /* Returns 0 or an errno. */
@@ -70,15 +71,21 @@ kiln_start kiln_process_start(kiln_process *process, const char *executable)
     int ends[2];
     if (!kiln_socket_pair(ends))
         return KILN_NO_CHANNEL;
+    /* Before glibc 2.29, a descriptor that is copied onto itself still closes on exec. */
+    const bool is_in_place = ends[1] == KILN_WORKER_CHANNEL;
+    const int ours = ends[is_in_place];
+    const int theirs = ends[!is_in_place];
     pid_t child = 0;
-    const int failure = spawn(&child, executable, ends[1]);
-    kiln_close(ends[1]);
+    const int failure = spawn(&child, executable, theirs);
+    kiln_close(theirs);
     if (failure) {
-        kiln_close(ends[0]);
+        kiln_close(ours);
         errno = failure;
         return KILN_NOT_STARTED;
     }
-    *process = (kiln_process){child, ends[0]};
+    /* Darwin's send() waits for room in spite of MSG_DONTWAIT. */
+    fcntl(ours, F_SETFL, O_NONBLOCK);
+    *process = (kiln_process){child, ours};
     return KILN_STARTED;
 }
 

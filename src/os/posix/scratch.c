@@ -2,7 +2,6 @@
 
 #include "os/machine.h"
 #include "os/posix/descriptor.h"
-#include "os/posix/system.h"
 
 #include <errno.h>
 #include <fcntl.h>

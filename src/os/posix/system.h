@@ -2,8 +2,8 @@
 #ifndef KILN_OS_POSIX_SYSTEM_H
 #define KILN_OS_POSIX_SYSTEM_H
 
-#include <spawn.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The flag that opens a directory only to reach its members. Reads and writes then fail. */
 extern const int kiln_open_for_search;
@@ -14,15 +14,26 @@ extern const char kiln_descriptor_directory[];
 /* A connected pair of stream sockets that close on exec. */
 bool kiln_make_sockets(int ends[2]);
 
-/* Has a spawned process inherit no descriptor from `lowest` on. Returns 0 or an errno. */
-int kiln_inherit_none_from(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes,
-                           int lowest);
+/* Takes disk space for the first `size` bytes of an empty file. Returns 0 or an errno. */
+int kiln_reserve(int file, uint64_t size);
 
 /* Locks with F_WRLCK, or unlocks with F_UNLCK, without waiting. The lock belongs to this opening of
  * the file, and binds other hosts too. If another holds it, errno is EAGAIN or EACCES. */
 bool kiln_set_file_lock(int file, short type);
 
-/* As kiln_remove_tree(), within `parent`. */
-void kiln_remove_tree_at(int parent, const char *name);
+/* Whether hosts that mount it see the same inode numbers. If in doubt, it is false. */
+bool kiln_is_network_file_system(const char *path);
+
+/* Visits the entries of a directory until `visit` returns false, and then closes it. */
+typedef bool kiln_entry_fn(void *user, int directory, const char *name);
+void kiln_consume_directory(int directory, kiln_entry_fn *visit, void *user);
+
+/* The address of `environ`. */
+char ***kiln_environ(void);
+/* Where a user's caches are, below the home directory. */
+extern const char kiln_caches_in_home[];
+
+/* On the main thread, has `run` called when that thread exits, before any handler of atexit(). */
+void kiln_at_main_thread_exit(void (*run)(void *unused));
 
 #endif

@@ -1,21 +1,17 @@
 #include "os/environment.h"
 
+#include "os/posix/system.h"
+
 #include <stdlib.h>
-#include <unistd.h>
 
 const char kiln_temporary_variable[] = "TMPDIR";
-const char *const kiln_usual_temporary_directories[] = {"/tmp", "/dev/shm", "/var/tmp", NULL};
-
-const char *kiln_get_variable(const char *name)
-{
-    return secure_getenv(name);
-}
 
 const char *const *kiln_all_variables(void)
 {
     /* clearenv() leaves no list at all. */
     static const char *const none[] = {NULL};
-    return environ ? (const char *const *)environ : none;
+    char **variables = *kiln_environ();
+    return variables ? (const char *const *)variables : none;
 }
 
 void kiln_set_variable(const char *name, const char *value)
@@ -26,7 +22,7 @@ void kiln_set_variable(const char *name, const char *value)
 const char *const *kiln_swap_variables(const char *const *variables)
 {
     const char *const *before = kiln_all_variables();
-    environ = (char **)variables;
+    *kiln_environ() = (char **)variables;
     return before;
 }
 
@@ -40,6 +36,6 @@ static const char *absolute_path_in(const char *variable)
 const char *kiln_user_cache_home(const char **route)
 {
     const char *named = absolute_path_in("XDG_CACHE_HOME");
-    *route = named ? "" : ".cache";
+    *route = named ? "" : kiln_caches_in_home;
     return named ? named : absolute_path_in("HOME");
 }

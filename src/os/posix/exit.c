@@ -1,14 +1,11 @@
 #include "os/exit.h"
 
+#include "os/posix/system.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
-
-/* glibc's entry for the destructors of thread-local objects. */
-extern int __cxa_thread_atexit_impl(void (*destroy)(void *), void *object, void *library);
-extern void *__dso_handle;
 
 static pthread_mutex_t hook_mutex = PTHREAD_MUTEX_INITIALIZER;
 static kiln_exit_hook *hooks;
@@ -56,8 +53,8 @@ void kiln_exit_guard_install(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     static _Thread_local bool is_installed;
     pthread_once(&once, install_once);
-    if (!is_installed && syscall(SYS_gettid) == getpid())
-        __cxa_thread_atexit_impl(prepare_to_exit_main_thread, NULL, &__dso_handle);
+    if (!is_installed)
+        kiln_at_main_thread_exit(prepare_to_exit_main_thread);
     is_installed = true;
 }
 
