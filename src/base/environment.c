@@ -109,13 +109,11 @@ static double unit_size(const char *unit)
 /* Returns NaN unless the value is a number of zero or more. */
 static double parse_number(const reader *in, kiln_setting setting, bool may_have_unit)
 {
-    void *previous = setting.value ? kiln_plain_locale_enter() : NULL;
-    if (!previous)
+    const char *text = setting.value ? trimmed(in, setting.value) : NULL;
+    const char *rest = NULL;
+    double number = 0;
+    if (!text || !kiln_read_real(text, &number, &rest))
         return NAN;
-    const char *text = trimmed(in, setting.value);
-    char *rest = NULL;
-    const double number = strtod(text, &rest);
-    kiln_plain_locale_leave(previous);
     const bool ok = rest != text && isfinite(number) && number >= 0 && (may_have_unit || !*rest);
     return ok ? number * unit_size(rest) : NAN;
 }

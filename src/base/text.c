@@ -252,11 +252,7 @@ const char *kiln_real_literal(kiln_arena *arena, double value, bool is_float)
                                         : "-1",
                            suffix, suffix);
     char digits[DBL_MAX_10_EXP + 8] = "";
-    void *previous = kiln_plain_locale_enter();
-    arena->failed |= !previous;
-    if (previous) {
-        print_exactly(digits, sizeof digits, value, is_float);
-        kiln_plain_locale_leave(previous);
-    }
+    print_exactly(digits, sizeof digits, value, is_float);
+    kiln_use_decimal_point(digits);
     return kiln_format(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
 }

@@ -1,4 +1,4 @@
-/* Searching in memory, which the system's library does faster than a loop. */
+/* Searching in memory, which most C libraries do faster than a loop. */
 #ifndef KILN_OS_BYTES_H
 #define KILN_OS_BYTES_H
 

@@ -10,7 +10,17 @@ endif
 
 # The folders add to these lists. Portable sources see only the declarations that `portable_args`
 # asks for. The last two are for the worker and for the clkiln command alone.
-portable_sources = files('character.c')
+portable_sources = files(
+  'character.c',
+  'text/columns.c',
+  'text/encoding.c',
+  'text/letter_case.c',
+  'text/number.c',
+  'text/pattern.c',
+)
+if host_machine.system() != 'linux'
+  portable_sources += files('text/search.c')
+endif
 system_sources = []
 supervisor_sources = []
 command_sources = []

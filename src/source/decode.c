@@ -25,7 +25,6 @@ static bool make_narrow(kiln_text *text)
         return false;
     const bool ok =
         kiln_convert_to_utf8(is_utf32 ? KILN_UTF32 : KILN_UTF16, wide, text->data, &size);
-    text->arena->failed |= !ok && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
     text->data[size] = '\0';
     text->size = size;
     return ok;

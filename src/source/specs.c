@@ -135,11 +135,14 @@ static uint64_t real_bits(double value, clkiln_spec_type type)
 }
 
 /* As in C, a number may end with an f. */
-static bool read_real(const char *text, clkiln_spec_type type, uint64_t *bits)
+static bool read_real(const char *text, clkiln_spec_type type, uint64_t *bits, bool *lacks_memory)
 {
-    char *end = NULL;
+    const char *end = NULL;
+    double value = 0;
     errno = 0;
-    const double value = strtod(text, &end);
+    *lacks_memory = !kiln_read_real(text, &value, &end);
+    if (*lacks_memory)
+        return false;
     const bool overflows = isinf(value) ? errno == ERANGE : fabs(value) >= types[type].overflow;
     *bits = overflows ? 0 : real_bits(value, type);
     return !overflows && end != text && (!*end || strcmp(end, "f") == 0);
@@ -155,9 +158,13 @@ static bool set(kiln_spirv_constant *constant, const clkiln_spec *spec, const ch
                          types[type].name, type ? ", not " : "",
                          type ? types[spec->type].name : "");
     uint64_t bits = 0;
-    if (!(type == CLKILN_SPEC_BOOL ? read_bool(spec->text, &bits)
-          : is_real(type)          ? read_real(spec->text, type, &bits)
-                                   : read_integer(spec->text, types[type].bits, &bits)))
+    bool lacks_memory = false;
+    const bool is_read = type == CLKILN_SPEC_BOOL ? read_bool(spec->text, &bits)
+                         : is_real(type) ? read_real(spec->text, type, &bits, &lacks_memory)
+                                         : read_integer(spec->text, types[type].bits, &bits);
+    if (lacks_memory)
+        return kiln_fail_memory(error);
+    if (!is_read)
         return kiln_fail(error, CLKILN_ERROR_INPUT,
                          "specialization constant %" PRIu32 " of %s is %s, and cannot be \"%.64s\"",
                          spec->id, name, types[type].name, spec->text);
@@ -176,9 +183,6 @@ bool kiln_specs_apply(const kiln_specs *specs, kiln_spirv *module, const char *n
 {
     if (!specs->count)
         return true;
-    void *locale = kiln_plain_locale_enter();
-    if (!locale)
-        return kiln_fail_memory(error);
     bool ok = true;
     for (size_t i = 0; ok && i < module->constants.count; i++) {
         kiln_spirv_constant *constant = &module->constants.items[i];
@@ -186,7 +190,6 @@ bool kiln_specs_apply(const kiln_specs *specs, kiln_spirv *module, const char *n
             bsearch(&constant->id, specs->items, specs->count, sizeof *spec, compare_ids);
         ok = !spec || set(constant, spec, name, error);
     }
-    kiln_plain_locale_leave(locale);
     return ok;
 }
 

@@ -2,8 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <iconv.h>
-#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -76,16 +74,6 @@ WRAP(void, free, (void *memory))
 }
 
 /* These allocate within the C library. */
-
-WRAP(locale_t, newlocale, (int mask, const char *name, locale_t base))
-{
-    return fails() ? (locale_t)0 : __real_newlocale(mask, name, base);
-}
-
-WRAP(iconv_t, iconv_open, (const char *to, const char *from))
-{
-    return fails() ? (iconv_t)-1 : __real_iconv_open(to, from);
-}
 
 WRAP(DIR *, fdopendir, (int file))
 {

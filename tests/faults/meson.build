@@ -1,5 +1,4 @@
-wrapped = ['malloc', 'calloc', 'realloc', 'strdup', 'free', 'newlocale', 'iconv_open', 'fdopendir',
-           'pthread_create']
+wrapped = ['malloc', 'calloc', 'realloc', 'strdup', 'free', 'fdopendir', 'pthread_create']
 faults = executable(
   'test-faults',
   ['allocator.c', 'scenes.c', 'test_faults.c'],

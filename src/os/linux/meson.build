@@ -1,6 +1,5 @@
 system_sources += files(
   'capacity.c',
-  'character.c',
   'condition.c',
   'descriptors.c',
   'driver_choice.c',

@@ -1,7 +1,5 @@
 #include "os/bytes.h"
-#include "os/text.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 const char *kiln_find_or_end(const char *text, char wanted)
@@ -22,14 +20,4 @@ const char *kiln_find_text(const char *start, const char *end, const char *wante
 size_t kiln_length_up_to(const char *text, size_t most)
 {
     return strnlen(text, most);
-}
-
-const char *kiln_find_ignoring_case(const char *text, const char *wanted)
-{
-    return strcasestr(text, wanted);
-}
-
-bool kiln_matches_pattern(const char *pattern, const char *text)
-{
-    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }

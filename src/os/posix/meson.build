@@ -14,7 +14,6 @@ portable_sources += files(
   'remove_tree.c',
   'scratch.c',
   'symbols.c',
-  'text.c',
   'thread.c',
 )
 supervisor_sources += files('compiler_process.c', 'supervisor.c')
