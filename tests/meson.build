@@ -4,6 +4,15 @@ if not cmocka.found()
 endif
 
 test_include = include_directories('.')
+os_testing_dep = declare_dependency(
+  dependencies: os_dep,
+  link_with: static_library(
+    'clkiln-os-testing',
+    testing_sources,
+    c_args: strict_warnings,
+    kwargs: os_settings,
+  ),
+)
 subdir('fake_icd')
 subdir('fake_cuda')
 subdir('support')

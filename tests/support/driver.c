@@ -1,43 +1,47 @@
-#include "support/support.h"
-
-#include <unistd.h>
+#include "support/inside.h"
 
 #define FILENAMES "OCL_ICD_FILENAMES"
 
 static bool uses_real_driver;
 /* The CUDA toolkit's loader cuts that variable at each colon, in place. */
 static const char *filenames_in_place;
-static char *whole_filenames;
+static char whole_filenames[4096];
 
 /* A folder with one .icd file is the one way to choose a driver that every loader knows. */
 static void choose_driver(const char *name, const char *icd_text)
 {
     const char *vendors = format("%s/%s/", process_directory(), name);
     write_file(format("%sdriver.icd", vendors), icd_text);
-    setenv("OCL_ICD_VENDORS", vendors, 1);
-    setenv("OCL_ICD_PLATFORM_SORT", "none", 1);
-    unsetenv(FILENAMES);
+    set_variable("OCL_ICD_VENDORS", vendors);
+    set_variable("OCL_ICD_PLATFORM_SORT", "none");
+    unset_variable(FILENAMES);
 }
 
 void use_fake_driver(void)
 {
     if (chosen_device())
-        unsetenv("CLKILN_DEVICE");
-    unsetenv("CLKILN_TEST_DEVICE");
+        unset_variable("CLKILN_DEVICE");
+    unset_variable("CLKILN_TEST_DEVICE");
     choose_driver("fake", FAKE_ICD_LIBRARY "\n");
 }
 
 void use_machine_drivers(void)
 {
-    if (!filenames_in_place && getenv(FILENAMES)) {
-        filenames_in_place = getenv(FILENAMES);
-        whole_filenames = strdup(format(FILENAMES "=%s", filenames_in_place));
+    if (!filenames_in_place && get_variable(FILENAMES)) {
+        filenames_in_place = get_variable(FILENAMES);
+        snprintf(whole_filenames, sizeof whole_filenames, FILENAMES "=%s", filenames_in_place);
     }
     const char *cache = format("%s/driver-cache", process_directory());
     make_directory(cache);
-    setenv("POCL_CACHE_DIR", cache, 1);
-    setenv("CUDA_CACHE_PATH", cache, 1);
-    setenv("MESA_SHADER_CACHE_DIR", cache, 1);
+    set_variable("POCL_CACHE_DIR", cache);
+    set_variable("CUDA_CACHE_PATH", cache);
+    set_variable("MESA_SHADER_CACHE_DIR", cache);
+}
+
+static void set_unless_set(const char *name, const char *value)
+{
+    if (!get_variable(name))
+        set_variable(name, value);
 }
 
 void use_real_driver(void)
@@ -45,13 +49,13 @@ void use_real_driver(void)
     uses_real_driver = true;
     use_machine_drivers();
     /* Mesa lists its CPU device only when asked to. */
-    setenv("RUSTICL_ENABLE", "llvmpipe", 0);
-    setenv("LP_CL", "1", 0);
+    set_unless_set("RUSTICL_ENABLE", "llvmpipe");
+    set_unless_set("LP_CL", "1");
     if (chosen_device()) {
-        setenv("CLKILN_DEVICE", chosen_device(), 1);
+        set_variable("CLKILN_DEVICE", chosen_device());
         return;
     }
-    const char *chosen = getenv("CLKILN_TEST_ICD");
+    const char *chosen = get_variable("CLKILN_TEST_ICD");
     const char *icd = chosen && *chosen ? chosen : "/etc/OpenCL/vendors/pocl.icd";
     if (!file_exists(icd)) {
         fprintf(stderr, "%s is missing: install PoCL, or set CLKILN_TEST_DEVICE\n", icd);
@@ -62,23 +66,15 @@ void use_real_driver(void)
 
 const char *chosen_device(void)
 {
-    const char *choice = getenv("CLKILN_TEST_DEVICE");
+    const char *choice = get_variable("CLKILN_TEST_DEVICE");
     return uses_real_driver && choice && *choice ? choice : NULL;
 }
 
-char **copy_environment(void)
+const char *const *child_environment(void)
 {
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    return memcpy(keep(calloc(count + 1, sizeof *environ)), environ, count * sizeof *environ);
-}
-
-char **child_environment(void)
-{
-    char **entries = copy_environment();
+    char **entries = keep(kiln_copy_variables());
     for (char **entry = entries; *entry; entry++)
         if (*entry + strcspn(*entry, "=") + 1 == filenames_in_place)
             *entry = whole_filenames;
-    return entries;
+    return (const char *const *)entries;
 }

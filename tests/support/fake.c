@@ -63,7 +63,7 @@ void start_journal(void)
 {
     const char *path = scratch_path("../journal");
     write_file(path, "");
-    setenv("FAKE_ICD_JOURNAL", path, 1);
+    set_variable("FAKE_ICD_JOURNAL", path);
 }
 
 static size_t search_journal(const char *event, const char *part, journal_entry *last)
@@ -71,14 +71,14 @@ static size_t search_journal(const char *event, const char *part, journal_entry 
     size_t count = 0;
     char *rest = read_file(scratch_path("../journal"), NULL);
     /* A last line with no end is still being written. */
-    for (char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n")) {
+    for (char *line = cut_at(&rest, '\n'); rest; line = cut_at(&rest, '\n')) {
         for (char *at = line; (at = strchr(at, FAKE_NEWLINE));)
             *at = '\n';
         const char *fields[4];
         for (size_t i = 0; i < COUNT(fields); i++)
-            fields[i] = strsep(&line, "\t");
+            fields[i] = cut_at(&line, '\t');
         if (line && strcmp(fields[1], event) == 0 && strstr(line, part)) {
-            *last = (journal_entry){(pid_t)strtol(fields[0], NULL, 10), fields[2], fields[3], line};
+            *last = (journal_entry){(int)strtol(fields[0], NULL, 10), fields[2], fields[3], line};
             count++;
         }
     }

@@ -22,7 +22,7 @@ size_t failed_fake_calls(void);
 void start_journal(void);
 
 typedef struct journal_entry {
-    pid_t pid;
+    int pid;
     const char *model;
     const char *options;
     const char *text;

@@ -1,38 +1,35 @@
-#include "support/support.h"
+#include "support/inside.h"
 
-#include <errno.h>
-#include <fts.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static void make_parents(const char *path)
-{
-    char *copy = keep(strdup(path));
-    for (char *slash = strchr(copy + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(copy, 0700) != 0 && errno != EEXIST)
-            fail_msg("cannot make %s: %s", copy, strerror(errno));
-        *slash = '/';
-    }
-}
+#include "os/path.h"
 
 void make_directory(const char *path)
 {
-    make_parents(format("%s/", path));
+    insist(kiln_is_directory(path) || kiln_make_private_directory(path), "make", path);
 }
 
-static FILE *open_file(const char *path, const char *mode)
+const char *working_directory(void)
 {
-    FILE *file = fopen(path, mode);
-    if (!file)
-        fail_msg("cannot open %s: %s", path, strerror(errno));
+    return keep(kiln_working_directory());
+}
+
+void enter_directory(const char *path)
+{
+    insist(kiln_enter_directory(path), "enter", path);
+}
+
+static FILE *open_file(const char *path, char mode)
+{
+    FILE *file = kiln_open_stream(path, mode);
+    insist(file, "open", path);
     return file;
 }
 
 void write_bytes(const char *path, const void *bytes, size_t size)
 {
-    make_parents(path);
-    FILE *file = open_file(path, "we");
+    const int folder_size = (int)(kiln_path_base(path) - path);
+    if (folder_size)
+        make_directory(format("%.*s", folder_size, path));
+    FILE *file = open_file(path, 'w');
     assert_int_equal(fwrite(bytes, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
 }
@@ -44,16 +41,19 @@ void write_file(const char *path, const char *text)
 
 char *read_file(const char *path, size_t *size)
 {
-    FILE *file = open_file(path, "re");
+    FILE *file = open_file(path, 'r');
     char *bytes = NULL;
     size_t length = 0;
-    FILE *copy = open_memstream(&bytes, &length);
-    char block[4096];
-    for (size_t count; (count = fread(block, 1, sizeof block, file)) > 0;)
-        fwrite(block, 1, count, copy);
-    assert_false(ferror(file));
+    for (size_t room = 4096; !feof(file) && !ferror(file); room *= 2) {
+        char *grown = realloc(bytes, room + 1);
+        if (!grown)
+            abort();
+        bytes = grown;
+        length += fread(bytes + length, 1, room - length, file);
+        bytes[length] = '\0';
+    }
+    insist(!ferror(file), "read", path);
     fclose(file);
-    assert_int_equal(fclose(copy), 0);
     if (size)
         *size = length;
     return keep(bytes);
@@ -61,43 +61,57 @@ char *read_file(const char *path, size_t *size)
 
 bool file_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    return kiln_exists(path);
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+kiln_file_status file_status(const char *path)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    kiln_file_status status;
+    insist(kiln_stat_path(path, &status), "look at", path);
+    return status;
 }
 
-static FTS *walk(const char *path)
+void remove_file(const char *path)
 {
-    FTS *tree = fts_open((char *const[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
-    assert_non_null(tree);
-    return tree;
+    insist(kiln_remove_path(path), "remove", path);
 }
 
-void remove_tree(const char *path)
+void rename_file(const char *from, const char *to)
 {
-    FTS *tree = walk(path);
-    for (FTSENT *entry; (entry = fts_read(tree));) {
-        if (entry->fts_info == FTS_D)
-            chmod(entry->fts_path, 0700); /* a test may have made it read-only */
-        else
-            remove(entry->fts_path);
+    insist(kiln_rename_path(from, to), "rename", from);
+}
+
+void resize_file(const char *path, uint64_t size)
+{
+    insist(kiln_resize_file(path, size), "resize", path);
+}
+
+void set_modified(const char *path, struct timespec time)
+{
+    insist(kiln_set_modified(path, time), "date", path);
+}
+
+void set_access(const char *path, kiln_access access)
+{
+    insist(kiln_set_access(path, access), "set the permissions of", path);
+}
+
+void make_hard_link(const char *path, const char *existing)
+{
+    insist(kiln_make_hard_link(path, existing), "make the link", path);
+}
+
+bool has_links(void)
+{
+    const char *path = format("%s/trial-link", process_directory());
+    return kiln_make_symbolic_link(path, ".") && kiln_remove_path(path);
+}
+
+void make_link(const char *path, const char *target)
+{
+    if (!has_links()) {
+        print_message("this system makes no symbolic links\n");
+        skip();
     }
-    fts_close(tree);
-}
-
-const char *list_tree(const char *directory)
-{
-    char *list = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&list, &size);
-    FTS *tree = walk(directory);
-    for (FTSENT *entry; (entry = fts_read(tree));)
-        if (entry->fts_level > 0 && entry->fts_info != FTS_DP)
-            fprintf(out, "%s%s\n", entry->fts_path, entry->fts_info == FTS_D ? "/" : "");
-    fts_close(tree);
-    assert_int_equal(fclose(out), 0);
-    return keep(list);
+    insist(kiln_make_symbolic_link(path, target), "make the link", path);
 }

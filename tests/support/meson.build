@@ -9,12 +9,14 @@ support_library = static_library(
   'resources.c',
   'scratch.c',
   'text.c',
-  c_args: strict_warnings + ['-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd.full_path())],
-  dependencies: [cmocka, opencl],
+  'trees.c',
+  'variables.c',
+  c_args: strict_warnings + plain_c_args + ['-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd.full_path())],
+  dependencies: [cmocka, opencl, os_testing_dep],
   include_directories: [public_include, test_include],
 )
 support_dep = declare_dependency(
-  dependencies: [cmocka, opencl, threads],
+  dependencies: [cmocka, opencl, os_testing_dep],
   include_directories: [public_include, test_include],
   link_with: support_library,
 )

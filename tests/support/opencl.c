@@ -1,5 +1,7 @@
 #include "support/opencl.h"
 
+#include "os/text.h"
+
 cl_device_id *all_devices(void)
 {
     enum { CAPACITY = 64 };
@@ -47,9 +49,10 @@ static bool is_chosen(cl_device_id device, const char *choice)
     clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL);
     for (size_t i = 0; i < COUNT(types); i++)
-        if (strcasecmp(choice, types[i].name) == 0)
+        if (kiln_equal_ignoring_case(choice, types[i].name))
             return type & types[i].bit;
-    return strcasestr(name, choice) || strcasestr(platform_name(device), choice);
+    return kiln_find_ignoring_case(name, choice) ||
+           kiln_find_ignoring_case(platform_name(device), choice);
 }
 
 test_device open_real_device(void)

@@ -1,51 +1,80 @@
-#include "support/support.h"
+#include "support/inside.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "os/library.h"
+
+#define ROLE_VARIABLE "CLKILN_TEST_ROLE"
+
+static test_role offered[32];
 
 test_process start_program(const char *const *argv)
 {
     test_process process = {0};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    for (int i = 0; i < 2; i++) {
-        process.streams[i] = tmpfile();
-        assert_non_null(process.streams[i]);
-        fcntl(fileno(process.streams[i]), F_SETFD, FD_CLOEXEC);
-        posix_spawn_file_actions_adddup2(&actions, fileno(process.streams[i]), STDOUT_FILENO + i);
+    for (size_t i = 0; i < COUNT(process.streams); i++) {
+        process.streams[i] = kiln_open_temporary();
+        insist(process.streams[i], "make a stream for", argv[0]);
     }
-    int problem = posix_spawnp(&process.pid, argv[0], &actions, NULL, (char *const *)argv,
-                               child_environment());
-    posix_spawn_file_actions_destroy(&actions);
-    if (problem)
-        fail_msg("cannot start %s: %s", argv[0], strerror(problem));
+    insist(kiln_child_start(&process.child, argv, child_environment(), process.streams), "start",
+           argv[0]);
+    kiln_close(process.streams[0]);
+    process.pid = process.child.id;
     return process;
-}
-
-static const char *take_output(FILE *stream)
-{
-    const char *text = read_file(format("/proc/self/fd/%d", fileno(stream)), NULL);
-    fclose(stream);
-    return text;
 }
 
 test_process finish_program(test_process started)
 {
-    int status = 0;
-    assert_int_equal(waitpid(started.pid, &status, 0), started.pid);
+    const int status = kiln_child_wait(started.child);
+    assert_int_not_equal(status, -1);
     return (test_process){
         .pid = started.pid,
-        .status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-        .out = take_output(started.streams[0]),
-        .err = take_output(started.streams[1]),
+        .status = status,
+        .out = keep(kiln_take_contents(started.streams[1])),
+        .err = keep(kiln_take_contents(started.streams[2])),
     };
 }
 
 bool has_children(void)
 {
-    siginfo_t ended;
-    return waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0;
+    return kiln_has_children();
+}
+
+const char *own_executable(void)
+{
+    return keep(kiln_executable_path());
+}
+
+test_process start_role(test_play *play, const char *argument)
+{
+    const test_role *role = offered;
+    while (role->name && role->play != play)
+        role++;
+    if (!role->name)
+        fail_msg("main() does not offer the role that gets \"%s\"", argument);
+    set_variable(ROLE_VARIABLE, format("%s\n%s\n%s", role->name, test_directory(), argument));
+    const test_process process = START(own_executable());
+    unset_variable(ROLE_VARIABLE);
+    return process;
+}
+
+static _Noreturn void play_role(char *order)
+{
+    unset_variable(ROLE_VARIABLE);
+    kiln_end_with_parent();
+    const char *name = cut_at(&order, '\n');
+    adopt_test_directory(cut_at(&order, '\n'));
+    const test_role *role = offered;
+    while (role->name && strcmp(role->name, name) != 0)
+        role++;
+    const int status = role->name ? role->play(order) : EXIT_FAILURE;
+    fflush(NULL);
+    kiln_end_abruptly(status);
+}
+
+void offer_roles(const test_role *roles)
+{
+    for (size_t i = 0; roles[i].name; i++) {
+        assert_true(i + 1 < COUNT(offered));
+        offered[i] = roles[i];
+    }
+    if (get_variable(ROLE_VARIABLE))
+        play_role(copy_text(get_variable(ROLE_VARIABLE)));
 }

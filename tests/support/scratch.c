@@ -1,32 +1,46 @@
-#include "support/support.h"
+#include "support/inside.h"
 
-#include <limits.h>
-#include <unistd.h>
+#include "os/environment.h"
+#include "os/path.h"
+#include "os/process.h"
 
-static char process_root[PATH_MAX];
-static pid_t process_root_owner;
+static char *process_root;
+static long process_root_owner;
 static const char *test_root;
 static const char *first_directory;
 static char **first_environment;
 
 static void remove_process_directory(void)
 {
-    free_kept();
-    if (getpid() == process_root_owner) /* a forked child inherits this handler */
+    if (kiln_process_id() == process_root_owner) { /* a forked child inherits this handler */
+        kiln_enter_directory(format("%s/..", process_root)); /* Windows keeps a folder in use */
         remove_tree(process_root);
+    }
+    free_kept();
 }
 
 const char *process_directory(void)
 {
-    if (!process_root_owner) {
-        const char *base = getenv("TMPDIR");
-        char *made = (char *)format("%s/clkiln-test-XXXXXX", base && *base ? base : "/tmp");
-        assert_non_null(mkdtemp(made));
-        assert_non_null(realpath(made, process_root));
-        process_root_owner = getpid();
+    if (!process_root) {
+        const char *base = temporary_folder();
+        base = base && *base ? base : *kiln_usual_temporary_directories;
+        process_root = kiln_make_unique_directory(format("%s/clkiln-test-", base));
+        insist(process_root, "make a folder in", base);
+        process_root_owner = kiln_process_id();
         atexit(remove_process_directory);
     }
     return process_root;
+}
+
+const char *test_directory(void)
+{
+    return test_root;
+}
+
+void adopt_test_directory(const char *path)
+{
+    test_root = path;
+    process_root = (char *)format("%.*s", (int)(kiln_path_base(path) - path) - 1, path);
 }
 
 const char *scratch_path(const char *name)
@@ -37,7 +51,7 @@ const char *scratch_path(const char *name)
 void need_results(void)
 {
     enum { EXIT_SKIPPED = 77 };
-    if (!getenv("CLKILN_TEST_NO_RESULTS"))
+    if (!get_variable("CLKILN_TEST_NO_RESULTS"))
         return;
     print_message("this driver computes no results\n");
     if (!test_root)
@@ -55,16 +69,16 @@ static bool steers_a_build(const char *entry)
     return steers && strncmp(entry, "CLKILN_TEST_", strlen("CLKILN_TEST_")) != 0;
 }
 
-static void unset_variable(const char *entry)
+static void unset_entry(const char *entry)
 {
-    unsetenv(keep(strndup(entry, strcspn(entry, "="))));
+    unset_variable(format("%.*s", (int)strcspn(entry, "="), entry));
 }
 
 static void set_folder(const char *variable, const char *name)
 {
     const char *path = format("%s/%s", test_root, name);
     make_directory(path);
-    setenv(variable, path, 1);
+    set_variable(variable, path);
 }
 
 int scratch_setup(void **state)
@@ -72,28 +86,28 @@ int scratch_setup(void **state)
     (void)state;
     static unsigned test_number;
     test_root = format("%s/%u", process_directory(), ++test_number);
-    first_directory = keep(getcwd(NULL, 0));
-    first_environment = copy_environment();
+    first_directory = working_directory();
+    first_environment = keep(kiln_copy_variables());
     for (char **entry = first_environment; *entry; entry++)
         if (steers_a_build(*entry))
-            unset_variable(*entry);
+            unset_entry(*entry);
     if (chosen_device())
-        setenv("CLKILN_DEVICE", chosen_device(), 1);
-    set_folder("HOME", "home");
-    set_folder("XDG_CACHE_HOME", "cache");
-    set_folder("TMPDIR", "tmp");
+        set_variable("CLKILN_DEVICE", chosen_device());
+    set_folder(kiln_home_variable, "home");
+    set_folder(kiln_cache_home_variable, "cache");
+    set_folder(kiln_temporary_variable, "tmp");
     set_folder("PWD", "work");
-    return chdir(scratch_path(""));
+    return kiln_enter_directory(scratch_path("")) ? 0 : -1;
 }
 
 int scratch_teardown(void **state)
 {
     (void)state;
-    for (char **entry = copy_environment(); *entry; entry++)
-        unset_variable(*entry);
+    for (char **entry = keep(kiln_copy_variables()); *entry; entry++)
+        unset_entry(*entry);
     for (char **entry = first_environment; *entry; entry++)
-        putenv(*entry);
-    int status = chdir(first_directory);
+        kiln_restore_variable(*entry);
+    const int status = kiln_enter_directory(first_directory) ? 0 : -1;
     remove_tree(test_root);
     test_root = NULL;
     free_kept();

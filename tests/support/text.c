@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "support/inside.h"
 
 static void **kept;
 static size_t kept_count;
@@ -6,7 +6,7 @@ static size_t kept_count;
 void *keep(void *memory)
 {
     assert_non_null(memory);
-    void **grown = reallocarray(kept, kept_count + 1, sizeof *kept);
+    void **grown = realloc(kept, (kept_count + 1) * sizeof *kept);
     if (!grown)
         abort();
     kept = grown;
@@ -24,13 +24,31 @@ void free_kept(void)
 
 const char *format(const char *pattern, ...)
 {
-    char *text = NULL;
     va_list arguments;
     va_start(arguments, pattern);
-    int length = vasprintf(&text, pattern, arguments);
+    const int length = vsnprintf(NULL, 0, pattern, arguments);
     va_end(arguments);
     assert_true(length >= 0);
-    return keep(text);
+    char *text = keep(malloc((size_t)length + 1));
+    va_start(arguments, pattern);
+    vsnprintf(text, (size_t)length + 1, pattern, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *copy_text(const char *text)
+{
+    return (char *)format("%s", text);
+}
+
+char *cut_at(char **rest, char separator)
+{
+    char *start = *rest;
+    char *end = start ? strchr(start, separator) : NULL;
+    if (end)
+        *end++ = '\0';
+    *rest = end;
+    return start;
 }
 
 size_t count_occurrences(const char *text, const char *part)
@@ -39,6 +57,12 @@ size_t count_occurrences(const char *text, const char *part)
     for (const char *at = strstr(text, part); at; at = strstr(at + strlen(part), part))
         count++;
     return count;
+}
+
+void insist(bool is_done, const char *action, const char *subject)
+{
+    if (!is_done)
+        fail_msg("cannot %s %s: %s", action, subject, kiln_describe_cause().text);
 }
 
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line)

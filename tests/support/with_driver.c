@@ -1,10 +1,6 @@
 /* with-driver fake|real|compiler COMMAND...: gives a test script what TEST() gives a cmocka test.
  * `compiler` is the real driver, for a script that needs no kernel's results. */
-#include "support/support.h"
-
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "support/inside.h"
 
 int main(int argc, char **argv)
 {
@@ -21,12 +17,12 @@ int main(int argc, char **argv)
         return 2;
     }
 
-    pid_t child = 0;
-    int status = 0;
-    if (scratch_setup(NULL) != 0 || posix_spawnp(&child, argv[2], NULL, NULL, argv + 2, environ) ||
-        waitpid(child, &status, 0) != child) {
+    kiln_child child;
+    if (scratch_setup(NULL) != 0 ||
+        !kiln_child_start(&child, (const char *const *)argv + 2, child_environment(),
+                          (kiln_descriptor[3]){0})) {
         fprintf(stderr, "with-driver: cannot run %s\n", argv[2]);
         return 2;
     }
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    return kiln_child_wait(child);
 }

@@ -19,3 +19,4 @@ portable_sources += files(
 supervisor_sources += files('compiler_process.c', 'supervisor.c')
 command_sources += files('command_process.c', 'console.c', 'output_file.c', 'stop_signal.c')
 mpi_os_sources = files('cause.c', 'clock.c')
+testing_sources += files('testing/files.c', 'testing/processes.c', 'testing/variables.c')

@@ -1,0 +1,93 @@
+/* What only the tests and their fake drivers need from the system. No product links it. A function
+ * that returns false, NULL or no descriptor has set the cause. */
+#ifndef KILN_OS_TESTING_H
+#define KILN_OS_TESTING_H
+
+#include "os/file.h"
+
+#include <stdio.h>
+
+/* The variables that name the user's home, and the folder that holds the user's caches. */
+extern const char kiln_home_variable[];
+extern const char kiln_cache_home_variable[];
+
+/* Each is "NAME=value", and NULL follows the last. The caller frees the list, but not its texts. */
+char **kiln_copy_variables(void);
+/* Sets a variable from a text of that list. */
+void kiln_restore_variable(char *entry);
+void kiln_unset_variable(const char *name);
+
+/* Makes a new private folder whose path starts with `stem`. The caller frees the result. */
+char *kiln_make_unique_directory(const char *stem);
+/* `mode` is 'r', 'w' or 'a'. The stream is binary, and child processes do not inherit it. */
+FILE *kiln_open_stream(const char *path, char mode);
+
+/* Collects what is printed to `file`. It must stay in place while it is open. */
+typedef struct kiln_text_stream {
+    FILE *file;
+    char *text;
+    size_t size;
+} kiln_text_stream;
+/* Returns `stream->file`. */
+FILE *kiln_text_stream_open(kiln_text_stream *stream);
+/* Returns `stream->text`, which the caller frees. A NUL follows its `size` bytes. */
+char *kiln_text_stream_close(kiln_text_stream *stream);
+
+/* An empty file to read and write, which goes when it is closed. */
+kiln_descriptor kiln_open_temporary(void);
+/* Closes such a file, and returns all that it held, which the caller frees. */
+char *kiln_take_contents(kiln_descriptor file);
+/* Creates the file if need be. What several processes append does not mix. */
+bool kiln_append_to_file(const char *path, kiln_bytes bytes);
+/* Removes a file, a link or an empty folder. */
+bool kiln_remove_path(const char *path);
+/* Replaces a file at `to`. */
+bool kiln_rename_path(const char *from, const char *to);
+bool kiln_resize_file(const char *path, uint64_t size);
+bool kiln_set_modified(const char *path, struct timespec time);
+/* A relative `target` is relative to the link's folder. */
+bool kiln_make_symbolic_link(const char *path, const char *target);
+bool kiln_make_hard_link(const char *path, const char *existing);
+
+typedef enum kiln_access {
+    KILN_ACCESS_NONE,
+    KILN_ACCESS_READ_ONLY,
+    KILN_ACCESS_PRIVATE,
+    KILN_ACCESS_OTHERS_READ,
+    KILN_ACCESS_OTHERS_WRITE
+} kiln_access;
+bool kiln_set_access(const char *path, kiln_access access);
+
+/* The statuses of a process that did not end by itself, as a POSIX shell gives them. */
+enum { KILN_STATUS_ABORTED = 134, KILN_STATUS_KILLED = 137, KILN_STATUS_CRASHED = 139 };
+
+typedef struct kiln_child {
+    int id;
+    intptr_t handle;
+} kiln_child;
+
+/* `words` and `variables` end with NULL, and the first word is looked for in PATH. `streams` are
+ * its standard input, output and error; where one is 0, it gets that of this process. */
+bool kiln_child_start(kiln_child *child, const char *const *words, const char *const *variables,
+                      const kiln_descriptor streams[3]);
+/* Returns its status, or -1. Call it once. */
+int kiln_child_wait(kiln_child child);
+enum { KILN_MOST_ARGUMENTS = 528 };
+/* Runs GCC's `cpp` with `arguments` and then NULL, here and with this process's C_INCLUDE_PATH, on
+ * `input`. Returns its status, or -1. The caller frees `*output` and `*messages`. */
+int kiln_run_preprocessor(const char *const *arguments, const char *input, char **output,
+                          char **messages);
+/* Whether this process has a child that runs, or, on POSIX, that it has not waited for. */
+bool kiln_has_children(void);
+/* The process gets no chance to clean up. */
+bool kiln_kill(int process);
+bool kiln_has_ended(int process);
+/* 0 if there is no such process. */
+int kiln_parent_of(int process);
+void kiln_end_with_parent(void);
+
+/* Ends this process with one of the statuses above, or any other. No handler of the process, its
+ * libraries or a sanitizer runs, and no core file is left. */
+_Noreturn void kiln_end_abruptly(int status);
+
+#endif
