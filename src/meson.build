@@ -5,10 +5,13 @@ plain_c_args = ['-U_GNU_SOURCE', '-U_REENTRANT', '-Werror=implicit-function-decl
 
 library_args = strict_warnings + plain_c_args + [
   '-DKILN_VERSION="@0@"'.format(meson.project_version()),
-  '-DKILN_WORKER_INSTALLED="@0@"'.format(get_option('prefix') / worker_dir),
-  '-DKILN_WORKER_FROM_LIBDIR="@0@"'.format(relative['lib to worker']),
+  '-DKILN_WORKER_FROM_LIBDIR="@0@"'.format(relative['shared to worker']),
   '-DKILN_WORKER_FROM_BINDIR="@0@"'.format(relative['bin to worker']),
 ]
+# On Windows any user may create the prefix, if it is not there.
+if has_run_path
+  library_args += '-DKILN_WORKER_INSTALLED="@0@"'.format(get_option('prefix') / worker_dir)
+endif
 if meson.is_subproject()
   library_args += [
     '-DKILN_PARENT_BUILD_TREE="@0@"'.format(meson.global_build_root()),
@@ -52,25 +55,29 @@ clkiln_internal_dep = declare_dependency(
 )
 
 # An installation has both libraries. A subproject has the one that default_library asks for.
-library_kind = 'both_libraries'
+library_kinds = ['shared_library', 'static_library']
 if meson.is_subproject()
-  library_kind = get_option('default_library') == 'static' ? 'static_library' : 'shared_library'
+  library_kinds = [get_option('default_library') == 'static' ? 'static_library' : 'shared_library']
 endif
-library_settings = {'target_type': library_kind}
-if library_kind != 'static_library'
-  library_settings += {'install': true, 'version': meson.project_version()}
-endif
+library_settings = {
+  'shared_library': {'install': true, 'version': meson.project_version()},
+  'static_library': {'install': not meson.is_subproject()},
+}
 
-libraries = build_target(
-  'clkiln',
-  objects: internal_library.extract_all_objects(recursive: true),
-  dependencies: [opencl, threads],
-  kwargs: library_settings + link_settings['library'],
-)
+libraries = []
+foreach kind : library_kinds
+  libraries += build_target(
+    'clkiln',
+    objects: internal_library.extract_all_objects(recursive: true),
+    dependencies: [opencl, threads],
+    target_type: kind,
+    kwargs: library_settings[kind] + (kind == 'shared_library' ? link_settings['library'] : {}),
+  )
+endforeach
 clkiln_dep = declare_dependency(
   dependencies: opencl,
   include_directories: public_include,
-  link_with: libraries,
+  link_with: libraries[0],
   variables: {
     'fortran_module': meson.project_source_root() / 'fortran' / 'clkiln.f90',
     'kernel_includedir': meson.project_source_root() / 'cl',
@@ -82,7 +89,7 @@ worker = executable(
   'clkiln-worker',
   'executor/worker_main.c',
   c_args: library_args,
-  dependencies: clkiln_internal_dep,
+  dependencies: [clkiln_internal_dep, program_dep],
   install: true,
   install_dir: worker_dir,
   link_with: supervisor_library,

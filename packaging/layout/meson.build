@@ -3,16 +3,24 @@
 bin_dir = get_option('bindir')
 lib_dir = get_option('libdir')
 data_dir = get_option('datadir') / 'clkiln'
+shared_dir = lib_dir
 worker_dir = get_option('libexecdir') / 'clkiln'
+# Windows has no run path: a program finds the DLLs that lie beside it.
+has_run_path = host_machine.system() != 'windows'
+if not has_run_path
+  shared_dir = bin_dir
+  worker_dir = bin_dir
+endif
 
 routes = {
-  'bin to lib': [bin_dir, lib_dir],
+  'bin to shared': [bin_dir, shared_dir],
   'bin to worker': [bin_dir, worker_dir],
   'lib to bin': [lib_dir, bin_dir],
   'lib to data': [lib_dir, data_dir],
   'lib to include': [lib_dir, get_option('includedir')],
   'lib to prefix': [lib_dir, get_option('prefix')],
   'lib to worker': [lib_dir, worker_dir],
+  'shared to worker': [shared_dir, worker_dir],
 }
 
 # fs.relative_to() does this from Meson 1.3 on. A directory may be absolute, outside the prefix.

@@ -24,7 +24,7 @@ typedef struct reader {
 
 static const char *copy_variable(kiln_arena *arena, const char *variable)
 {
-    const char *value = kiln_get_variable(variable);
+    const char *value = variable ? kiln_get_variable(variable) : NULL;
     return value && *value ? kiln_copy(arena, value) : NULL;
 }
 
@@ -191,7 +191,7 @@ bool kiln_environment_read(kiln_environment *environment, kiln_arena *arena, con
         .cache_home = home ? kiln_copy(arena, kiln_path_join(arena, home, route)) : NULL,
         .temporary_dir = copy_variable(arena, kiln_temporary_variable),
         .cuda_home = cuda_home ? cuda_home : copy_variable(arena, "CUDA_PATH"),
-        .rocm_path = copy_variable(arena, "ROCM_PATH"),
+        .rocm_path = copy_variable(arena, kiln_rocm_variable),
         .conda_prefix = copy_variable(arena, "CONDA_PREFIX"),
         .library_path = copy_variable(arena, kiln_library_path_variable),
         .pocl_cache_dir = copy_variable(arena, "POCL_CACHE_DIR"),

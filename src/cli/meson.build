@@ -49,11 +49,11 @@ cli = executable(
     'terminal.c',
   ),
   c_args: strict_warnings + plain_c_args + [
-    '-DKILN_LIBDIR_FROM_BINDIR="@0@"'.format(relative['bin to lib']),
+    '-DKILN_LIBDIR_FROM_BINDIR="@0@"'.format(relative['bin to shared']),
   ],
-  dependencies: [clkiln_dep, jansson, os_dep],
+  dependencies: [clkiln_dep, jansson, os_dep, program_dep],
   install: true,
-  install_rpath: origin / relative['bin to lib'],
+  install_rpath: origin / relative['bin to shared'],
   link_with: command_os_library,
   # The shared library does not export these.
   objects: internal_library.extract_objects(command_base_sources),

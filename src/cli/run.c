@@ -14,10 +14,17 @@ static exit_status fail_run(exit_status status, const clkiln_error *error)
 
 static exit_status fail_to_start(kiln_command_start start, const char *name)
 {
+    clkiln_error error = {0};
+    if (start == KILN_COMMAND_UNSAFE_FOR_BATCH) {
+        refuse(&error,
+               "cannot run %s: a batch file's path and arguments cannot hold \", %% or a "
+               "line break, as cmd.exe would act on them",
+               name);
+        return fail_run(EXIT_CANNOT_EXECUTE, &error);
+    }
     const exit_status status = start == KILN_COMMAND_NO_PROCESS          ? EXIT_RUN_FAILED
                                : kiln_last_cause() == KILN_CAUSE_MISSING ? EXIT_NO_SUCH_COMMAND
                                                                          : EXIT_CANNOT_EXECUTE;
-    clkiln_error error = {0};
     kiln_fail_errno(&error, CLKILN_ERROR_SYSTEM, "cannot run %s", name);
     return fail_run(status, &error);
 }

@@ -42,7 +42,7 @@ static const char *find_in_own_prefix(kiln_arena *arena, const char *own_path)
     return path;
 }
 
-/* A static program outside clkiln's prefix has that prefix in its run path. */
+/* A static program outside clkiln's prefix has that prefix in its run path, or in PATH. */
 static const char *find_by_run_path(kiln_arena *arena)
 {
     kiln_collector directories = {.arena = arena};
@@ -62,5 +62,8 @@ const char *kiln_worker_find(kiln_arena *arena, const char *own_path)
 {
     const char *path = own_path ? find_in_own_prefix(arena, own_path) : NULL;
     path = path ? path : find_by_run_path(arena);
-    return path ? path : worker_in(arena, KILN_WORKER_INSTALLED);
+#ifdef KILN_WORKER_INSTALLED
+    path = path ? path : worker_in(arena, KILN_WORKER_INSTALLED);
+#endif
+    return path;
 }

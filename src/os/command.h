@@ -7,13 +7,14 @@
 
 typedef struct kiln_command_end {
     int status;
-    int signal; /* that killed it, or 0 */
+    int signal; /* or the exception, that killed it; else 0 */
 } kiln_command_end;
 
 typedef enum kiln_command_start {
     KILN_COMMAND_RAN,
     KILN_COMMAND_NO_PROCESS,
-    KILN_COMMAND_NOT_EXECUTED
+    KILN_COMMAND_NOT_EXECUTED,
+    KILN_COMMAND_UNSAFE_FOR_BATCH /* cmd.exe would not take a word as text; no cause is set */
 } kiln_command_start;
 
 /* From here on no signal interrupts this process: each is kept for the command. */

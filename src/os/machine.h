@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A compiler with its driver, on a large program. */
+enum { KILN_BYTES_PER_COMPILE = 512 << 20 };
+
 /* How many compiles the CPU affinity, the CPU quota and the memory limit allow at once; at least 1.
  * `system_root` is "" or, in tests, a folder that stands for "/". */
 int kiln_parallel_capacity(const char *system_root);

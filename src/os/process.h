@@ -18,6 +18,7 @@ bool kiln_has_trusted_owner(const char *path, const char *neighbour);
 typedef struct kiln_process {
     intptr_t id;
     kiln_descriptor channel;
+    kiln_descriptor opaque[2]; /* belongs to src/os */
 } kiln_process;
 
 /* The worker inherits the channel and the environment, but no other open file, signal

@@ -9,20 +9,27 @@ extern const char kiln_cuda_driver_name[];
 extern const char kiln_ptx_compiler_name[];
 /* The best comes first. */
 extern const char *const kiln_nvrtc_names[];
-/* CUDA's major version completes it. */
+/* CUDA's major version comes between these two. */
 extern const char kiln_jitlink_name_start[];
+extern const char kiln_jitlink_name_end[];
 extern const char kiln_device_runtime_name[];
-extern const char kiln_cpp_library_name[];
-extern const char kiln_usual_cuda_home[];
+/* The ways from NVRTC's directory to theirs. */
+extern const char *const kiln_jitlink_routes[];
+extern const char *const kiln_device_runtime_routes[];
+/* These three are NULL where there is none. */
+extern const char *const kiln_cpp_library_name;
+extern const char *const kiln_usual_cuda_home;
+extern const char *const kiln_usual_rocm_path;
+/* The variable that AMD's installation is named in. */
+extern const char kiln_rocm_variable[];
 extern const char *const kiln_comgr_names[];
-extern const char kiln_usual_rocm_path[];
 extern const char *const kiln_ocloc_names[];
 /* How the names of LLVM's libraries start. */
 extern const char *const kiln_llvm_library_prefixes[];
 /* The directories of a toolkit or another prefix that hold its libraries. */
 extern const char *const kiln_library_directories[];
-/* The variable that lists further directories for the loader. */
-extern const char kiln_library_path_variable[];
+/* The variable that lists further directories for the loader, or NULL. */
+extern const char *const kiln_library_path_variable;
 
 /* The major version in a library's file name, or 0. */
 int kiln_major_version_of(const char *name);

@@ -11,7 +11,7 @@ test('structure', find_program('check-structure'),
      args: [meson.project_source_root() / 'src', internal_library, layer_library],
      kwargs: unit_test)
 
-fortran_args = [meson.project_source_root(), libraries.get_shared_lib()]
+fortran_args = [meson.project_source_root(), libraries[0]]
 if get_option('b_sanitize') != 'none'
   fortran_args += '-fsanitize=' + get_option('b_sanitize')
 endif
@@ -19,9 +19,9 @@ test('fortran-layout', find_program('check-fortran'), args: fortran_args, kwargs
 
 foreach built : [libraries] + (mpi.found() ? [mpi_libraries] : [])
   test(
-    'exports-' + built.name(),
+    'exports-' + built[0].name(),
     find_program('check-exports'),
-    args: [built.get_shared_lib(), built.get_static_lib(), header_args[0]],
+    args: [built, header_args[0]],
     kwargs: unit_test,
   )
 endforeach

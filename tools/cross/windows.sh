@@ -20,6 +20,7 @@ set_up() {
 c = [$(launcher)'$tools-gcc-posix']
 cpp = [$(launcher)'$tools-g++-posix']
 ar = '$tools-ar'
+windres = '$tools-windres'
 strip = '$tools-strip'
 pkgconfig = 'pkg-config'
 exe_wrapper = 'wine'

@@ -5,7 +5,7 @@
 #include "os/thread.h"
 #include "os/vendor_files.h"
 
-/* CUDA 12 brought the linker. Until CUDA 13, each wheel had a folder and a suffix of its own. */
+/* CUDA 12 brought the linker. Until CUDA 13, each wheel had a suffix of its own. */
 enum { FIRST_WITH_LINKER = 12, FIRST_WITH_PLAIN_WHEELS = 13 };
 
 typedef struct linker {
@@ -16,24 +16,31 @@ typedef struct linker {
     kiln_arena *arena;
 } linker;
 
-static const char *find_beside(const kiln_toolkit *toolkit, const char *wheel, const char *name,
-                               kiln_arena *arena)
+static const char *find_beside(const kiln_toolkit *toolkit, const char *const *routes,
+                               const char *name, kiln_arena *arena)
 {
     const char *directory = kiln_path_directory(arena, toolkit->library);
-    const char *path = kiln_path_join(arena, directory, name);
-    if (!kiln_is_readable(path))
-        path = kiln_format(arena, "%s/../../%s/lib/%s", directory, wheel, name);
-    return kiln_is_readable(path) ? kiln_path_real(arena, path) : NULL;
+    for (; *routes; routes++) {
+        const char *path = kiln_format(arena, "%s/%s/%s", directory, *routes, name);
+        if (kiln_is_readable(path))
+            return kiln_path_real(arena, path);
+    }
+    return NULL;
+}
+
+static const char *linker_name(int release, kiln_arena *arena)
+{
+    return kiln_format(arena, "%s%d%s", kiln_jitlink_name_start, release, kiln_jitlink_name_end);
 }
 
 kiln_linker_files kiln_linker_find(const kiln_toolkit *toolkit, kiln_arena *arena)
 {
     const int release = kiln_major_version_of(kiln_path_base(toolkit->library));
-    const char *name = kiln_format(arena, "%s%d", kiln_jitlink_name_start, release);
     return (kiln_linker_files){
         .release = release,
-        .library = find_beside(toolkit, "nvjitlink", name, arena),
-        .device_runtime = find_beside(toolkit, "cuda_runtime", kiln_device_runtime_name, arena)};
+        .library = find_beside(toolkit, kiln_jitlink_routes, linker_name(release, arena), arena),
+        .device_runtime =
+            find_beside(toolkit, kiln_device_runtime_routes, kiln_device_runtime_name, arena)};
 }
 
 const char *kiln_linker_identity(const kiln_linker_files *files, kiln_arena *arena)
@@ -53,10 +60,10 @@ static bool fail_without_linker(int release, kiln_arena *arena, clkiln_error *er
                          "linking needs NVRTC and nvJitLink of CUDA 12 or later; set CUDA_HOME to "
                          "such a toolkit");
     return kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
-                     "cannot find NVIDIA's linker %s%d beside NVRTC; install the package "
+                     "cannot find NVIDIA's linker %s beside NVRTC; install the package "
                      "libnvjitlink (NVIDIA, conda-forge) or the wheel nvidia-nvjitlink%s, of "
                      "NVRTC's version",
-                     kiln_jitlink_name_start, release,
+                     linker_name(release, arena),
                      release < FIRST_WITH_PLAIN_WHEELS ? kiln_format(arena, "-cu%d", release) : "");
 }
 

@@ -56,7 +56,8 @@ static char *demangle(const char *symbol)
 {
     static const kiln_symbol wanted = {"__cxa_demangle", 0, false};
     char *(*call)(const char *symbol, char *buffer, size_t *size, int *status) = NULL;
-    return kiln_load_symbols(kiln_cpp_library_name, &wanted, 1, (void *)&call)
+    return !kiln_cpp_library_name ||
+                   kiln_load_symbols(kiln_cpp_library_name, &wanted, 1, (void *)&call)
                ? NULL
                : call(symbol, NULL, NULL, &(int){0});
 }

@@ -8,15 +8,14 @@
 
 static void add_toolkit(kiln_arena *arena, kiln_strings *places, const char *home)
 {
-    for (const char *const *name = kiln_library_directories; *name; name++)
+    for (const char *const *name = kiln_library_directories; home && *name; name++)
         kiln_strings_add(arena, places, kiln_path_join(arena, home, *name));
 }
 
 kiln_strings kiln_toolkit_places(kiln_arena *arena, const char *cuda_home)
 {
     kiln_collector places = {.arena = arena};
-    if (cuda_home)
-        add_toolkit(arena, &places.list, cuda_home);
+    add_toolkit(arena, &places.list, cuda_home);
     if (!kiln_list_search_path(kiln_collect, &places))
         arena->failed = true;
     add_toolkit(arena, &places.list, kiln_usual_cuda_home);

@@ -10,16 +10,21 @@ const char kiln_ptx_compiler_name[] = "libnvidia-ptxjitcompiler.so.1";
 const char *const kiln_nvrtc_names[] = {"libnvrtc.so.14",   "libnvrtc.so.13", "libnvrtc.so.12",
                                         "libnvrtc.so.11.2", "libnvrtc.so",    NULL};
 const char kiln_jitlink_name_start[] = "libnvJitLink.so.";
+const char kiln_jitlink_name_end[] = "";
 const char kiln_device_runtime_name[] = "libcudadevrt.a";
-const char kiln_cpp_library_name[] = "libstdc++.so.6";
-const char kiln_usual_cuda_home[] = "/usr/local/cuda";
+/* Until CUDA 13, each wheel had a folder of its own. */
+const char *const kiln_jitlink_routes[] = {".", "../../nvjitlink/lib", NULL};
+const char *const kiln_device_runtime_routes[] = {".", "../../cuda_runtime/lib", NULL};
+const char *const kiln_cpp_library_name = "libstdc++.so.6";
+const char *const kiln_usual_cuda_home = "/usr/local/cuda";
 const char *const kiln_comgr_names[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
-const char kiln_usual_rocm_path[] = "/opt/rocm";
+const char *const kiln_usual_rocm_path = "/opt/rocm";
+const char kiln_rocm_variable[] = "ROCM_PATH";
 const char *const kiln_ocloc_names[] = {"libocloc.so", NULL};
 const char *const kiln_llvm_library_prefixes[] = {"libLLVM", "libclang", "libopencl-clang",
                                                   "liblld", NULL};
 const char *const kiln_library_directories[] = {"lib64", "lib", NULL};
-const char kiln_library_path_variable[] = "LD_LIBRARY_PATH";
+const char *const kiln_library_path_variable = "LD_LIBRARY_PATH";
 
 int kiln_major_version_of(const char *name)
 {

@@ -85,7 +85,7 @@ kiln_start kiln_process_start(kiln_process *process, const char *executable)
     }
     /* Darwin's send() waits for room in spite of MSG_DONTWAIT. */
     fcntl(ours, F_SETFL, O_NONBLOCK);
-    *process = (kiln_process){child, ours};
+    *process = (kiln_process){.id = child, .channel = ours};
     return KILN_STARTED;
 }
 

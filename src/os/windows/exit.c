@@ -1,0 +1,106 @@
+/* exit() runs the handlers of the executable's C runtime, kills all other threads, and only then
+ * lets each DLL run its own, under the loader's lock. By then nothing can be waited for or started.
+ * So the guard registers with the C runtimes that executables share, and not as a DLL's handler. An
+ * executable with a private runtime ends without it. No driver's data is destroyed under a thread
+ * even then, but the hooks do not run. */
+#include "os/exit.h"
+
+#include "os/windows/module.h"
+
+#include <stdatomic.h>
+
+static SRWLOCK hook_lock = SRWLOCK_INIT;
+static kiln_exit_hook *hooks;
+static atomic_int threads_in_drivers;
+static atomic_bool is_exiting;
+static DWORD in_driver_slot = TLS_OUT_OF_INDEXES;
+
+static bool are_other_threads_dead(void)
+{
+    /* It is documented, but has no import library. */
+    BOOLEAN(WINAPI * ask)
+    (void) = (BOOLEAN(WINAPI *)(void))kiln_loaded_function("ntdll.dll", "RtlDllShutdownInProgress");
+    return ask && ask();
+}
+
+static void prepare_to_exit(void)
+{
+    /* A driver or a log callback may call exit(), with locks held that other threads wait for. */
+    if (TlsGetValue(in_driver_slot) || are_other_threads_dead())
+        return;
+    AcquireSRWLockExclusive(&hook_lock);
+    for (; hooks; hooks = hooks->next)
+        hooks->run(hooks->user);
+    ReleaseSRWLockExclusive(&hook_lock);
+    atomic_store(&is_exiting, true);
+    while (atomic_load(&threads_in_drivers))
+        Sleep(1);
+}
+
+static void register_with(const char *runtime, const char *name)
+{
+    int (*at_exit)(void (*)(void)) = (int (*)(void (*)(void)))kiln_loaded_function(runtime, name);
+    if (at_exit)
+        at_exit(prepare_to_exit);
+}
+
+static BOOL CALLBACK install_once(INIT_ONCE *once, void *argument, void **result)
+{
+    (void)once;
+    (void)argument;
+    (void)result;
+    in_driver_slot = TlsAlloc();
+    kiln_pin_module(kiln_own_module());
+    register_with("ucrtbase.dll", "_crt_atexit");
+    register_with("ucrtbased.dll", "_crt_atexit");
+    register_with("msvcrt.dll", "atexit");
+    return TRUE;
+}
+
+void kiln_exit_guard_install(void)
+{
+    static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
+    InitOnceExecuteOnce(&once, install_once, NULL, NULL);
+}
+
+bool kiln_exit_guard_enter(void)
+{
+    atomic_fetch_add(&threads_in_drivers, 1);
+    if (atomic_load(&is_exiting)) {
+        atomic_fetch_sub(&threads_in_drivers, 1);
+        return false;
+    }
+    TlsSetValue(in_driver_slot, &in_driver_slot);
+    return true;
+}
+
+void kiln_exit_guard_leave(void)
+{
+    TlsSetValue(in_driver_slot, NULL);
+    atomic_fetch_sub(&threads_in_drivers, 1);
+}
+
+bool kiln_is_exiting(void)
+{
+    return atomic_load(&is_exiting);
+}
+
+void kiln_exit_hook_add(kiln_exit_hook *hook)
+{
+    kiln_exit_guard_install();
+    AcquireSRWLockExclusive(&hook_lock);
+    hook->next = hooks;
+    hooks = hook;
+    ReleaseSRWLockExclusive(&hook_lock);
+}
+
+void kiln_exit_hook_remove(kiln_exit_hook *hook)
+{
+    AcquireSRWLockExclusive(&hook_lock);
+    for (kiln_exit_hook **link = &hooks; *link; link = &(*link)->next)
+        if (*link == hook) {
+            *link = hook->next;
+            break;
+        }
+    ReleaseSRWLockExclusive(&hook_lock);
+}
