@@ -29,7 +29,7 @@ static bool make_directory(journal *log)
 {
     const char *named = kiln_get_variable(kiln_temporary_variable);
     bool is_made = named && *named && make_directory_in(log, named);
-    for (const char *const *usual = kiln_usual_temporary_directories; !is_made && *usual; usual++)
+    for (const char *const *usual = kiln_usual_temporary_directories(); !is_made && *usual; usual++)
         is_made = make_directory_in(log, *usual);
     return is_made;
 }

@@ -12,7 +12,7 @@ typedef enum kiln_cause {
     KILN_CAUSE_NOT_A_DIRECTORY,
     KILN_CAUSE_DENIED,   /* by the file's permissions */
     KILN_CAUSE_REFUSED,  /* by some other rule */
-    KILN_CAUSE_BAD_PATH, /* it is too long, or its links form a loop */
+    KILN_CAUSE_BAD_PATH, /* it is too long or wrongly encoded, or its links form a loop */
     KILN_CAUSE_NOT_A_PROGRAM,
     KILN_CAUSE_TOO_LARGE,
     KILN_CAUSE_NO_MEMORY

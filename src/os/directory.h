@@ -41,7 +41,8 @@ bool kiln_make_subdirectory(const kiln_directory *directory, const char *name);
 bool kiln_remove_subdirectory(const kiln_directory *directory, const char *name);
 
 /* Writes `parts` to a scratch file (see os/scratch.h), whose path within the directory starts with
- * `scratch_stem`, and renames that. A reader sees all of the old file or all of the new one. */
+ * `scratch_stem`, and renames that. A reader sees all of the old file or all of the new one. On
+ * a file system that cannot replace an open file, it may for a moment find neither. */
 bool kiln_replace_member(const kiln_directory *directory, const char *name,
                          const char *scratch_stem, const kiln_bytes *parts, size_t count);
 

@@ -16,6 +16,6 @@ const char *kiln_user_cache_home(const char **route);
 
 /* The variable that names a directory for temporary files, and the usual ones, ending with NULL. */
 extern const char kiln_temporary_variable[];
-extern const char *const kiln_usual_temporary_directories[];
+const char *const *kiln_usual_temporary_directories(void);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "os/bytes.h"
 #include "os/cause.h"
+#include "os/path.h"
 
 #include <stdint.h>
 #include <time.h>
@@ -43,17 +44,19 @@ bool kiln_is_same_file(const char *path, const char *other);
 kiln_descriptor kiln_open_to_read(const char *path);
 /* Returns how many bytes it read: 0 at the end, and -1 on failure. */
 ptrdiff_t kiln_read_some(kiln_descriptor file, char *data, size_t size);
-/* Fails unless there are that many bytes. */
+/* Fails unless there are that many bytes. It may move the place where kiln_read_some() reads. */
 bool kiln_read_at(kiln_descriptor file, uint64_t offset, void *data, size_t size);
 bool kiln_write_all(kiln_descriptor file, kiln_bytes bytes);
 /* Sets the modification time to now. */
 void kiln_touch(kiln_descriptor file);
 
-/* A name by which this process can open the file again, even once it has no other. */
+/* A name by which this process can open the file again, or "". Where `kiln_reopens_removed_files`,
+ * it works even once the file has no other. */
 typedef struct kiln_descriptor_path {
-    char text[32];
+    char text[KILN_LONGEST_PATH + 1];
 } kiln_descriptor_path;
 kiln_descriptor_path kiln_path_of_descriptor(kiln_descriptor file);
+extern const bool kiln_reopens_removed_files;
 
 /* The largest file that the disk's free space and the process's limit allow; 0 on failure. */
 uint64_t kiln_room_in(const char *directory);
@@ -63,6 +66,7 @@ bool kiln_can_reserve(const char *path, uint64_t size);
 /* These three create the parent directories too. */
 bool kiln_write_file(const char *path, kiln_bytes bytes);
 bool kiln_make_private_directory(const char *path);
+/* Windows lets few users make a symbolic link. There it is a hard one, to a file that exists. */
 bool kiln_make_link(const char *path, const char *target);
 /* Does not follow links, and does not allocate memory. */
 void kiln_remove_tree(const char *path);

@@ -11,7 +11,9 @@ endif
 # The folders add to these lists. Portable sources see only the declarations that `portable_args`
 # asks for. The last two are for the worker and for the clkiln command alone.
 portable_sources = files(
+  'cause.c',
   'character.c',
+  'scratch.c',
   'text/columns.c',
   'text/encoding.c',
   'text/letter_case.c',
@@ -21,6 +23,7 @@ portable_sources = files(
 if host_machine.system() != 'linux'
   portable_sources += files('text/search.c')
 endif
+system_libraries = []
 system_sources = []
 supervisor_sources = []
 command_sources = []
@@ -33,7 +36,7 @@ foreach folder : system_folders[host_machine.system()]
 endforeach
 
 os_settings = {
-  'dependencies': [threads, xxhash],
+  'dependencies': [threads, xxhash] + system_libraries,
   'gnu_symbol_visibility': 'hidden',
   'include_directories': private_include,
   'pic': true,
@@ -71,4 +74,4 @@ os_dep = declare_dependency(
   include_directories: private_include,
   link_with: os_library,
 )
-mpi_os_objects = portable_library.extract_objects(mpi_os_sources)
+mpi_os_objects = portable_library.extract_objects(files('cause.c') + mpi_os_sources)

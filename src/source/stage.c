@@ -28,7 +28,7 @@ static kiln_strings parents(kiln_arena *arena, const kiln_environment *environme
         if (!*at)
             kiln_strings_add(arena, &list, path);
     }
-    for (const char *const *usual = kiln_usual_temporary_directories; *usual; usual++)
+    for (const char *const *usual = kiln_usual_temporary_directories(); *usual; usual++)
         if (!kiln_strings_have(&list, *usual))
             kiln_strings_add(arena, &list, *usual);
     return list;

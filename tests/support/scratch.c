@@ -23,7 +23,7 @@ const char *process_directory(void)
 {
     if (!process_root) {
         const char *base = temporary_folder();
-        base = base && *base ? base : *kiln_usual_temporary_directories;
+        base = base && *base ? base : *kiln_usual_temporary_directories();
         process_root = kiln_make_unique_directory(format("%s/clkiln-test-", base));
         insist(process_root, "make a folder in", base);
         process_root_owner = kiln_process_id();

@@ -94,7 +94,7 @@ static bool has_room(void)
     const char *directory = kiln_get_variable(kiln_temporary_variable);
     const int cores = kiln_parallel_capacity("");
     return kiln_room_in(directory && *directory ? directory
-                                                : kiln_usual_temporary_directories[0]) >=
+                                                : kiln_usual_temporary_directories()[0]) >=
            largest_file * (uint64_t)KILN_MAX(cores, FEWEST_FILES);
 }
 

@@ -9,7 +9,12 @@
 
 const char kiln_descriptor_directory[] = "/proc/self/fd";
 const char kiln_caches_in_home[] = ".cache";
-const char *const kiln_usual_temporary_directories[] = {"/tmp", "/dev/shm", "/var/tmp", NULL};
+
+const char *const *kiln_usual_temporary_directories(void)
+{
+    static const char *const usual[] = {"/tmp", "/dev/shm", "/var/tmp", NULL};
+    return usual;
+}
 
 const char *kiln_get_variable(const char *name)
 {

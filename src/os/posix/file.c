@@ -96,6 +96,8 @@ static bool is_past_size_limit(int file, size_t more)
            fstat(file, &status) == 0 && (size_t)status.st_size + more > limit.rlim_cur;
 }
 
+const bool kiln_reopens_removed_files = true;
+
 kiln_descriptor_path kiln_path_of_descriptor(kiln_descriptor file)
 {
     kiln_descriptor_path path;

@@ -1,24 +1,41 @@
 portable_args = []
+portable_sources += files('cause.c', 'clock.c')
 system_sources += files(
   'capacity.c',
   'channel.c',
+  'directory.c',
+  'environment.c',
   'exit.c',
+  'file.c',
+  'folder.c',
+  'handle.c',
   'icd_loader.c',
   'library.c',
   'loaded.c',
+  'lock_file.c',
   'machine.c',
   'module.c',
+  'names.c',
   'needed_libraries.c',
+  'path.c',
   'process.c',
+  'remove_tree.c',
+  'scratch.c',
   'search_path.c',
+  'security.c',
   'spawn.c',
+  'status.c',
   'symbols.c',
-  'trusted_owner.c',
+  'thread.c',
   'vendor_files.c',
+  'wide.c',
+  'wide_path.c',
 )
 supervisor_sources += files('supervisor.c')
 command_sources += files('command.c', 'console.c', 'find_command.c', 'heap.c', 'stop_signal.c')
-mpi_os_sources = []
+command_sources += files('output_file.c')
+mpi_os_sources = files('cause.c', 'clock.c')
+system_libraries += cc.find_library('ntdll')
 
 origin = ''
 # The compiler's own run-time libraries are linked in, so that a user needs none of its DLLs.
