@@ -1,20 +1,21 @@
 /* An application for `clkiln run`. Each argument names a scene, and they are played in order. A
  * build through the library prints its origin. Other builds use OpenCL alone. */
+#include "os/path.h"
+#include "os/testing_copy.h"
+#include "os/thread.h"
+
 #include <clkiln/clkiln.h>
 #include <clkiln/cuda.h>
 #include <clkiln/run.h>
 
-#include <limits.h>
 #include <math.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define KERNEL(name) "kernel void " name "(global int *out) { *out = 1; }\n"
+
+enum { PATH_SIZE = KILN_LONGEST_PATH + 1 };
 
 typedef struct session {
     clkiln *kiln;
@@ -71,11 +72,12 @@ static void build_once(const clkiln_options *options, const clkiln_request *requ
     close_session(s);
 }
 
-static const char *absolute(char path[PATH_MAX], const char *name)
+static const char *absolute(char path[PATH_SIZE], const char *name)
 {
-    char here[PATH_MAX / 2];
-    require(getcwd(here, sizeof here), "getcwd");
-    snprintf(path, PATH_MAX, "%s/%s", here, name);
+    char *here = kiln_working_directory();
+    require(here, "the working directory");
+    snprintf(path, PATH_SIZE, "%s/%s", here, name);
+    free(here);
     return path;
 }
 
@@ -124,7 +126,7 @@ static void settings(void)
 /* The test writes the tree "app". */
 static void files(void)
 {
-    char dir[PATH_MAX], file[PATH_MAX];
+    char dir[PATH_SIZE], file[PATH_SIZE];
     const session s = open_session(CLKILN_OPTIONS(.root = "app/kernels"));
     build(s, CLKILN_REQUEST(.file = "main.cl", .options = "-I../outside -Iinc"));
     build(s, CLKILN_REQUEST(.file = absolute(file, "app/kernels/main.cl"),
@@ -139,7 +141,7 @@ static void files(void)
 
 static void absolute_include(void)
 {
-    char header[PATH_MAX], source[2 * PATH_MAX];
+    char header[PATH_SIZE], source[2 * PATH_SIZE];
     snprintf(source, sizeof source, "#include \"%s\"\n" KERNEL("k"),
              absolute(header, "app/kernels/inc/a.h"));
     build_once(CLKILN_OPTIONS(.root = "app/kernels"), CLKILN_REQUEST(.source = source));
@@ -216,27 +218,32 @@ static void *build_ten(void *shared)
     return NULL;
 }
 
+static void threads(void)
+{
+    session s = open_session(NULL);
+    kiln_thread all[4];
+    for (size_t i = 0; i < COUNT(all); i++)
+        require(kiln_thread_start(&all[i], build_ten, &s), "a thread");
+    for (size_t i = 0; i < COUNT(all); i++)
+        kiln_thread_join(all[i]);
+    close_session(s);
+}
+
 /* Four processes of four threads build the same ten programs. */
 static void crowd(void)
 {
-    const pid_t first = fork(), second = fork();
-    session s = open_session(NULL);
-    pthread_t threads[4];
-    for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_create(&threads[i], NULL, build_ten, &s);
-    for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_join(threads[i], NULL);
-    close_session(s);
-    while (wait(NULL) > 0)
-        continue;
-    if (!first || !second)
-        exit(0);
+    kiln_child copies[3];
+    for (size_t i = 0; i < COUNT(copies); i++)
+        require(kiln_start_copy(&copies[i], threads, "threads"), "a process");
+    threads();
+    for (size_t i = 0; i < COUNT(copies); i++)
+        require(kiln_child_wait(copies[i]) == 0, "a copy failed");
 }
 
 static void killed(void)
 {
     build(open_session(NULL), CLKILN_REQUEST(.name = "last", .source = KERNEL("last")));
-    raise(SIGKILL);
+    kiln_end_abruptly(KILN_STATUS_KILLED);
 }
 
 static void cuda(void)
@@ -257,7 +264,7 @@ static void cuda(void)
 static void build_bare(const char *path, const char *options, bool only_compiles)
 {
     static char text[4096];
-    FILE *file = fopen(path, "rb");
+    FILE *file = kiln_open_stream(path, 'r');
     require(file, path);
     const size_t size = fread(text, 1, sizeof text, file);
     fclose(file);
@@ -285,7 +292,7 @@ static void play(const char *name)
         SCENE(plain),     SCENE(settings), SCENE(files),  SCENE(absolute_include),
         SCENE(odd_bytes), SCENE(linked),   SCENE(broken), SCENE(dated),
         SCENE(unpinned),  SCENE(inspect),  SCENE(batch),  SCENE(crowd),
-        SCENE(killed),    SCENE(cuda)};
+        SCENE(killed),    SCENE(cuda),     SCENE(threads)};
     size_t i = 0;
     while (i < COUNT(scenes) && strcmp(scenes[i].name, name) != 0)
         i++;
@@ -303,7 +310,7 @@ int main(int argc, char **argv)
             build_bare(argv[i + 1], argv[i + 2], only_compiles);
             i += 2;
         } else if (i + 1 < argc && strcmp(argv[i], "remove") == 0) {
-            require(remove(argv[++i]) == 0, "remove");
+            require(kiln_remove_path(argv[++i]), "remove");
         } else {
             play(argv[i]);
         }

@@ -1,5 +1,14 @@
 #include "harness.h"
 
+test_process run_in(const char *folder, const char *const *argv)
+{
+    const char *before = working_directory();
+    enter_directory(folder);
+    const test_process started = start_program(argv);
+    enter_directory(before);
+    return finish_program(started);
+}
+
 test_process check_status(int status, test_process run, const char *file, int line)
 {
     if (run.status != status) {
@@ -11,10 +20,31 @@ test_process check_status(int status, test_process run, const char *file, int li
 
 void require_program(const char *name)
 {
-    if (RUN("sh", "-c", "command -v \"$0\"", name).status != 0) {
+    if (RUN_TOOL(name, "--version").status == NO_SUCH_TOOL) {
         print_message("%s is not installed\n", name);
         skip();
     }
+}
+
+bool allows_any_name(void)
+{
+    const char *path = format("%s/\n\"\xff", process_directory());
+    return kiln_write_file(path, (kiln_bytes){"", 0}) && kiln_remove_path(path);
+}
+
+const char *program_named(const char *name, const char *source)
+{
+    const bool is_file = allows_any_name();
+    write_file(is_file ? name : "named.cl", source);
+    if (is_file)
+        return name;
+    const char *escaped = "";
+    for (const char *at = name; *at; at++)
+        escaped = format("%s\\u%04x", escaped, (unsigned char)*at);
+    write_file("named.json", format("{\"programs\": [{\"file\": \"named.cl\","
+                                    "\"encoding\": \"latin1\", \"name\": \"%s\"}]}",
+                                    escaped));
+    return "--manifest=named.json";
 }
 
 json_t *json_output(test_process run)
@@ -35,8 +65,8 @@ json_t *json_file(const char *path)
 
 json_t *at(json_t *json, const char *path)
 {
-    for (char *rest = keep(strdup(path)); rest;) {
-        const char *step = strsep(&rest, "/");
+    for (char *rest = copy_text(path); rest;) {
+        const char *step = cut_at(&rest, '/');
         json = json_is_array(json) ? json_array_get(json, strtoul(step, NULL, 10))
                                    : json_object_get(json, step);
     }

@@ -3,10 +3,14 @@
 #define TEST_CLI_HARNESS_H
 
 #include "support/fake.h"
+#include "support/tool.h"
 
 #include <jansson.h>
 
 #define CLKILN(...) RUN(CLKILN_EXECUTABLE, __VA_ARGS__)
+#define CLKILN_IN(folder, ...)                                                                     \
+    run_in((folder), (const char *const[]){CLKILN_EXECUTABLE, __VA_ARGS__, NULL})
+test_process run_in(const char *folder, const char *const *argv);
 #define KERNEL(name) "kernel void " name "(global int *out) { *out = 1; }\n"
 
 /* Returns `run`, and shows its output if the status is another. */
@@ -15,6 +19,11 @@ test_process check_status(int status, test_process run, const char *file, int li
 
 /* Skips the rest of the test if the program is not installed. */
 void require_program(const char *name);
+
+/* Whether the name of a file may hold any byte but a slash. */
+bool allows_any_name(void);
+/* Returns the argument that builds `source` under that name: its file, or else a manifest. */
+const char *program_named(const char *name, const char *source);
 
 /* Standard output must be exactly one object. It lives until the next call. */
 json_t *json_output(test_process run);

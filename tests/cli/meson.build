@@ -1,23 +1,27 @@
-application = executable('application', 'application.c', dependencies: [clkiln_dep, threads])
+application = executable('application', 'application.c',
+                         dependencies: [clkiln_dep, os_testing_dep, program_dep])
+script = executable('script', 'script.c', dependencies: [program_dep, support_dep])
 
 cli_test_arguments = [
   '-DAPPLICATION="@0@"'.format(application.full_path()),
   '-DCLKILN_EXECUTABLE="@0@"'.format(cli.full_path()),
+  '-DC_COMPILER="@0@"'.format('","'.join(cc.cmd_array())),
   '-DMAN_PAGE="@0@"'.format(meson.project_build_root() / 'src' / 'cli' / 'clkiln.1'),
   '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  '-DSCRIPT="@0@"'.format(script.full_path()),
   '-DSOURCE_DIRECTORY="@0@"'.format(meson.project_source_root()),
 ]
 cli_test_dependencies = [
-  cc.find_library('dl'),
-  cc.find_library('util'),
+  cc.find_library('dl', required: false),
+  cc.find_library('util', required: false),
   clkiln_dep,
   jansson,
   support_dep,
 ]
 
-foreach name : ['build', 'cache_list', 'embed', 'flags_driver', 'formats',
-                'journal', 'limits', 'manifest',
-                'real_driver', 'record', 'record_driver', 'usage']
+foreach name : ['build', 'bytes', 'cache_list', 'embed', 'flags_driver', 'formats', 'journal',
+                'limits', 'manifest', 'real_driver', 'record', 'record_driver', 'terminal', 'usage',
+                host_machine.system() == 'windows' ? 'windows' : 'posix']
   program = executable(
     'test-cli-' + name.replace('_', '-'),
     ['test_@0@.c'.format(name), 'harness.c'],
@@ -26,5 +30,5 @@ foreach name : ['build', 'cache_list', 'embed', 'flags_driver', 'formats',
   )
   kind = name.endswith('_driver') ? driver_test : fake_test
   test('cli-' + name.replace('_', '-'), program,
-       kwargs: kind + {'depends': kind['depends'] + [application]})
+       kwargs: kind + {'depends': kind['depends'] + [application, script]})
 endforeach

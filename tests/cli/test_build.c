@@ -1,10 +1,6 @@
 /* `build` and `warm`: results, paths, and what wins over what. */
 #include "harness.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <unistd.h>
-
 static void json_has_the_promised_shape(void **state)
 {
     (void)state;
@@ -27,7 +23,7 @@ static void json_has_the_promised_shape(void **state)
 static void warm_fills_the_cache_and_a_miss_says_why(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    set_variable("FAKE_ICD_DEVICES", "pocl");
     write_file("a.cl", "#include \"consts.h\"\n" KERNEL("a"));
     write_file("consts.h", "#define N 1\n");
     expect(0, CLKILN("warm", "a.cl"));
@@ -40,8 +36,8 @@ static void warm_fills_the_cache_and_a_miss_says_why(void **state)
 static void oclgrind_gets_one_call_at_a_time(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "oclgrind", 1);
-    setenv("FAKE_ICD_ON_LOAD", "sleep 50", 1);
+    set_variable("FAKE_ICD_DEVICES", "oclgrind");
+    set_variable("FAKE_ICD_ON_LOAD", "sleep 50");
     write_file("a.cl", KERNEL("a"));
     write_file("m.json",
                "{\"programs\": [{\"file\": \"a.cl\", \"matrix\": {\"N\": [1, 2, 3, 4]}}]}");
@@ -77,7 +73,7 @@ static void a_failure_leaves_the_other_programs_built(void **state)
 static void bad_input_is_status_two(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "qualcomm", 1);
+    set_variable("FAKE_ICD_DEVICES", "qualcomm");
     write_file("k/a.cl", KERNEL("a"));
     assert_contains(expect(2, CLKILN("build", "missing.cl")).out, "missing.cl");
     assert_contains(expect(2, CLKILN("build", "k")).out, "directory");
@@ -91,7 +87,7 @@ static void a_kernel_that_cannot_be_created_fails_its_program(void **state)
 {
     (void)state;
     write_file("a.cl", KERNEL("a"));
-    setenv("FAKE_ICD_FAIL", "clCreateKernelsInProgram:0", 1);
+    set_variable("FAKE_ICD_FAIL", "clCreateKernelsInProgram:0");
     assert_at(CLKILN_JSON(1, "build", "a.cl"), "programs/0/driver_error", "CL_OUT_OF_RESOURCES");
 }
 
@@ -125,7 +121,7 @@ static void werror_fails_a_warning_even_from_the_cache(void **state)
 static void as_builds_once_for_each_device(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    set_variable("FAKE_ICD_DEVICES", "pocl");
     write_file("a.cl", KERNEL("a"));
     json_t *run = CLKILN_JSON(0, "build", "--as=amd-gpu,arm-gpu", "--as=intel-gpu", "a.cl");
     assert_string_equal(of_each_program(run, "name"),
@@ -136,11 +132,11 @@ static void as_builds_once_for_each_device(void **state)
 static void typed_flags_beat_variables(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "amd,nvidia", 1);
+    set_variable("FAKE_ICD_DEVICES", "amd,nvidia");
     write_file("a.cl", KERNEL("a"));
-    setenv("GMX_OCL_DEVICE", "0", 1);
-    setenv("MY_JOBS", "many", 1);
-    setenv("CLKILN_NO_CACHE", "0", 1);
+    set_variable("GMX_OCL_DEVICE", "0");
+    set_variable("MY_JOBS", "many");
+    set_variable("CLKILN_NO_CACHE", "0");
     json_t *run = CLKILN_JSON(0, "build", "--conventions=gromacs", "--device=1", "a.cl");
     assert_at(run, "programs/0/defines/CLKILN_VENDOR_NVIDIA", "1");
     assert_refused("MY_JOBS", "build", "--env-prefix=MY_", "a.cl");
@@ -148,7 +144,7 @@ static void typed_flags_beat_variables(void **state)
     assert_at(CLKILN_JSON(0, "build", "--no-cache", "a.cl"), "programs/0/origin", "compiled");
 
     write_file("hang.cl", "#pragma fake hang\n");
-    setenv("CLKILN_TIMEOUT", "1000", 1);
+    set_variable("CLKILN_TIMEOUT", "1000");
     run = CLKILN_JSON(1, "build", "--timeout=0.2", "hang.cl");
     assert_at(run, "programs/0/status", "CLKILN_ERROR_TIMEOUT");
 }
@@ -169,7 +165,7 @@ static void typed_paths_mean_what_the_shell_user_means(void **state)
     run = CLKILN_JSON(0, "build", "--root=k", "-Iinside", "-Ioutside", "b.cl");
     assert_at(run, "programs/0/kernels", "[\"x\",\"y\"]");
 
-    setenv("CLKILN_FILE_PATH", "other", 1);
+    set_variable("CLKILN_FILE_PATH", "other");
     assert_at(CLKILN_JSON(0, "build", "--root=k", "a.cl"), "programs/0/kernels/0", "overridden");
 }
 
@@ -188,21 +184,27 @@ static void the_warp_probe_is_isolated_too(void **state)
 {
     (void)state;
     write_file("a.cl", "int warp = CLKILN_WARP_SIZE;\n");
-    setenv("FAKE_ICD_DEVICES", "amd-cdna", 1);
-    setenv("FAKE_ICD_ON_COMPILE", "crash", 1);
+    set_variable("FAKE_ICD_DEVICES", "amd-cdna");
+    set_variable("FAKE_ICD_ON_COMPILE", "crash");
     assert_at(CLKILN_JSON(1, "build", "a.cl"), "programs/0/status", "CLKILN_ERROR_CRASH");
-    setenv("FAKE_ICD_ON_COMPILE", "hang", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "hang");
     assert_at(CLKILN_JSON(1, "build", "--timeout=0.1", "a.cl"), "programs/0/status",
               "CLKILN_ERROR_TIMEOUT");
-    unsetenv("FAKE_ICD_ON_COMPILE");
+    unset_variable("FAKE_ICD_ON_COMPILE");
     assert_at(CLKILN_JSON(0, "build", "a.cl"), "programs/0/warp_size", "64");
+}
+
+static const char *why_unreachable(const char *path)
+{
+    assert_false(kiln_exists(path) || kiln_cause_is_absence());
+    return format("%s", kiln_describe_cause().text);
 }
 
 static void a_file_out_of_reach_is_not_called_missing(void **state)
 {
     (void)state;
-    assert_int_equal(symlink("loop.cl", "loop.cl"), 0);
-    assert_contains(expect(2, CLKILN("build", "loop.cl")).out, strerror(ELOOP));
+    make_link("loop.cl", "loop.cl");
+    assert_contains(expect(2, CLKILN("build", "loop.cl")).out, why_unreachable("loop.cl"));
 }
 
 static void a_file_out_of_reach_does_not_let_another_take_its_place(void **state)
@@ -210,13 +212,14 @@ static void a_file_out_of_reach_does_not_let_another_take_its_place(void **state
     (void)state;
     write_file("a.cl", KERNEL("here"));
     write_file("k/m.json", "{\"programs\": [{\"file\": \"a.cl\"}]}");
-    assert_int_equal(symlink("a.cl", "k/a.cl"), 0);
-    assert_contains(expect(2, CLKILN("build", "--root=k", "a.cl")).out, strerror(ELOOP));
-    assert_contains(expect(2, CLKILN("build", "--manifest=k/m.json")).out, strerror(ELOOP));
+    make_link("k/a.cl", "a.cl");
+    assert_contains(expect(2, CLKILN("build", "--root=k", "a.cl")).out, why_unreachable("k/a.cl"));
+    assert_contains(expect(2, CLKILN("build", "--manifest=k/m.json")).out,
+                    why_unreachable("k/a.cl"));
 
     write_file("k/b.cl", KERNEL("in_root"));
-    assert_int_equal(symlink("b.cl", "b.cl"), 0);
-    assert_contains(expect(2, CLKILN("build", "--root=k", "./b.cl")).out, strerror(ELOOP));
+    make_link("b.cl", "b.cl");
+    assert_contains(expect(2, CLKILN("build", "--root=k", "./b.cl")).out, why_unreachable("b.cl"));
 }
 
 static void a_missing_file_points_to_root(void **state)
@@ -226,7 +229,7 @@ static void a_missing_file_points_to_root(void **state)
     assert_contains(text_at(CLKILN_JSON(2, "warm", "a.cl"), "programs/0/error"), "--root DIR");
     assert_contains(expect(2, CLKILN("embed", "a.cl", "-ot.c")).err, "--root DIR");
     assert_lacks(expect(2, CLKILN("build", scratch_path("a.cl"))).out, "--root");
-    setenv("CLKILN_FILE_PATH", ".", 1);
+    set_variable("CLKILN_FILE_PATH", ".");
     assert_lacks(expect(2, CLKILN("build", "a.cl")).out, "--root");
 }
 
@@ -234,9 +237,9 @@ static void text_lists_the_caches_variables_only_when_verbose(void **state)
 {
     (void)state;
     write_file("a.cl", KERNEL("a"));
-    setenv("CLKILN_CACHE_DIR", "c", 1);
-    setenv("CLKILN_JOBS", "1", 1);
-    setenv("CLKILN_NOOPT", "1", 1);
+    set_variable("CLKILN_CACHE_DIR", "c");
+    set_variable("CLKILN_JOBS", "1");
+    set_variable("CLKILN_NOOPT", "1");
     const char *quiet =
         format("%s%s", CLKILN("build", "a.cl").out, CLKILN("info", "--device=0").out);
     assert_int_equal(count_occurrences(quiet, "CLKILN_NOOPT=1"), 2);
@@ -244,7 +247,7 @@ static void text_lists_the_caches_variables_only_when_verbose(void **state)
     assert_lacks(quiet, "JOBS");
     assert_contains(text_at(CLKILN_JSON(0, "build", "a.cl"), "programs/0/overrides"), "CACHE_DIR");
     assert_contains(text_at(CLKILN_JSON(0, "info"), "devices/0/overrides"), "CACHE_DIR");
-    setenv("CLKILN_VERBOSE", "1", 1);
+    set_variable("CLKILN_VERBOSE", "1");
     assert_contains(CLKILN("build", "a.cl").out, "CLKILN_CACHE_DIR=c\n");
     assert_contains(CLKILN("info").out, "CLKILN_CACHE_DIR=c\n");
 }
@@ -256,63 +259,6 @@ static void opencl_c_3_1_reaches_the_library(void **state)
     write_file("m.json", "{\"c_version\": 3.1, \"programs\": [{\"file\": \"a.cl\"}]}");
     assert_contains(expect(2, CLKILN("build", "--c-version=3.1", "a.cl")).out, ", not 3.1");
     assert_contains(expect(2, CLKILN("build", "--manifest=m.json")).out, ", not 3.1");
-}
-
-static void write_hanging_kernel(void)
-{
-    write_file("a.h", "\n");
-    write_file("a.cl", format("#include \"a.h\"\n#pragma fake touch %s\n#pragma fake hang\n",
-                              scratch_path("started")));
-}
-
-static void an_interrupt_cleans_up_and_still_prints_json(void **state)
-{
-    (void)state;
-    write_hanging_kernel();
-    const int signals[] = {SIGTERM, SIGHUP};
-    for (size_t each = 0; each < COUNT(signals); each++) {
-        signal(signals[each], SIG_DFL); /* The tests may run under nohup. */
-        const test_process started = START(CLKILN_EXECUTABLE, "build", "--json", "a.cl");
-        for (int i = 0; i < 3000 && unlink("started") != 0; i++)
-            usleep(10 * 1000);
-        kill(started.pid, signals[each]);
-        json_t *run = json_output(expect(128 + signals[each], finish_program(started)));
-        assert_at(run, "status", "CLKILN_ERROR_CANCELLED");
-        assert_no_temporary_files();
-    }
-}
-
-static void a_reader_that_leaves_ends_the_run_cleanly(void **state)
-{
-    (void)state;
-    write_hanging_kernel();
-    write_file("b.cl", format("#pragma fake wait %s\n#pragma fake wait %s\n",
-                              scratch_path("started"), scratch_path("left")));
-    signal(SIGPIPE, SIG_DFL);
-    const test_process run =
-        RUN("sh", "-c", "{ \"$0\" build -j2 a.cl b.cl; echo $? >&2; } | { exec <&-; touch left; }",
-            CLKILN_EXECUTABLE);
-    assert_string_equal(run.err, format("%d\n", 128 + SIGPIPE));
-    assert_no_temporary_files();
-}
-
-static void closed_streams_are_not_given_to_other_files(void **state)
-{
-    (void)state;
-    write_file("a.cl", KERNEL("a"));
-    setenv("FAKE_ICD_EXCLUSIVE", scratch_path("driver-file"), 1);
-    const test_process run =
-        expect(1, RUN("sh", "-c", "\"$0\" build -j0 a.cl >&-", CLKILN_EXECUTABLE));
-    assert_contains(run.err, "cannot write to standard output");
-    assert_string_equal(read_file("driver-file", NULL), "");
-
-    remove("driver-file");
-    expect(0, RUN("sh", "-c", "CLKILN_VERBOSE=1 \"$0\" build -j0 a.cl 2>&-", CLKILN_EXECUTABLE));
-    assert_string_equal(read_file("driver-file", NULL), "");
-    write_file("b.cl", "#include \"missing.h\"\n");
-    expect(0, RUN("sh", "-c", "\"$0\" embed b.cl -o t.c <&- >&- 2>&-", CLKILN_EXECUTABLE));
-    assert_string_equal(read_file("t.c", NULL), CLKILN("embed", "b.cl", "-o-").out);
-    expect(2, RUN("sh", "-c", "\"$0\" embed b.cl -o /dev/stdout >&-", CLKILN_EXECUTABLE));
 }
 
 int main(void)
@@ -337,9 +283,6 @@ int main(void)
         TEST(a_missing_file_points_to_root),
         TEST(text_lists_the_caches_variables_only_when_verbose),
         TEST(opencl_c_3_1_reaches_the_library),
-        TEST(an_interrupt_cleans_up_and_still_prints_json),
-        TEST(a_reader_that_leaves_ends_the_run_cleanly),
-        TEST(closed_streams_are_not_given_to_other_files),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

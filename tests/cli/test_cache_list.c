@@ -2,12 +2,10 @@
 #include "harness.h"
 
 #include <clkiln/cache.h>
-#include <sys/stat.h>
-#include <utime.h>
 
 static const char *entry_of(const char *key)
 {
-    return format("%s/clkiln/%s.clkiln", getenv("XDG_CACHE_HOME"), key);
+    return format("%s/clkiln/%s.clkiln", cache_home(), key);
 }
 
 /* Builds a file of that name, and returns the path of its entry. */
@@ -15,7 +13,7 @@ static const char *store(const char *command, const char *name, const char *sour
 {
     write_file(name, source);
     const char *path = entry_of(text_at(CLKILN_JSON(0, command, name), "programs/0/key"));
-    assert_int_equal(utime(path, &(struct utimbuf){used, used}), 0);
+    set_modified(path, (struct timespec){.tv_sec = used});
     return path;
 }
 
@@ -24,14 +22,14 @@ static void an_empty_cache_is_not_made(void **state)
     (void)state;
     assert_at(CLKILN_JSON(0, "cache", "list"), "programs", "[]");
     assert_string_equal(expect(0, CLKILN("cache", "list")).out, "The cache has no programs.\n");
-    assert_string_equal(list_tree(getenv("XDG_CACHE_HOME")), "");
+    assert_string_equal(list_tree(cache_home()), "");
 }
 
 static void the_latest_comes_first_and_none_is_marked_as_used(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "nvidia", 1);
-    setenv("TZ", "UTC", 1);
+    set_variable("FAKE_ICD_DEVICES", "nvidia");
+    set_variable("TZ", "UTC0");
     store("warm", "a.cl", KERNEL("a"), 86400);
     store("build", "b.cl", KERNEL("b1") KERNEL("b2") KERNEL("b3") KERNEL("b4"), 3 * 86400 + 60);
     store("warm", "c.cl", KERNEL("c"), 2 * 86400);
@@ -83,7 +81,7 @@ static void an_entry_of_the_first_release_is_shown(void **state)
 static void control_characters_are_escaped(void **state)
 {
     (void)state;
-    store("warm", "\x1b[2J\n\xff.cl", KERNEL("a"), 1);
+    expect(0, CLKILN("warm", program_named("\x1b[2J\n\xff.cl", KERNEL("a"))));
     assert_contains(expect(0, CLKILN("cache", "list")).out, "  \\x1b[2J\\x0a\\xff.cl: a\n");
     assert_at(CLKILN_JSON(0, "cache", "list"), "programs/0/name", "\x1b[2J\n\xef\xbf\xbd.cl");
 }
@@ -101,7 +99,7 @@ static void bad_arguments_and_unsafe_directories_are_refused(void **state)
     clkiln *kiln = clkiln_open(NULL, NULL);
     assert_int_equal(clkiln_cache_list(NULL, fail_if_called, NULL, NULL), CLKILN_ERROR_INPUT);
     assert_int_equal(clkiln_cache_list(kiln, NULL, NULL, NULL), CLKILN_ERROR_INPUT);
-    chmod(format("%s/clkiln", getenv("XDG_CACHE_HOME")), 0777);
+    set_access(format("%s/clkiln", cache_home()), KILN_ACCESS_OTHERS_WRITE);
     assert_int_equal(clkiln_cache_list(kiln, fail_if_called, NULL, NULL), CLKILN_ERROR_CACHE);
     clkiln_close(kiln);
     assert_contains(text_at(CLKILN_JSON(1, "cache", "list"), "error"), "other users can write");

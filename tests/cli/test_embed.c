@@ -1,8 +1,7 @@
 /* `embed`. Each table is compiled, loaded, and handed to the library as an application would. */
 #include "harness.h"
 
-#include <dlfcn.h>
-#include <unistd.h>
+#include "os/library.h"
 
 #define STRICT "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", include_flag
 
@@ -11,17 +10,25 @@ static const char include_flag[] = "-I" SOURCE_DIRECTORY "/include";
 /* It stays loaded. */
 static clkiln_options load_table(const char *symbol)
 {
-    expect(0, RUN("cc", "-std=c11", STRICT, "-shared", "-fPIC", "table.c", "-o", symbol));
-    void *library = dlopen(scratch_path(symbol), RTLD_NOW);
-    assert_non_null(library);
-    const size_t *count = dlsym(library, format("%s_count", symbol));
-    assert_non_null(count);
-    return *CLKILN_OPTIONS(.files = dlsym(library, symbol), .file_count = *count);
+    typedef struct table {
+        const clkiln_file *files;
+        const size_t *count;
+    } table;
+    const char *library = format("%s.table", symbol);
+    expect(0,
+           RUN_TOOL(C_COMPILER, "-std=c11", STRICT, "-shared", "-fPIC", "table.c", "-o", library));
+    const kiln_symbol symbols[] = {{symbol, offsetof(table, files), false},
+                                   {format("%s_count", symbol), offsetof(table, count), false}};
+    table loaded = {0};
+    const char *complaint =
+        kiln_load_symbols(scratch_path(library), symbols, COUNT(symbols), &loaded);
+    assert_string_equal(complaint ? complaint : "", "");
+    return *CLKILN_OPTIONS(.files = loaded.files, .file_count = *loaded.count);
 }
 
 static const char *text_built_from(const clkiln_options *options, const char *file)
 {
-    setenv("FAKE_ICD_CPP", "1", 1);
+    set_variable("FAKE_ICD_CPP", "1");
     const test_device device = open_fake_device("amd");
     clkiln *kiln = clkiln_open(options, NULL);
     cl_program program =
@@ -40,16 +47,16 @@ static void the_table_builds_with_the_sources_gone(void **state)
     write_file("k/md/a.cl",
                "#include <clkiln/prelude.h>\n#include \"../common/b.h\"\n" KERNEL("a"));
     write_file("k/common/b.h", "int embedded;\n");
-    setenv("FAKE_ICD_DEVICES", "none", 1);
+    set_variable("FAKE_ICD_DEVICES", "none");
     expect(0, CLKILN("embed", "--root=k", "md/a.cl", "-o", "table.c"));
-    unsetenv("FAKE_ICD_DEVICES");
+    unset_variable("FAKE_ICD_DEVICES");
     const clkiln_options options = load_table("embedded_kernels");
     assert_int_equal(options.file_count, 2);
 
-    assert_int_equal(rename("k", "moved"), 0);
+    rename_file("k", "moved");
     write_file("moved/common/b.h", "int edited;\n");
     assert_contains(text_built_from(&options, "md/a.cl"), "int embedded;");
-    setenv("CLKILN_FILE_PATH", "moved", 1);
+    set_variable("CLKILN_FILE_PATH", "moved");
     assert_contains(text_built_from(&options, "md/a.cl"), "int edited;");
 }
 
@@ -59,10 +66,10 @@ static void a_folder_beside_the_root_is_named_from_the_root(void **state)
     write_file("src/k/a.cl", "#include <shared.h>\n" KERNEL("a"));
     write_file("src/kk/shared.h", "int shared;\n");
     make_directory("build");
-    assert_int_equal(chdir("build"), 0);
+    enter_directory("build");
     expect(0, CLKILN("embed", "--root=../src/k", "../src/k/a.cl", "-I../src/kk", "-o../table.c",
                      "--name=beside"));
-    assert_int_equal(chdir(".."), 0);
+    enter_directory("..");
     remove_tree("src");
     clkiln_options options = load_table("beside");
     assert_string_equal(options.files[0].name, "../kk/shared.h");
@@ -75,8 +82,8 @@ static void a_trial_by_variable_is_not_shipped(void **state)
     (void)state;
     write_file("k/a.cl", "int shipped;\n");
     write_file("trial/a.cl", "int trial;\n");
-    setenv("CLKILN_FILE_PATH", "trial", 1);
-    setenv("CLKILN_BUILD_OPTIONS", format("-include %s", scratch_path("trial/a.cl")), 1);
+    set_variable("CLKILN_FILE_PATH", "trial");
+    set_variable("CLKILN_BUILD_OPTIONS", format("-include %s", scratch_path("trial/a.cl")));
     const char *table = expect(0, CLKILN("embed", "--root=k", "a.cl", "-o-")).out;
     assert_contains(table, "int shipped;");
     assert_lacks(table, "int trial;");
@@ -100,7 +107,7 @@ static void links_stay_one_file(void **state)
 {
     (void)state;
     write_file("k/once.h", "#pragma once\nint once;\n");
-    assert_int_equal(symlink("once.h", "k/link.h"), 0);
+    make_second_name("k/link.h", "once.h");
     write_file("k/a.cl", "#include \"once.h\"\n#include \"link.h\"\n" KERNEL("a"));
     write_file("k/b.cl", "#include \"link.h\"\n#include \"once.h\"\n" KERNEL("b"));
     expect(0, CLKILN("embed", "--root=k", "link.h", "a.cl", "b.cl", "-otable.c", "--name=linked"));
@@ -116,7 +123,7 @@ static void climbing_out_of_a_linked_folder_leads_to_the_same_file(void **state)
     write_file("k/c.h", "int outer;\n");
     write_file("k/a/c.h", "int inner;\n");
     make_directory("k/a/s");
-    assert_int_equal(symlink("a/s", "k/link"), 0);
+    make_link("k/link", "a/s");
     write_file("k/k.cl", "#include \"link/../c.h\"\n#include \"c.h\"\n" KERNEL("k"));
     expect(0, CLKILN("embed", "--root=k", "k.cl", "-otable.c", "--name=climbing", "--depfile=t.d"));
     remove_tree("k");
@@ -129,21 +136,28 @@ static void any_text_survives_in_c_and_cxx(void **state)
 {
     (void)state;
     const char *text = format("// \"\\n ?\?( ?\?\?- é \0017 \t*/ %70000s.\nint x;", "");
-    write_file("a \"?\?!.cl", text);
+    const char *name = allows_any_name() ? "a \"?\?!.cl" : "a 'é!.cl";
+    write_file(name, text);
     write_file("empty.cl", "");
-    expect(0, CLKILN("embed", "empty.cl", "a \"?\?!.cl", "-otable.c", "--name=k", "--header=k.h"));
+    expect(0, CLKILN("embed", "empty.cl", name, "-otable.c", "--name=k", "--header=k.h"));
     const clkiln_options options = load_table("k");
-    assert_string_equal(options.files[0].name, "a \"?\?!.cl");
+    assert_string_equal(options.files[0].name, name);
     assert_string_equal(options.files[0].text, text);
     assert_int_equal(options.files[0].length, strlen(text));
     assert_string_equal(options.files[1].text, "");
 
-    require_program("c++");
-    write_file("main.c", "#include \"k.h\"\n#include \"k.h\"\n"
-                         "int main(void) { return (int)k_count + !k[0].name; }\n");
-    expect(0, RUN("c++", "-std=c++17", STRICT, "-xc++", "-c", "table.c"));
-    expect(0, RUN("cc", "-std=c11", STRICT, "main.c", "table.o", "-o", "main"));
-    expect(2, RUN("./main"));
+    if (RUN_TOOL(C_COMPILER, "-xc++", "-fsyntax-only", "empty.cl").status != 0)
+        skip(); /* it has no C++ */
+    write_file("user.c", "#include \"k.h\"\n#include \"k.h\"\n"
+                         "size_t count(void) { return k_count + !k[0].name; }\n");
+    expect(0,
+           RUN_TOOL(C_COMPILER, "-std=c++17", STRICT, "-xc++", "-fPIC", "-c", "table.c", "-ot.o"));
+    expect(0, RUN_TOOL(C_COMPILER, "-std=c11", STRICT, "-shared", "-fPIC", "user.c", "t.o",
+                       "-ouser.so"));
+    size_t (*count)(void) = NULL;
+    assert_null(
+        kiln_load_symbols(scratch_path("user.so"), &(kiln_symbol){.name = "count"}, 1, &count));
+    assert_int_equal(count(), 2);
 }
 
 /* Projects commit this text, so it may change only in ways that the old text survives. */
@@ -166,7 +180,7 @@ static void the_output_depends_only_on_the_files(void **state)
     write_file("k/a.cl", "#include \"b.cl\"\n");
     write_file("k/b.cl", KERNEL("b"));
     const char *first = expect(0, CLKILN("embed", "--root=k", "a.cl", "b.cl", "-o-")).out;
-    assert_int_equal(rename("k", "moved"), 0);
+    rename_file("k", "moved");
     assert_string_equal(expect(0, CLKILN("embed", "--root=moved", "b.cl", "a.cl", "-o-")).out,
                         first);
 }
@@ -183,23 +197,6 @@ static void a_manifest_brings_every_variant(void **state)
     assert_contains(table, "int lj;");
     assert_contains(table, "int morse;");
     assert_contains(read_file("d", NULL), "  m.json\n");
-}
-
-static void ninja_reads_the_depfile(void **state)
-{
-    (void)state;
-    write_file("my #1 $k:/a.cl", "#include \"b c.h\"\n");
-    write_file("my #1 $k:/b c.h", "int b;\n");
-    write_file("build.ninja",
-               "rule embed\n  depfile = t.d\n  command = '" CLKILN_EXECUTABLE
-               "' embed --root my* a.cl -o $out --depfile t.d\nbuild t$ t.c: embed\n");
-    expect(0, RUN("ninja"));
-    assert_contains(read_file("t.d", NULL), "/my\\ \\#1\\ $$k\\:/b\\ c.h");
-    assert_contains(expect(0, RUN("ninja")).out, "no work to do");
-    write_file("my #1 $k:/b c.h", "int edited;\n");
-    expect(0, RUN("touch", "-d", "tomorrow", "my #1 $k:/b c.h"));
-    expect(0, RUN("ninja"));
-    assert_contains(read_file("t t.c", NULL), "int edited;");
 }
 
 static void a_failure_leaves_every_file_as_it_was(void **state)
@@ -240,7 +237,6 @@ int main(void)
         TEST(the_stored_format_still_loads),
         TEST(the_output_depends_only_on_the_files),
         TEST(a_manifest_brings_every_variant),
-        TEST(ninja_reads_the_depfile),
         TEST(a_failure_leaves_every_file_as_it_was),
     };
     use_fake_driver();

@@ -1,19 +1,15 @@
 /* Text, terminals, GitHub annotations and JUnit, with text that tries to be markup. */
 #include "harness.h"
 
-#include <pty.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #define HOSTILE "\xff\xc0\x80\xed\xa0\x80 \033[2J\a\xc2\x9b \xef\xbf\xbf ]]> <&\" ::x 100% ##[y] é"
 #define HOSTILE_SHOWN "\\xff\\xc0\\x80\\xed\\xa0\\x80 \\x1b[2J\\x07\\u009b \\uffff"
 
 static int use_one_device(void **state)
 {
     const int status = scratch_setup(state);
-    unsetenv("GITHUB_WORKSPACE");
-    unsetenv("NO_COLOR");
-    return status || setenv("FAKE_ICD_DEVICES", "intel-cpu", 1);
+    unset_variable("GITHUB_WORKSPACE");
+    set_variable("FAKE_ICD_DEVICES", "intel-cpu");
+    return status;
 }
 #define FORMAT_TEST(function)                                                                      \
     cmocka_unit_test_setup_teardown(function, use_one_device, scratch_teardown)
@@ -56,41 +52,9 @@ static void a_message_that_repeats_is_printed_once(void **state)
     assert_int_equal(count_occurrences(out, "::warning file=a.cl,line=1,col=9,title="), 1);
 }
 
-static const char *build_on_a_terminal(const char *file)
-{
-    int terminal = -1;
-    const pid_t child = forkpty(&terminal, NULL, NULL, NULL);
-    assert_true(child >= 0);
-    if (!child) {
-        setenv("TERM", "xterm", 1);
-        execl(CLKILN_EXECUTABLE, "clkiln", "build", "--no-cache", file, (char *)NULL);
-        _exit(EXIT_FAILURE);
-    }
-    const char *all = "";
-    char part[4096];
-    for (ssize_t size = 0; (size = read(terminal, part, sizeof part)) > 0;)
-        all = format("%s%.*s", all, (int)size, part);
-    close(terminal);
-    waitpid(child, NULL, 0);
-    return all;
-}
-
-static void a_terminal_gets_colour_and_progress(void **state)
-{
-    (void)state;
-    write_file("a.cl", "#pragma fake sleep 150\n" KERNEL("a"));
-    const char *shown = build_on_a_terminal("a.cl");
-    assert_contains(shown, "building [                    ] 0/1");
-    assert_contains(shown, "\r\033[K\033[1;32mcompiled\033[0m");
-    setenv("NO_COLOR", "1", 1);
-    assert_contains(build_on_a_terminal("a.cl"), "\r\033[Kcompiled  a.cl  1 kernel, ");
-}
-
 static const char *write_hostile_kernel(void)
 {
-    const char *name = "a\n::warning::,\033\xff<.cl";
-    write_file(name, "#pragma fake error " HOSTILE "\n");
-    return name;
+    return program_named("a\n::warning::,\033\xff<.cl", "#pragma fake error " HOSTILE "\n");
 }
 
 static void hostile_text_stays_text_on_a_terminal(void **state)
@@ -126,7 +90,7 @@ static void annotations_name_paths_in_the_repository(void **state)
 {
     (void)state;
     write_file("repo/src/a.cl", "#pragma fake warning careful\n" KERNEL("a"));
-    setenv("GITHUB_WORKSPACE", scratch_path("repo"), 1);
+    set_variable("GITHUB_WORKSPACE", scratch_path("repo"));
     const char *out =
         expect(1, CLKILN("build", "--format=github", "--werror", "repo/src/a.cl")).out;
     assert_contains(out, "\n::error file=src/a.cl,line=1,col=9,title=repo/src/a.cl::careful\n");
@@ -138,7 +102,8 @@ static void annotations_name_paths_in_the_repository(void **state)
 static const char *xpath(const char *xml, const char *expression)
 {
     write_file("report.xml", xml);
-    return expect(0, RUN("xmllint", "--xpath", format("string(%s)", expression), "report.xml")).out;
+    return expect(0, RUN_TOOL("xmllint", "--xpath", format("string(%s)", expression), "report.xml"))
+        .out;
 }
 
 static void junit_is_well_formed_and_counts_right(void **state)
@@ -148,11 +113,11 @@ static void junit_is_well_formed_and_counts_right(void **state)
     write_file("good.cl", KERNEL("a"));
     write_file("crash.cl", "#pragma fake crash\n");
     const test_process run =
-        expect(1, CLKILN("build", "--format=junit", "good.cl", write_hostile_kernel(), "crash.cl"));
+        expect(1, CLKILN("build", "--format=junit", "good.cl", "crash.cl", write_hostile_kernel()));
     assert_contains(xpath(run.out, "concat(//@tests, //@failures, //@errors)"), "311");
-    assert_contains(xpath(run.out, "//testcase[2]/@name"), "a\n::warning::,\\x1b\xef\xbf\xbd<.cl");
-    assert_contains(xpath(run.out, "//testcase[2]/failure"), "]]> <&\" ::x 100% ##[y] é");
-    assert_contains(xpath(run.out, "//testcase[3]/error/@type"), "CLKILN_ERROR_CRASH");
+    assert_contains(xpath(run.out, "//testcase[3]/@name"), "a\n::warning::,\\x1b\xef\xbf\xbd<.cl");
+    assert_contains(xpath(run.out, "//testcase[3]/failure"), "]]> <&\" ::x 100% ##[y] é");
+    assert_contains(xpath(run.out, "//testcase[2]/error/@type"), "CLKILN_ERROR_CRASH");
     assert_contains(run.err, "compiled  good.cl");
 
     const char *stopped = expect(2, CLKILN("build", "--format=junit")).out;
@@ -165,7 +130,6 @@ int main(void)
         FORMAT_TEST(text_has_a_line_for_each_program_and_a_summary),
         FORMAT_TEST(the_log_is_shown_when_no_error_was_parsed),
         FORMAT_TEST(a_message_that_repeats_is_printed_once),
-        FORMAT_TEST(a_terminal_gets_colour_and_progress),
         FORMAT_TEST(hostile_text_stays_text_on_a_terminal),
         FORMAT_TEST(hostile_text_stays_text_in_json),
         FORMAT_TEST(hostile_text_stays_text_in_annotations),

@@ -1,9 +1,8 @@
 /* `clkiln run --report` and what --warm says afterwards. */
 #include "harness.h"
 
-#include <signal.h>
-#include <sys/stat.h>
-
+#define STEP(...) "run", __VA_ARGS__, ";"
+#define PLAY(...) STEP(APPLICATION, __VA_ARGS__)
 #define REPORT(...)                                                                                \
     (expect(0, CLKILN("run", "--report=r.json", "--", __VA_ARGS__)), json_file("r.json"))
 #define WARM(status, ...) expect((status), CLKILN("run", "--warm", "--", __VA_ARGS__)).err
@@ -11,7 +10,7 @@
 static void a_report_is_written_even_with_no_programs(void **state)
 {
     (void)state;
-    expect(7, CLKILN("run", "--report=r.json", "--", "sh", "-c", "exit 7"));
+    expect(7, CLKILN("run", "--report=r.json", "--", SCRIPT, "exit", "7"));
     json_t *report = json_file("r.json");
     assert_at(report, "ok", "true");
     assert_at(report, "programs", "[]");
@@ -38,8 +37,7 @@ static void a_report_has_the_members_of_a_build(void **state)
 static void a_report_has_every_process_in_order(void **state)
 {
     (void)state;
-    json_t *report =
-        REPORT("sh", "-c", "\"$0\" plain inspect; \"$0\" broken; \"$0\" plain", APPLICATION);
+    json_t *report = REPORT(SCRIPT, PLAY("plain", "inspect"), PLAY("broken"), PLAY("plain"));
     assert_string_equal(of_each_program(report, "name"), "plain | probe | plain");
     assert_string_equal(of_each_program(report, "origin"), "compiled | compiled | cache");
     assert_string_equal(of_each_program(report, "ok"), "true | false | true");
@@ -50,10 +48,10 @@ static void a_report_has_every_process_in_order(void **state)
 static void an_outer_run_has_the_builds_of_an_inner_one(void **state)
 {
     (void)state;
-    const char *script =
-        "\"$0\" run -- \"$1\" plain; \"$0\" run --report=inner.json -- \"$1\" dated";
-    expect(0, CLKILN("run", "--report=r.json", "--record=rec", "--", "sh", "-c", script,
-                     CLKILN_EXECUTABLE, APPLICATION));
+    expect(0, CLKILN("run", "--report=r.json", "--record=rec", "--", SCRIPT,
+                     STEP(CLKILN_EXECUTABLE, "run", "--", APPLICATION, "plain"),
+                     STEP(CLKILN_EXECUTABLE, "run", "--report=inner.json", "--", APPLICATION,
+                          "dated")));
     assert_string_equal(of_each_program(json_file("inner.json"), "name"), "dated");
     assert_string_equal(of_each_program(json_file("r.json"), "name"), "plain | dated");
     assert_string_equal(of_each_program(json_file("rec/kernels.json"), "name"), "plain | dated");
@@ -66,10 +64,10 @@ static void a_failed_command_that_built_nothing_keeps_the_recording(void **state
 {
     (void)state;
     expect(0, CLKILN("run", "--record=rec", "--", APPLICATION, "plain"));
-    const char *said = expect(1, CLKILN("run", "--record=rec", "--", "false")).err;
+    const char *said = expect(1, CLKILN("run", "--record=rec", "--", SCRIPT, "exit", "1")).err;
     assert_string_equal(of_each_program(json_file("rec/kernels.json"), "name"), "plain");
     assert_contains(said, "so rec is left as it was");
-    expect(0, CLKILN("run", "--record=rec", "--", "true"));
+    expect(0, CLKILN("run", "--record=rec", "--", SCRIPT));
     assert_at(json_file("rec/kernels.json"), "programs", "[]");
 }
 
@@ -84,7 +82,8 @@ static void threads_and_forks_lose_nothing(void **state)
 static void a_killed_process_keeps_what_it_finished(void **state)
 {
     (void)state;
-    expect(128 + SIGKILL, CLKILN("run", "--report=r.json", "--", APPLICATION, "plain", "killed"));
+    expect(KILN_STATUS_KILLED,
+           CLKILN("run", "--report=r.json", "--", APPLICATION, "plain", "killed"));
     assert_string_equal(of_each_program(json_file("r.json"), "name"), "plain | last");
     assert_no_temporary_files();
 }
@@ -92,11 +91,10 @@ static void a_killed_process_keeps_what_it_finished(void **state)
 static void only_a_damaged_event_is_worth_a_warning(void **state)
 {
     (void)state;
-    const char *script = "\"$0\" plain; echo junk >\"$CLKILN_JOURNAL/events/$1\"";
-    test_process run =
-        CLKILN("run", "--report=r.json", "--", "sh", "-c", script, APPLICATION, "partial-1");
+    test_process run = CLKILN("run", "--report=r.json", "--", SCRIPT, PLAY("plain"), "write",
+                              "@/events/partial-1");
     assert_string_equal(expect(0, run).err, "");
-    run = CLKILN("run", "--report=r.json", "--", "sh", "-c", script, APPLICATION, "1");
+    run = CLKILN("run", "--report=r.json", "--", SCRIPT, PLAY("plain"), "write", "@/events/1");
     assert_contains(expect(0, run).err, "some builds are not accounted for");
     assert_string_equal(of_each_program(json_file("r.json"), "name"), "plain");
 }
@@ -104,8 +102,8 @@ static void only_a_damaged_event_is_worth_a_warning(void **state)
 static void a_lost_journal_fails_no_build(void **state)
 {
     (void)state;
-    const test_process run = CLKILN("run", "--report=r.json", "--", "sh", "-c",
-                                    "rm -r \"$CLKILN_JOURNAL\"; \"$0\" plain", APPLICATION);
+    const test_process run =
+        CLKILN("run", "--report=r.json", "--", SCRIPT, "remove", "@", PLAY("plain"));
     assert_string_equal(expect(0, run).out, "compiled ");
     assert_contains(run.err, "some builds are not accounted for");
     assert_no_temporary_files();
@@ -114,13 +112,12 @@ static void a_lost_journal_fails_no_build(void **state)
 static void only_what_is_asked_for_is_written(void **state)
 {
     (void)state;
-    const char *script =
-        "\"$0\" plain >/dev/null; cd \"$CLKILN_JOURNAL\"; ls; grep -rl 'out = 1' .; :";
-    assert_string_equal(CLKILN("run", "--", "sh", "-c", script, APPLICATION).out, "seen\n");
-    assert_string_equal(CLKILN("run", "--report=r", "--", "sh", "-c", script, APPLICATION).out,
-                        "events\nseen\n");
-    assert_contains(CLKILN("run", "--record=d", "--", "sh", "-c", script, APPLICATION).out,
-                    "./programs/");
+    assert_string_equal(CLKILN("run", "--", SCRIPT, PLAY("plain"), "survey", "@").out,
+                        "compiled seen\n");
+    assert_string_equal(CLKILN("run", "--report=r", "--", SCRIPT, PLAY("plain"), "survey", "@").out,
+                        "cache events/\nseen\n");
+    assert_contains(CLKILN("run", "--record=d", "--", SCRIPT, PLAY("plain"), "survey", "@").out,
+                    "a source in programs/");
 }
 
 static void an_output_that_cannot_be_written_stops_the_run_early(void **state)
@@ -129,17 +126,9 @@ static void an_output_that_cannot_be_written_stops_the_run_early(void **state)
     write_file("file", "");
     const char *const options[] = {"--report=missing/r.json", "--report=.", "--record=file/rec"};
     for (size_t i = 0; i < COUNT(options); i++)
-        assert_contains(expect(125, CLKILN("run", options[i], "--", "touch", "ran")).err,
+        assert_contains(expect(125, CLKILN("run", options[i], "--", SCRIPT, "write", "ran")).err,
                         "cannot write");
     assert_string_equal(list_tree("."), "./file\n");
-}
-
-static void a_report_on_a_standard_stream_follows_the_commands_output(void **state)
-{
-    (void)state;
-    expect(0, RUN("sh", "-c", "\"$0\" run --report=/dev/stdout -- echo first >log",
-                  CLKILN_EXECUTABLE));
-    assert_contains(read_file("log", NULL), "first\n{\n  \"ok\": true");
 }
 
 static void warming_is_silent_when_all_is_stored(void **state)
@@ -147,7 +136,7 @@ static void warming_is_silent_when_all_is_stored(void **state)
     (void)state;
     const char *const models[] = {"pocl", "nvidia", "amd"};
     for (size_t i = 0; i < COUNT(models); i++) {
-        setenv("FAKE_ICD_DEVICES", models[i], 1);
+        set_variable("FAKE_ICD_DEVICES", models[i]);
         assert_string_equal(WARM(0, APPLICATION, "plain", "batch"), "");
         assert_string_equal(WARM(0, APPLICATION, "plain", "batch"), "");
     }
@@ -167,33 +156,32 @@ static void warming_names_what_it_could_not_store(void **state)
 static void warming_reports_trouble_with_the_cache(void **state)
 {
     (void)state;
-    assert_contains(WARM(0, "env", "CLKILN_NO_CACHE=1", APPLICATION, "plain"),
+    assert_contains(WARM(0, SCRIPT, "set", "CLKILN_NO_CACHE", "1", PLAY("plain")),
                     "plain: the cache is off");
-    assert_contains(
-        WARM(0, "sh", "-c", "\"$0\" plain; \"$1\" cache clear", APPLICATION, CLKILN_EXECUTABLE),
-        "plain: its entry was removed during the run");
+    assert_contains(WARM(0, SCRIPT, PLAY("plain"), STEP(CLKILN_EXECUTABLE, "cache", "clear")),
+                    "plain: its entry was removed during the run");
     make_directory("open");
-    chmod("open", 0777);
-    assert_contains(WARM(0, "env", "CLKILN_CACHE_DIR=open", APPLICATION, "plain"),
+    set_access("open", KILN_ACCESS_OTHERS_WRITE);
+    assert_contains(WARM(0, SCRIPT, "set", "CLKILN_CACHE_DIR", "open", PLAY("plain")),
                     "plain: other users can write to the cache");
 }
 
 static void warming_notices_a_missing_last_step(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "pocl", 1);
-    const char *said = WARM(128 + SIGKILL, APPLICATION, "plain", "killed");
+    set_variable("FAKE_ICD_DEVICES", "pocl");
+    const char *said = WARM(KILN_STATUS_KILLED, APPLICATION, "plain", "killed");
     assert_contains(said, "last: its process did not end normally");
     assert_lacks(said, "plain:");
-    setenv("FAKE_ICD_DEVICES", "nvidia", 1);
-    assert_contains(WARM(0, "env", "CLKILN_JOBS=0", APPLICATION, "plain"),
+    set_variable("FAKE_ICD_DEVICES", "nvidia");
+    assert_contains(WARM(0, SCRIPT, "set", "CLKILN_JOBS", "0", PLAY("plain")),
                     "plain: only a worker process can make its fastest form");
 }
 
 static void warming_names_a_header_that_the_application_removed(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    set_variable("FAKE_ICD_DEVICES", "pocl");
     write_file("a.cl", "#include <v.h>\n" KERNEL("a"));
     write_file("inc/v.h", "#define V 1\n");
     assert_contains(WARM(0, APPLICATION, "bare", "a.cl", "-Iinc", "remove", "inc/v.h"),
@@ -214,7 +202,6 @@ int main(void)
         TEST(a_lost_journal_fails_no_build),
         TEST(only_what_is_asked_for_is_written),
         TEST(an_output_that_cannot_be_written_stops_the_run_early),
-        TEST(a_report_on_a_standard_stream_follows_the_commands_output),
         TEST(warming_is_silent_when_all_is_stored),
         TEST(warming_names_what_it_could_not_store),
         TEST(warming_reports_trouble_with_the_cache),

@@ -57,7 +57,7 @@ static void the_later_limit_on_a_figure_wins(void **state)
 static void a_limit_on_an_untold_figure_is_noted_in_every_format(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    set_variable("FAKE_ICD_DEVICES", "pocl");
     write_file("a.cl", KERNEL("a"));
     write_file("b.cl", KERNEL("b"));
     const char *const formats[][2] = {{"text", "note: "},
@@ -100,7 +100,7 @@ static void options_that_contradict_an_architecture_are_refused(void **state)
 static void a_missing_compiler_stops_the_run_and_is_listed(void **state)
 {
     (void)state;
-    setenv("CLKILN_COMGR", "no such library", 1);
+    set_variable("CLKILN_COMGR", "no such library");
     json_t *run = CLKILN_JSON(3, "build", "--arch=gfx90a", "a.cl");
     assert_contains(text_at(run, "error"), "CLKILN_COMGR");
     assert_at(run, "programs", "[]");
@@ -113,10 +113,10 @@ static void building_opens_no_command_queue(void **state)
 {
     (void)state;
     write_file("a.cl", KERNEL("a"));
-    setenv("FAKE_ICD_FAIL", "clCreateCommandQueue:0", 1);
+    set_variable("FAKE_ICD_FAIL", "clCreateCommandQueue:0");
     assert_at(CLKILN_JSON(0, "warm", "a.cl"), "programs/0/kernels", "[\"a\"]");
     assert_at(CLKILN_JSON(0, "info", "--backend=opencl"), "devices/0/error", "absent");
-    setenv("FAKE_ICD_FAIL", "clCreateContext:0", 1);
+    set_variable("FAKE_ICD_FAIL", "clCreateContext:0");
     assert_contains(expect(3, CLKILN("build", "a.cl")).err, "clCreateContext");
 }
 

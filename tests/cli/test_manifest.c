@@ -4,7 +4,7 @@
 /* So that the JSON in these tests can be read, ' stands for ". */
 static const char *quoted(const char *text)
 {
-    char *json = keep(strdup(text));
+    char *json = copy_text(text);
     for (char *quote = json; (quote = strchr(quote, '\''));)
         *quote = '"';
     return json;
@@ -109,7 +109,7 @@ static void each_convention_gets_its_own_variables(void **state)
 {
     (void)state;
     write_file("gmx/a.cl", KERNEL("gmx"));
-    setenv("GMX_OCL_FILE_PATH", "gmx", 1);
+    set_variable("GMX_OCL_FILE_PATH", "gmx");
     const char *flag = manifest("{'conventions': 'clblast', 'precision': 32, 'programs': ["
                                 "{'file': 'a.cl', 'routine': 'DOT', 'c_version': 1.2},"
                                 "{'file': 'a.cl', 'conventions': 'gromacs'},"
@@ -124,7 +124,7 @@ static void each_convention_gets_its_own_variables(void **state)
 static void warming_serves_the_application(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "amd", 1);
+    set_variable("FAKE_ICD_DEVICES", "amd");
     expect(0, CLKILN("warm", program_with("'name': 'x', 'defines': {'DT': 0.1, 'N': -3}")));
     const clkiln_define defines[] = {clkiln_define_integer("N", -3),
                                      clkiln_define_double("DT", .1)};

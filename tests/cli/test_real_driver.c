@@ -4,7 +4,7 @@
 static json_t *device_info(void)
 {
     /* Builds obey this variable, but `info` lists every device unless it is given one. */
-    const char *device = getenv("CLKILN_DEVICE");
+    const char *device = get_variable("CLKILN_DEVICE");
     return CLKILN_JSON(0, "info", "--device", device ? device : "0");
 }
 
@@ -80,7 +80,7 @@ static void cuda_compiles_with_no_gpu_and_no_platform(void **state)
 {
     (void)state;
     use_fake_driver();
-    setenv("FAKE_ICD_DEVICES", "no-platform", 1);
+    set_variable("FAKE_ICD_DEVICES", "no-platform");
     write_file("a.cu", "template <int N> __global__ void fill(int *out) { *out = N; }\n");
     const test_process run =
         CLKILN("warm", "--backend=cuda", "--arch=sm_80", "--instance=fill<3>", "--json", "a.cu");

@@ -1,8 +1,6 @@
 /* Recordings of a program that links the library, and the manifest's keys for them. */
 #include "harness.h"
 
-#include <unistd.h>
-
 #define RECORD(...) expect(0, CLKILN("run", "--record=rec", "--", APPLICATION, __VA_ARGS__))
 #define MANIFEST "--manifest=rec/kernels.json"
 
@@ -16,8 +14,13 @@ static void write_tree(void)
     write_file("app/outside/b.h", "#define B_H 1\n");
     write_file("app/outside/c.h", "#define C_H 1\n");
     make_directory("app/outside/deep");
-    assert_int_equal(symlink("a.h", "app/kernels/inc/link.h"), 0);
-    assert_int_equal(symlink("../outside/deep", "app/kernels/up"), 0);
+    make_second_name("app/kernels/inc/link.h", "a.h");
+    if (has_links()) {
+        make_link("app/kernels/up", "../outside/deep");
+    } else {
+        make_directory("app/kernels/up");
+        write_file("app/kernels/c.h", "#define C_H 1\n");
+    }
 }
 
 /* Warms a new cache from the recording, in another place and while the application's files are
@@ -26,11 +29,11 @@ static const char *warm_elsewhere_and_play(const char *scene)
 {
     make_directory("app");
     make_directory("other");
-    assert_int_equal(rename("rec", "other/moved") | rename("app", "hidden"), 0);
-    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
-    expect(0,
-           RUN("env", "-C", "other", CLKILN_EXECUTABLE, "warm", "--manifest=moved/kernels.json"));
-    assert_int_equal(rename("hidden", "app"), 0);
+    rename_file("rec", "other/moved");
+    rename_file("app", "hidden");
+    set_variable("CLKILN_CACHE_DIR", scratch_path("new-cache"));
+    expect(0, CLKILN_IN("other", "warm", "--manifest=moved/kernels.json"));
+    rename_file("hidden", "app");
     return expect(0, RUN(APPLICATION, scene)).out;
 }
 
@@ -49,8 +52,8 @@ static void files_on_disk_are_recorded_under_their_names(void **state)
     write_tree();
     assert_string_equal(RECORD("files").out, "compiled compiled compiled compiled ");
     expect(0, CLKILN("warm", MANIFEST, "--cache-dir=here"));
-    assert_string_equal(RUN("env", "CLKILN_CACHE_DIR=here", APPLICATION, "files").out,
-                        "cache cache cache cache ");
+    set_variable("CLKILN_CACHE_DIR", "here");
+    assert_string_equal(RUN(APPLICATION, "files").out, "cache cache cache cache ");
     assert_string_equal(warm_elsewhere_and_play("files"), "cache cache cache cache ");
 }
 
@@ -87,7 +90,7 @@ static void any_bytes_survive_and_no_name_leaves_the_directory(void **state)
     assert_string_equal(
         expect(0, CLKILN("run", "--record=a/b/rec", "--", APPLICATION, "odd_bytes")).out,
         "compiled ");
-    assert_int_equal(rename("a/b/rec", "rec"), 0);
+    rename_file("a/b/rec", "rec");
     assert_string_equal(list_tree("a"), "a/b/\n");
     const char *names = list_tree("rec");
     assert_int_equal(count_occurrences(names, "\n"), 5);
@@ -98,8 +101,13 @@ static void any_bytes_survive_and_no_name_leaves_the_directory(void **state)
 static void variables_are_not_recorded(void **state)
 {
     (void)state;
-    expect(0, RUN("env", "CLKILN_NOOPT=1", "CLKILN_DEBUG=1", "CLKILN_BUILD_OPTIONS=-DX -Iy -w",
-                  CLKILN_EXECUTABLE, "run", "--record=rec", "--", APPLICATION, "settings"));
+    const char *const variables[][2] = {
+        {"CLKILN_NOOPT", "1"}, {"CLKILN_DEBUG", "1"}, {"CLKILN_BUILD_OPTIONS", "-DX -Iy -w"}};
+    for (size_t i = 0; i < COUNT(variables); i++)
+        set_variable(variables[i][0], variables[i][1]);
+    RECORD("settings");
+    for (size_t i = 0; i < COUNT(variables); i++)
+        unset_variable(variables[i][0]);
     assert_string_equal(warm_elsewhere_and_play("settings"), "cache cache cache ");
 }
 
@@ -138,7 +146,7 @@ static void a_manifest_of_the_users_is_not_replaced(void **state)
     (void)state;
     const char *manifest = "{\"programs\": [{\"file\": \"a.cl\"}]}";
     write_file("kernels.json", manifest);
-    assert_contains(expect(125, CLKILN("run", "--record=.", "--", "touch", "ran")).err,
+    assert_contains(expect(125, CLKILN("run", "--record=.", "--", SCRIPT, "write", "ran")).err,
                     "is not a recording");
     assert_string_equal(list_tree("."), "./kernels.json\n");
     assert_string_equal(read_file("kernels.json", NULL), manifest);

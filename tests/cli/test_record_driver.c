@@ -1,11 +1,9 @@
 /* Recordings on real compilers, and of a program that does not use the library. */
 #include "harness.h"
 
-#include <unistd.h>
-
 #define MANIFEST "--manifest=moved/kernels.json"
 /* The application works in "app". */
-#define IN_APP(...) expect(0, RUN("env", "-C", "app", CLKILN_EXECUTABLE, "run", __VA_ARGS__))
+#define IN_APP(...) expect(0, CLKILN_IN("app", "run", __VA_ARGS__))
 
 static const char source[] =
     "#include \"here.h\"\r\n#include <far.h>\r\n#include \"inc/near.h\"\r\n"
@@ -20,8 +18,9 @@ static const char *write_application(void)
     write_file("app/a.cl", source);
     write_file("app/here.h", "#define HERE 1\r\n");
     write_file("app/inc/near.h", "#pragma once\nenum { NEAR = 2 };\n");
-    write_file("app/caf\xe9/far.h", "#define FAR 3\n");
-    return format("-I. -I ./inc  -I%s -D N=4", scratch_path("app/caf\xe9"));
+    const char *folder = allows_any_name() ? "app/caf\xe9" : "app/café";
+    write_file(format("%s/far.h", folder), "#define FAR 3\n");
+    return format("-I. -I ./inc  -I%s -D N=4", scratch_path(folder));
 }
 
 /* Leaves the recording in "moved", the application's files in "hidden", and a new cache. */
@@ -30,17 +29,18 @@ static void record_and_move(const char *options)
     const test_process run = IN_APP("--record=../rec", "--", APPLICATION, "bare", "a.cl", options,
                                     "bare", "a.cl", options);
     assert_string_equal(run.out, "0 0 ");
-    assert_int_equal(rename("rec", "moved") | rename("app", "hidden"), 0);
-    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
+    rename_file("rec", "moved");
+    rename_file("app", "hidden");
+    set_variable("CLKILN_CACHE_DIR", scratch_path("new-cache"));
 }
 
 static void warming_a_moved_recording_makes_the_application_hit(void **state)
 {
     (void)state;
     const char *options = write_application();
-    setenv("CLKILN_NOOPT", "1", 1);
+    set_variable("CLKILN_NOOPT", "1");
     record_and_move(options);
-    unsetenv("CLKILN_NOOPT");
+    unset_variable("CLKILN_NOOPT");
     json_t *manifest = json_file("moved/kernels.json");
     assert_string_equal(of_each_program(manifest, "verbatim"), "true");
     assert_string_equal(read_file(format("moved/%s", text_at(manifest, "programs/0/file")), NULL),
@@ -48,7 +48,7 @@ static void warming_a_moved_recording_makes_the_application_hit(void **state)
 
     assert_at(CLKILN_JSON(0, "build", MANIFEST), "programs/0/kernels", "[\"plain\"]");
     const char *key = text_at(CLKILN_JSON(0, "warm", MANIFEST), "programs/0/key");
-    assert_int_equal(rename("hidden", "app"), 0);
+    rename_file("hidden", "app");
     IN_APP("--report=../r.json", "--", APPLICATION, "bare", "a.cl", options);
     json_t *report = json_file("r.json");
     assert_string_equal(of_each_program(report, "key"), key);
@@ -125,7 +125,7 @@ static void a_program_that_links_the_library_hits(void **state)
     (void)state;
     make_directory("app");
     IN_APP("--record=../moved", "--", APPLICATION, "settings");
-    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
+    set_variable("CLKILN_CACHE_DIR", scratch_path("new-cache"));
     assert_int_equal(json_array_size(at(CLKILN_JSON(0, "warm", MANIFEST), "programs")), 3);
     assert_string_equal(RUN(APPLICATION, "settings").out, "cache cache cache ");
 }
@@ -137,13 +137,13 @@ static void a_program_of_several_parts_is_recorded_as_one(void **state)
     write_file("app/app/lib/a.h", "kernel void a(global int *out) { *out = 1; }\n");
     write_file("app/app/b.cl", "kernel void b(global int *out) { *out = 2; }\n");
     assert_string_equal(IN_APP("--record=../moved", "--", APPLICATION, "linked").out, "compiled ");
-    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
-    assert_int_equal(rename("app", "hidden"), 0);
+    set_variable("CLKILN_CACHE_DIR", scratch_path("new-cache"));
+    rename_file("app", "hidden");
     json_t *warmed = CLKILN_JSON(0, "warm", MANIFEST);
     assert_int_equal(json_array_size(at(warmed, "programs")), 1);
     assert_int_equal(json_array_size(at(warmed, "programs/0/kernels")), 3);
     assert_contains(expect(0, CLKILN("cache", "list")).out, "lib/a.cl (object)");
-    assert_int_equal(rename("hidden", "app"), 0);
+    rename_file("hidden", "app");
     assert_string_equal(IN_APP("--", APPLICATION, "linked").out, "cache ");
 }
 
@@ -155,7 +155,7 @@ static void a_cuda_program_is_seen_and_recorded(void **state)
         skip();
     assert_string_equal(run.err, "");
     assert_at(json_file("moved/kernels.json"), "programs/0/backend", "cuda");
-    setenv("CLKILN_CACHE_DIR", scratch_path("new-cache"), 1);
+    set_variable("CLKILN_CACHE_DIR", scratch_path("new-cache"));
     expect(0, CLKILN("warm", MANIFEST, "--arch=sm_80"));
     assert_string_equal(RUN(APPLICATION, "cuda").out, "cache ");
 }

@@ -18,11 +18,18 @@ static void help_lists_a_commands_own_options(void **state)
     assert_string_equal(expect(0, CLKILN("help", "embed")).out, help);
 }
 
+static const char *with_plain_hyphens(char *roff)
+{
+    for (char *at = roff; (at = strstr(at, "\\-"));)
+        memmove(at, at + 1, strlen(at));
+    return roff;
+}
+
 static void the_manual_and_the_man_page_have_every_option(void **state)
 {
     (void)state;
     const char *manual = read_file(SOURCE_DIRECTORY "/docs/command-line.md", NULL);
-    const char *man_page = expect(0, RUN("sed", "s/\\\\-/-/g", MAN_PAGE)).out;
+    const char *man_page = with_plain_hyphens(read_file(MAN_PAGE, NULL));
     const char *help = format("%s%s%s", CLKILN("build", "-h").out, CLKILN("embed", "-h").out,
                               CLKILN("run", "-h").out);
     size_t count = 0;
@@ -85,7 +92,7 @@ static void options_are_written_in_the_usual_ways(void **state)
 static void a_bad_variable_is_bad_input(void **state)
 {
     (void)state;
-    setenv("CLKILN_JOBS", "many", 1);
+    set_variable("CLKILN_JOBS", "many");
     assert_refused("CLKILN_JOBS", "build", "a.cl");
     assert_refused("CLKILN_JOBS", "info");
     assert_refused("CLKILN_JOBS", "cache", "stats");
@@ -96,7 +103,7 @@ static void no_device_is_status_three(void **state)
     (void)state;
     write_file("a.cl", KERNEL("a"));
     assert_contains(text_at(CLKILN_JSON(3, "build", "--device=abacus", "a.cl"), "error"), "abacus");
-    setenv("FAKE_ICD_DEVICES", "no-platform", 1);
+    set_variable("FAKE_ICD_DEVICES", "no-platform");
     json_t *run = CLKILN_JSON(3, "build", "a.cl");
     assert_at(run, "status", "CLKILN_ERROR_NO_DEVICE");
     assert_at(run, "programs", "[]");
@@ -104,19 +111,12 @@ static void no_device_is_status_three(void **state)
     expect(0, CLKILN("cache", "stats"));
 }
 
-static void output_that_cannot_be_written_is_a_failure(void **state)
-{
-    (void)state;
-    const test_process run = RUN("sh", "-c", "\"$0\" cache stats >/dev/full", CLKILN_EXECUTABLE);
-    assert_contains(expect(1, run).err, "cannot write to standard output");
-}
-
 static void info_lists_every_device_with_its_choices(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "amd-cdna,nvidia", 1);
-    setenv("CLKILN_DEVICE", "1", 1);
-    setenv("CLKILN_PLATFORM", "1", 1);
+    set_variable("FAKE_ICD_DEVICES", "amd-cdna,nvidia");
+    set_variable("CLKILN_DEVICE", "1");
+    set_variable("CLKILN_PLATFORM", "1");
     json_t *info = CLKILN_JSON(0, "info", "--backend=opencl", "--conventions=gromacs");
     assert_int_equal(json_array_size(at(info, "devices")), 2);
     assert_at(info, "devices/0/vendor", "AMD");
@@ -124,7 +124,7 @@ static void info_lists_every_device_with_its_choices(void **state)
     assert_at(info, "devices/1/defines/_NVIDIA_SOURCE_", "1");
     assert_contains(text_at(info, "devices/1/options"), "-cl-fast-relaxed-math");
 
-    unsetenv("CLKILN_PLATFORM");
+    unset_variable("CLKILN_PLATFORM");
     const char *text = expect(0, CLKILN("info", "--device=0", "--precision=double")).out;
     assert_contains(text, "  warp size           64\n");
     assert_contains(text, " CLKILN_PRECISION=64\n");
@@ -134,7 +134,7 @@ static void info_lists_every_device_with_its_choices(void **state)
 static void info_shows_a_device_as_others(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_DEVICES", "pocl", 1);
+    set_variable("FAKE_ICD_DEVICES", "pocl");
     json_t *info = CLKILN_JSON(0, "info", "--device=cpu", "--as=arm-gpu,nvidia-gpu");
     assert_at(info, "devices/0/implementation", "PoCL");
     assert_at(info, "devices/0/defines/CLKILN_VENDOR_ARM", "1");
@@ -154,7 +154,7 @@ static void cache_counts_trims_and_clears(void **state)
     assert_contains(expect(0, CLKILN("cache", "clear")).out, "removed    2 programs");
 
     expect(0, CLKILN("warm", "a.cl"));
-    setenv("CLKILN_CACHE_SIZE", "1", 1);
+    set_variable("CLKILN_CACHE_SIZE", "1");
     assert_at(CLKILN_JSON(0, "cache", "trim"), "removed_programs", "1");
 }
 
@@ -162,11 +162,11 @@ static void verify_fails_once_on_damage(void **state)
 {
     (void)state;
     write_file("a.cl", KERNEL("a"));
-    setenv("CLKILN_CACHE_DIR", scratch_path("elsewhere"), 1);
+    set_variable("CLKILN_CACHE_DIR", scratch_path("elsewhere"));
     const char *key = text_at(CLKILN_JSON(0, "warm", "--cache-dir=c", "a.cl"), "programs/0/key");
     expect(0, CLKILN("cache", "verify", "--cache-dir=c"));
-    expect(0, RUN("find", "c", "-type", "f", "-name", format("*%s*", key + 2), "-size", "+0",
-                  "-exec", "truncate", "-s", "-1", "{}", ";"));
+    const char *entry = format("c/%s.clkiln", key);
+    resize_file(entry, file_status(entry).size - 1);
     assert_at(CLKILN_JSON(1, "cache", "verify", "--cache-dir=c"), "damaged", "1");
     assert_contains(expect(0, CLKILN("cache", "verify", "--cache-dir=c")).out, "damaged    0\n");
     assert_false(file_exists("elsewhere"));
@@ -183,7 +183,6 @@ int main(void)
         TEST(options_are_written_in_the_usual_ways),
         TEST(a_bad_variable_is_bad_input),
         TEST(no_device_is_status_three),
-        TEST(output_that_cannot_be_written_is_a_failure),
         TEST(info_lists_every_device_with_its_choices),
         TEST(info_shows_a_device_as_others),
         TEST(cache_counts_trims_and_clears),

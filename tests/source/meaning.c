@@ -1,10 +1,12 @@
 #include "source/meaning.h"
 
+#include "support/tool.h"
+
 bench open_bench(void)
 {
-    setenv("FAKE_ICD_CPP", "1", 1);
+    set_variable("FAKE_ICD_CPP", "1");
     /* With no folder after the last, GCC takes __has_include_next there for an error. */
-    setenv("C_INCLUDE_PATH", format("%s", getenv("HOME")), 1);
+    set_variable("C_INCLUDE_PATH", format("%s", get_variable(kiln_home_variable)));
     const bench opened = {.device = open_fake_device("amd"), .kiln = clkiln_open(NULL, NULL)};
     assert_non_null(opened.kiln);
     return opened;
@@ -20,7 +22,7 @@ void close_bench(bench *opened)
 
 static const char *without_blanks(const char *text)
 {
-    char *tokens = keep(strdup(text));
+    char *tokens = copy_text(text);
     char *out = tokens;
     for (; *text; text++)
         if (!strchr(" \t\n", *text))
@@ -60,7 +62,7 @@ const char *meaning_to_cpp(const char *root, const char *file, const char *const
         argv[count++] = (*options)[1] == 'I' ? format("-I%s/%s", root, *options + 2) : *options;
     argv[count++] = format("-I%s", root);
     argv[count] = format("%s/%s", root, file);
-    const test_process cpp = finish_program(start_program(argv));
+    const test_process cpp = run_tool(argv);
     return cpp.status == 0 ? without_blanks(cpp.out) : NO_PROGRAM;
 }
 

@@ -1,28 +1,30 @@
 source_tests = {
-  'cases': [],
-  'trees': ['header.c', 'tree.c'],
-}
-foreach name, more : source_tests
-  program = executable(
-    'test-source-' + name,
-    ['test_@0@.c'.format(name), 'meaning.c'] + more,
-    dependencies: [clkiln_dep, support_dep],
-  )
-  test('source-' + name, program, kwargs: fake_test + {'timeout': 600})
-endforeach
-
-foreach name, kind : {
-  'denied': driver_test,
+  'cases': fake_test + {'timeout': 600},
   'predefined': driver_test,
   'stack': fake_test,
+  'trees': fake_test + {'timeout': 600},
   'verbatim': driver_test,
   'verbatim_keys': fake_test,
 }
+source_tests += {(host_machine.system() == 'windows' ? 'windows' : 'posix'): fake_test}
+if host_machine.system() == 'linux'
+  source_tests += {'denied': driver_test}
+endif
+
+source_support = static_library(
+  'source-support',
+  'editor.c',
+  'header.c',
+  'meaning.c',
+  'tree.c',
+  dependencies: support_dep,
+)
+foreach name, kind : source_tests
   program = executable(
     'test-source-' + name,
     'test_@0@.c'.format(name),
-    dependencies: [clkiln_dep, support_dep, threads],
-    link_with: fixture_library,
+    dependencies: [clkiln_dep, support_dep],
+    link_with: [fixture_library, source_support],
   )
   test('source-' + name, program, kwargs: kind)
 endforeach

@@ -1,7 +1,7 @@
 /* Corners of the snapshot that random trees reach seldom or never. */
 #include "source/meaning.h"
 
-#include <unistd.h>
+#include "source/editor.h"
 
 static bench on;
 
@@ -19,13 +19,10 @@ static void an_edit_during_a_compile_is_seen_by_the_next_build(void **state)
     (void)state;
     write_file("k/k.cl", "#include \"a.h\"\n");
     write_file("k/a.h", "old\n");
-    setenv("FAKE_ICD_ON_COMPILE", "touch started;wait edited", 1);
-    const char *edit = "until [ -e started ]; do sleep 0.01; done; cp -p k/a.h was;"
-                       "echo new >k/a.h; touch -r was k/a.h; touch edited";
-    const test_process editor = START("timeout", "60", "sh", "-c", edit);
+    edit *editor = start_edit(&(edit){"k/a.h", {"new\n"}, .keeps_date = true});
     const clkiln_request *request = CLKILN_REQUEST(.root = "k", .file = "k.cl");
     assert_string_equal(meaning_to_clkiln(&on, request), "old");
-    assert_int_equal(finish_program(editor).status, 0);
+    finish_edit(editor);
     assert_string_equal(meaning_to_clkiln(&on, request), "new");
     assert_string_equal(on.report->reason, "a.h changed");
 
@@ -107,7 +104,7 @@ static void no_table_is_promised_for_a_folder_with_two_names(void **state)
     write_file("k/k.cl", "#include <x.h>\n");
     write_file("k/a/x.h", "first\n#include_next <x.h>\n");
     write_file("k/x.h", "last\n");
-    assert_int_equal(symlink("a", "k/link"), 0);
+    make_link("k/link", "a");
     const clkiln_request *request =
         CLKILN_REQUEST(.root = "k", .file = "k.cl", .options = "-Ia -Ilink");
     assert_string_equal(meaning_to_clkiln(&on, request), "firstlast");

@@ -2,11 +2,7 @@
 #include "opencl/fixture.h"
 #include "source/bare.h"
 
-#include <sys/prctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { NOBODY = 65534 };
+#include "os/testing_denial.h"
 
 #define V_FROM(header) "#include " header "\n" KERNEL("V")
 #define ASKS_FOR(header) "#if __has_include(" header ")\n#endif\n" ANY_KERNEL
@@ -19,13 +15,15 @@ static void write_tree(void)
     write_file("fallback/b.h", "#define V 2\n");
     write_file("shut/a.h", "#define V 1\n");
     make_directory("loops");
-    assert_int_equal(symlink("a.h", "loops/a.h"), 0);
-    assert_int_equal(chmod("site", 0) | chmod("shut/a.h", 0), 0);
+    make_link("loops/a.h", "a.h");
+    set_access("site", KILN_ACCESS_NONE);
+    set_access("shut/a.h", KILN_ACCESS_NONE);
 }
 
 static int denied_teardown(void **state)
 {
-    return chmod("site", 0700) | fixture_teardown(state);
+    kiln_set_access("site", KILN_ACCESS_PRIVATE);
+    return fixture_teardown(state);
 }
 
 #define DENIED_TEST(function) cmocka_unit_test_setup_teardown(function, real_setup, denied_teardown)
@@ -70,7 +68,7 @@ CASE(a_place_that_the_compiler_never_tries_does_no_harm)
 CASE(no_file_in_memory_stands_in_for_an_override)
 {
     write_tree();
-    setenv("CLKILN_FILE_PATH", ".", 1);
+    set_variable("CLKILN_FILE_PATH", ".");
     assert_refused(
         TRY(PLAIN, .file = "site/k.cl", FILES({.name = "site/k.cl", .text = ANY_KERNEL})),
         CLKILN_ERROR_NOT_FOUND, "Permission denied");
@@ -112,9 +110,7 @@ int main(void)
         DENIED_TEST(no_other_root_stands_in),
         DENIED_TEST(no_table_hides_the_place),
     };
-    /* Nothing is denied to root. LeakSanitizer must still be able to trace the process. */
-    if (geteuid() == 0 &&
-        (setgid(NOBODY) != 0 || setuid(NOBODY) != 0 || prctl(PR_SET_DUMPABLE, 1) != 0))
+    if (!kiln_give_up_privileges())
         return EXIT_FAILURE;
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

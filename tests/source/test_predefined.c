@@ -2,10 +2,7 @@
 #include "opencl/fixture.h"
 #include "source/bare.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
+#include "os/clock.h"
 
 static bool is_pocl(void)
 {
@@ -64,16 +61,16 @@ CASE(the_time_is_that_of_the_build)
     const clkiln_request *requests[] = {
         CLKILN_REQUEST(.source = "#include \"clock.h\"\n"),
         CLKILN_REQUEST(.source = SECONDS("NOW"), .options = "-DNOW=__TIME__")};
-    unsetenv("SOURCE_DATE_EPOCH");
+    unset_variable("SOURCE_DATE_EPOCH");
     clkiln *kiln = PLAIN;
     for (size_t i = 0; i < COUNT(requests); i++) {
         clkiln_warm(kiln, current_target(), requests[i], NULL);
         const int before = value_of(try_build(kiln, requests[i]));
-        sleep(1);
+        kiln_sleep(1);
         outcome again = try_build(kiln, requests[i]);
         assert_origin(again, CLKILN_ORIGIN_COMPILED);
         assert_contains(again.report->reason, "__TIME__");
-        assert_lacks(list_tree(getenv("XDG_CACHE_HOME")), ".clkiln-");
+        assert_lacks(list_tree(cache_home()), ".clkiln-");
         assert_int_not_equal(value_of(again), before);
     }
 }
@@ -101,8 +98,7 @@ CASE(a_timestamp_is_that_of_its_file)
 {
     enum { MID_2001 = 993988800 };
     write_file("stamp.h", "constant char t[] = __TIMESTAMP__;\n");
-    const struct timespec dates[] = {{MID_2001, 0}, {MID_2001, 0}};
-    assert_int_equal(utimensat(AT_FDCWD, "stamp.h", dates, 0), 0);
+    set_modified("stamp.h", (struct timespec){.tv_sec = MID_2001});
     assert_as_on_driver("#include \"stamp.h\"\n" KERNEL("t[22] * 10 + t[23] - 11 * '0'"), "-I.", 1);
 }
 
@@ -146,7 +142,7 @@ CASE(an_uncacheable_build_never_takes_the_header_beside_the_main_file)
     write_file("inc/0", "\n");
     assert_refused(TRY(PLAIN, .file = "src/k.cl", .source = late, .options = "-Iinc"),
                    CLKILN_ERROR_COMPILE, "<v.h> in src/k.cl");
-    assert_int_equal(unlink("src/v.h"), 0);
+    remove_file("src/v.h");
     BUILD(PLAIN, .file = "src/k.cl", .source = source, .options = "-Iinc");
 }
 

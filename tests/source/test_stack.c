@@ -1,11 +1,11 @@
 /* How much of the caller's stack a build takes. The fake driver's own needs are small. */
 #include "opencl/fixture.h"
 
-#include <clkiln/cuda.h>
-#include <pthread.h>
-#include <sys/mman.h>
+#include "os/testing_stack.h"
 
-enum { KIB = 1024, ROOM = 4096 * KIB, PAINT = 0xA5 };
+#include <clkiln/cuda.h>
+
+enum { KIB = 1024 };
 #ifdef __SANITIZE_ADDRESS__
 enum { BOUND = 4 * 24 * KIB }; /* it pads every frame */
 #else
@@ -17,40 +17,22 @@ typedef struct errand {
     clkiln_target target;
     const clkiln_request *request;
     clkiln_report *report;
-    const unsigned char *top;
 } errand;
 
-static void *run_errand(void *opaque)
+static void run_errand(void *opaque)
 {
     errand *job = opaque;
-    job->top = __builtin_frame_address(0);
     if (job->target.context)
         clReleaseProgram(clkiln_build(job->kiln, job->target.context, job->target.device,
                                       job->request, &job->report));
     else
         clkiln_inspect(job->kiln, &job->target, job->request, &job->report);
-    return NULL;
 }
 
 static const clkiln_report *within_bound(clkiln_target target, const clkiln_request *request)
 {
-    unsigned char *stack =
-        mmap(NULL, ROOM, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_ptr_not_equal(stack, MAP_FAILED);
-    memset(stack, PAINT, ROOM);
     errand job = {.kiln = PLAIN, .target = target, .request = request};
-    pthread_attr_t attributes;
-    pthread_t thread;
-    assert_int_equal(pthread_attr_init(&attributes), 0);
-    assert_int_equal(pthread_attr_setstack(&attributes, stack, ROOM), 0);
-    assert_int_equal(pthread_create(&thread, &attributes, run_errand, &job), 0);
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
-    size_t untouched = 0;
-    while (stack[untouched] == PAINT)
-        untouched++;
-    const size_t used = (size_t)(job.top - stack) - untouched;
-    munmap(stack, ROOM);
+    const size_t used = kiln_stack_taken_by(run_errand, &job);
     keep_report(job.report);
     assert_in_range(used, 1, job.report->origin == CLKILN_ORIGIN_CACHE ? BOUND / 2 : BOUND);
     return job.report;
@@ -66,7 +48,7 @@ static const char *repeated(const char *text, int count)
 
 CASE(nested_macros_take_no_more)
 {
-    unsetenv("FAKE_ICD_CPP");
+    unset_variable("FAKE_ICD_CPP");
     write_file("a.h", "");
     static const int depths[] = {1, 60, 100};
     for (size_t i = 0; i < COUNT(depths); i++) {
@@ -81,7 +63,7 @@ CASE(nested_macros_take_no_more)
 
 CASE(deep_folders_take_no_more)
 {
-    unsetenv("FAKE_ICD_CPP");
+    unset_variable("FAKE_ICD_CPP");
     const char *header = format("%sa.h", repeated("d/", 100));
     write_file(header, "");
     const char *source = format("#define H \"%s\"\n#include H\n" ANY_KERNEL, header);

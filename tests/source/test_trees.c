@@ -12,7 +12,7 @@ static struct {
 
 static uint64_t number_from(const char *variable, uint64_t otherwise)
 {
-    const char *text = getenv(variable);
+    const char *text = get_variable(variable);
     return text ? strtoull(text, NULL, 10) : otherwise;
 }
 

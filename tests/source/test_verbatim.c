@@ -2,8 +2,8 @@
 #include "opencl/fixture.h"
 #include "source/bare.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/environment.h"
+#include "os/process.h"
 
 #define V_FROM(header) "#include " header "\n" KERNEL("V")
 
@@ -82,13 +82,13 @@ CASE(a_file_that_appears_in_any_place_is_seen)
 /* PoCL writes the source into its cache directory, and then looks beside it. */
 CASE(a_header_beside_the_drivers_copy_of_the_source_is_seen)
 {
-    const char *name = format("beside-%d.h", (int)getpid());
-    const char *path = format("%s/%s", getenv("POCL_CACHE_DIR"), name);
+    const char *name = format("beside-%d.h", (int)kiln_process_id());
+    const char *path = format("%s/%s", get_variable("POCL_CACHE_DIR"), name);
     for (int value = 1; value <= 2; value++) {
         write_file(path, format("#define V %d\n", value));
         check_against_driver(format("#include \"%s\"\n%s", name, KERNEL("V")), "");
     }
-    unlink(path);
+    kiln_remove_path(path);
 }
 
 CASE(text_that_clkiln_would_repair_is_not_the_same_program)
@@ -106,7 +106,8 @@ CASE(a_link_and_a_copy_are_told_apart)
     write_file("inc/a.h", "#pragma once\n1,\n");
     write_file("inc/b.h", "#pragma once\n1,\n");
     assert_int_equal(check_against_driver(source, "-Iinc"), 3);
-    assert_int_equal(unlink("inc/b.h") | symlink("a.h", "inc/b.h"), 0);
+    remove_file("inc/b.h");
+    make_second_name("inc/b.h", "a.h");
     assert_origin(verbatim(source, "-Iinc"), CLKILN_ORIGIN_COMPILED);
     check_against_driver(source, "-Iinc");
 }
@@ -119,15 +120,15 @@ CASE(include_next_tells_a_linked_folder_from_a_linked_file)
                             "#include_next <v.h>\n#endif\n");
     write_file("last/v.h", "#define V 2\n");
     make_directory("link");
-    assert_int_equal(symlink("../first/v.h", "link/v.h"), 0);
+    make_link("link/v.h", "../first/v.h");
     for (int i = 0; i < 2; i++) {
         const outcome built =
             TRY(PLAIN, .source = V_FROM("<v.h>"), .options = options, .flags = CLKILN_VERBATIM);
         assert_contains(built.report->reason, "#include_next");
         assert_int_equal(value_of(built),
                          value_to_driver(current_device(), V_FROM("<v.h>"), options));
-        assert_int_equal(rename("link", format("link%d", i)), 0);
-        assert_int_equal(symlink("first", "link"), 0);
+        rename_file("link", format("link%d", i));
+        make_link("link", "first");
     }
 }
 
@@ -143,9 +144,9 @@ static void write_application(void)
     write_file("app/inc/sub/w.h", "#pragma once\n#warning careful\nconstant int W = 4;\n");
     write_file("app/inc/both.h", "#include \"v.h\"\n#include \"other/link.h\"\n");
     make_directory("app/inc/other");
-    assert_int_equal(symlink("../sub/w.h", "app/inc/other/link.h"), 0);
+    make_second_name("app/inc/other/link.h", "../sub/w.h");
     make_directory("app/run");
-    assert_int_equal(chdir("app/run"), 0);
+    enter_directory("app/run");
 }
 
 static clkiln_request recording_of(const clkiln_report *report)
@@ -170,7 +171,7 @@ static clkiln_request record(scene given)
                                       .options = placed(given.options), .flags = CLKILN_VERBATIM),
                        &report),
         CLKILN_OK);
-    assert_int_equal(chdir(scratch_path("")), 0);
+    enter_directory(scratch_path(""));
     remove_tree("app");
     return recording_of(keep_report(report));
 }
@@ -194,7 +195,7 @@ CASE(warming_a_recording_without_the_application_makes_it_hit)
         assert_origin(built, CLKILN_ORIGIN_CACHE);
         assert_int_equal(value_of(built),
                          value_to_driver(current_device(), recording.source, recording.options));
-        assert_int_equal(chdir(scratch_path("")), 0);
+        enter_directory(scratch_path(""));
         remove_tree("app");
     }
 }
@@ -212,7 +213,7 @@ CASE(a_recording_is_not_mixed_with_a_later_installation)
 CASE(no_include_leads_out_of_the_mirror)
 {
     write_file("stages/stray.h", "#define V 9\n");
-    setenv("TMPDIR", scratch_path("stages"), 1);
+    set_variable(kiln_temporary_variable, scratch_path("stages"));
     const clkiln_file header = {.name = "/gone/inc/../stray.h", .text = "#define V 1\n"};
     assert_int_equal(value_of(TRY(PLAIN, .source = V_FROM("\"../stray.h\""), .root = "/",
                                   .options = "-I/ -I/gone/inc", .files = &header, .file_count = 1,

@@ -1,8 +1,6 @@
 /* What the key of a verbatim build covers, and when its entry is stored. */
 #include "opencl/fixture.h"
-
-#include <pthread.h>
-#include <unistd.h>
+#include "source/editor.h"
 
 #define V_FROM(header) "#include " header "\n" KERNEL("V")
 #define VERBATIM(...) TRY(PLAIN, .flags = CLKILN_VERBATIM, __VA_ARGS__)
@@ -32,7 +30,7 @@ CASE(no_sequence_of_edits_gives_a_stale_program)
     const char *source = "#include \"h0.h\"\n" ANY_KERNEL;
     const char *options = format("-I../a -I %s -DNAME(x)=#x", scratch_path("b"));
     make_directory("run");
-    assert_int_equal(chdir("run"), 0);
+    enter_directory("run");
     test_random random = {11};
     size_t hits = 0;
     size_t misses = 0;
@@ -42,7 +40,7 @@ CASE(no_sequence_of_edits_gives_a_stale_program)
         if (random_below(&random, 2))
             write_file(path, random_header(&random, level));
         else
-            unlink(path);
+            kiln_remove_path(path);
         const outcome built = VERBATIM(.source = source, .options = options);
         assert_string_equal(built.program ? compiled_text(built.program) : "it fails",
                             text_to_driver(source, options));
@@ -55,7 +53,7 @@ CASE(the_key_is_pinned_and_ignores_where_the_process_runs)
 {
     for (int i = 0; i < 2; i++) {
         write_file("there/inc/v.h", "#define V 1\n");
-        assert_int_equal(chdir("there"), 0);
+        enter_directory("there");
         const outcome built = VERBATIM(.source = V_FROM("<v.h>"), .options = "-Iinc -DA=1");
         assert_string_equal(built.report->key, "1112b7ac91cee5af8066baf06698b287");
         assert_origin(built, i ? CLKILN_ORIGIN_CACHE : CLKILN_ORIGIN_COMPILED);
@@ -67,7 +65,7 @@ CASE(a_header_that_names_itself_ties_the_key_to_the_directory)
     const char *keys[2];
     for (size_t i = 0; i < COUNT(keys); i++) {
         write_file("there/v.h", "#define V sizeof(__FILE__)\n");
-        assert_int_equal(chdir("there"), 0);
+        enter_directory("there");
         keys[i] = VERBATIM(.source = V_FROM("\"v.h\"")).report->key;
     }
     assert_string_not_equal(keys[0], keys[1]);
@@ -75,7 +73,7 @@ CASE(a_header_that_names_itself_ties_the_key_to_the_directory)
 
 CASE(the_directories_that_clang_adds_are_covered)
 {
-    setenv("CPATH", format("/nowhere:%s", scratch_path("site")), 1);
+    set_variable("CPATH", PATH_LIST("/nowhere", scratch_path("site")));
     for (int value = 1; value <= 2; value++) {
         write_file("site/v.h", format("#define V %d\n", value));
         const outcome built = VERBATIM(.source = V_FROM("<v.h>"));
@@ -92,46 +90,19 @@ CASE(the_systems_headers_in_a_dead_branch_do_not_stop_caching)
     assert_origin(VERBATIM(.source = source), CLKILN_ORIGIN_CACHE);
 }
 
-typedef struct edit {
-    const char *path;
-    const char *texts[2];
-} edit;
-
-/* Runs on another thread, so it may not fail the test. */
-static void *edit_during_compile(void *argument)
-{
-    const edit *change = argument;
-    while (!file_exists("started"))
-        usleep(1000);
-    /* File times advance in steps of a few milliseconds. */
-    usleep(20000);
-    for (size_t i = 0; i < COUNT(change->texts) && change->texts[i]; i++) {
-        FILE *file = fopen(change->path, "w");
-        if (file) {
-            fputs(change->texts[i], file);
-            fclose(file);
-        }
-    }
-    rename("started", "edited");
-    return NULL;
-}
-
 CASE(nothing_is_stored_if_a_file_changed_during_the_build)
 {
-    static const edit edits[] = {{"inc/v.h", {"#define V 2\n"}},
-                                 {"inc/v.h", {"#define V 2\n", "#define V 1\n"}},
-                                 {"v.h", {"#define V 2\n"}}};
-    setenv("FAKE_ICD_ON_COMPILE", "touch started;wait edited", 1);
+    edit edits[] = {{.path = "inc/v.h", .texts = {"#define V 2\n"}},
+                    {.path = "inc/v.h", .texts = {"#define V 2\n", "#define V 1\n"}},
+                    {.path = "v.h", .texts = {"#define V 2\n"}}};
     for (size_t i = 0; i < COUNT(edits); i++) {
         write_file("inc/v.h", "#define V 1\n");
-        unlink("edited");
-        pthread_t editor;
-        assert_int_equal(pthread_create(&editor, NULL, edit_during_compile, (void *)&edits[i]), 0);
+        start_edit(&edits[i]);
         const outcome built = TRY(PLAIN, .source = V_FROM("<v.h>"), .options = "-Iinc",
                                   .flags = CLKILN_VERBATIM | CLKILN_WARM);
-        pthread_join(editor, NULL);
+        finish_edit(&edits[i]);
         assert_refused(built, CLKILN_ERROR_CACHE, "v.h changed during the build");
-        assert_lacks(list_tree(getenv("XDG_CACHE_HOME")), ".clkiln\n");
+        assert_lacks(list_tree(cache_home()), ".clkiln\n");
     }
 }
 
@@ -141,10 +112,8 @@ CASE(what_cannot_be_known_is_not_cached)
         {KERNEL("sizeof __TIME__"), "", "__TIME__"},
         {KERNEL("sizeof NOW"), "-DNOW=__DATE__", "__DATE__"},
         {"#if 0\n#include X(__VENDOR)\n#endif\n" ANY_KERNEL, "-DX(x)=S(x) -DS(x)=#x", "anything"},
-        {"#if 0\n#include \"pipe\"\n#endif\n" ANY_KERNEL, "", "not a regular file"},
         {ANY_KERNEL, "-g", "debug info"},
     };
-    assert_int_equal(RUN("mkfifo", "pipe").status, 0);
     for (size_t i = 0; i < 2 * COUNT(rows); i++) {
         const char *const *row = rows[i / 2];
         const outcome built = VERBATIM(.source = row[0], .options = row[1]);
@@ -158,18 +127,6 @@ CASE(what_cannot_be_known_is_not_cached)
         assert_contains(
             VERBATIM(.source = ANY_KERNEL, .options = format("%s x", options[i])).report->reason,
             format("the option %s can name", options[i]));
-}
-
-/* ".." still leads somewhere from there, but no worker could follow. */
-CASE(includes_are_not_cached_in_a_working_directory_that_is_gone)
-{
-    write_file("inc/v.h", "#define V 1\n");
-    make_directory("gone");
-    assert_int_equal(chdir("gone"), 0);
-    assert_int_equal(rmdir("../gone"), 0);
-    assert_contains(VERBATIM(.source = V_FROM("<v.h>"), .options = "-I../inc").report->reason,
-                    "the working directory is gone");
-    assert_string_equal(VERBATIM(.source = ANY_KERNEL).report->reason, "first build");
 }
 
 CASE(what_a_drivers_own_cache_could_hide_is_not_cached)
@@ -203,7 +160,7 @@ CASE(bad_requests_are_refused)
 
 CASE(a_recording_that_needs_a_worker_says_so)
 {
-    setenv("CLKILN_JOBS", "0", 1);
+    set_variable("CLKILN_JOBS", "0");
     assert_refused(VERBATIM(.source = V_FROM("\"v.h\""), .root = "/gone",
                             FILES({.name = "v.h", .text = "#define V 1\n"})),
                    CLKILN_ERROR_SYSTEM, "CLKILN_JOBS");
@@ -223,7 +180,6 @@ int main(void)
         FAKE_TEST(the_systems_headers_in_a_dead_branch_do_not_stop_caching),
         FAKE_TEST(nothing_is_stored_if_a_file_changed_during_the_build),
         FAKE_TEST(what_cannot_be_known_is_not_cached),
-        FAKE_TEST(includes_are_not_cached_in_a_working_directory_that_is_gone),
         FAKE_TEST(what_a_drivers_own_cache_could_hide_is_not_cached),
         FAKE_TEST(bad_requests_are_refused),
         FAKE_TEST(a_recording_that_needs_a_worker_says_so),

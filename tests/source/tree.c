@@ -1,8 +1,6 @@
 #include "source/tree.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/path.h"
 
 static const char *const folders[] = {".", "a", "b", "a/s", "i1", "i2"};
 static const char *const names[] = {"x.h", "y.h", "z.h"};
@@ -13,29 +11,27 @@ static const char *random_place(tree *owner)
     return format(TREE_ROOT "/%s/%s", folder, pick_from(&owner->random, names, COUNT(names)));
 }
 
-static void set_date(const char *path, time_t date)
+bool drops_dots_unseen(void)
 {
-    const struct timespec dates[] = {{.tv_sec = date}, {.tv_sec = date}};
-    assert_int_equal(utimensat(AT_FDCWD, path, dates, 0), 0);
+    return file_exists("nowhere/..");
 }
 
 /* Each file has a date of its own: GCC takes two with equal bytes and dates for one. */
 static void save(tree *owner, const char *path, const char *text)
 {
-    unlink(path);
+    kiln_remove_path(path);
     write_file(path, text);
-    set_date(path, 1000000 + ++owner->serial);
+    set_modified(path, (struct timespec){.tv_sec = 1000000 + ++owner->serial});
 }
 
 static void edit_keeping_size_and_date(const char *path)
 {
-    struct stat before;
-    assert_int_equal(stat(path, &before), 0);
+    const struct timespec before = file_status(path).modified;
     char *text = read_file(path, NULL);
     for (char *at = text; (at = strstr(at, "ark_")); at++)
         at[-1] = at[-1] == 'm' ? 'b' : 'm';
     write_file(path, text);
-    set_date(path, before.st_mtime);
+    set_modified(path, before);
 }
 
 static void replace_with_twin(tree *owner, const char *path)
@@ -44,19 +40,30 @@ static void replace_with_twin(tree *owner, const char *path)
     const size_t kind = random_below(&owner->random, 4);
     if (!file_exists(other))
         return;
-    const char *real = keep(realpath(other, NULL));
+    const char *real = keep(kiln_resolve_links(other));
     if (kind < 2) {
         save(owner, path, read_file(real, NULL));
-    } else if (!file_exists(path) || strcmp(real, keep(realpath(path, NULL))) != 0) {
-        unlink(path);
-        assert_int_equal(kind == 2 ? symlink(real, path) : link(real, path), 0);
+    } else if (!file_exists(path) || strcmp(real, keep(kiln_resolve_links(path))) != 0) {
+        kiln_remove_path(path);
+        (kind == 2 && has_links() ? make_link : make_hard_link)(path, real);
     }
 }
 
+/* Without links to folders, each of its files gets a second name. */
 static void point_link(tree *owner)
 {
-    unlink(TREE_ROOT "/link");
-    assert_int_equal(symlink(PICK(&owner->random, "a", "b", "a/s", "i1"), TREE_ROOT "/link"), 0);
+    const char *target = PICK(&owner->random, "a", "b", "a/s", "i1");
+    remove_tree(TREE_ROOT "/link");
+    if (has_links()) {
+        make_link(TREE_ROOT "/link", target);
+        return;
+    }
+    make_directory(TREE_ROOT "/link");
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const char *file = format(TREE_ROOT "/%s/%s", target, names[i]);
+        if (file_exists(file))
+            make_hard_link(format(TREE_ROOT "/link/%s", names[i]), file);
+    }
 }
 
 static void choose_options(tree *owner)
@@ -106,7 +113,7 @@ void change_tree(tree *changed)
     const char *path = random_place(changed);
     const size_t kind = random_below(&changed->random, 11);
     if (kind == 0)
-        unlink(path);
+        kiln_remove_path(path);
     else if (kind == 1)
         point_link(changed);
     else if (kind == 2)

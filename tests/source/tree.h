@@ -15,6 +15,8 @@ typedef struct tree {
 
 void plant_tree(tree *planted, uint64_t seed);
 void change_tree(tree *changed);
+/* Whether "a/.." is the working directory even if there is no "a". */
+bool drops_dots_unseen(void);
 
 /* GCC and Clang disagree on #include_next in a header that was found beside its includer. So only
  * one header uses it, which is always named in angle brackets. tests/oracle has the other cases. */

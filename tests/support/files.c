@@ -115,3 +115,11 @@ void make_link(const char *path, const char *target)
     }
     insist(kiln_make_symbolic_link(path, target), "make the link", path);
 }
+
+void make_second_name(const char *path, const char *target)
+{
+    if (has_links())
+        make_link(path, target);
+    else
+        make_hard_link(path, format("%.*s%s", (int)(kiln_path_base(path) - path), path, target));
+}

@@ -9,6 +9,7 @@ support_library = static_library(
   'resources.c',
   'scratch.c',
   'text.c',
+  'tool.c',
   'trees.c',
   'variables.c',
   c_args: strict_warnings + plain_c_args + ['-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd.full_path())],

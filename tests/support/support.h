@@ -92,6 +92,8 @@ void make_hard_link(const char *path, const char *existing);
  * test, so ask first if the rest of the test is worth running without. */
 bool has_links(void);
 void make_link(const char *path, const char *target);
+/* Such a link to a file, or without those a hard link. */
+void make_second_name(const char *path, const char *target);
 void remove_tree(const char *path);
 /* The paths of all that lies under `directory`, at any depth, sorted, each ended by a newline.
  * Folders end with a slash. "" if it is empty or missing. */
