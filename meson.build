@@ -22,7 +22,13 @@ strict_warnings = cc.get_supported_arguments(
   '-Wwrite-strings',
 )
 
-opencl = dependency('OpenCL')
+if host_machine.system() == 'darwin'
+  # Not a loader that pkg-config may know: the headers are the framework's.
+  opencl = declare_dependency(link_args: ['-framework', 'OpenCL'])
+  add_project_arguments('-DCL_SILENCE_DEPRECATION', language: 'c')
+else
+  opencl = dependency('OpenCL')
+endif
 threads = dependency('threads')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 

@@ -8,7 +8,11 @@ install_subdir(
 )
 install_data('../fortran/clkiln.f90', install_dir: data_dir)
 
+is_darwin = host_machine.system() == 'darwin'
 package = {
+  'OPENCL_PACKAGE': is_darwin ? '' : 'OpenCL',
+  'OPENCL_FRAMEWORK': is_darwin ? ' -framework OpenCL' : '',
+  'SHARED_SUFFIX': is_darwin ? '.dylib' : '.so.' + meson.project_version(),
   'VERSION': meson.project_version(),
   'LIB_TO_BIN': relative['lib to bin'],
   'LIB_TO_DATA': relative['lib to data'],

@@ -95,6 +95,8 @@ worker = executable(
   link_with: supervisor_library,
 )
 
-subdir('layer')
+if has_layer
+  subdir('layer')
+endif
 subdir('cli')
 subdir('mpi')

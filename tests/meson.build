@@ -63,6 +63,7 @@ if jansson.found()
   subdir('apps')
   subdir('vendors')
 endif
+subdir('generic')
 subdir('cuda')
 if mpi.found()
   subdir('mpi')

@@ -129,7 +129,7 @@ static bool read_numbers(const reader *in)
 
     setting = read_text(in, "JOBS");
     const double jobs = parse_number(in, setting, false);
-    if (jobs <= MOST_JOBS && jobs == (int)jobs)
+    if (jobs <= (double)MOST_JOBS && jobs == (int)jobs)
         in->environment->jobs = jobs > 0 ? (int)jobs : CLKILN_NO_WORKERS;
     else if (setting.value)
         return refuse(in, setting, "a whole number of workers, from 0 to 4096");

@@ -3,6 +3,7 @@
 #include "journal.h"
 #include "option_values.h"
 #include "os/command.h"
+#include "os/system_opencl.h"
 #include "run_environment.h"
 #include "terminal.h"
 
@@ -29,6 +30,16 @@ static exit_status fail_to_start(kiln_command_start start, const char *name)
     return fail_run(status, &error);
 }
 
+static void say_nothing_was_seen(const char *name)
+{
+    if (kiln_opencl_has_layers)
+        print_message("", format_text("saw no OpenCL call from %s", name));
+    else
+        print_message("", format_text("nothing was cached or recorded: this system's OpenCL has no "
+                                      "layers, and %s did not use the clkiln library",
+                                      name));
+}
+
 /* A failure of the command's own is not hidden by one of ours. */
 static exit_status run_with_journal(const arguments *args, const journal *log,
                                     kiln_command_end *end)
@@ -41,7 +52,7 @@ static exit_status run_with_journal(const arguments *args, const journal *log,
         return fail_to_start(start, words.items[0]);
     }
     if (!journal_saw_opencl(log))
-        print_message("", format_text("saw no OpenCL call from %s", words.items[0]));
+        say_nothing_was_seen(words.items[0]);
     clkiln_error error = {0};
     const exit_status own =
         journal_finish(log, *end, &error) ? EXIT_DONE : fail_run(EXIT_RUN_FAILED, &error);

@@ -5,6 +5,7 @@
 #include "os/icd_loader.h"
 #include "os/library.h"
 #include "os/process.h"
+#include "os/system_opencl.h"
 #include "paths.h"
 
 #include <clkiln/clkiln.h>
@@ -105,6 +106,10 @@ bool prepare_environment(const arguments *args, clkiln_error *error)
     if (args->warms)
         kiln_set_variable("CLKILN_WARM", "1");
     anchor_paths();
-    const char *layer = check_variables(error) ? find_layer(error) : NULL;
+    if (!check_variables(error))
+        return false;
+    if (!kiln_opencl_has_layers)
+        return true;
+    const char *layer = find_layer(error);
     return layer && name_layer(layer, error);
 }

@@ -68,7 +68,7 @@ bool kiln_write_file(const char *path, kiln_bytes bytes);
 bool kiln_make_private_directory(const char *path);
 /* Windows lets few users make a symbolic link. There it is a hard one, to a file that exists. */
 bool kiln_make_link(const char *path, const char *target);
-/* Does not follow links, and does not allocate memory. */
+/* Does not follow links. On Linux it does not allocate memory. */
 void kiln_remove_tree(const char *path);
 
 #endif

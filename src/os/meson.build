@@ -23,6 +23,10 @@ portable_sources = files(
 if host_machine.system() != 'linux'
   portable_sources += files('text/search.c')
 endif
+has_layer = host_machine.system() != 'darwin'
+if has_layer
+  portable_sources += files('installable_opencl.c')
+endif
 system_libraries = []
 system_sources = []
 supervisor_sources = []

@@ -18,10 +18,12 @@ foreach name : ['FIRST', 'SECOND']
 endforeach
 
 layer_tests = {}
-foreach name, kind : {'command': fake_test, 'entry': fake_test, 'reach': driver_test}
+foreach name, kind : {'command': fake_test, 'entry': fake_test, 'job': fake_test,
+                      'reach': driver_test}
   layer_tests += {name: executable(
     'test-layer-' + name,
     ['test_@0@.c'.format(name), '../cli/harness.c'],
+    name in ['command', 'job'] ? 'job.c' : [],
     c_args: layer_test_arguments,
     dependencies: cli_test_dependencies,
   )}

@@ -5,7 +5,7 @@
 void place_bodies(float position[COORDINATES])
 {
     for (int body = 0; body < BODIES; body++) {
-        const double radius = sqrt((body + 0.5) / BODIES), angle = 2.4 * body;
+        const double radius = sqrt((body + 0.5) / (double)BODIES), angle = 2.4 * body;
         position[3 * body + 0] = (float)(radius * cos(angle));
         position[3 * body + 1] = (float)(radius * sin(angle));
         position[3 * body + 2] = (float)(0.2 * sin(7.0 * body));
@@ -21,7 +21,7 @@ static void step(double position[COORDINATES], double velocity[COORDINATES])
                 offset[k] = position[other + k] - position[self + k];
                 distance2 += offset[k] * offset[k];
             }
-            const double strength = 1 / (distance2 * sqrt(distance2) * BODIES);
+            const double strength = 1 / (distance2 * sqrt(distance2) * (double)BODIES);
             for (int k = 0; k < 3; k++)
                 velocity[self + k] += offset[k] * strength * TIME_STEP;
         }

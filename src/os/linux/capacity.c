@@ -11,9 +11,6 @@
 
 enum { MOST_CPUS = 8192 };
 
-/* A compiler with its driver, on a large program. */
-static const long long bytes_per_compile = 512LL << 20;
-
 /* Too large for the stack of the application's thread. */
 typedef struct buffers {
     char groups[65536];
@@ -56,7 +53,7 @@ static long long capacity_of_group(buffers *room, bool is_unified)
     const long long memory =
         strtoll(read_setting(room, is_unified ? "memory.max" : "memory.limit_in_bytes"), NULL, 10);
     return least(quota > 0 && period > 0 ? (quota - 1) / period + 1 : LLONG_MAX,
-                 memory > 0 ? memory / bytes_per_compile : LLONG_MAX);
+                 memory > 0 ? memory / KILN_BYTES_PER_COMPILE : LLONG_MAX);
 }
 
 /* A line of /proc/self/cgroup is "id:controllers:path". The groups above it bind too. */
@@ -83,7 +80,7 @@ int kiln_parallel_capacity(const char *system_root)
     cpu_set_t cpus[MOST_CPUS / CPU_SETSIZE];
     long long capacity =
         least(sched_getaffinity(0, sizeof cpus, cpus) == 0 ? CPU_COUNT_S(sizeof cpus, cpus) : 1,
-              (long long)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / bytes_per_compile);
+              (long long)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / KILN_BYTES_PER_COMPILE);
     buffers *room = malloc(sizeof *room);
     if (room) {
         snprintf(room->directory, sizeof room->directory, "%s/proc/self", system_root);

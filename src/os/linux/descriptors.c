@@ -1,4 +1,4 @@
-/* Linux's better versions of what posix/portable/descriptors.c does. */
+/* Linux's better versions of what posix/generic/descriptors.c does. */
 #include "os/posix/system.h"
 
 #include <dirent.h>

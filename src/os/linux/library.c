@@ -59,15 +59,6 @@ char *kiln_library_path(const char *name)
     return search.path;
 }
 
-char *kiln_library_holding(void (*function)(void))
-{
-    Dl_info found;
-    if (dladdr(__extension__(void *) function, &found) && found.dli_fname)
-        return kiln_resolve_links(found.dli_fname);
-    errno = ENOENT;
-    return NULL;
-}
-
 /* The run path of a loaded library, or with NULL of the executable; LD_LIBRARY_PATH; and the
  * system's directories. The caller frees it. Returns NULL only if memory has run out. */
 static Dl_serinfo *search_path_of(const char *library)

@@ -51,17 +51,6 @@ const char *kiln_loaded_name(kiln_function code)
     return *name ? name : NULL;
 }
 
-kiln_function kiln_loaded_function(const char *library, const char *name)
-{
-    void *loaded = library && *library ? dlopen(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    void *function = loaded ? dlsym(loaded, name) : NULL;
-    if (loaded)
-        dlclose(loaded);
-    /* The application must not find our failure there. */
-    dlerror();
-    return __extension__(kiln_function) function;
-}
-
 void kiln_keep_loaded(const char *library)
 {
     if (library)

@@ -31,6 +31,13 @@ int kiln_reserve(int file, uint64_t size)
     return posix_fallocate(file, 0, (off_t)size);
 }
 
+/* acl(5): the group's bits of the mode are the most that a list grants. */
+bool kiln_access_list_lets_others_write(int directory, uid_t owner)
+{
+    (void)directory, (void)owner;
+    return false;
+}
+
 /* Any other type counts as local. At worst, each rank then reads its own files. */
 bool kiln_is_network_file_system(const char *path)
 {

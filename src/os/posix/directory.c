@@ -13,11 +13,12 @@ static kiln_directory_access check_permissions(int directory, bool must_be_ours)
     struct stat status;
     if (!directory || fstat(directory, &status) != 0)
         return KILN_DIRECTORY_UNREACHABLE;
+    const bool others_may_write = kiln_convert_status(&status).others_may_write ||
+                                  kiln_access_list_lets_others_write(directory, status.st_uid);
     kiln_set_cause(KILN_CAUSE_REFUSED);
     if (must_be_ours && status.st_uid != geteuid())
         return KILN_DIRECTORY_NOT_OURS;
-    return kiln_convert_status(&status).others_may_write ? KILN_DIRECTORY_OTHERS_MAY_WRITE
-                                                         : KILN_DIRECTORY_OPENED;
+    return others_may_write ? KILN_DIRECTORY_OTHERS_MAY_WRITE : KILN_DIRECTORY_OPENED;
 }
 
 kiln_directory_access kiln_directory_open(kiln_directory *directory, const char *path,

@@ -21,3 +21,11 @@ command_sources += files('command_process.c', 'console.c', 'output_file.c', 'sto
 mpi_os_sources = files('cause.c', 'clock.c')
 testing_sources += files('testing/files.c', 'testing/processes.c', 'testing/variables.c')
 testing_sources += files('testing/console.c', 'testing/copy.c', 'testing/stack.c')
+system_sources += files('loaded_code.c')
+
+# Linux has better versions of these. tests/generic/ runs them there all the same.
+generic_sources = {
+  'library': files('generic/descriptors.c'),
+  'supervisor': files('generic/spawned_compiler.c'),
+  'command': files('generic/command.c'),
+}

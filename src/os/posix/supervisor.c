@@ -38,7 +38,8 @@ static bool watch_children(void)
            sigaction(SIGCHLD, &action, NULL) == 0;
 }
 
-/* It is left unreaped, so that its number still names its group. Darwin reports a stop too. */
+/* It is left unreaped, so that its number still names its group. Older Darwins report a stop too.
+ */
 static bool has_ended(pid_t compiler)
 {
     siginfo_t change = {0};

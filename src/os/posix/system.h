@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* The flag that opens a directory only to reach its members. Reads and writes then fail. */
 extern const int kiln_open_for_search;
@@ -20,6 +21,9 @@ int kiln_reserve(int file, uint64_t size);
 /* Locks with F_WRLCK, or unlocks with F_UNLCK, without waiting. The lock belongs to this opening of
  * the file, and binds other hosts too. If another holds it, errno is EAGAIN or EACCES. */
 bool kiln_set_file_lock(int file, short type);
+
+/* Whether it grants a right to change the directory that the directory's mode does not show. */
+bool kiln_access_list_lets_others_write(int directory, uid_t owner);
 
 /* Whether hosts that mount it see the same inode numbers. If in doubt, it is false. */
 bool kiln_is_network_file_system(const char *path);

@@ -7,6 +7,7 @@
 #include "device/vendors.h"
 #include "os/library.h"
 #include "os/machine.h"
+#include "os/system_opencl.h"
 #include "os/vendor_files.h"
 
 #include <stdlib.h>
@@ -170,6 +171,9 @@ static void identify(kiln_device *device, const char *device_version, const char
     kiln_device_identify(
         device, "the driver version",
         kiln_format(arena, "%s\n%s\n%s", facts->driver_version, device_version, platform_version));
+    const kiln_system_build system = kiln_opencl_system_build();
+    if (*system.text)
+        kiln_device_identify(device, "the system's version", kiln_copy(arena, system.text));
     kiln_device_identify(device, "the device's extensions", facts->extensions);
     /* Intel's device name says nothing of the instructions that it compiles for. Its FPGA emulator
      * runs on the CPU too. */

@@ -1,0 +1,55 @@
+#include "os/posix/system.h"
+
+#include "os/environment.h"
+
+#include <crt_externs.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <mach-o/dyld.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <unistd.h>
+
+/* fd(4): opening a member copies the descriptor, so the two share their position. */
+const char kiln_descriptor_directory[] = "/dev/fd";
+const char kiln_caches_in_home[] = "Library/Caches";
+
+const char *const *kiln_usual_temporary_directories(void)
+{
+    static const char *const usual[] = {"/tmp", "/var/tmp", NULL};
+    return usual;
+}
+
+const char *kiln_get_variable(const char *name)
+{
+    return issetugid() ? NULL : getenv(name);
+}
+
+/* environ(7): a shared library cannot use the variable itself. */
+char ***kiln_environ(void)
+{
+    return _NSGetEnviron();
+}
+
+/* fcntl(2) */
+int kiln_reserve(int file, uint64_t size)
+{
+    fstore_t space = {
+        .fst_flags = F_ALLOCATEALL, .fst_posmode = F_PEOFPOSMODE, .fst_length = (off_t)size};
+    return fcntl(file, F_PREALLOCATE, &space) == -1 ? errno : 0;
+}
+
+bool kiln_is_network_file_system(const char *path)
+{
+    struct statfs system;
+    return statfs(path, &system) == 0 && strcmp(system.f_fstypename, "nfs") == 0;
+}
+
+/* exit() runs the destructors of thread-local objects first. */
+void kiln_at_main_thread_exit(void (*run)(void *unused))
+{
+    if (pthread_main_np() == 1)
+        _tlv_atexit(run, NULL);
+}
