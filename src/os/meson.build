@@ -31,8 +31,9 @@ system_libraries = []
 system_sources = []
 supervisor_sources = []
 command_sources = []
-testing_sources = files('testing.c') # for os/testing*.h; the tests build them
 program_dep = declare_dependency() # how an executable gets to main(), with UTF-8 arguments
+testing_sources = files('testing.c', 'testing_faults.c') # for os/testing*.h; the tests build them
+wrapped_calls = [] # what os/testing_faults.h comes between
 # They also set `mpi_os_sources`, `origin` (a file's own folder, in an rpath) and `link_settings`
 # (keyword arguments for linking each shared library).
 foreach folder : system_folders[host_machine.system()]

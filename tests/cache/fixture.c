@@ -2,12 +2,6 @@
 
 #include "cache/faults.h"
 
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 test_device gpu;
 test_log heard;
 static size_t objects_before;
@@ -145,8 +139,8 @@ void close_all(clkiln_batch *batch, clkiln *kiln)
 
 const char *cache_directory(void)
 {
-    const char *named = getenv("CLKILN_CACHE_DIR");
-    return named ? named : format("%s/clkiln", getenv("XDG_CACHE_HOME"));
+    const char *named = get_variable("CLKILN_CACHE_DIR");
+    return named ? named : format("%s/clkiln", cache_home());
 }
 
 const char *entry_path(const char *key)
@@ -173,60 +167,78 @@ clkiln_cache_stats maintain(clkiln_cache_action action)
     return stats;
 }
 
+void check_builds_despite(const char *trouble)
+{
+    heard = (test_log){0};
+    clkiln *kiln = open_kiln(NULL);
+    assert_contains(build_on(kiln, gpu, numbered(1)).text, "p001");
+    assert_contains(build_on(kiln, gpu, numbered(2)).text, "p002");
+    assert_contains(assert_hit(build_on(kiln, gpu, numbered(1))).text, "p001");
+    assert_warnings(1);
+    assert_contains(heard.text, trouble);
+    const outcome warmed = build_on(kiln, gpu, with_flags(numbered(1), CLKILN_WARM));
+    assert_int_equal(warmed.error.status, CLKILN_ERROR_CACHE);
+    assert_contains(warmed.error.message, trouble);
+    clkiln_close(kiln);
+}
+
+void check_place(const clkiln_options *options, const char *directory)
+{
+    clkiln *kiln = open_kiln(options);
+    const outcome built = assert_compiled(build_on(kiln, gpu, numbered(1)), "first build");
+    clkiln_close(kiln);
+    assert_true(file_exists(format("%s/%s.clkiln", directory, built.key)));
+    assert_true(kiln_is_private(directory));
+}
+
 void pause_or_give_up(int waited, const char *condition)
 {
-    enum { STEP_MICROSECONDS = 10000, MOST_STEPS = 9000 };
+    enum { MOST_STEPS = 9000 };
+    const double step = 0.01;
     if (waited > MOST_STEPS)
         fail_msg("this never came true: %s", condition);
-    usleep(STEP_MICROSECONDS);
+    kiln_sleep(step);
 }
 
-pid_t start_child(int (*work)(const void *argument), const void *argument)
+const char *order_for(const clkiln_request *request)
 {
-    fflush(NULL);
-    const pid_t child = fork();
-    assert_true(child >= 0);
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        _exit(work(argument));
-    }
-    return child;
+    return format("%s\n%s\n%s", model_of(gpu.id), request->name ? request->name : "",
+                  request->source);
 }
 
-int finish_child(pid_t child)
+const clkiln_request *take_order(const char *order)
 {
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    char *rest = copy_text(order);
+    gpu = open_fake_device(cut_at(&rest, '\n'));
+    const char *name = cut_at(&rest, '\n');
+    return with_flags(CLKILN_REQUEST(.name = *name ? name : NULL, .source = rest), 0);
 }
 
-int build_in_child(const void *request)
+int build_and_tell(const clkiln_request *request)
 {
     clkiln *kiln = open_kiln(NULL);
     clkiln_report *report = NULL;
     cl_program program = clkiln_build(kiln, gpu.context, gpu.id, request, &report);
-    if (!is_made_from(program, request) || heard.counts[CLKILN_LOG_WARNING])
+    if (!is_made_from(program, request) || heard.counts[CLKILN_LOG_WARNING]) {
+        fprintf(stderr, "%s%s\n", heard.text, report->error.message);
         return CHILD_FAILED;
+    }
     return report->origin == CLKILN_ORIGIN_CACHE ? CHILD_HIT : CHILD_COMPILED;
 }
 
-/* "S 1234 ...": the state and the parent. "X 0" if there is no such process. */
-static const char *status_of(pid_t process)
+int build_in_child(const char *order)
 {
-    char line[512] = "";
-    const int file = open(format("/proc/%d/stat", process), O_RDONLY | O_CLOEXEC);
-    const bool exists = file >= 0 && read(file, line, sizeof line - 1) > 0;
-    if (file >= 0)
-        close(file);
-    return format("%s", exists ? strrchr(line, ')') + 2 : "X 0");
+    return build_and_tell(take_order(order));
 }
 
-bool has_ended(pid_t process)
+test_process start_build(const clkiln_request *request)
 {
-    return strchr("XZ", *status_of(process)) != NULL;
+    return start_role(build_in_child, order_for(request));
 }
 
-pid_t parent_of(pid_t process)
+int finish_child(test_process child)
 {
-    return (pid_t)strtol(status_of(process) + 2, NULL, 10);
+    const test_process ended = finish_program(child);
+    fputs(ended.err, stderr);
+    return ended.status;
 }

@@ -2,6 +2,8 @@
 #ifndef TEST_CACHE_FIXTURE_H
 #define TEST_CACHE_FIXTURE_H
 
+#include "os/clock.h"
+#include "os/process.h"
 #include "support/fake.h"
 
 #include <clkiln/cache.h>
@@ -57,6 +59,11 @@ clkiln_batch *submit(clkiln *kiln, test_device device, const clkiln_request *con
 clkiln_status status_at(clkiln_batch *batch, size_t index);
 void close_all(clkiln_batch *batch, clkiln *kiln);
 
+/* The trouble is said once, builds go on and are remembered in memory, and warming fails. */
+void check_builds_despite(const char *trouble);
+/* A first build with these options leaves its entry in `directory`, which is private. */
+void check_place(const clkiln_options *options, const char *directory);
+
 const char *cache_directory(void);
 const char *entry_path(const char *key);
 /* All in the cache's work directory but the ledger, as list_tree() gives it. */
@@ -69,16 +76,18 @@ clkiln_cache_stats maintain(clkiln_cache_action action);
     pause_or_give_up(waited, #condition)
 void pause_or_give_up(int waited, const char *condition);
 
-/* Forks. `work` must not assert; the child's exit status is what it returns. */
-pid_t start_child(int (*work)(const void *argument), const void *argument);
-/* The exit status, or 128 plus the signal. */
-int finish_child(pid_t child);
-/* Work for a child: builds a request on `gpu`, with a handle of its own. */
-enum { CHILD_COMPILED = 10, CHILD_HIT, CHILD_FAILED };
-int build_in_child(const void *request);
+/* A request's name and source with the model of `gpu`, as the argument of a role. There,
+ * take_order() opens `gpu` and returns the request. */
+const char *order_for(const clkiln_request *request);
+const clkiln_request *take_order(const char *order);
 
-/* These two read /proc. A zombie has ended. */
-bool has_ended(pid_t process);
-pid_t parent_of(pid_t process);
+/* Builds a request on `gpu` with a handle of its own, and returns a status for a child. */
+enum { CHILD_COMPILED = 10, CHILD_HIT, CHILD_FAILED };
+int build_and_tell(const clkiln_request *request);
+/* The role that does so for an order. main() must offer it before start_build() is used. */
+int build_in_child(const char *order);
+test_process start_build(const clkiln_request *request);
+/* Returns its status, and passes on what it printed on standard error. */
+int finish_child(test_process child);
 
 #endif

@@ -1,13 +1,11 @@
-# These link the library's own objects, so that faults.c can come between it and the system.
-wrapped_calls = []
-foreach name : ['close', 'fcntl64', 'flock', 'fstatat64', 'geteuid', 'kiln_now', 'kiln_lock_delay',
-                'openat64', 'readdir64', 'renameat', 'sched_getaffinity', 'sysconf', 'unlink',
-                'unlinkat', 'write']
-  wrapped_calls += '-Wl,--wrap=' + name
+# These link the library's own objects, so that faults can come between it and the system.
+wrap_args = []
+foreach name : wrapped_calls + ['kiln_lock_delay', 'kiln_now', 'kiln_stat_member']
+  wrap_args += '-Wl,--wrap=' + name
 endforeach
 cache_fixture_dep = declare_dependency(
   dependencies: [clkiln_internal_dep, support_dep],
-  link_args: wrapped_calls,
+  link_args: wrap_args,
   link_whole: static_library(
     'cache-fixture',
     'faults.c',
@@ -17,12 +15,16 @@ cache_fixture_dep = declare_dependency(
   ),
 )
 
-foreach name : ['damage', 'format', 'maintain', 'memory', 'places', 'reasons', 'resources',
-                'sharing', 'size', 'stale']
-  test('cache-' + name,
-       executable('test-cache-' + name, 'test_@0@.c'.format(name), dependencies: cache_fixture_dep),
-       kwargs: fake_test)
+cache_tests = ['damage', 'format', 'maintain', 'memory', 'places', 'readers', 'reasons',
+               'resources', 'sharing', 'size', 'stale', 'threads']
+cache_tests += host_machine.system() == 'windows' ? 'places_windows' : 'places_posix'
+foreach name : cache_tests
+  program = executable(
+    'test-cache-' + name,
+    'test_@0@.c'.format(name),
+    dependencies: cache_fixture_dep,
+    link_args: name == 'memory' ? '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free' : [],
+  )
+  test('cache-' + name, program,
+       kwargs: fake_test + (name == 'threads' ? {'suite': ['fake', 'threads']} : {}))
 endforeach
-test('cache-threads',
-     executable('test-cache-threads', 'test_threads.c', dependencies: cache_fixture_dep),
-     kwargs: fake_test + {'suite': ['fake', 'threads']})

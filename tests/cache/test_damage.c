@@ -4,11 +4,6 @@
 
 #include "cache/record.h"
 
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 static void damage_at_random(const char *path, test_random *random)
 {
     size_t size = 0;
@@ -19,9 +14,9 @@ static void damage_at_random(const char *path, test_random *random)
     else
         bytes[place] ^= (unsigned char)(1U << random_below(random, 8));
     /* Truncating a file in place makes some file systems flush it. */
-    remove(path);
+    remove_file(path);
     write_bytes(path, bytes, size);
-    assert_int_equal(chmod(path, 0644), 0);
+    set_access(path, KILN_ACCESS_OTHERS_READ);
 }
 
 static void a_thousand_truncations_and_flips_are_each_healed(void **state)
@@ -45,11 +40,13 @@ static void a_thousand_truncations_and_flips_are_each_healed(void **state)
 
 static void damage_all(const char *suffix, test_random *random)
 {
-    char *rest = keep(strdup(list_tree(cache_directory())));
+    char *rest = copy_text(list_tree(cache_directory()));
     assert_contains(rest, suffix);
-    for (const char *path = NULL; (path = strsep(&rest, "\n"));)
+    while (rest) {
+        const char *path = cut_at(&rest, '\n');
         if (strstr(path, suffix))
             damage_at_random(path, random);
+    }
 }
 
 static void a_damaged_warp_size_or_history_is_not_believed(void **state)
@@ -61,7 +58,7 @@ static void a_damaged_warp_size_or_history_is_not_believed(void **state)
     for (size_t i = 1; i <= 50; i++) {
         damage_all(".clkiln-warp", &random);
         damage_all(".clkiln-history", &random);
-        remove(entry_path(first.key));
+        remove_file(entry_path(first.key));
         assert_string_equal(assert_compiled(run(request), "first build").text, first.text);
         assert_int_equal(journal_count("probe", ""), i + 1);
     }
@@ -71,7 +68,7 @@ static void an_entry_under_another_name_is_damaged(void **state)
 {
     (void)state;
     const char *first = entry_path(run(numbered(1)).key);
-    assert_int_equal(rename(first, entry_path(run(numbered(2)).key)), 0);
+    rename_file(first, entry_path(run(numbered(2)).key));
     assert_contains(assert_compiled(run(numbered(2)), "its entry was damaged").text, "p002");
 }
 
@@ -90,36 +87,31 @@ static void a_true_checksum_over_nonsense_is_damaged(void **state)
     assert_hit(run(numbered(1)));
 }
 
-static void a_pipe_in_place_of_an_entry_blocks_nothing(void **state)
-{
-    (void)state;
-    const char *path = entry_path(run(numbered(1)).key);
-    remove(path);
-    assert_int_equal(mkfifo(path, 0600), 0);
-    assert_compiled(run(numbered(1)), "its entry was damaged");
-    assert_hit(run(numbered(1)));
-}
-
 static void a_driver_that_refuses_its_own_binary_gets_the_source(void **state)
 {
     (void)state;
     run(numbered(1));
-    setenv("FAKE_ICD_ON_LOAD", "fail", 1);
+    set_variable("FAKE_ICD_ON_LOAD", "fail");
     const outcome refused = run(numbered(1));
     assert_contains(refused.reason, "the driver refused its entry");
     assert_contains(refused.text, "p001");
     assert_int_equal(journal_count("load", ""), 1);
     /* Here the binary comes from a worker, and is refused too. */
     assert_contains(run(with_flags(numbered(2), CLKILN_ISOLATE)).text, "p002");
-    unsetenv("FAKE_ICD_ON_LOAD");
+    unset_variable("FAKE_ICD_ON_LOAD");
     assert_hit(run(numbered(1)));
 }
 
-static int build_until_killed(const void *plan)
+/* `plan` has the call and the byte to die at on its first line, and then an order. */
+static int build_until_killed(const char *plan)
 {
+    char *rest = NULL;
+    const unsigned call = (unsigned)strtoul(plan, &rest, 10);
+    const unsigned byte = (unsigned)strtoul(rest, &rest, 10);
+    const clkiln_request *request = take_order(rest + 1);
     reset_faults();
-    faults = *(const fault_plan *)plan;
-    return build_in_child(numbered(1));
+    faults = (kiln_fault_plan){.kill_at_call = call, .kill_at_byte = byte};
+    return build_and_tell(request);
 }
 
 static void two_hundred_kills_during_a_store_leave_no_trouble(void **state)
@@ -128,7 +120,7 @@ static void two_hundred_kills_during_a_store_leave_no_trouble(void **state)
     test_random random = {3};
     const clkiln_request *request = numbered(1);
     const outcome first = run(request);
-    remove(entry_path(first.key));
+    remove_file(entry_path(first.key));
     reset_faults();
     run(request);
     const unsigned moments = calls.all;
@@ -136,11 +128,12 @@ static void two_hundred_kills_during_a_store_leave_no_trouble(void **state)
     size_t with_lock_file = 0;
     size_t with_entry = 0;
     for (int kills = 0; kills < 200;) {
-        remove(entry_path(first.key));
-        const fault_plan plan = {.kill_at_call = 1 + (unsigned)random_below(&random, moments),
-                                 .kill_at_byte = (unsigned)random_next(&random)};
-        const int status = finish_child(start_child(build_until_killed, &plan));
-        assert_true(status == 128 + SIGKILL || status == CHILD_COMPILED);
+        remove_file(entry_path(first.key));
+        const size_t call = 1 + random_below(&random, moments);
+        const unsigned byte = (unsigned)random_next(&random);
+        const int status = finish_child(
+            start_role(build_until_killed, format("%zu %u\n%s", call, byte, order_for(request))));
+        assert_true(status == KILN_STATUS_KILLED || status == CHILD_COMPILED);
         kills += status != CHILD_COMPILED;
         with_partial_file += strstr(leftovers(), "partial-") != NULL;
         with_lock_file += strstr(leftovers(), ".lock") != NULL;
@@ -162,10 +155,10 @@ static void two_hundred_kills_during_a_store_leave_no_trouble(void **state)
 static void a_crash_in_the_host_blocks_no_later_run(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_ON_COMPILE", "crash", 1);
-    assert_int_equal(finish_child(start_child(build_in_child, numbered(1))), 128 + SIGSEGV);
+    set_variable("FAKE_ICD_ON_COMPILE", "crash");
+    assert_int_equal(finish_child(start_build(numbered(1))), KILN_STATUS_CRASHED);
     assert_contains(leftovers(), ".lock");
-    unsetenv("FAKE_ICD_ON_COMPILE");
+    unset_variable("FAKE_ICD_ON_COMPILE");
     assert_compiled(run(numbered(1)), "first build");
     assert_int_equal(calls.waits, 0);
     assert_string_equal(leftovers(), "");
@@ -174,16 +167,15 @@ static void a_crash_in_the_host_blocks_no_later_run(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        /* First, while this process is small and quick to fork. */
         FAKE_TEST(two_hundred_kills_during_a_store_leave_no_trouble),
         FAKE_TEST(a_thousand_truncations_and_flips_are_each_healed),
         FAKE_TEST(a_damaged_warp_size_or_history_is_not_believed),
         FAKE_TEST(an_entry_under_another_name_is_damaged),
         FAKE_TEST(a_true_checksum_over_nonsense_is_damaged),
-        FAKE_TEST(a_pipe_in_place_of_an_entry_blocks_nothing),
         FAKE_TEST(a_driver_that_refuses_its_own_binary_gets_the_source),
         FAKE_TEST(a_crash_in_the_host_blocks_no_later_run),
     };
+    OFFER_ROLES(ROLE(build_in_child), ROLE(build_until_killed));
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,6 @@
 #include "pipeline/handle.h"
 #include "task/artifact.h"
 
-#include <unistd.h>
-
 static const char golden_key[] = "6a6474518bd71f427154c4b57332dcce";
 
 static const clkiln_request *golden_request(const char *root, const char *options)
@@ -21,7 +19,7 @@ static const clkiln_request *golden_request(const char *root, const char *option
 static void the_key_and_the_names_of_the_files_are_pinned(void **state)
 {
     (void)state;
-    setenv("CLKILN_CACHE_DIR", "c", 1);
+    set_variable("CLKILN_CACHE_DIR", "c");
     assert_string_equal(run(golden_request("k", "-DA=1 -DB=2 -cl-mad-enable")).key, golden_key);
     assert_string_equal(list_tree("c"), "c/1dbdb10951e3246c0080629d58d76c1d.clkiln-history\n"
                                         "c/6a6474518bd71f427154c4b57332dcce.clkiln\n"
@@ -33,18 +31,18 @@ static void the_key_and_the_names_of_the_files_are_pinned(void **state)
 static void the_key_ignores_what_does_not_change_the_code(void **state)
 {
     (void)state;
-    setenv("CLKILN_JOBS", "3", 1);
-    setenv("CLKILN_TIMEOUT", "100", 1);
-    setenv("CLKILN_DUMP_LOG", "1", 1);
-    setenv("POCL_CACHE_DIR", "anywhere", 1);
-    setenv("FAKE_ICD_DEVICES", "amd,amd", 1);
+    set_variable("CLKILN_JOBS", "3");
+    set_variable("CLKILN_TIMEOUT", "100");
+    set_variable("CLKILN_DUMP_LOG", "1");
+    set_variable("POCL_CACHE_DIR", "anywhere");
+    set_variable("FAKE_ICD_DEVICES", "amd,amd");
     const test_device second = open_device(find_fake_device("amd", 1));
     clkiln_request request = *golden_request(scratch_path("moved/é k"),
                                              "  -DA=9 -cl-mad-enable -D B=2 -DA=1 -Isub -I/unused");
     request.name = "another name";
     request.flags = CLKILN_ISOLATE | CLKILN_WARM | CLKILN_SHOW_SOURCE;
     write_file("moved/é k/unused.h", "");
-    assert_int_equal(chdir("moved"), 0);
+    enter_directory("moved");
     assert_string_equal(run_on(second, &request).key, golden_key);
     close_device(second);
 }

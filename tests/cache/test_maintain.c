@@ -2,9 +2,6 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #define DIGITS "0123456789abcdef0123456789abcdef"
 
 static const clkiln_cache_action actions[] = {CLKILN_CACHE_STATS, CLKILN_CACHE_VERIFY,
@@ -27,7 +24,7 @@ static void clearing_removes_all_that_was_counted(void **state)
     (void)state;
     run(numbered(1));
     run(CLKILN_REQUEST(.source = "int lanes = CLKILN_WARP_SIZE;"));
-    setenv("CLKILN_NO_CACHE", "1", 1);
+    set_variable("CLKILN_NO_CACHE", "1");
     const clkiln_cache_stats before = maintain(CLKILN_CACHE_STATS);
     assert_int_equal(before.programs, 2);
     const clkiln_cache_stats cleared = maintain(CLKILN_CACHE_CLEAR);
@@ -64,14 +61,16 @@ static void the_files_of_others_are_never_touched(void **state)
                                           "clkiln-work/partial-results",
                                           "clkiln-work/Cargo.lock",
                                           "clkiln-work/" DIGITS ".old.lock"};
-    setenv("CLKILN_CACHE_DIR", ".", 1);
+    set_variable("CLKILN_CACHE_DIR", ".");
     for (size_t i = 0; i < COUNT(foreign); i++)
         write_file(foreign[i], "precious");
     const char *before = list_tree(".");
-    setenv("CLKILN_CACHE_SIZE", "2000", 1);
+    set_variable("CLKILN_CACHE_SIZE", "2000");
     for (size_t i = 0; i < 8; i++)
         run(numbered(i));
-    assert_int_equal(symlink("thesis.tex", DIGITS ".clkiln-warp"), 0);
+    if (has_links())
+        make_link(DIGITS ".clkiln-warp", "thesis.tex");
+    make_hard_link(DIGITS ".clkiln-history", "thesis.tex");
     for (size_t i = 0; i < COUNT(actions); i++)
         maintain(actions[i]);
     assert_string_equal(list_tree("."), before);
@@ -82,7 +81,7 @@ static void clearing_leaves_a_running_build_its_lock(void **state)
 {
     (void)state;
     const clkiln_request *slow = marked("slow", "wait go");
-    const pid_t child = start_child(build_in_child, slow);
+    const test_process child = start_build(slow);
     WAIT_UNTIL(compiles_of("slow"));
     maintain(CLKILN_CACHE_CLEAR);
     assert_contains(leftovers(), ".lock");
@@ -105,15 +104,16 @@ static void what_cannot_be_done_is_an_error(void **state)
     (void)state;
     run(numbered(1));
     check_refusal((clkiln_cache_action)4, CLKILN_ERROR_INPUT, "not a clkiln_cache_action");
-    faults.unlink_error = EROFS;
-    check_refusal(CLKILN_CACHE_CLEAR, CLKILN_ERROR_CACHE, strerror(EROFS));
-    faults = (fault_plan){.is_another_user = true};
+    faults.unlink_error = KILN_DISK_IS_READ_ONLY;
+    check_refusal(CLKILN_CACHE_CLEAR, CLKILN_ERROR_CACHE,
+                  kiln_describe_trouble(KILN_DISK_IS_READ_ONLY).text);
+    faults = (kiln_fault_plan){.is_another_user = true};
     check_refusal(CLKILN_CACHE_CLEAR, CLKILN_ERROR_CACHE, "another user");
     reset_faults();
     assert_hit(run(numbered(1)));
-    unsetenv("XDG_CACHE_HOME");
-    unsetenv("HOME");
-    check_refusal(CLKILN_CACHE_STATS, CLKILN_ERROR_CACHE, "set HOME");
+    unset_variable(kiln_cache_home_variable);
+    unset_variable(kiln_home_variable);
+    check_refusal(CLKILN_CACHE_STATS, CLKILN_ERROR_CACHE, "there is no place for the cache");
 }
 
 int main(void)
@@ -126,6 +126,7 @@ int main(void)
         FAKE_TEST(clearing_leaves_a_running_build_its_lock),
         FAKE_TEST(what_cannot_be_done_is_an_error),
     };
+    OFFER_ROLES(ROLE(build_in_child));
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

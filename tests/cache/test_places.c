@@ -2,86 +2,65 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
-#include <errno.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-
-/* The trouble is said once, builds go on and are remembered in memory, and warming fails. */
-static void check_builds_despite(const char *trouble)
-{
-    heard = (test_log){0};
-    clkiln *kiln = open_kiln(NULL);
-    assert_contains(build_on(kiln, gpu, numbered(1)).text, "p001");
-    assert_contains(build_on(kiln, gpu, numbered(2)).text, "p002");
-    assert_contains(assert_hit(build_on(kiln, gpu, numbered(1))).text, "p001");
-    assert_warnings(1);
-    assert_contains(heard.text, trouble);
-    const outcome warmed = build_on(kiln, gpu, with_flags(numbered(1), CLKILN_WARM));
-    assert_int_equal(warmed.error.status, CLKILN_ERROR_CACHE);
-    assert_contains(warmed.error.message, trouble);
-    clkiln_close(kiln);
-}
-
-static void check_place(const clkiln_options *options, const char *directory)
-{
-    clkiln *kiln = open_kiln(options);
-    const outcome built = assert_compiled(build_on(kiln, gpu, numbered(1)), "first build");
-    clkiln_close(kiln);
-    assert_true(file_exists(format("%s/%s.clkiln", directory, built.key)));
-    struct stat status;
-    assert_int_equal(stat(directory, &status), 0);
-    assert_int_equal(status.st_mode & 0777, 0700);
-}
-
 static void the_directory_is_private_and_where_it_should_be(void **state)
 {
     (void)state;
-    const mode_t mask = umask(0);
+    set_access(cache_home(), KILN_ACCESS_OTHERS_WRITE);
+    assert_false(kiln_is_private(cache_home()));
     check_place(NULL, cache_directory());
-    setenv("XDG_CACHE_HOME", "not/absolute", 1);
-    check_place(NULL, format("%s/.cache/clkiln", getenv("HOME")));
     check_place(CLKILN_OPTIONS(.cache_dir = "a/é b"), "a/é b");
-    setenv("CLKILN_CACHE_DIR", "from the variable", 1);
+    set_variable("CLKILN_CACHE_DIR", "from the variable");
     check_place(CLKILN_OPTIONS(.cache_dir = "a/é b"), "from the variable");
     assert_hit(run(numbered(1)));
-    umask(mask);
+}
+
+static void check_whole_life(const char *directory)
+{
+    set_variable("CLKILN_CACHE_DIR", directory);
+    check_place(NULL, directory);
+    write_file(entry_path(assert_hit(run(numbered(1))).key), "");
+    assert_compiled(run(with_flags(numbered(1), CLKILN_ISOLATE)), "its entry was damaged");
+    assert_hit(run(numbered(1)));
+    assert_int_equal(maintain(CLKILN_CACHE_CLEAR).removed_programs, 1);
+    assert_string_equal(list_tree(directory), "");
+    assert_warnings(0);
+}
+
+static void the_directory_may_have_any_letters_and_a_long_path(void **state)
+{
+    (void)state;
+    check_whole_life("Zoë's 缓存 𝄞");
+    check_whole_life("one;folder %TEMP% $HOME");
+    const char *path = "long";
+    /* Some of these cross Windows's old limit of 260 only with the name of an entry. */
+    while (strlen(path) < 400) {
+        path = format("%s/%048d", path, 0);
+        check_whole_life(path);
+    }
 }
 
 static void a_full_disk_still_builds(void **state)
 {
     (void)state;
-    faults = (fault_plan){.full_directory = cache_directory(), .write_error = ENOSPC};
-    check_builds_despite(strerror(ENOSPC));
-    faults = (fault_plan){.full_directory = cache_directory(), .close_error = EDQUOT};
-    check_builds_despite(strerror(EDQUOT));
+    faults =
+        (kiln_fault_plan){.full_directory = cache_directory(), .write_error = KILN_DISK_IS_FULL};
+    check_builds_despite(kiln_describe_trouble(KILN_DISK_IS_FULL).text);
+    faults = (kiln_fault_plan){.full_directory = cache_directory(),
+                               .write_error = KILN_DISK_IS_OVER_QUOTA};
+    check_builds_despite(kiln_describe_trouble(KILN_DISK_IS_OVER_QUOTA).text);
     assert_int_equal(maintain(CLKILN_CACHE_STATS).bytes, 0);
     assert_string_equal(leftovers(), "");
-}
-
-static int build_with_small_files(const void *request)
-{
-    unsetenv("FAKE_ICD_JOURNAL");
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});
-    return !is_made_from(clkiln_build(open_kiln(NULL), gpu.context, gpu.id, request, NULL),
-                         request);
-}
-
-static void a_limit_on_file_size_does_not_kill_the_host(void **state)
-{
-    (void)state;
-    assert_int_equal(finish_child(start_child(build_with_small_files, numbered(1))), 0);
-    assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, 0);
 }
 
 static void a_read_only_home_builds_and_an_override_restores_the_cache(void **state)
 {
     (void)state;
-    unsetenv("XDG_CACHE_HOME");
-    const char *home = format("%s", getenv("HOME"));
-    chmod(home, 0500);
-    obey_file_modes();
+    const char *home = copy_text(get_variable(kiln_home_variable));
+    set_variable(kiln_cache_home_variable, format("%s/caches", home));
+    set_access(home, KILN_ACCESS_READ_ONLY);
+    kiln_obey_access(true);
     check_builds_despite("set CLKILN_CACHE_DIR");
-    setenv("CLKILN_CACHE_DIR", "elsewhere", 1);
+    set_variable("CLKILN_CACHE_DIR", "elsewhere");
     assert_compiled(run(numbered(1)), "first build");
     assert_hit(run(numbered(1)));
     assert_string_equal(list_tree(home), "");
@@ -91,9 +70,9 @@ static void a_read_only_cache_serves_what_it_has(void **state)
 {
     (void)state;
     run(numbered(9));
-    chmod(format("%s/clkiln-work", cache_directory()), 0500);
-    chmod(cache_directory(), 0500);
-    obey_file_modes();
+    set_access(format("%s/clkiln-work", cache_directory()), KILN_ACCESS_READ_ONLY);
+    set_access(cache_directory(), KILN_ACCESS_READ_ONLY);
+    kiln_obey_access(true);
     assert_hit(run(numbered(9)));
     assert_warnings(0);
     check_builds_despite("cannot write to the cache");
@@ -104,10 +83,11 @@ static void no_home_or_a_file_in_the_way_still_builds(void **state)
 {
     (void)state;
     write_file(cache_directory(), "not a directory");
-    check_builds_despite(strerror(ENOTDIR));
-    unsetenv("XDG_CACHE_HOME");
-    unsetenv("HOME");
-    check_builds_despite("set HOME or CLKILN_CACHE_DIR");
+    kiln_set_cause(KILN_CAUSE_NOT_A_DIRECTORY);
+    check_builds_despite(kiln_describe_cause().text);
+    unset_variable(kiln_cache_home_variable);
+    unset_variable(kiln_home_variable);
+    check_builds_despite("there is no place for the cache");
     assert_string_equal(list_tree("."), "");
 }
 
@@ -121,7 +101,7 @@ static void a_directory_that_vanishes_is_made_again(void **state)
     clkiln_close(kiln);
 
     const clkiln_request *slow = marked("slow", "wait go");
-    const pid_t child = start_child(build_in_child, slow);
+    const test_process child = start_build(slow);
     WAIT_UNTIL(compiles_of("slow"));
     remove_tree(cache_directory());
     write_file("go", "");
@@ -130,7 +110,7 @@ static void a_directory_that_vanishes_is_made_again(void **state)
     assert_warnings(0);
 }
 
-static void check_stores_despite(fault_plan plan, size_t number)
+static void check_stores_despite(kiln_fault_plan plan, size_t number)
 {
     reset_faults();
     faults = plan;
@@ -143,16 +123,16 @@ static void check_stores_despite(fault_plan plan, size_t number)
 static void a_file_system_without_locks_still_caches(void **state)
 {
     (void)state;
-    check_stores_despite((fault_plan){.lock_error = ENOLCK}, 1);
-    check_stores_despite((fault_plan){.lock_error = ENOSYS}, 2);
+    check_stores_despite((kiln_fault_plan){.lock_error = KILN_LOCKS_RAN_OUT}, 1);
+    check_stores_despite((kiln_fault_plan){.lock_error = KILN_CALL_IS_UNKNOWN}, 2);
     assert_string_equal(leftovers(), "");
 }
 
 static void the_quirks_of_a_network_file_system_fail_nothing(void **state)
 {
     (void)state;
-    check_stores_despite((fault_plan){.unlink_error = EBUSY}, 1);
-    check_stores_despite((fault_plan){.renames_lie = true}, 2);
+    check_stores_despite((kiln_fault_plan){.unlink_error = KILN_FILE_IS_BUSY}, 1);
+    check_stores_despite((kiln_fault_plan){.renames_lie = true}, 2);
     reset_faults();
     faults.renames_vanish = true;
     assert_contains(run(with_flags(numbered(3), CLKILN_ISOLATE)).text, "p003");
@@ -165,13 +145,10 @@ static void a_cache_that_others_can_write_or_own_is_not_used(void **state)
     (void)state;
     run(numbered(1));
     const char *before = list_tree(cache_directory());
-    static const mode_t modes[] = {0770, 0702, 01777};
-    for (size_t i = 0; i < COUNT(modes); i++) {
-        chmod(cache_directory(), modes[i]);
-        assert_contains(run(numbered(1)).reason, "other users can write");
-        check_builds_despite("chmod go-w");
-    }
-    chmod(cache_directory(), 0755);
+    set_access(cache_directory(), KILN_ACCESS_OTHERS_WRITE);
+    assert_contains(run(numbered(1)).reason, "other users can write");
+    check_builds_despite("other users can write");
+    set_access(cache_directory(), KILN_ACCESS_OTHERS_READ);
     faults.is_another_user = true;
     assert_contains(run(numbered(1)).reason, "belongs to another user");
     check_builds_despite("belongs to another user");
@@ -181,7 +158,7 @@ static void a_cache_that_others_can_write_or_own_is_not_used(void **state)
 static void an_entry_that_others_can_write_is_replaced(void **state)
 {
     (void)state;
-    chmod(entry_path(run(numbered(1)).key), 0666);
+    set_access(entry_path(run(numbered(1)).key), KILN_ACCESS_OTHERS_WRITE);
     assert_compiled(run(numbered(1)), "its entry was damaged");
     assert_hit(run(numbered(1)));
 }
@@ -189,10 +166,10 @@ static void an_entry_that_others_can_write_is_replaced(void **state)
 /* Returns the path of the entry. */
 static const char *make_site(const clkiln_request *request)
 {
-    setenv("CLKILN_CACHE_DIR", "site", 1);
+    set_variable("CLKILN_CACHE_DIR", "site");
     const char *path = entry_path(run(request).key);
-    unsetenv("CLKILN_CACHE_DIR");
-    setenv("CLKILN_CACHE_PATH", "site", 1);
+    unset_variable("CLKILN_CACHE_DIR");
+    set_variable("CLKILN_CACHE_PATH", "site");
     return path;
 }
 
@@ -204,7 +181,7 @@ static void a_site_is_searched_first_and_never_written(void **state)
     const char *before = list_tree("site");
     write_file(own, "it would be found damaged");
     make_directory("empty");
-    setenv("CLKILN_CACHE_PATH", ":empty::site:", 1);
+    set_variable("CLKILN_CACHE_PATH", PATH_LIST("", "empty", "", scratch_path("site"), ""));
     assert_hit(run(numbered(1)));
     assert_true(file_exists(own));
     assert_compiled(run(numbered(2)), "first build");
@@ -222,7 +199,7 @@ static void a_site_may_be_another_users_and_explains_a_miss(void **state)
     faults.is_another_user = true;
     assert_hit(run(numbered(1)));
     faults.is_another_user = false;
-    setenv("FAKE_ICD_VERSION", "9999.0", 1);
+    set_variable("FAKE_ICD_VERSION", "9999.0");
     assert_compiled(run(numbered(1)), "the driver version changed");
 }
 
@@ -251,13 +228,13 @@ static void a_site_that_is_unsafe_closed_or_missing_is_said_once(void **state)
 {
     (void)state;
     make_site(numbered(1));
-    chmod("site", 0775);
+    set_access("site", KILN_ACCESS_OTHERS_WRITE);
     check_site_is_passed_over("other users can write");
-    chmod("site", 0);
-    obey_file_modes();
-    check_site_is_passed_over("chmod -R a+rX");
-    chmod("site", 0700);
-    setenv("CLKILN_CACHE_PATH", "misspelt", 1);
+    set_access("site", KILN_ACCESS_NONE);
+    kiln_obey_access(true);
+    check_site_is_passed_over("cannot read the cache");
+    set_access("site", KILN_ACCESS_PRIVATE);
+    set_variable("CLKILN_CACHE_PATH", "misspelt");
     check_site_is_passed_over("misspelt");
 }
 
@@ -265,8 +242,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FAKE_TEST(the_directory_is_private_and_where_it_should_be),
+        FAKE_TEST(the_directory_may_have_any_letters_and_a_long_path),
         FAKE_TEST(a_full_disk_still_builds),
-        FAKE_TEST(a_limit_on_file_size_does_not_kill_the_host),
         FAKE_TEST(a_read_only_home_builds_and_an_override_restores_the_cache),
         FAKE_TEST(a_read_only_cache_serves_what_it_has),
         FAKE_TEST(no_home_or_a_file_in_the_way_still_builds),
@@ -280,6 +257,7 @@ int main(void)
         FAKE_TEST(a_damaged_site_entry_is_left_and_costs_later_hits_no_lock),
         FAKE_TEST(a_site_that_is_unsafe_closed_or_missing_is_said_once),
     };
+    OFFER_ROLES(ROLE(build_in_child));
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,6 @@
 /* A miss is explained by what happened, and an entry goes only if it is at fault. */
 #include "cache/fixture.h"
 
-#include <unistd.h>
-
 static const clkiln_request *variant(int size)
 {
     return with_flags(CLKILN_REQUEST(.name = "sweep", .source = "int a = WG;",
@@ -13,7 +11,7 @@ static const clkiln_request *variant(int size)
 static void a_second_sweep_blames_no_define(void **state)
 {
     (void)state;
-    setenv("CLKILN_JOBS", "0", 1);
+    set_variable("CLKILN_JOBS", "0");
     const test_device pocl = open_fake_device("pocl");
     for (int size = 1; size <= 3; size++)
         run_on(pocl, variant(size));
@@ -23,7 +21,7 @@ static void a_second_sweep_blames_no_define(void **state)
     close_device(pocl);
 
     for (int size = 1; size <= 3; size++)
-        assert_int_equal(unlink(entry_path(run(variant(size)).key)), 0);
+        remove_file(entry_path(run(variant(size)).key));
     for (int size = 1; size <= 3; size++)
         assert_compiled(run(variant(size)), "its entry was removed, or could not be stored");
     assert_compiled(run(variant(4)), "define WG changed");
@@ -60,9 +58,9 @@ static void a_call_that_fails_costs_no_entry(void **state)
 {
     (void)state;
     run(numbered(0));
-    setenv("FAKE_ICD_FAIL", "clBuildProgram:0", 1);
+    set_variable("FAKE_ICD_FAIL", "clBuildProgram:0");
     const outcome built = run(numbered(0));
-    unsetenv("FAKE_ICD_FAIL");
+    unset_variable("FAKE_ICD_FAIL");
     assert_int_equal(built.error.status, CLKILN_ERROR_DRIVER);
     assert_contains(built.reason, "its entry could not be loaded");
     assert_hit(run(numbered(0)));

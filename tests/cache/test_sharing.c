@@ -3,11 +3,7 @@
 #include "cache/fixture.h"
 
 #include "cache/lock.h"
-
-#include <pthread.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "os/thread.h"
 
 static void check_asked_twice(const clkiln_options *options, const clkiln_request *request)
 {
@@ -32,54 +28,47 @@ static void a_program_asked_for_twice_is_compiled_once(void **state)
     check_asked_twice(NULL, numbered(3));
 }
 
-/* Shared with the children: each sets its own once a lock has made it wait. */
-static atomic_bool *has_waited;
-
-static void *watch_for_wait(void *flag)
+/* Each child leaves a file once a lock has made it wait. */
+static void *watch_for_wait(void *path)
 {
     while (!calls.waits)
-        usleep(2000);
-    *(atomic_bool *)flag = true;
+        kiln_sleep(0.01);
+    kiln_write_file(path, (kiln_bytes){0});
     return NULL;
 }
 
-typedef struct member {
-    size_t index;
-    const clkiln_request *request;
-} member;
-
-static int join_crowd(const void *argument)
+static int join_crowd(const char *order)
 {
-    const member *self = argument;
-    pthread_t watcher;
-    pthread_create(&watcher, NULL, watch_for_wait, &has_waited[self->index]);
-    pthread_detach(watcher);
-    return build_in_child(self->request);
+    kiln_thread watcher;
+    char *path = copy_text(format("waiting/%ld", kiln_process_id()));
+    return kiln_thread_start(&watcher, watch_for_wait, path) ? build_in_child(order) : CHILD_FAILED;
+}
+
+static int join_from_another_node(const char *order)
+{
+    faults.is_on_another_node = true;
+    return join_crowd(order);
 }
 
 enum { LARGEST_CROWD = 64 };
 
 typedef struct crowd {
     size_t size;
-    pid_t children[LARGEST_CROWD];
+    test_process children[LARGEST_CROWD];
 } crowd;
 
 static size_t count_waiting(void)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < LARGEST_CROWD; i++)
-        count += has_waited[i];
-    return count;
+    return count_occurrences(list_tree("waiting"), "\n");
 }
 
 /* Returns when one of them is in the compiler, and all the others wait for it. */
-static crowd gather(size_t size, const clkiln_request *request)
+static crowd gather(size_t size, test_play *join, const clkiln_request *request)
 {
     crowd all = {.size = size};
-    for (size_t i = 0; i < LARGEST_CROWD; i++)
-        has_waited[i] = false;
+    make_directory("waiting");
     for (size_t i = 0; i < size; i++)
-        all.children[i] = start_child(join_crowd, &(member){i, request});
+        all.children[i] = start_role(join, order_for(request));
     WAIT_UNTIL(compiles_of(request->name) + count_waiting() >= size && compiles_of(request->name));
     assert_int_equal(compiles_of(request->name), 1);
     return all;
@@ -96,7 +85,7 @@ static size_t count_ending_with(const crowd *all, int status)
 static void sixty_four_processes_on_an_empty_cache_compile_once(void **state)
 {
     (void)state;
-    const crowd all = gather(64, marked("shared", "wait go"));
+    const crowd all = gather(64, join_crowd, marked("shared", "wait go"));
     write_file("go", "");
     assert_int_equal(count_ending_with(&all, CHILD_HIT), 63);
     assert_int_equal(compiles_of("shared"), 1);
@@ -109,8 +98,9 @@ static void sixty_four_processes_on_an_empty_cache_compile_once(void **state)
 static void the_nodes_of_a_cluster_compile_once(void **state)
 {
     (void)state;
-    faults.is_on_another_node = true;
-    const crowd all = gather(4, marked("shared", "wait go"));
+    if (!kiln_has_node_faults)
+        skip();
+    const crowd all = gather(4, join_from_another_node, marked("shared", "wait go"));
     write_file("go", "");
     assert_int_equal(count_ending_with(&all, CHILD_HIT), 3);
     assert_int_equal(compiles_of("shared"), 1);
@@ -120,10 +110,10 @@ static void thirty_two_that_race_freely_compile_and_probe_once(void **state)
 {
     (void)state;
     const clkiln_request *request = CLKILN_REQUEST(.source = "int lanes = CLKILN_WARP_SIZE;");
-    setenv("FAKE_ICD_ON_COMPILE", "sleep 20", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "sleep 20");
     crowd all = {.size = 32};
     for (size_t i = 0; i < all.size; i++)
-        all.children[i] = start_child(build_in_child, request);
+        all.children[i] = start_build(request);
     assert_int_equal(count_ending_with(&all, CHILD_HIT), 31);
     assert_int_equal(compiles_of("int lanes"), 1);
     assert_int_equal(journal_count("probe", ""), 1);
@@ -135,12 +125,12 @@ static void on_pocl_the_others_wait_for_the_first_and_not_for_each_other(void **
     (void)state;
     close_device(gpu);
     gpu = open_fake_device("pocl");
-    setenv("FAKE_ICD_ON_COMPILE", "wait first", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "wait first");
     const clkiln_request *request = numbered(1);
-    const pid_t first = start_child(build_in_child, request);
+    const test_process first = start_build(request);
     WAIT_UNTIL(compiles_of("p001"));
-    setenv("FAKE_ICD_ON_COMPILE", "wait others", 1);
-    const crowd others = gather(8, request);
+    set_variable("FAKE_ICD_ON_COMPILE", "wait others");
+    const crowd others = gather(8, join_crowd, request);
     WAIT_UNTIL(count_waiting() == 8);
     write_file("first", "");
     WAIT_UNTIL(compiles_of("p001") == 9);
@@ -153,30 +143,30 @@ static void on_pocl_the_others_wait_for_the_first_and_not_for_each_other(void **
 static void a_holder_that_is_killed_frees_the_others(void **state)
 {
     (void)state;
-    unsetenv("XDG_CACHE_HOME");
-    setenv("CLKILN_CACHE_DIR", "chosen", 1);
-    const crowd all = gather(2, marked("shared", "wait go"));
-    kill(journal_last("compile", "shared").pid, SIGKILL);
+    unset_variable(kiln_cache_home_variable);
+    set_variable("CLKILN_CACHE_DIR", "chosen");
+    const crowd all = gather(2, join_crowd, marked("shared", "wait go"));
+    assert_true(kiln_kill(journal_last("compile", "shared").pid));
     WAIT_UNTIL(compiles_of("shared") == 2);
     write_file("go", "");
     assert_int_equal(count_ending_with(&all, CHILD_COMPILED), 1);
     assert_hit(run(marked("shared", "wait go")));
-    assert_string_equal(list_tree(getenv("HOME")), "");
+    assert_string_equal(list_tree(get_variable(kiln_home_variable)), "");
 }
 
-static pid_t hold_lock_for_ever(const clkiln_request *request)
+static test_process hold_lock_for_ever(const clkiln_request *request)
 {
-    setenv("FAKE_ICD_ON_COMPILE", "hang", 1);
-    const pid_t holder = start_child(build_in_child, request);
+    set_variable("FAKE_ICD_ON_COMPILE", "hang");
+    const test_process holder = start_build(request);
     WAIT_UNTIL(compiles_of(request->name));
-    unsetenv("FAKE_ICD_ON_COMPILE");
+    unset_variable("FAKE_ICD_ON_COMPILE");
     return holder;
 }
 
 static void a_wait_of_two_minutes_ends_and_hits_take_no_lock(void **state)
 {
     (void)state;
-    const pid_t holder = hold_lock_for_ever(numbered(1));
+    const test_process holder = hold_lock_for_ever(numbered(1));
     clkiln *kiln = OPEN(.jobs = CLKILN_NO_WORKERS);
     clkiln_batch *batch = submit(kiln, gpu, REQUESTS(numbered(1)));
     WAIT_UNTIL(calls.waits >= 2);
@@ -193,7 +183,7 @@ static void a_wait_of_two_minutes_ends_and_hits_take_no_lock(void **state)
     assert_int_equal(calls.locks, 0);
     assert_warnings(1);
     assert_contains(heard.text, "p001: waiting for another process");
-    kill(holder, SIGKILL);
+    assert_true(kiln_kill(holder.pid));
     finish_child(holder);
 }
 
@@ -208,14 +198,14 @@ static void a_long_wait_polls_seldom(void **state)
 static void a_batch_goes_on_past_a_locked_program_and_can_cancel_it(void **state)
 {
     (void)state;
-    const pid_t holder = hold_lock_for_ever(numbered(1));
+    const test_process holder = hold_lock_for_ever(numbered(1));
     clkiln *kiln = OPEN(.jobs = 1);
     clkiln_batch *batch = submit(kiln, gpu, REQUESTS(numbered(1), numbered(2)));
     assert_int_equal(status_at(batch, 1), CLKILN_OK);
     clkiln_batch_cancel(batch);
     assert_int_equal(status_at(batch, 0), CLKILN_ERROR_CANCELLED);
     close_all(batch, kiln);
-    kill(holder, SIGKILL);
+    assert_true(kiln_kill(holder.pid));
     finish_child(holder);
 }
 
@@ -226,8 +216,10 @@ static const clkiln_request *gated(size_t number)
     return marked(format("gated%zu", number), format("wait go%zu", number));
 }
 
-static int build_in_order(const void *is_backwards)
+static int build_in_order(const char *order)
 {
+    const bool is_backwards = strcmp(order, "backwards") == 0;
+    gpu = open_fake_device("amd");
     clkiln_batch *batch = clkiln_batch_open(OPEN(.jobs = 1), NULL, NULL, NULL);
     for (size_t i = 0; i < PROGRAMS; i++)
         clkiln_batch_add(batch, target_of(gpu), gated(is_backwards ? PROGRAMS - 1 - i : i));
@@ -239,8 +231,8 @@ static int build_in_order(const void *is_backwards)
 static void batches_in_opposite_order_share_the_work(void **state)
 {
     (void)state;
-    const pid_t forwards = start_child(build_in_order, NULL);
-    const pid_t backwards = start_child(build_in_order, "yes");
+    const test_process forwards = start_role(build_in_order, "forwards");
+    const test_process backwards = start_role(build_in_order, "backwards");
     /* At each step both are in the compiler, so neither is waiting for the other. */
     for (size_t step = 0; step < PROGRAMS / 2; step++) {
         WAIT_UNTIL(compiles_of("gated") == 2 * step + 2);
@@ -266,8 +258,8 @@ int main(void)
         FAKE_TEST(a_batch_goes_on_past_a_locked_program_and_can_cancel_it),
         FAKE_TEST(batches_in_opposite_order_share_the_work),
     };
-    has_waited = mmap(NULL, LARGEST_CROWD * sizeof *has_waited, PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    OFFER_ROLES(ROLE(build_in_child), ROLE(build_in_order), ROLE(join_crowd),
+                ROLE(join_from_another_node));
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,6 @@
 /* Whatever changes the code is a miss, and the miss says what it was. */
 #include "cache/fixture.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 static const clkiln_request *const main_file = CLKILN_REQUEST(.file = "main.cl", .root = "k");
 
 static void write_tree(void)
@@ -32,7 +29,7 @@ static void an_edit_and_a_flag_each_rebuild(void **state)
     assert_compiled(run(main_file), "first build");
     write_file("k/main.cl", "#include \"outer.h\"\nkernel void edited(global int *out) {}\n");
     assert_contains(assert_compiled(run(main_file), "main.cl changed").text, "edited");
-    setenv("CLKILN_BUILD_OPTIONS", "-cl-mad-enable", 1);
+    set_variable("CLKILN_BUILD_OPTIONS", "-cl-mad-enable");
     assert_compiled(run(main_file), "the options changed");
     assert_contains(journal_last("compile", "edited").options, "-cl-mad-enable");
 }
@@ -43,11 +40,9 @@ static void a_nested_edit_that_keeps_size_and_date_is_seen(void **state)
     write_tree();
     clkiln *kiln = open_kiln(NULL);
     build_on(kiln, gpu, main_file);
-    struct stat before;
-    assert_int_equal(stat("k/sub/inner.h", &before), 0);
+    const struct timespec date = file_status("k/sub/inner.h").modified;
     write_file("k/sub/inner.h", "#define VALUE 2\n");
-    const struct timespec dates[] = {before.st_atim, before.st_mtim};
-    assert_int_equal(utimensat(AT_FDCWD, "k/sub/inner.h", dates, 0), 0);
+    set_modified("k/sub/inner.h", date);
     assert_contains(assert_compiled(build_on(kiln, gpu, main_file), "sub/inner.h changed").text,
                     "VALUE 2");
     write_file("k/sub/inner.h", "#define VALUE 1\n");
@@ -66,7 +61,7 @@ static const char *token_in(const char *text)
 static void no_cache_of_a_driver_can_answer_with_an_old_header(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_CPP", "1", 1);
+    set_variable("FAKE_ICD_CPP", "1");
     const test_device nvidia = open_fake_device("nvidia");
     write_tree();
     write_file("k/outer.h", "#include \"sub/inner.h\"\nconstant int value = VALUE;\n");
@@ -80,7 +75,7 @@ static void no_cache_of_a_driver_can_answer_with_an_old_header(void **state)
                             token_in(edited.text));
     const outcome on_amd = run(main_file);
     assert_string_equal(token_in(on_amd.text), format("clkiln_key_%s", on_amd.key));
-    remove("k/sub/inner.h");
+    remove_file("k/sub/inner.h");
     const outcome deleted = run_on(nvidia, main_file);
     assert_int_equal(deleted.error.status, CLKILN_ERROR_COMPILE);
     assert_contains(deleted.log, "inner.h");
@@ -91,10 +86,10 @@ static void another_driver_version_is_never_offered_the_old_entry(void **state)
 {
     (void)state;
     run(numbered(1));
-    setenv("FAKE_ICD_VERSION", "9999.0", 1);
+    set_variable("FAKE_ICD_VERSION", "9999.0");
     assert_compiled(run(numbered(1)), "the driver version changed");
     assert_int_equal(journal_count("load", ""), 0);
-    unsetenv("FAKE_ICD_VERSION");
+    unset_variable("FAKE_ICD_VERSION");
     assert_hit(run(numbered(1)));
 }
 
@@ -104,9 +99,9 @@ static void a_device_or_a_variable_of_the_driver_is_named(void **state)
     run(numbered(1));
     const test_device other = open_fake_device("amd-cdna");
     assert_compiled(run_on(other, numbered(1)), "the device changed");
-    setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-O1", 1);
+    set_variable("AMD_OCL_BUILD_OPTIONS_APPEND", "-O1");
     assert_compiled(run_on(other, numbered(1)), "AMD_OCL_BUILD_OPTIONS_APPEND is new");
-    setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-O2", 1);
+    set_variable("AMD_OCL_BUILD_OPTIONS_APPEND", "-O2");
     assert_compiled(run_on(other, numbered(1)), "AMD_OCL_BUILD_OPTIONS_APPEND changed");
     close_device(other);
     const test_device unlike = open_fake_device("nvidia");
@@ -120,9 +115,9 @@ static void an_include_that_leads_to_another_of_the_same_files_is_named(void **s
     write_file("k/main.cl", "#include \"a/x.h\"\n#include \"b/x.h\"\n#include <x.h>\n");
     write_file("k/a/x.h", "int a;\n");
     write_file("k/b/x.h", "int b;\n");
-    setenv("CLKILN_BUILD_OPTIONS", "-Ia -Ib", 1);
+    set_variable("CLKILN_BUILD_OPTIONS", "-Ia -Ib");
     run(main_file);
-    setenv("CLKILN_BUILD_OPTIONS", "-Ib -Ia", 1);
+    set_variable("CLKILN_BUILD_OPTIONS", "-Ib -Ia");
     assert_compiled(run(main_file), "what an include leads to changed");
 }
 
@@ -147,7 +142,7 @@ static void a_header_that_shadows_another_is_named(void **state)
     (void)state;
     write_file("k/main.cl", "#include \"value.h\"\n");
     write_file("k/far/value.h", "#define FAR\n");
-    setenv("CLKILN_BUILD_OPTIONS", "-Ifar", 1);
+    set_variable("CLKILN_BUILD_OPTIONS", "-Ifar");
     run(main_file);
     write_file("k/value.h", "#define NEAR\n");
     const outcome built = assert_compiled(run(main_file), "value.h is new, far/value.h is gone");
@@ -157,11 +152,11 @@ static void a_header_that_shadows_another_is_named(void **state)
 static void a_removed_entry_and_a_cache_that_is_off_are_named(void **state)
 {
     (void)state;
-    remove(entry_path(run(numbered(1)).key));
+    remove_file(entry_path(run(numbered(1)).key));
     assert_compiled(run(numbered(1)), "its entry was removed, or could not be stored");
     const char *before = list_tree(cache_directory());
     assert_compiled(run(with_flags(numbered(1), CLKILN_NO_CACHE)), "the cache is off");
-    setenv("CLKILN_NO_CACHE", "1", 1);
+    set_variable("CLKILN_NO_CACHE", "1");
     assert_compiled(run(numbered(1)), "the cache is off");
     assert_compiled(run(numbered(2)), "the cache is off");
     assert_string_equal(list_tree(cache_directory()), before);
@@ -170,7 +165,7 @@ static void a_removed_entry_and_a_cache_that_is_off_are_named(void **state)
 static void what_cannot_be_pinned_is_compiled_each_time(void **state)
 {
     (void)state;
-    setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-I/somewhere", 1);
+    set_variable("AMD_OCL_BUILD_OPTIONS_APPEND", "-I/somewhere");
     clkiln *kiln = open_kiln(NULL);
     for (int i = 0; i < 2; i++)
         assert_compiled(
@@ -184,9 +179,9 @@ static void what_cannot_be_pinned_is_compiled_each_time(void **state)
 static void a_failure_is_not_stored(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_ON_COMPILE", "fail", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "fail");
     assert_int_equal(run(numbered(1)).error.status, CLKILN_ERROR_COMPILE);
-    unsetenv("FAKE_ICD_ON_COMPILE");
+    unset_variable("FAKE_ICD_ON_COMPILE");
     assert_compiled(run(numbered(1)), "first build");
 }
 
@@ -205,8 +200,8 @@ static void warming_improves_an_entry_that_a_build_left(void **state)
 static void a_header_that_only_the_compiler_finds_is_used_but_not_cached(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_CPP", "1", 1);
-    setenv("CPATH", scratch_path("system"), 1);
+    set_variable("FAKE_ICD_CPP", "1");
+    set_variable("C_INCLUDE_PATH", scratch_path("system"));
     static const char *const sources[] = {
         "#include <vendor.h>\n", "#define NAME <vendor.h>\n#include NAME\n",
         "#if __has_include(<vendor.h>)\n#include <vendor.h>\n#endif\n"};

@@ -1,10 +1,10 @@
 /* Sixteen threads on one handle. These also run under ThreadSanitizer. */
 #include "cache/fixture.h"
 
-#include <limits.h>
-#include <pthread.h>
+#include "os/path.h"
+#include "os/thread.h"
+
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { THREADS = 16, PROGRAMS = 8 };
 
@@ -15,7 +15,6 @@ typedef struct team {
     const clkiln_request *requests[PROGRAMS];
     const clkiln_request *expected[PROGRAMS];
     const char *directory;
-    pthread_barrier_t start;
     atomic_size_t next_number;
     atomic_size_t right_programs;
     size_t progress_calls; /* not atomic: they come one at a time */
@@ -34,31 +33,32 @@ static void prepare(team *all, const clkiln_options *options, test_device device
     }
 }
 
+/* Returns this thread's number once all have come. */
 static size_t join(team *all)
 {
-    pthread_barrier_wait(&all->start);
-    return all->next_number++;
+    const size_t number = all->next_number++;
+    while (all->next_number < THREADS)
+        kiln_sleep(0.0001);
+    return number;
 }
 
 static void check_program(team *all, cl_program program, size_t which)
 {
-    char directory[PATH_MAX];
-    all->right_programs += is_made_from(program, all->expected[which]) &&
-                           getcwd(directory, sizeof directory) &&
+    char *directory = kiln_working_directory();
+    all->right_programs += is_made_from(program, all->expected[which]) && directory &&
                            strcmp(directory, all->directory) == 0;
+    free(directory);
     if (program)
         clReleaseProgram(program);
 }
 
 static void run_team(team *all, void *(*work)(void *))
 {
-    pthread_t threads[THREADS];
-    pthread_barrier_init(&all->start, NULL, THREADS);
+    kiln_thread threads[THREADS];
     for (size_t i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, work, all), 0);
+        assert_true(kiln_thread_start(&threads[i], work, all));
     for (size_t i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
-    pthread_barrier_destroy(&all->start);
+        kiln_thread_join(threads[i]);
     clkiln_batch_close(all->batch);
     clkiln_close(all->kiln);
     assert_int_equal(all->right_programs, THREADS * PROGRAMS);
@@ -85,7 +85,7 @@ static void check_each_compiles_once(const clkiln_options *options)
 {
     team all;
     start_journal();
-    setenv("FAKE_ICD_ON_COMPILE", "sleep 5", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "sleep 5");
     prepare(&all, options, gpu);
     run_team(&all, build_each);
     assert_int_equal(compiles_of("void p0"), PROGRAMS);
@@ -157,7 +157,7 @@ static void *build_then_let_the_background_work(void *argument)
     build_each(all);
     clkiln_cache_stats stats = {.size = sizeof stats};
     for (int tries = 0; tries < 600 && stats.programs < PROGRAMS; tries++) {
-        usleep(100000);
+        kiln_sleep(0.1);
         clkiln_cache_maintain(all->kiln, CLKILN_CACHE_STATS, &stats, NULL);
     }
     return NULL;

@@ -10,9 +10,22 @@ worker_tests = {
   'pocl': driver_test,
   'pocl_cache': driver_test,
 }
+if host_machine.system() == 'linux'
+  worker_tests += {'capacity_linux': fake_test, 'host_linux': fake_test}
+elif host_machine.system() == 'windows'
+  worker_tests += {'host_windows': fake_test}
+endif
+
+foreign_worker = executable('foreign-worker', 'foreign_worker.c',
+                            dependencies: [os_dep, program_dep], link_with: supervisor_library)
+crashes_library = static_library('worker-crashes', 'crashes.c', dependencies: support_dep)
 foreach name, kind : worker_tests
-  test('workers-' + name,
-       executable('test-workers-' + name, 'test_@0@.c'.format(name),
-                  dependencies: cache_fixture_dep),
-       kwargs: kind)
+  program = executable(
+    'test-workers-' + name,
+    'test_@0@.c'.format(name),
+    c_args: '-DFOREIGN_WORKER="@0@"'.format(foreign_worker.full_path()),
+    dependencies: cache_fixture_dep,
+    link_with: crashes_library,
+  )
+  test('workers-' + name, program, kwargs: kind + {'depends': kind['depends'] + foreign_worker})
 endforeach

@@ -2,10 +2,8 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
+#include "os/testing_usage.h"
 #include "pipeline/handle.h"
-
-#include <sched.h>
-#include <unistd.h>
 
 static const char not_warmed[] = "not warmed yet, so only PoCL's own cache has it";
 
@@ -34,7 +32,7 @@ static bool is_all_taken_up(clkiln *kiln)
 static void a_short_run_asks_for_no_binary_and_warming_does(void **state)
 {
     (void)state;
-    setenv("CLKILN_JOBS", "0", 1);
+    set_variable("CLKILN_JOBS", "0");
     assert_compiled(run(numbered(0)), "first build");
     assert_compiled(run(numbered(0)), not_warmed);
     assert_int_equal(fetches_of(""), 0);
@@ -55,7 +53,7 @@ static void a_handle_that_stays_open_stores_each_key_once(void **state)
     WAIT_UNTIL(file_exists(entry_path(first.key)) && is_all_taken_up(kiln) && !has_children());
     clkiln_close(kiln);
     assert_int_equal(fetches_of(""), 1);
-    assert_int_not_equal(journal_last("binary", "as_built").pid, getpid());
+    assert_int_not_equal(journal_last("binary", "as_built").pid, kiln_process_id());
     assert_no_temporary_files();
 
     write_file("header.h", "#pragma fake warning kept\nint as_built;\n");
@@ -67,7 +65,7 @@ static void a_handle_that_stays_open_stores_each_key_once(void **state)
 static void a_fetch_that_crashes_is_not_repeated(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_ON_BINARY", "crash", 1);
+    set_variable("FAKE_ICD_ON_BINARY", "crash");
     clkiln *kiln = open_kiln(NULL);
     for (int i = 0; i < 3; i++)
         build_on(kiln, gpu, numbered(0));
@@ -85,7 +83,7 @@ static void nothing_is_fetched_while_a_build_runs(void **state)
     clkiln_batch *batch = submit(kiln, gpu, REQUESTS(marked("slow", "wait go")));
     const char *entry = entry_path(build_on(kiln, gpu, numbered(0)).key);
     /* Longer than the second that the store would wait if nothing ran. */
-    usleep(1300000);
+    kiln_sleep(1.3);
     assert_false(is_all_taken_up(kiln));
     assert_false(file_exists(entry));
     write_file("go", "");
@@ -96,12 +94,12 @@ static void nothing_is_fetched_while_a_build_runs(void **state)
 static void a_fetch_is_idle_blocks_nobody_and_ends_with_the_handle(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_ON_BINARY", "hang", 1);
+    set_variable("FAKE_ICD_ON_BINARY", "hang");
     clkiln *kiln = open_kiln(NULL);
     build_on(kiln, gpu, numbered(0));
     WAIT_UNTIL(fetches_of(""));
-    const pid_t fetcher = journal_last("binary", "").pid;
-    assert_int_equal(sched_getscheduler(fetcher), SCHED_IDLE);
+    const int fetcher = journal_last("binary", "").pid;
+    assert_true(kiln_runs_only_when_idle(fetcher));
 
     clkiln *other = open_kiln(NULL);
     assert_compiled(build_on(other, gpu, numbered(0)), not_warmed);
@@ -112,7 +110,7 @@ static void a_fetch_is_idle_blocks_nobody_and_ends_with_the_handle(void **state)
     assert_int_equal(fetches_of(""), 1);
 
     clkiln_close(kiln);
-    WAIT_UNTIL(has_ended(fetcher));
+    WAIT_UNTIL(kiln_has_ended(fetcher));
     assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, 0);
     assert_string_equal(leftovers(), "");
 }
@@ -129,22 +127,22 @@ static void nothing_is_queued_without_a_cache_or_under_a_launcher(void **state)
 {
     (void)state;
     check_queues_nothing(with_flags(numbered(0), CLKILN_NO_CACHE));
-    setenv("SLURM_PROCID", "0", 1);
+    set_variable("SLURM_PROCID", "0");
     check_queues_nothing(numbered(0));
 }
 
 static void a_variable_that_changes_before_closing_leaves_the_warmed_entry_alone(void **state)
 {
     (void)state;
-    setenv("CLKILN_WARM", "1", 1);
+    set_variable("CLKILN_WARM", "1");
     clkiln *kiln = open_kiln(NULL);
     build_on(kiln, gpu, numbered(0));
-    setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-fast-relaxed-math", 1);
+    set_variable("POCL_EXTRA_BUILD_FLAGS", "-cl-fast-relaxed-math");
     clkiln_close(kiln);
-    unsetenv("POCL_EXTRA_BUILD_FLAGS");
+    unset_variable("POCL_EXTRA_BUILD_FLAGS");
     assert_int_equal(fetches_of(""), 1);
     assert_contains(heard.text, "POCL_EXTRA_BUILD_FLAGS has changed");
-    unsetenv("CLKILN_WARM");
+    unset_variable("CLKILN_WARM");
     assert_hit(run(numbered(0)));
 }
 

@@ -1,9 +1,6 @@
 /* The batch API. */
 #include "cache/fixture.h"
 
-#include <signal.h>
-#include <unistd.h>
-
 static void submitting_returns_at_once_and_compiles_overlap(void **state)
 {
     (void)state;
@@ -24,7 +21,7 @@ static void submitting_returns_at_once_and_compiles_overlap(void **state)
         cl_program program = clkiln_batch_take_program(batch, i);
         assert_true(is_made_from(program, requests[i]));
         assert_null(clkiln_batch_take_program(batch, i));
-        assert_int_not_equal(journal_last("compile", requests[i]->name).pid, getpid());
+        assert_int_not_equal(journal_last("compile", requests[i]->name).pid, kiln_process_id());
         clReleaseProgram(program);
     }
     assert_null(clkiln_batch_wait(batch, COUNT(requests)));
@@ -69,11 +66,12 @@ static void the_request_and_its_files_are_read_when_it_is_added(void **state)
     clkiln *kiln = OPEN(.jobs = 1);
     clkiln_batch *batch = submit(kiln, gpu, REQUESTS(marked("first", "wait go")));
     write_file("late.h", "int as_submitted;\n");
-    char *source = strdup("#include \"late.h\"\nint own_text;\n");
+    static const char text[] = "#include \"late.h\"\nint own_text;\n";
+    char *source = memcpy(malloc(sizeof text), text, sizeof text);
     clkiln_batch_add(batch, target_of(gpu), CLKILN_REQUEST(.source = source, .name = source));
     memset(source, '?', strlen(source));
     free(source);
-    remove("late.h");
+    remove_file("late.h");
     write_file("go", "");
     assert_int_equal(clkiln_batch_wait_all(batch), CLKILN_OK);
     assert_contains(journal_last("compile", "own_text").text, "as_submitted");
@@ -127,7 +125,7 @@ static void cancelling_stops_a_worker_and_keeps_what_is_done(void **state)
     clkiln_batch_cancel(batch);
     clkiln_batch_add(batch, target_of(gpu), numbered(0));
     assert_int_equal(clkiln_batch_wait_all(batch), CLKILN_ERROR_CANCELLED);
-    WAIT_UNTIL(has_ended(journal_last("compile", "stuck").pid));
+    WAIT_UNTIL(kiln_has_ended(journal_last("compile", "stuck").pid));
     assert_int_equal(status_at(batch, 0), CLKILN_OK);
     for (size_t i = 1; i <= 3; i++)
         assert_int_equal(status_at(batch, i), CLKILN_ERROR_CANCELLED);
@@ -139,7 +137,7 @@ static void cancelling_stops_a_worker_and_keeps_what_is_done(void **state)
     batch = submit(kiln, gpu, REQUESTS(numbered(2), marked("unfinished", "hang")));
     WAIT_UNTIL(compiles_of("unfinished"));
     close_all(batch, kiln);
-    WAIT_UNTIL(has_ended(journal_last("compile", "unfinished").pid));
+    WAIT_UNTIL(kiln_has_ended(journal_last("compile", "unfinished").pid));
 }
 
 static void idle_workers_go_and_come_back(void **state)
@@ -150,7 +148,7 @@ static void idle_workers_go_and_come_back(void **state)
     clkiln_batch_wait_all(batch);
     WAIT_UNTIL(!has_children());
     assert_int_equal(status_at(batch, clkiln_batch_add(batch, target_of(gpu), numbered(1))), 0);
-    assert_int_not_equal(journal_last("compile", "p001").pid, getpid());
+    assert_int_not_equal(journal_last("compile", "p001").pid, kiln_process_id());
     close_all(batch, kiln);
 }
 
@@ -160,10 +158,10 @@ static void a_worker_that_died_while_idle_fails_no_program(void **state)
     clkiln *kiln = open_kiln(NULL);
     clkiln_batch *batch = submit(kiln, gpu, REQUESTS(numbered(0)));
     clkiln_batch_wait_all(batch);
-    const pid_t compiler = journal_last("compile", "p000").pid;
-    const pid_t supervisor = parent_of(compiler);
-    kill(compiler, SIGKILL);
-    WAIT_UNTIL(has_ended(supervisor));
+    const int compiler = journal_last("compile", "p000").pid;
+    const int supervisor = kiln_parent_of(compiler);
+    assert_true(kiln_kill(compiler));
+    WAIT_UNTIL(kiln_has_ended(supervisor));
     assert_int_equal(status_at(batch, clkiln_batch_add(batch, target_of(gpu), numbered(1))), 0);
     close_all(batch, kiln);
 }
@@ -179,7 +177,7 @@ static void check_is_for(cl_program program, cl_device_id device, const clkiln_r
 
 static cl_context open_three_devices(cl_device_id devices[3])
 {
-    setenv("FAKE_ICD_DEVICES", "amd,amd,amd-cdna", 1);
+    set_variable("FAKE_ICD_DEVICES", "amd,amd,amd-cdna");
     devices[0] = find_fake_device("amd", 0);
     devices[1] = find_fake_device("amd", 1);
     devices[2] = find_fake_device("amd-cdna", 0);
@@ -241,7 +239,7 @@ static void programs_and_reports_outlive_the_handle(void **state)
 {
     (void)state;
     const clkiln_file files[] = {{.name = "main.cl", .text = marked("k", "warning kept")->source}};
-    setenv("CLKILN_JOBS", "1", 1);
+    set_variable("CLKILN_JOBS", "1");
     clkiln *kiln = OPEN(.files = files, .file_count = 1, .root = ".", .preamble = "int common;",
                         .options = "-DFROM_HANDLE=5 -cl-mad-enable");
     clkiln_batch *batch = submit(kiln, gpu, REQUESTS(CLKILN_REQUEST(.file = "main.cl")));
@@ -274,7 +272,7 @@ static void slow_loads_of_ptx_go_to_workers_first(void **state)
     for (size_t i = 0; i < 3; i++)
         run_on(nvidia, numbered(i));
     start_journal();
-    setenv("FAKE_ICD_ON_LOAD", "sleep 60", 1);
+    set_variable("FAKE_ICD_ON_LOAD", "sleep 60");
     clkiln *kiln = OPEN(.jobs = 2);
     clkiln_batch *batch = submit(kiln, nvidia, REQUESTS(numbered(0), numbered(1), numbered(2)));
     assert_int_equal(clkiln_batch_wait_all(batch), CLKILN_OK);

@@ -2,9 +2,7 @@
 #include "cache/fixture.h"
 
 #include "executor/pool.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/testing_rights.h"
 
 /* Returns how many of a batch's three programs this process compiled itself. Closes the handle. */
 static size_t compiled_here(clkiln *kiln, test_device device)
@@ -18,7 +16,7 @@ static size_t compiled_here(clkiln *kiln, test_device device)
         cl_program program = clkiln_batch_take_program(batch, i);
         assert_true(is_made_from(program, numbered(i)));
         clReleaseProgram(program);
-        count += journal_last("compile", numbered(i)->name).pid == getpid();
+        count += journal_last("compile", numbered(i)->name).pid == kiln_process_id();
     }
     close_all(batch, kiln);
     assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, 3);
@@ -37,9 +35,9 @@ static void a_single_build_starts_no_worker_unless_asked(void **state)
 {
     (void)state;
     run(numbered(0));
-    assert_int_equal(journal_last("compile", "p000").pid, getpid());
+    assert_int_equal(journal_last("compile", "p000").pid, kiln_process_id());
     run(with_flags(numbered(1), CLKILN_ISOLATE));
-    assert_int_not_equal(journal_last("compile", "p001").pid, getpid());
+    assert_int_not_equal(journal_last("compile", "p001").pid, kiln_process_id());
 }
 
 static void a_sub_device_is_compiled_for_here(void **state)
@@ -62,7 +60,7 @@ static void a_sub_device_is_compiled_for_here(void **state)
 static void a_gpu_in_exclusive_mode_is_compiled_for_here(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_EXCLUSIVE", scratch_path("claim"), 1);
+    set_variable("FAKE_ICD_EXCLUSIVE", scratch_path("claim"));
     const test_device claimed = open_fake_device("nvidia");
     check_falls_back(open_kiln(NULL), claimed, "CL_DEVICE_NOT_AVAILABLE");
     close_device(claimed);
@@ -79,9 +77,9 @@ static void a_worker_that_would_get_another_device_is_not_used(void **state)
     for (size_t i = 0; i < COUNT(changes); i++) {
         clkiln *kiln = open_kiln(NULL);
         assert_non_null(clkiln_device_facts(kiln, target_of(gpu), NULL));
-        setenv(changes[i][0], changes[i][1], 1);
+        set_variable(changes[i][0], changes[i][1]);
         check_falls_back(kiln, gpu, changes[i][2]);
-        unsetenv(changes[i][0]);
+        unset_variable(changes[i][0]);
     }
 }
 
@@ -89,25 +87,26 @@ static void a_worker_opens_the_driver_that_the_loader_no_longer_lists(void **sta
 {
     (void)state;
     make_directory("no-drivers");
-    setenv("OCL_ICD_VENDORS", scratch_path("no-drivers/"), 1);
+    set_variable("OCL_ICD_VENDORS", scratch_path("no-drivers/"));
     assert_int_equal(compiled_here(open_kiln(NULL), gpu), 0);
     assert_warnings(0);
 }
 
-static void write_script(const char *path, const char *text)
+static const char *write_program(const char *folder, const char *name)
 {
-    write_file(path, format("#!/bin/sh\n%s\n", text));
-    assert_int_equal(chmod(path, 0700), 0);
+    const char *path = scratch_path(format("%s/%s", folder, name));
+    write_file(path, "");
+    assert_true(kiln_make_executable(path));
+    return path;
 }
 
 static void a_missing_or_foreign_worker_is_said_once(void **state)
 {
     (void)state;
     check_falls_back(OPEN(.worker = "missing"), gpu, "cannot run");
-    write_script("silent", "exit 0");
-    check_falls_back(OPEN(.worker = "silent"), gpu, "does not answer");
-    write_script("babbler", "echo 'this is no message' >&3");
-    check_falls_back(OPEN(.worker = "babbler"), gpu, "does not answer");
+    check_falls_back(OPEN(.worker = FOREIGN_WORKER), gpu, "does not answer");
+    set_variable("BABBLE", "this is no message\n");
+    check_falls_back(OPEN(.worker = FOREIGN_WORKER), gpu, "does not answer");
 }
 
 static void under_a_launcher_only_jobs_starts_workers(void **state)
@@ -116,13 +115,13 @@ static void under_a_launcher_only_jobs_starts_workers(void **state)
     static const char *const marks[] = {"OMPI_COMM_WORLD_SIZE", "PMI_RANK", "SLURM_PROCID"};
     assert_int_equal(compiled_here(open_kiln(NULL), gpu), 0);
     for (size_t i = 0; i < COUNT(marks); i++) {
-        setenv(marks[i], "0", 1);
+        set_variable(marks[i], "0");
         assert_int_equal(compiled_here(open_kiln(NULL), gpu), 3);
         assert_warnings(0);
-        setenv("CLKILN_JOBS", "2", 1);
+        set_variable("CLKILN_JOBS", "2");
         assert_int_equal(compiled_here(open_kiln(NULL), gpu), 0);
-        unsetenv("CLKILN_JOBS");
-        unsetenv(marks[i]);
+        unset_variable("CLKILN_JOBS");
+        unset_variable(marks[i]);
     }
 }
 
@@ -131,7 +130,7 @@ static void workers_can_be_turned_off_and_then_a_time_out_is_said_not_to_hold(vo
     (void)state;
     assert_int_equal(compiled_here(OPEN(.jobs = CLKILN_NO_WORKERS), gpu), 3);
     assert_warnings(0);
-    setenv("CLKILN_JOBS", "0", 1);
+    set_variable("CLKILN_JOBS", "0");
     assert_int_equal(compiled_here(OPEN(.jobs = 4, .timeout = 60), gpu), 3);
     assert_warnings(1);
     assert_contains(heard.text, "the time-out does not apply");
@@ -141,27 +140,25 @@ static void the_worker_beside_the_library_is_the_one_found(void **state)
 {
     (void)state;
     kiln_arena arena = {0};
-    write_script("moved/clkiln-worker", "");
-    const char *found = format("%s", kiln_worker_find(&arena, scratch_path("moved/libclkiln.so")));
+    const char *worker = write_program("moved", kiln_worker_file_name);
+    const char *library = scratch_path(format("moved/%s", kiln_library_file_name));
+    const char *found = format("%s", kiln_worker_find(&arena, library));
     kiln_arena_free(&arena);
-    assert_string_equal(found, scratch_path("moved/clkiln-worker"));
+    assert_string_equal(found, worker);
 }
 
 static void a_worker_that_a_stranger_put_there_is_passed_over(void **state)
 {
     (void)state;
-    const uid_t stranger = 54321;
-    const char *app = scratch_path("shared/app");
-    const char *planted = scratch_path("shared/clkiln-worker");
-    write_script("shared/app", "");
-    write_script("shared/clkiln-worker", "");
-    if (chown(planted, stranger, stranger) != 0)
+    const char *app = write_program("shared", "app");
+    const char *planted = write_program("shared", kiln_worker_file_name);
+    if (!kiln_give_away(planted))
         skip(); /* only root can give a file away */
 
     kiln_arena arena = {0};
     const char *found = kiln_worker_find(&arena, app);
     assert_true(!found || strcmp(found, planted) != 0);
-    assert_int_equal(chown(app, stranger, stranger), 0);
+    assert_true(kiln_give_away(app));
     assert_string_equal(kiln_worker_find(&arena, app), planted);
     kiln_arena_free(&arena);
 }

@@ -1,7 +1,7 @@
 /* How the parts of a linked program are shared out, cached and reported. */
 #include "cache/fixture.h"
 
-#include <pthread.h>
+#include "os/thread.h"
 
 enum { PART_COUNT = 8 };
 
@@ -56,11 +56,14 @@ static void an_object_is_never_taken_for_the_program_of_its_file(void **state)
     assert_compiled(run(CLKILN_REQUEST(.file = names[0])), "first build");
 }
 
+static cl_program built_parts;
+
 static void *build_parts(void *kiln)
 {
     const clkiln_request *request =
         CLKILN_REQUEST(.file = names[0], .link = names + 1, .link_count = 4);
-    return clkiln_build(kiln, gpu.context, gpu.id, request, NULL);
+    built_parts = clkiln_build(kiln, gpu.context, gpu.id, request, NULL);
+    return NULL;
 }
 
 static void parts_compile_at_the_same_time(void **state)
@@ -68,15 +71,14 @@ static void parts_compile_at_the_same_time(void **state)
     (void)state;
     program_of(5, "wait go");
     clkiln *kiln = OPEN(.jobs = 3);
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, build_parts, kiln), 0);
+    kiln_thread thread;
+    assert_true(kiln_thread_start(&thread, build_parts, kiln));
     WAIT_UNTIL(compiles_of("") == 3);
     write_file("go", "");
-    void *program = NULL;
-    pthread_join(thread, &program);
-    check_has_parts(compiled_text(program), 5);
+    kiln_thread_join(thread);
+    check_has_parts(compiled_text(built_parts), 5);
     assert_int_equal(compiles_of(""), 5);
-    clReleaseProgram(program);
+    clReleaseProgram(built_parts);
     clkiln_close(kiln);
 }
 
@@ -104,7 +106,7 @@ static void a_driver_that_reuses_no_object_still_links(void **state)
     (void)state;
     static const char *const abilities[] = {"binary", "load", "link"};
     for (size_t i = 0; i < COUNT(abilities); i++) {
-        setenv("FAKE_ICD_OBJECTS_LACK", abilities[i], 1);
+        set_variable("FAKE_ICD_OBJECTS_LACK", abilities[i]);
         const clkiln_request *request = program_of(3, format("warning %s", abilities[i]));
         write_file("own.h", "int in_header;\n");
         write_file(names[2], format("#include \"own.h\"\n%s", read_file(names[2], NULL)));
@@ -177,9 +179,9 @@ static void an_isolated_link_may_crash_or_hang(void **state)
     (void)state;
     clkiln_request *request = program_of(2, NULL);
     request->flags = CLKILN_ISOLATE;
-    setenv("FAKE_ICD_ON_LINK", "crash", 1);
+    set_variable("FAKE_ICD_ON_LINK", "crash");
     assert_int_equal(run(request).error.status, CLKILN_ERROR_CRASH);
-    setenv("FAKE_ICD_ON_LINK", "hang", 1);
+    set_variable("FAKE_ICD_ON_LINK", "hang");
     request->timeout = 0.2;
     assert_int_equal(run(request).error.status, CLKILN_ERROR_TIMEOUT);
 }
@@ -205,7 +207,7 @@ static void a_refused_entry_is_linked_again_from_its_objects(void **state)
     (void)state;
     const clkiln_request *request = program_of(3, NULL);
     run(request);
-    setenv("FAKE_ICD_FAIL", "clCreateProgramWithBinary:1:-42", 1);
+    set_variable("FAKE_ICD_FAIL", "clCreateProgramWithBinary:1:-42");
     const outcome built = run(request);
     check_has_parts(built.text, 3);
     assert_contains(built.reason, "the driver refused its entry");
@@ -260,8 +262,8 @@ static void a_hit_dumps_each_part(void **state)
     (void)state;
     const clkiln_request *request = program_of(2, NULL);
     run(request);
-    setenv("CLKILN_DUMP_DIR", "dump", 1);
-    setenv("CLKILN_DUMP_INTERM_FILES", "1", 1);
+    set_variable("CLKILN_DUMP_DIR", "dump");
+    set_variable("CLKILN_DUMP_INTERM_FILES", "1");
     const outcome built = run(request);
     for (size_t i = 0; i < 2; i++)
         assert_contains(read_file(format("dump/0_cl-%.8s.part%zu.cl", built.key, i + 1), NULL),

@@ -1,8 +1,6 @@
 /* A compiler must not find a file that the snapshot lacks, whenever and wherever it runs. */
 #include "cache/fixture.h"
 
-#include <unistd.h>
-
 #define STORE(value) "kernel void k(global int *out) { *out = " value "; }\n"
 #define IF_FOUND(test) "#if " test "\n" STORE("2") "#else\n" STORE("1") "#endif\n"
 
@@ -39,9 +37,9 @@ static void the_background_store_ignores_a_later_working_directory(void **state)
     write_file("elsewhere/params.h", "");
     for (size_t i = 0; i < COUNT(tests_for_params); i++)
         assert_int_equal(build_and_run(kiln, device, tests_for_params[i], &origin), 1);
-    assert_int_equal(chdir("elsewhere"), 0);
+    enter_directory("elsewhere");
     WAIT_UNTIL(maintain(CLKILN_CACHE_STATS).programs == COUNT(tests_for_params));
-    assert_int_equal(chdir(".."), 0);
+    enter_directory("..");
     for (size_t i = 0; i < COUNT(tests_for_params); i++) {
         assert_int_equal(build_and_run(kiln, device, tests_for_params[i], &origin), 1);
         assert_int_equal(origin, CLKILN_ORIGIN_CACHE);
@@ -54,10 +52,9 @@ static void the_background_store_ignores_a_later_working_directory(void **state)
 static void make_params(void *is_all_added, const clkiln_progress *progress)
 {
     while (!*(_Atomic bool *)is_all_added)
-        usleep(1000);
-    FILE *file = progress->index == 0 ? fopen("params.h", "w") : NULL;
-    if (file)
-        fclose(file);
+        kiln_sleep(0.001);
+    if (progress->index == 0)
+        kiln_write_file("params.h", (kiln_bytes){0});
 }
 
 static void check_batch(int jobs)

@@ -1,8 +1,6 @@
 /* The cache and the workers on a real driver. */
 #include "cache/fixture.h"
 
-#include <unistd.h>
-
 static const clkiln_request *returning(int value, unsigned flags)
 {
     write_file("value.h", format("#define VALUE %d\n", value));
@@ -11,8 +9,9 @@ static const clkiln_request *returning(int value, unsigned flags)
                       flags);
 }
 
-static int warm_in_child(const void *request)
+static int warm_in_child(const char *source)
 {
+    const clkiln_request *request = CLKILN_REQUEST(.source = source);
     clkiln_report *report = NULL;
     if (clkiln_warm(open_kiln(NULL), target_of(open_real_device()), request, &report) != CLKILN_OK)
         return CHILD_FAILED;
@@ -35,21 +34,20 @@ static const char *check_build(clkiln *kiln, int value, clkiln_origin origin)
     return entry;
 }
 
-/* This comes first: a process that has loaded a driver cannot fork. */
 static void thirty_two_processes_warm_once_and_a_cut_entry_is_healed(void **state)
 {
     (void)state;
     const clkiln_request *request = returning(11, 0);
-    pid_t children[32];
+    test_process children[32];
     for (size_t i = 0; i < COUNT(children); i++)
-        children[i] = start_child(warm_in_child, request);
+        children[i] = start_role(warm_in_child, request->source);
     size_t hits = 0;
     for (size_t i = 0; i < COUNT(children); i++)
         hits += finish_child(children[i]) == CHILD_HIT;
     assert_int_equal(hits, COUNT(children) - 1);
 
     clkiln *kiln = open_kiln(NULL);
-    assert_int_equal(truncate(check_build(kiln, 11, CLKILN_ORIGIN_CACHE), 600), 0);
+    resize_file(check_build(kiln, 11, CLKILN_ORIGIN_CACHE), 600);
     check_build(kiln, 11, CLKILN_ORIGIN_COMPILED);
     clkiln_close(kiln);
 }
@@ -105,10 +103,10 @@ static void closing_does_not_wait_for_a_slow_fetch(void **state)
     for (int i = 0; i < 400; i++)
         source = format("%skernel void k%d(global int *out) { *out = %d; }\n", source, i, i);
     clkiln *kiln = open_kiln(NULL);
-    const size_t compiled = count_occurrences(list_tree(getenv("POCL_CACHE_DIR")), ".so\n");
+    const size_t compiled = count_occurrences(list_tree(get_variable("POCL_CACHE_DIR")), ".so\n");
     cl_program program =
         clkiln_build(kiln, device.context, device.id, CLKILN_REQUEST(.source = source), NULL);
-    WAIT_UNTIL(count_occurrences(list_tree(getenv("POCL_CACHE_DIR")), ".so\n") > compiled);
+    WAIT_UNTIL(count_occurrences(list_tree(get_variable("POCL_CACHE_DIR")), ".so\n") > compiled);
     clkiln_close(kiln);
     assert_false(has_children());
     assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, 0);
@@ -126,6 +124,7 @@ int main(void)
         TEST(a_run_that_only_builds_gives_the_next_one_a_hit),
         TEST(closing_does_not_wait_for_a_slow_fetch),
     };
+    OFFER_ROLES(ROLE(warm_in_child));
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,14 +1,14 @@
 /* What clkiln leaves in PoCL's own cache, and what it takes from there. */
 #include "cache/fixture.h"
 
-#include <unistd.h>
+#include "os/text.h"
 
 #define SOURCE "kernel void k(global int *out) { *out = 5; }\n"
 
 enum { COMPILED = 10, HIT, FAILED, NOT_POCL };
 
 /* The application, as a process of its own. `how` is "closes" or "exits". */
-static int application(const void *how)
+static int application(const char *how)
 {
     const test_device device = open_real_device();
     if (!platform_is(device, "Portable Computing Language"))
@@ -27,7 +27,7 @@ static int application(const void *how)
     return status;
 }
 
-static int warm_without_launch(const void *unused)
+static int warm_without_launch(const char *unused)
 {
     (void)unused;
     return (int)clkiln_warm(open_kiln(NULL), target_of(open_real_device()),
@@ -37,13 +37,12 @@ static int warm_without_launch(const void *unused)
 static void move_to_new_node(void)
 {
     static int node;
-    setenv("POCL_CACHE_DIR", scratch_path(format("node%d", node++)), 1);
+    set_variable("POCL_CACHE_DIR", scratch_path(format("node%d", node++)));
 }
 
 static int run_application(const char *how)
 {
-    fflush(NULL);
-    const int status = finish_child(start_child(application, how));
+    const int status = finish_child(start_role(application, how));
     if (status == NOT_POCL)
         skip();
     return status;
@@ -52,8 +51,16 @@ static int run_application(const char *how)
 /* A stored binary names each piece of machine code in it by its work-group size. */
 static bool has_code_for(const char *size)
 {
-    const char *script = "grep -q \"/k/$1\" \"$0\"/*.clkiln";
-    return RUN("sh", "-c", script, cache_directory(), size).status == 0;
+    const char *name = format("/k/%s", size);
+    for (char *rest = copy_text(list_tree(cache_directory())); rest;) {
+        const char *path = cut_at(&rest, '\n');
+        size_t length = 0;
+        const char *entry = kiln_matches_pattern("*.clkiln", path) ? read_file(path, &length) : "";
+        for (size_t at = 0; at < length; at++)
+            if (strncmp(entry + at, name, strlen(name)) == 0)
+                return true;
+    }
+    return false;
 }
 
 static bool has_launched_code(void)
@@ -68,10 +75,10 @@ static void warming_an_application_stores_what_it_launched(void **state)
     for (size_t i = 0; i < COUNT(endings); i++) {
         remove_tree(cache_directory());
         move_to_new_node();
-        setenv("CLKILN_WARM", "1", 1);
+        set_variable("CLKILN_WARM", "1");
         assert_int_equal(run_application(endings[i]), COMPILED);
         assert_true(has_launched_code());
-        unsetenv("CLKILN_WARM");
+        unset_variable("CLKILN_WARM");
         move_to_new_node();
         assert_int_equal(run_application("closes"), HIT);
     }
@@ -81,11 +88,11 @@ static void warming_an_application_upgrades_an_earlier_entry(void **state)
 {
     (void)state;
     move_to_new_node();
-    assert_int_equal(finish_child(start_child(warm_without_launch, NULL)), CLKILN_OK);
+    assert_int_equal(finish_child(start_role(warm_without_launch, "")), CLKILN_OK);
     assert_false(has_launched_code());
     move_to_new_node();
-    setenv("CLKILN_WARM", "1", 1);
-    setenv("CLKILN_JOBS", "0", 1);
+    set_variable("CLKILN_WARM", "1");
+    set_variable("CLKILN_JOBS", "0");
     assert_int_equal(run_application("closes"), HIT);
     assert_true(has_launched_code());
 }
@@ -94,10 +101,10 @@ static void a_new_node_unpacks_no_generic_code(void **state)
 {
     (void)state;
     move_to_new_node();
-    assert_int_equal(finish_child(start_child(warm_without_launch, NULL)), CLKILN_OK);
+    assert_int_equal(finish_child(start_role(warm_without_launch, "")), CLKILN_OK);
     move_to_new_node();
     assert_int_equal(run_application("closes"), HIT);
-    const char *unpacked = list_tree(getenv("POCL_CACHE_DIR"));
+    const char *unpacked = list_tree(get_variable("POCL_CACHE_DIR"));
     assert_contains(unpacked, "/k/1-1-1");
     assert_null(strstr(unpacked, "/k/0-0-0"));
 }
@@ -106,19 +113,18 @@ static void generic_code_is_kept_where_pocl_runs_it(void **state)
 {
     (void)state;
     move_to_new_node();
-    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1);
-    setenv("CLKILN_WARM", "1", 1);
+    set_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
+    set_variable("CLKILN_WARM", "1");
     assert_int_equal(run_application("closes"), COMPILED);
-    unsetenv("POCL_WORK_GROUP_SPECIALIZATION");
+    unset_variable("POCL_WORK_GROUP_SPECIALIZATION");
     assert_true(has_code_for("0-0-0"));
 }
 
 static size_t programs_in_pocl(void)
 {
-    return count_occurrences(list_tree(getenv("POCL_CACHE_DIR")), "program.bc\n");
+    return count_occurrences(list_tree(get_variable("POCL_CACHE_DIR")), "program.bc\n");
 }
 
-/* This comes last: a process that has loaded a driver cannot fork. */
 static void an_uncacheable_build_reuses_the_drivers_cache(void **state)
 {
     (void)state;
@@ -157,6 +163,7 @@ int main(void)
         TEST(generic_code_is_kept_where_pocl_runs_it),
         TEST(an_uncacheable_build_reuses_the_drivers_cache),
     };
+    OFFER_ROLES(ROLE(application), ROLE(warm_without_launch));
     need_results();
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

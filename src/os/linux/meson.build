@@ -16,6 +16,9 @@ is_glibc = cc.has_header_symbol('features.h', '__GLIBC__')
 system_sources += files(is_glibc ? 'thread_exit_glibc.c' : 'thread_exit_musl.c')
 supervisor_sources += files('forked_compiler.c')
 testing_sources += files('testing/denial.c', 'testing/relatives.c')
+testing_sources += files('testing/relatives.c')
+testing_sources += files('testing/machine_faults.c', 'testing/rights.c', 'testing/usage.c')
+wrapped_calls += ['sched_getaffinity', 'sysconf']
 command_sources += files(
   'command.c',
   'heap.c',

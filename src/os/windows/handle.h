@@ -8,6 +8,9 @@
 
 #include <winternl.h>
 
+/* FileDispositionInformationEx and FileRenameInformationEx. */
+enum { KILN_POSIX_DISPOSITION = 64, KILN_POSIX_RENAME = 65 };
+
 typedef struct kiln_opening {
     ACCESS_MASK access; /* beyond reading attributes */
     ULONG disposition;  /* FILE_OPEN if left out */

@@ -60,3 +60,11 @@ program_dep = declare_dependency(
                                         include_directories: include_directories('.')),
   ],
 )
+
+testing_sources += files('testing/faults.c', 'testing/machine_faults.c', 'testing/rights.c',
+                         'testing/usage.c')
+wrapped_calls += ['NtCreateFile', 'NtSetInformationFile', 'kiln_visit_directory']
+foreach name : ['CloseHandle', 'GetActiveProcessorCount', 'GetKernelObjectSecurity',
+                'GetProcessAffinityMask', 'GlobalMemoryStatusEx', 'LockFileEx', 'WriteFile']
+  wrapped_calls += '__imp_' + name
+endforeach

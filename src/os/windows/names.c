@@ -8,9 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* FileDispositionInformationEx and FileRenameInformationEx. */
-enum { POSIX_DISPOSITION = 64, POSIX_RENAME = 65 };
-
 static bool set_information(kiln_descriptor file, int kind, void *data, size_t size)
 {
     IO_STATUS_BLOCK result;
@@ -37,7 +34,7 @@ static bool rename_once(kiln_descriptor file, kiln_descriptor directory, UNICODE
                                       .FileNameLength = name.Length};
     memcpy(request.bytes + offsetof(FILE_RENAME_INFO, FileName), name.Buffer, name.Length);
     const size_t size = sizeof request.head + name.Length;
-    if (set_information(file, POSIX_RENAME, &request, size))
+    if (set_information(file, KILN_POSIX_RENAME, &request, size))
         return true;
     request.head.Flags = FILE_RENAME_FLAG_REPLACE_IF_EXISTS;
     return was_not_understood() && set_information(file, FileRenameInformation, &request, size);
@@ -64,7 +61,7 @@ static bool unlink_as_posix(kiln_descriptor file)
 {
     ULONG flags = FILE_DISPOSITION_FLAG_DELETE | FILE_DISPOSITION_FLAG_POSIX_SEMANTICS |
                   FILE_DISPOSITION_FLAG_IGNORE_READONLY_ATTRIBUTE;
-    return set_information(file, POSIX_DISPOSITION, &flags, sizeof flags);
+    return set_information(file, KILN_POSIX_DISPOSITION, &flags, sizeof flags);
 }
 
 static bool make_writable(kiln_descriptor file)
