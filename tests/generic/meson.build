@@ -34,6 +34,7 @@ generic_fixture_dep = declare_dependency(
 foreach name, source : {
   'batch': '../workers/test_batch.c',
   'host': '../workers/test_host.c',
+  'host_linux': '../workers/test_host_linux.c',
   'isolation': '../workers/test_isolation.c',
   'maintain': '../cache/test_maintain.c',
   'sharing': '../cache/test_sharing.c',
@@ -41,7 +42,8 @@ foreach name, source : {
 }
   test('generic-' + name,
        executable('test-generic-' + name, source, c_args: generic_worker_path,
-                  dependencies: generic_fixture_dep, objects: generic_objects['library']),
+                  dependencies: generic_fixture_dep, link_with: crashes_library,
+                  objects: generic_objects['library']),
        kwargs: generic_test)
 endforeach
 
