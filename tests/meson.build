@@ -23,6 +23,16 @@ add_test_setup('default', exclude_suites: fetching_suites, is_default: true)
 
 # What tests load or start at run time.
 test_depends = [fake_icd, layer, worker]
+if is_variable('testing_loader_sources')
+  test_depends += shared_library(
+    'OpenCL',
+    testing_loader_sources,
+    c_args: strict_warnings,
+    dependencies: opencl.partial_dependency(compile_args: true, includes: true),
+    include_directories: private_include,
+    name_prefix: '',
+  )
+endif
 if jansson.found()
   test_depends += cli
 endif

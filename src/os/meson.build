@@ -31,6 +31,7 @@ system_libraries = []
 system_sources = []
 supervisor_sources = []
 command_sources = []
+self_contained = [] # linker arguments that keep the compiler's own libraries inside a file
 program_dep = declare_dependency() # how an executable gets to main(), with UTF-8 arguments
 testing_sources = files('testing.c', 'testing_faults.c') # for os/testing*.h; the tests build them
 wrapped_calls = [] # what os/testing_faults.h comes between

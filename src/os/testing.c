@@ -1,5 +1,7 @@
 #include "os/testing.h"
 
+#include "os/environment.h"
+
 #include <stdlib.h>
 
 char *kiln_take_contents(kiln_descriptor file)
@@ -12,4 +14,11 @@ char *kiln_take_contents(kiln_descriptor file)
     }
     kiln_close(file);
     return text;
+}
+
+int kiln_run_child(const char *const *words, const kiln_descriptor streams[3])
+{
+    kiln_child child;
+    return kiln_child_start(&child, words, kiln_all_variables(), streams) ? kiln_child_wait(child)
+                                                                          : KILN_STATUS_NOT_FOUND;
 }

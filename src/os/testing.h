@@ -7,6 +7,18 @@
 
 #include <stdio.h>
 
+/* Marks what a fake driver exports. */
+#ifdef _WIN32
+#define KILN_EXPORTED __declspec(dllexport)
+#else
+#define KILN_EXPORTED __attribute__((visibility("default")))
+#endif
+
+/* The file that registers PoCL. NULL where the tests' loader reaches it without one. */
+extern const char *const kiln_pocl_registration;
+/* Has OpenCL's loader find this driver alone, or with NULL the system's. It may use `folder`. */
+bool kiln_offer_only_driver(const char *library, const char *folder);
+
 /* The variables that name the user's home, and the folder that holds the user's caches. */
 extern const char kiln_home_variable[];
 extern const char kiln_cache_home_variable[];
@@ -58,8 +70,14 @@ typedef enum kiln_access {
 } kiln_access;
 bool kiln_set_access(const char *path, kiln_access access);
 
-/* The statuses of a process that did not end by itself, as a POSIX shell gives them. */
-enum { KILN_STATUS_ABORTED = 134, KILN_STATUS_KILLED = 137, KILN_STATUS_CRASHED = 139 };
+/* The statuses of a process that did not start, or did not end by itself, as a POSIX shell gives
+ * them. */
+enum {
+    KILN_STATUS_NOT_FOUND = 127,
+    KILN_STATUS_ABORTED = 134,
+    KILN_STATUS_KILLED = 137,
+    KILN_STATUS_CRASHED = 139
+};
 
 typedef struct kiln_child {
     int id;
@@ -72,11 +90,15 @@ bool kiln_child_start(kiln_child *child, const char *const *words, const char *c
                       const kiln_descriptor streams[3]);
 /* Returns its status, or -1. Call it once. */
 int kiln_child_wait(kiln_child child);
-enum { KILN_MOST_ARGUMENTS = 528 };
-/* Runs GCC's `cpp` with `arguments` and then NULL, here and with this process's C_INCLUDE_PATH, on
- * `input`. Returns its status, or -1. The caller frees `*output` and `*messages`. */
-int kiln_run_preprocessor(const char *const *arguments, const char *input, char **output,
-                          char **messages);
+/* Starts one with this process's variables, and waits for it. */
+int kiln_run_child(const char *const *words, const kiln_descriptor streams[3]);
+
+enum { KILN_MOST_WORDS = 528 };
+/* Runs a program of the machine that built the tests, such as `cpp`, on `input`, and returns its
+ * status. It gets this process's working directory and C_INCLUDE_PATH, under Wine too. The caller
+ * frees `*output` and `*messages`. */
+int kiln_run_tool(const char *const *words, const char *input, char **output, char **messages);
+
 /* Whether this process has a child that runs, or, on POSIX, that it has not waited for. */
 bool kiln_has_children(void);
 /* The process gets no chance to clean up. */
@@ -85,6 +107,8 @@ bool kiln_has_ended(int process);
 /* 0 if there is no such process. */
 int kiln_parent_of(int process);
 void kiln_end_with_parent(void);
+/* Has standard output and error keep each newline as it is. */
+void kiln_use_binary_streams(void);
 
 /* Ends this process with one of the statuses above, or any other. No handler of the process, its
  * libraries or a sanitizer runs, and no core file is left. */

@@ -1,20 +1,21 @@
 /* Start-up, GPUs, contexts and the list of live objects. */
 #include "fake_cuda/objects.h"
 
-#include <pthread.h>
+#include "os/attributes.h"
+#include "os/thread.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { STACK_DEPTH = 16 };
 
 fake_cuda_state fake_cuda;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static fake_object *objects;
 static struct CUctx_st primaries[FAKE_CUDA_GPUS];
 static _Thread_local clkiln_cuda_context stack[STACK_DEPTH];
 static _Thread_local int depth;
 
-__attribute__((constructor)) void fake_cuda_reset(void)
+KILN_ON_LOADING void fake_cuda_reset(void)
 {
     fake_cuda = (fake_cuda_state){
         .gpu_count = 1, .capabilities = {90, 90, 90, 90}, .version = 13000, .best_block_size = 256};
@@ -22,13 +23,14 @@ __attribute__((constructor)) void fake_cuda_reset(void)
 
 int fake_lock(void)
 {
-    return pthread_mutex_lock(&lock);
+    kiln_mutex_lock(kiln_process_mutex());
+    return 0;
 }
 
 void fake_unlock(const int *held)
 {
     (void)held;
-    pthread_mutex_unlock(&lock);
+    kiln_mutex_unlock(kiln_process_mutex());
 }
 
 clkiln_cuda_context fake_current(void)

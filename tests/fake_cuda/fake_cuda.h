@@ -1,5 +1,5 @@
-/* A stand-in for libcuda.so.1. It reads real cubins and PTX, keeps memory, and records launches
- * without running them. It is as strict as the driver about contexts and handles.
+/* A stand-in for libcuda.so.1 or nvcuda.dll. It reads real cubins and PTX, keeps memory, and
+ * records launches without running them. It is as strict as the driver about contexts and handles.
  *
  * A test that links it (fake_cuda_dep) gives it to the library's dlopen(). A child process gets it
  * through LD_LIBRARY_PATH=FAKE_CUDA_DIRECTORY. Read and write `fake_cuda` only while no other

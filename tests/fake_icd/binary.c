@@ -1,8 +1,6 @@
 /* A binary is a checksum, then five strings: model, driver version, options, kernels and text. */
 #include "fake_icd/fake.h"
 
-#include <signal.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -11,14 +9,13 @@ char *binary_encode(const fake_model *model, const fake_code *code, size_t *size
     const char *parts[] = {model->id, driver_version(model), code->options, code->kernels,
                            code->text};
     XXH64_hash_t sum = 0;
-    char *binary = NULL;
-    FILE *out = checked(open_memstream(&binary, size));
-    fwrite(&sum, sizeof sum, 1, out);
+    builder binary = {0};
+    add_bytes(&binary, &sum, sizeof sum);
     for (size_t i = 0; i < COUNT(parts); i++)
-        fwrite(parts[i], 1, strlen(parts[i]) + 1, out);
-    fclose(out);
-    sum = XXH3_64bits(binary + sizeof sum, *size - sizeof sum);
-    return memcpy(binary, &sum, sizeof sum);
+        add_bytes(&binary, parts[i], strlen(parts[i]) + 1);
+    *size = binary.size;
+    sum = XXH3_64bits(binary.data + sizeof sum, *size - sizeof sum);
+    return memcpy(binary.data, &sum, sizeof sum);
 }
 
 static const char *next_string(const char **rest)
@@ -35,13 +32,13 @@ bool binary_decode(const fake_model *model, const char *binary, size_t size, fak
         sum = XXH3_64bits(binary + sizeof sum, size - sizeof sum);
     if (size <= sizeof sum || memcmp(binary, &sum, sizeof sum) != 0) {
         fputs("fake ICD: a damaged binary reached the driver\n", stderr);
-        die_by(SIGABRT);
+        kiln_end_abruptly(KILN_STATUS_ABORTED);
     }
     const char *rest = binary + sizeof sum;
     bool same_model = strcmp(next_string(&rest), model->id) == 0;
     bool same_version = strcmp(next_string(&rest), driver_version(model)) == 0;
-    code->options = checked(strdup(next_string(&rest)));
-    code->kernels = checked(strdup(next_string(&rest)));
-    code->text = checked(strdup(rest));
+    code->options = copy_whole(next_string(&rest));
+    code->kernels = copy_whole(next_string(&rest));
+    code->text = copy_whole(rest);
     return same_model && same_version;
 }

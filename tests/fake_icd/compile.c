@@ -2,8 +2,6 @@
 #include "fake_icd/fake.h"
 
 #include <ctype.h>
-#include <fcntl.h>
-#include <search.h>
 
 #define BOM "\xEF\xBB\xBF"
 
@@ -11,10 +9,10 @@ typedef struct reader {
     unsigned quirks;
     bool preprocessed;
     bool failed;
-    void *seen; /* a tsearch() tree of paths */
-    FILE *text;
-    FILE *actions;
-    FILE *log;
+    builder seen[256]; /* paths, each with its NUL, by the sum of their bytes */
+    builder text;
+    builder actions;
+    builder *log;
 } reader;
 
 typedef struct place {
@@ -29,10 +27,11 @@ static void diagnose(reader *in, place at, const char *severity, const char *mes
 {
     in->failed |= strcmp(severity, "error") == 0;
     if (in->quirks & SEVERITY_FIRST)
-        fprintf(in->log, "%s: %s:%ld:%d: %s\n", severity, at.file, at.line, FAKE_COLUMN, message);
+        add_format(in->log, "%s: %s:%ld:%d: %s\n", severity, at.file, at.line, FAKE_COLUMN,
+                   message);
     else
-        fprintf(in->log, "%s:%ld:%d: %s: %s\n%s\n%*s\n", at.file, at.line, FAKE_COLUMN, severity,
-                message, line, FAKE_COLUMN, "^");
+        add_format(in->log, "%s:%ld:%d: %s: %s\n%s\n%*s\n", at.file, at.line, FAKE_COLUMN, severity,
+                   message, line, FAKE_COLUMN, "^");
 }
 
 static void obey_marker(reader *in, place at, const char *action, const char *line)
@@ -45,7 +44,7 @@ static void obey_marker(reader *in, place at, const char *action, const char *li
             return;
         }
     }
-    fprintf(in->actions, "%s\n", action);
+    add_format(&in->actions, "%s\n", action);
 }
 
 /* `text` is what follows "#line". */
@@ -64,26 +63,30 @@ static void renumber(place *at, const char *text)
     }
 }
 
-static int compare_paths(const void *a, const void *b)
+static bool is_first_visit(reader *in, const char *path)
 {
-    return strcmp(a, b);
+    size_t sum = 0;
+    for (const char *at = path; *at; at++)
+        sum += (unsigned char)*at;
+    builder *alike = &in->seen[sum % COUNT(in->seen)];
+    for (size_t at = 0; at < alike->size; at += strlen(alike->data + at) + 1)
+        if (strcmp(alike->data + at, path) == 0)
+            return false;
+    add_bytes(alike, path, strlen(path) + 1);
+    return true;
 }
 
 static void paste(reader *in, const char *quoted)
 {
     if (quoted[0] != '"')
         return;
-    char *path = checked(strndup(quoted + 1, strcspn(quoted + 1, "\"")));
-    if (*(char **)checked(tsearch(path, &in->seen, compare_paths)) != path) {
-        free(path);
-        return;
-    }
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return;
-    char *text = read_and_close(file);
-    read_text(in, text, path);
+    char *path = copy_part(quoted + 1, strcspn(quoted + 1, "\""));
+    const kiln_descriptor file = is_first_visit(in, path) ? kiln_open_to_read(path) : 0;
+    char *text = file ? kiln_take_contents(file) : NULL;
+    if (text)
+        read_text(in, text, path);
     free(text);
+    free(path);
 }
 
 static void read_line(reader *in, place *at, const char *line)
@@ -94,8 +97,8 @@ static void read_line(reader *in, place *at, const char *line)
         renumber(at, directive);
         return;
     }
-    fputs_unlocked(line, in->text);
-    fputc_unlocked('\n', in->text);
+    add_bytes(&in->text, line, strlen(line));
+    add_bytes(&in->text, "\n", 1);
     if (strncmp(start, BOM, strlen(BOM)) == 0)
         diagnose(in, *at, "error", "unexpected character <U+FEFF>", line);
     const char *rest = after_word(directive, "pragma fake");
@@ -111,7 +114,7 @@ static void read_line(reader *in, place *at, const char *line)
 
 static void read_text(reader *in, char *text, const char *name)
 {
-    place at = {.file = checked(strdup(name))};
+    place at = {.file = copy_whole(name)};
     if (strncmp(text, BOM, strlen(BOM)) == 0)
         text += strlen(BOM);
     while (*text) {
@@ -146,14 +149,11 @@ static const char *kernel_name(const char *after)
     return skip_space(next + strlen("void"));
 }
 
-char *find_kernels(const char *text, unsigned quirks, FILE *log)
+char *find_kernels(const char *text, unsigned quirks, builder *log)
 {
-    char *names = NULL;
-    size_t size = 0;
-    FILE *out = checked(open_memstream(&names, &size));
+    builder names = {0};
     const char *end = text + strlen(text);
-    for (const char *at = text;
-         (at = memmem(at, (size_t)(end - at), "kernel", strlen("kernel")));) {
+    for (const char *at = text; (at = kiln_find_text(at, end, "kernel"));) {
         at += strlen("kernel");
         const char *name = kernel_name(at);
         int length = 0;
@@ -161,39 +161,34 @@ char *find_kernels(const char *text, unsigned quirks, FILE *log)
             length++;
         if (length == 0 || *skip_space(name + length) != '(')
             continue;
-        fprintf(out, "%s%.*s", ftell(out) ? ";" : "", length, name);
+        add_format(&names, "%s%.*s", names.size ? ";" : "", length, name);
         if (quirks & NOINLINE_NOTICE)
-            fprintf(log,
-                    "(): Warning: Function %.*s is a kernel, so overriding noinline attribute. "
-                    "The function may be inlined when called.\n",
-                    length, name);
+            add_format(log,
+                       "(): Warning: Function %.*s is a kernel, so overriding noinline attribute. "
+                       "The function may be inlined when called.\n",
+                       length, name);
     }
-    fclose(out);
-    return names;
+    return text_of(&names);
 }
 
-bool compile(const fake_model *model, const char *source, fake_code *code, FILE *log)
+bool compile(const fake_model *model, const char *source, fake_code *code, builder *log)
 {
-    char *actions = NULL;
-    size_t sizes[2];
     reader in = {.quirks = model->platform->quirks,
-                 .preprocessed = getenv("FAKE_ICD_CPP") != NULL,
-                 .text = checked(open_memstream(&code->text, &sizes[0])),
-                 .actions = checked(open_memstream(&actions, &sizes[1])),
+                 .preprocessed = kiln_get_variable("FAKE_ICD_CPP") != NULL,
                  .log = log};
-    char *text = in.preprocessed ? run_cpp(source, code->options, log) : checked(strdup(source));
+    char *text = in.preprocessed ? run_cpp(source, code->options, log) : copy_whole(source);
     if (text)
         read_text(&in, text, model->platform->source_name);
     bool ok = text && !in.failed;
     free(text);
-    tdestroy(in.seen, free);
-    fclose(in.text);
-    fclose(in.actions);
+    for (size_t i = 0; i < COUNT(in.seen); i++)
+        free(in.seen[i].data);
+    code->text = text_of(&in.text);
 
     journal("compile", model, code);
-    ok &= act(getenv("FAKE_ICD_ON_COMPILE"), ";", log);
-    ok &= act(actions, "\n", log);
-    free(actions);
+    ok &= act(kiln_get_variable("FAKE_ICD_ON_COMPILE"), ";", log);
+    ok &= act(in.actions.data, "\n", log);
+    free(in.actions.data);
     code->kernels = find_kernels(ok ? code->text : "", in.quirks, log);
     return ok;
 }

@@ -1,25 +1,27 @@
 #include "fake_icd/fake.h"
 
-#include <fcntl.h>
-#include <pthread.h>
-#include <sys/file.h>
-#include <unistd.h>
+#include "os/lock_file.h"
+#include "os/thread.h"
 
-static pthread_mutex_t claim_lock = PTHREAD_MUTEX_INITIALIZER;
-static int claim_file = -1;
+static char claimed_folder[KILN_LONGEST_PATH + 1];
+static kiln_lock_file claim;
 static unsigned claims;
+
+static bool lock_file(const char *path)
+{
+    const char *name = kiln_path_base(path);
+    snprintf(claimed_folder, sizeof claimed_folder, "%.*s.", (int)(name - path), path);
+    kiln_directory folder;
+    return kiln_directory_open(&folder, claimed_folder, false) == KILN_DIRECTORY_OPENED &&
+           kiln_lock_file_try(&claim, folder, name);
+}
 
 static bool claim_devices(const char *path)
 {
-    pthread_mutex_lock(&claim_lock);
-    if (claims == 0)
-        claim_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    bool ours = flock(claim_file, LOCK_EX | LOCK_NB) == 0;
-    if (ours)
-        claims++;
-    else
-        close(claim_file);
-    pthread_mutex_unlock(&claim_lock);
+    kiln_mutex_lock(kiln_process_mutex());
+    const bool ours = claims > 0 || lock_file(path);
+    claims += ours;
+    kiln_mutex_unlock(kiln_process_mutex());
     return ours;
 }
 
@@ -30,10 +32,10 @@ static void destroy_context(void *self)
         object_release(context->devices[i]);
     if (!context->exclusive)
         return;
-    pthread_mutex_lock(&claim_lock);
+    kiln_mutex_lock(kiln_process_mutex());
     if (--claims == 0)
-        close(claim_file);
-    pthread_mutex_unlock(&claim_lock);
+        kiln_lock_file_release(&claim);
+    kiln_mutex_unlock(kiln_process_mutex());
 }
 
 int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device)
@@ -52,7 +54,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     (void)properties, (void)notify, (void)user;
     cl_int code =
         count && count <= MAX_DEVICES ? injected_failure("clCreateContext") : CL_INVALID_VALUE;
-    const char *exclusive = getenv("FAKE_ICD_EXCLUSIVE");
+    const char *exclusive = kiln_get_variable("FAKE_ICD_EXCLUSIVE");
     if (!code && exclusive && !claim_devices(exclusive))
         code = CL_DEVICE_NOT_AVAILABLE;
     if (code)
@@ -63,7 +65,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     for (cl_uint i = 0; i < count; i++)
         object_retain(context->devices[i] = devices[i]);
     journal("context", devices[0]->model, NULL);
-    act(getenv("FAKE_ICD_ON_CONTEXT"), ";", NULL);
+    act(kiln_get_variable("FAKE_ICD_ON_CONTEXT"), ";", NULL);
     return created(context, CL_SUCCESS, status);
 }
 

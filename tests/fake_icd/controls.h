@@ -33,7 +33,7 @@
  * A source line "#pragma fake ACTION" acts on that compile alone. The actions:
  *
  *   fail                the call fails; on a load, the driver refuses its own binary
- *   crash, exit STATUS  the process ends, by SIGSEGV or with that status
+ *   crash, exit STATUS  the process ends, as by a wrong address or with that status
  *   hang, sleep MILLISECONDS, wait PATH (until it exists), touch PATH
  *   log TEXT            adds a line to the build log as it stands
  *   error TEXT, warning TEXT, note TEXT

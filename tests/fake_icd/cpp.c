@@ -1,70 +1,36 @@
 /* The real preprocessor. Like real drivers, it searches the working directory first. */
 #include "fake_icd/fake.h"
 
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { MAX_WORDS = 512 };
-
-static void add_options(const char **argv, char *options)
+static void add_options(const char **arguments, char *options)
 {
-    while (*argv)
-        argv++;
-    const char **last = argv + MAX_WORDS;
-    for (char *word; argv < last && (word = strtok_r(options, " ", &options));)
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    for (char *word; count < KILN_MOST_WORDS && (word = next_word(&options, " "));)
         if (word[0] != '-' || matches_any("-[DIU]*", word))
-            *argv++ = word;
+            arguments[count++] = word;
 }
 
-static bool run(const char **argv, const int *streams)
+char *run_cpp(const char *source, const char *options, builder *log)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; i++)
-        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    pid_t child = 0;
-    int status = 1;
-    if (posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ) == 0)
-        waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
-    return status == 0;
-}
-
-char *run_cpp(const char *source, const char *options, FILE *log)
-{
-    const char *argv[MAX_WORDS + 16] = {"cpp",
-                                        "-undef",
-                                        "-nostdinc",
-                                        "-w",
-                                        "-I.",
-                                        "-D__OPENCL_VERSION__=120",
-                                        "-D__OPENCL_C_VERSION__=120"};
-    char *words = checked(strdup(options));
-    add_options(argv, words);
-    int streams[3];
-    for (int i = 0; i < 3; i++)
-        streams[i] = memfd_create("cpp", MFD_CLOEXEC);
-    bool ok = pwrite(streams[0], source, strlen(source), 0) >= 0 && run(argv, streams);
+    const char *arguments[KILN_MOST_WORDS + 1] = {"cpp",
+                                                  "-undef",
+                                                  "-nostdinc",
+                                                  "-w",
+                                                  "-I.",
+                                                  "-D__OPENCL_VERSION__=120",
+                                                  "-D__OPENCL_C_VERSION__=120"};
+    char *words = copy_whole(options);
+    add_options(arguments, words);
+    char *output = NULL;
+    char *messages = NULL;
+    const int status = kiln_run_tool(arguments, source, &output, &messages);
     free(words);
-    close(streams[0]);
-    char *output = read_and_close(streams[1]);
-    char *messages = read_and_close(streams[2]);
-    fputs(messages, log);
+    add_format(log, "%s",
+               status == KILN_STATUS_NOT_FOUND || !messages ? "cpp cannot be run\n" : messages);
     free(messages);
-    if (ok)
+    if (status == 0)
         return output;
     free(output);
     return NULL;
-}
-
-char *read_and_close(int file)
-{
-    off_t size = lseek(file, 0, SEEK_END);
-    char *text = checked(calloc(1, size > 0 ? (size_t)size + 1 : 1));
-    if (size > 0 && pread(file, text, (size_t)size, 0) < 0)
-        text[0] = '\0';
-    close(file);
-    return text;
 }

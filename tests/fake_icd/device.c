@@ -6,13 +6,13 @@ static struct _cl_device_id devices[MODEL_COUNT][MAX_COPIES];
 
 const char *driver_version(const fake_model *model)
 {
-    const char *chosen = getenv("FAKE_ICD_VERSION");
+    const char *chosen = kiln_get_variable("FAKE_ICD_VERSION");
     return chosen ? chosen : model->driver;
 }
 
 static size_t copies_present(const fake_model *model)
 {
-    const char *list = getenv("FAKE_ICD_DEVICES");
+    const char *list = kiln_get_variable("FAKE_ICD_DEVICES");
     if (!list)
         return 1;
     size_t copies = 0;
@@ -114,7 +114,8 @@ static cl_int answer_limit(cl_device_id device, cl_device_info name, reply to)
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return ANSWER(to, cl_ulong, 32 << 10);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
-        return ANSWER(to, cl_ulong, (getenv("FAKE_ICD_SMALL_MEMORY") ? 2ULL : 64ULL) << 30);
+        return ANSWER(to, cl_ulong,
+                      (kiln_get_variable("FAKE_ICD_SMALL_MEMORY") ? 2ULL : 64ULL) << 30);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return ANSWER(to, cl_ulong, 1 << 30);
     default:
@@ -161,7 +162,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     case CL_DEVICE_PARENT_DEVICE:
         return ANSWER(to, cl_device_id, device->base.owner);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
-        if (strcmp(model->id, "intel-gpu") == 0 && getenv("NEO_FP64_EMULATION"))
+        if (strcmp(model->id, "intel-gpu") == 0 && kiln_get_variable("NEO_FP64_EMULATION"))
             return ANSWER(to, cl_device_fp_config, CL_FP_ROUND_TO_NEAREST | CL_FP_SOFT_FLOAT);
         return ANSWER(to, cl_device_fp_config, fp_config(model, "cl_khr_fp64"));
     case CL_DEVICE_HALF_FP_CONFIG:

@@ -8,6 +8,9 @@
 #include <CL/cl_icd.h>
 
 #include "fake_icd/controls.h"
+#include "os/attributes.h"
+#include "os/environment.h"
+#include "os/testing.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -116,6 +119,20 @@ struct _cl_kernel {
     char *name;
 };
 
+/* text.c. A builder starts as {0}. The caller frees what text_of() and the two copies return. */
+typedef struct builder {
+    char *data;
+    size_t size;
+    size_t room;
+} builder;
+void add_bytes(builder *to, const void *bytes, size_t size);
+void add_format(builder *to, const char *pattern, ...) KILN_PRINTF(2, 3);
+char *text_of(builder *whole);
+char *copy_part(const char *text, size_t size);
+char *copy_whole(const char *text);
+/* Cuts it out of `*rest`, in place. NULL after the last. */
+char *next_word(char **rest, const char *separators);
+
 /* object.c */
 void *checked(void *memory);
 void *object_new(size_t size, void *owner, void (*destroy)(void *self));
@@ -143,28 +160,26 @@ cl_int injected_failure(const char *call);
 size_t failed_calls(void);
 void journal(const char *event, const fake_model *model, const fake_code *code);
 /* `actions` and `log` may be NULL. Returns false after "fail". */
-bool act(const char *actions, const char *separator, FILE *log);
-_Noreturn void die_by(int number);
+bool act(const char *actions, const char *separator, builder *log);
 /* What follows `word` and one space or colon at the start of `text`, or NULL. */
 const char *after_word(const char *text, const char *word);
 
 /* The rest, each from the file of that subject. */
 const char *driver_version(const fake_model *model);
-/* Whether `word` matches one of the shell patterns, which have spaces between them. */
+/* Whether `word` matches one of the patterns, which have spaces between them. */
 bool matches_any(const char *patterns, const char *word);
 /* -1 if it is not among them. */
 int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
 bool names_c_1(const char *options);
 /* Overwrites each such word with spaces. */
 void blank_word(char *options, const char *word);
-bool accepts_options(const fake_model *model, const char *options, FILE *log);
+bool accepts_options(const fake_model *model, const char *options, builder *log);
 /* Returns its output, or NULL on failure. */
-char *run_cpp(const char *source, const char *options, FILE *log);
-char *read_and_close(int file);
-bool compile(const fake_model *model, const char *source, fake_code *code, FILE *log);
+char *run_cpp(const char *source, const char *options, builder *log);
+bool compile(const fake_model *model, const char *source, fake_code *code, builder *log);
 /* With semicolons between. */
-char *find_kernels(const char *text, unsigned quirks, FILE *log);
-cl_int resolve_symbols(const fake_model *model, const fake_code *code, FILE *log);
+char *find_kernels(const char *text, unsigned quirks, builder *log);
+cl_int resolve_symbols(const fake_model *model, const fake_code *code, builder *log);
 bool is_object(const fake_code *code);
 bool objects_lack(const char *ability);
 cl_program new_program(cl_context context, const cl_device_id *devices, cl_uint count);

@@ -7,14 +7,14 @@ static void destroy_kernel(void *self)
 
 static const char *next_name(const char *names)
 {
-    const char *end = strchrnul(names, ';');
+    const char *end = kiln_find_or_end(names, ';');
     return end + (*end != '\0');
 }
 
 static cl_kernel new_kernel(cl_program program, const char *names)
 {
     cl_kernel kernel = object_new(sizeof *kernel, program, destroy_kernel);
-    kernel->name = checked(strndup(names, strcspn(names, ";")));
+    kernel->name = copy_part(names, strcspn(names, ";"));
     return kernel;
 }
 

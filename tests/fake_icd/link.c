@@ -11,7 +11,7 @@ bool is_object(const fake_code *code)
 
 bool objects_lack(const char *ability)
 {
-    const char *lacking = getenv("FAKE_ICD_OBJECTS_LACK");
+    const char *lacking = kiln_get_variable("FAKE_ICD_OBJECTS_LACK");
     return lacking && strcmp(lacking, ability) == 0;
 }
 
@@ -25,16 +25,15 @@ static cl_int compile_object(cl_program program, cl_uint count, const cl_device_
     cl_int code = injected_failure("clCompileProgram");
     if (code)
         return code;
-    size_t size = 0;
-    FILE *log = checked(open_memstream(&program->log, &size));
-    program->code.options = checked(strdup(options ? options : ""));
-    if (!accepts_options(devices[0]->model, program->code.options, log))
+    builder log = {0};
+    program->code.options = copy_whole(options ? options : "");
+    if (!accepts_options(devices[0]->model, program->code.options, &log))
         code = CL_INVALID_COMPILER_OPTIONS;
-    else if (!compile(devices[0]->model, program->source, &program->code, log))
+    else if (!compile(devices[0]->model, program->source, &program->code, &log))
         code = CL_COMPILE_PROGRAM_FAILURE;
-    fclose(log);
+    program->log = text_of(&log);
     free(program->code.kernels);
-    program->code.kernels = checked(strdup(object_mark));
+    program->code.kernels = copy_whole(object_mark);
     program->status[device_index(program->devices, program->device_count, devices[0])] =
         code ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
     return code;
@@ -44,9 +43,9 @@ static bool accepts_link_options(unsigned quirks, const char *options)
 {
     static const char standard[] = "-cl-denorms-are-zero -cl-no-signed-zeros -cl-finite-math-only "
                                    "-cl-unsafe-math-optimizations -cl-fast-relaxed-math";
-    char *copy = checked(strdup(options));
+    char *copy = copy_whole(options);
     bool ok = true;
-    for (char *rest = copy, *word; ok && (word = strtok_r(rest, " ", &rest));)
+    for (char *rest = copy, *word; ok && (word = next_word(&rest, " "));)
         ok = !(quirks & NO_LINK_OPTIONS) && matches_any(standard, word);
     free(copy);
     return ok;
@@ -55,17 +54,16 @@ static bool accepts_link_options(unsigned quirks, const char *options)
 static cl_int join(cl_program linked, const cl_program *inputs, cl_uint count)
 {
     const fake_model *model = linked->devices[0]->model;
-    size_t sizes[2];
-    FILE *text = checked(open_memstream(&linked->code.text, &sizes[0]));
+    builder text = {0};
     for (cl_uint i = 0; i < count; i++)
-        fputs(inputs[i]->code.text, text);
-    fclose(text);
+        add_format(&text, "%s", inputs[i]->code.text);
+    linked->code.text = text_of(&text);
     journal("link", model, &linked->code);
-    FILE *log = checked(open_memstream(&linked->log, &sizes[1]));
-    const bool ok = act(getenv("FAKE_ICD_ON_LINK"), ";", log) &&
-                    resolve_symbols(model, &linked->code, log) == CL_SUCCESS;
-    linked->code.kernels = find_kernels(linked->code.text, 0, log);
-    fclose(log);
+    builder log = {0};
+    const bool ok = act(kiln_get_variable("FAKE_ICD_ON_LINK"), ";", &log) &&
+                    resolve_symbols(model, &linked->code, &log) == CL_SUCCESS;
+    linked->code.kernels = find_kernels(linked->code.text, 0, &log);
+    linked->log = text_of(&log);
     linked->status[0] = ok ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     return ok ? CL_SUCCESS : CL_LINK_PROGRAM_FAILURE;
 }
@@ -85,8 +83,8 @@ static cl_program link_objects(cl_context context, cl_uint device_count,
     if (code)
         return created(NULL, code, status);
     cl_program linked = new_program(context, devices, 1);
-    linked->code.options = checked(strdup(options));
-    linked->given_options = checked(strdup(options));
+    linked->code.options = copy_whole(options);
+    linked->given_options = copy_whole(options);
     code = join(linked, inputs, count);
     if (notify)
         notify(linked, user);

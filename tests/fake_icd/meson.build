@@ -14,10 +14,12 @@ fake_icd = shared_module(
   'program.c',
   'queue.c',
   'steering.c',
+  'text.c',
   # Tests put a stand-in for the compiler's library beside a copy.
   build_rpath: '$ORIGIN',
-  c_args: strict_warnings,
-  dependencies: [opencl.partial_dependency(compile_args: true, includes: true), threads, xxhash],
+  c_args: strict_warnings + plain_c_args,
+  link_args: self_contained,
+  dependencies: [opencl.partial_dependency(compile_args: true, includes: true), os_testing_dep, xxhash],
   gnu_symbol_visibility: 'hidden',
   include_directories: test_include,
 )

@@ -1,8 +1,7 @@
 /* Which build options each driver takes. */
 #include "fake_icd/fake.h"
 
-#include <fnmatch.h>
-#include <signal.h>
+#include "os/text.h"
 
 static const char standard[] =
     "-D* -I* -w -Werror -cl-single-precision-constant -cl-denorms-are-zero "
@@ -19,7 +18,7 @@ bool matches_any(const char *patterns, const char *word)
         if (strncmp(patterns, word, strcspn(patterns, "*?[ ")) != 0)
             continue;
         snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
-        if (fnmatch(pattern, word, 0) == 0)
+        if (kiln_matches_pattern(pattern, word))
             return true;
     }
     return false;
@@ -40,7 +39,7 @@ void blank_word(char *options, const char *word)
 
 static bool accepts_word(const fake_model *model, const char *word)
 {
-    if (fnmatch("-cl-std=CL[1-3].[0-2]", word, 0) == 0) {
+    if (kiln_matches_pattern("-cl-std=CL[1-3].[0-2]", word)) {
         const char *digits = word + strlen("-cl-std=CL");
         return (cl_uint)((digits[0] - '0') * 100 + (digits[2] - '0') * 10) <= model->c_version;
     }
@@ -50,7 +49,7 @@ static bool accepts_word(const fake_model *model, const char *word)
     return matches_any(standard, word) || matches_any(model->platform->options, word);
 }
 
-bool accepts_options(const fake_model *model, const char *options, FILE *log)
+bool accepts_options(const fake_model *model, const char *options, builder *log)
 {
     unsigned quirks = model->platform->quirks;
     if (((quirks & NO_DOUBLE_SPACE) && strstr(options, "  ")) ||
@@ -59,16 +58,16 @@ bool accepts_options(const fake_model *model, const char *options, FILE *log)
     const bool is_c_1_2 = !strstr(options, "-cl-std=") || strstr(options, "-cl-std=CL1.2");
     if ((quirks & ROCM_RULES) && is_c_1_2 && strstr(options, "-cl-uniform-work-group-size"))
         return false;
-    char *copy = checked(strdup(options));
+    char *copy = copy_whole(options);
     bool ok = true;
-    for (char *rest = copy, *word; ok && (word = strtok_r(rest, " ", &rest));) {
+    for (char *rest = copy, *word; ok && (word = next_word(&rest, " "));) {
         ok = accepts_word(model, word);
         if (ok && matches_any("-[DIU]", word))
-            ok = strtok_r(rest, " ", &rest) != NULL;
+            ok = next_word(&rest, " ") != NULL;
         if (!ok && (quirks & FRAIL_OPTIONS) && strcmp(word, "-D") == 0)
-            die_by(SIGSEGV);
+            kiln_end_abruptly(KILN_STATUS_CRASHED);
         if (!ok)
-            fprintf(log, "Invalid build option: %s\n", word);
+            add_format(log, "Invalid build option: %s\n", word);
     }
     free(copy);
     return ok;

@@ -1,8 +1,6 @@
 /* What the loader needs to take this library for a driver. */
 #include "fake_icd/fake.h"
 
-#define EXPORTED __attribute__((visibility("default")))
-
 cl_icd_dispatch dispatch;
 
 static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t capacity,
@@ -33,7 +31,7 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, 
 
 static cl_int get_platforms(cl_uint capacity, cl_platform_id *found, cl_uint *count)
 {
-    const char *devices = getenv("FAKE_ICD_DEVICES");
+    const char *devices = kiln_get_variable("FAKE_ICD_DEVICES");
     cl_uint total = devices && strcmp(devices, "no-platform") == 0 ? 0 : PLATFORM_COUNT;
     for (cl_uint i = 0; found && i < total && i < capacity; i++)
         found[i] = &platforms[i];
@@ -57,12 +55,12 @@ static void *find_platform_function(cl_platform_id platform, const char *name)
     return find_function(name);
 }
 
-EXPORTED void *clGetExtensionFunctionAddress(const char *func_name)
+KILN_EXPORTED void *clGetExtensionFunctionAddress(const char *func_name)
 {
     return find_function(func_name);
 }
 
-__attribute__((constructor)) static void fill_dispatch(void)
+KILN_ON_LOADING static void fill_dispatch(void)
 {
     dispatch.clGetPlatformInfo = get_platform_info;
     dispatch.clGetExtensionFunctionAddress = find_function;

@@ -1,8 +1,6 @@
 #include "fake_icd/fake.h"
 
-#include <fcntl.h>
-#include <limits.h>
-#include <unistd.h>
+#include "os/path.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -43,11 +41,10 @@ static cl_program create_from_source(cl_context context, cl_uint count, const ch
     if (code)
         return created(NULL, code, status);
     cl_program program = new_program(context, context->devices, context->device_count);
-    size_t size = 0;
-    FILE *source = checked(open_memstream(&program->source, &size));
+    builder source = {0};
     for (cl_uint i = 0; i < count; i++)
-        fwrite(strings[i], 1, lengths && lengths[i] ? lengths[i] : strlen(strings[i]), source);
-    fclose(source);
+        add_bytes(&source, strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
+    program->source = text_of(&source);
     return created(program, CL_SUCCESS, status);
 }
 
@@ -66,8 +63,8 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
     bool ok = binary_decode(devices[0]->model, (const char *)binaries[0], sizes[0], &program->code);
     journal("load", devices[0]->model, &program->code);
     if (context->loads_in_progress++ && (devices[0]->model->platform->quirks & ONE_THREAD))
-        abort();
-    ok &= act(getenv("FAKE_ICD_ON_LOAD"), ";", NULL);
+        kiln_end_abruptly(KILN_STATUS_ABORTED);
+    ok &= act(kiln_get_variable("FAKE_ICD_ON_LOAD"), ";", NULL);
     ok &= !is_object(&program->code) || !objects_lack("load");
     context->loads_in_progress--;
     if (!ok)
@@ -79,32 +76,30 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
 /* Also enters it there. */
 static bool is_in_own_cache(const fake_model *model, const char *source)
 {
-    const char *directory = getenv("FAKE_ICD_OWN_CACHE");
+    const char *directory = kiln_get_variable("FAKE_ICD_OWN_CACHE");
     if (!directory || !(model->platform->quirks & OWN_CACHE))
         return false;
-    char path[PATH_MAX];
+    char path[KILN_LONGEST_PATH + 1];
     snprintf(path, sizeof path, "%s/%s-%llx", directory, model->id,
              (unsigned long long)XXH3_64bits(source, strlen(source)));
-    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (file >= 0)
-        close(file);
-    return file < 0;
+    return kiln_exists(path) || !kiln_append_to_file(path, (kiln_bytes){"", 0});
 }
 
-cl_int resolve_symbols(const fake_model *model, const fake_code *code, FILE *log)
+cl_int resolve_symbols(const fake_model *model, const fake_code *code, builder *log)
 {
     const unsigned quirks = model->platform->quirks;
     if (!strstr(code->text, FAKE_UNDEFINED) || (quirks & LINKS_LATE))
         return CL_SUCCESS;
-    fputs("error : unresolved external symbol " FAKE_UNDEFINED "\n", log);
+    add_format(log, "error : unresolved external symbol " FAKE_UNDEFINED "\n");
     return quirks & BLAMES_BINARY ? CL_INVALID_BINARY : CL_BUILD_PROGRAM_FAILURE;
 }
 
-static cl_int build_for(cl_program program, const fake_model *model, const char *options, FILE *log)
+static cl_int build_for(cl_program program, const fake_model *model, const char *options,
+                        builder *log)
 {
     const unsigned quirks = model->platform->quirks;
     free(program->given_options);
-    program->given_options = checked(strdup(options));
+    program->given_options = copy_whole(options);
     if (!accepts_options(model, options, log))
         return quirks & OPTIONS_FAIL_BUILD ? CL_BUILD_PROGRAM_FAILURE : CL_INVALID_BUILD_OPTIONS;
     program->needs_uniform_groups =
@@ -113,7 +108,7 @@ static cl_int build_for(cl_program program, const fake_model *model, const char 
     if (!program->source)
         return CL_SUCCESS;
     free_code(&program->code);
-    program->code.options = checked(strdup(options));
+    program->code.options = copy_whole(options);
     if (quirks & ROCM_RULES)
         blank_word(program->code.options, "-g");
     return compile(model, program->source, &program->code, log)
@@ -130,11 +125,10 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
         int index = device_index(program->devices, program->device_count, device);
         if (index < 0)
             return CL_INVALID_DEVICE;
-        size_t size = 0;
+        builder log = {0};
+        code = build_for(program, device->model, options ? options : "", &log);
         free(program->log);
-        FILE *log = checked(open_memstream(&program->log, &size));
-        code = build_for(program, device->model, options ? options : "", log);
-        fclose(log);
+        program->log = text_of(&log);
         if (!code && program->source && is_in_own_cache(device->model, program->source))
             program->log[0] = '\0';
         program->status[index] = code ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
@@ -163,13 +157,13 @@ static cl_int answer_binaries(cl_program program, bool sizes_only, reply to)
         const fake_model *model = program->devices[i]->model;
         const bool is_built = program->status[i] == CL_BUILD_SUCCESS;
         if (!is_built && !sizes_only && (model->platform->quirks & FRAIL_BINARIES))
-            abort();
+            kiln_end_abruptly(KILN_STATUS_ABORTED);
         if (!is_built || (!sizes_only && !out) ||
             (is_object(&program->code) && objects_lack("binary")))
             continue;
         if (out)
             journal("binary", model, &program->code);
-        if (out && !act(getenv("FAKE_ICD_ON_BINARY"), ";", NULL))
+        if (out && !act(kiln_get_variable("FAKE_ICD_ON_BINARY"), ";", NULL))
             return CL_OUT_OF_RESOURCES;
         char *binary = binary_encode(model, &program->code, &sizes[i]);
         if (out)
@@ -190,7 +184,7 @@ static cl_int answer_kernels(cl_program program, cl_program_info name, reply to)
         return CL_INVALID_PROGRAM_EXECUTABLE;
     if (name == CL_PROGRAM_KERNEL_NAMES && !kernel_count(program) &&
         strcmp(model->id, "nvidia") == 0)
-        abort(); /* as the real one crashes */
+        kiln_end_abruptly(KILN_STATUS_ABORTED); /* as the real one crashes */
     const cl_uint listed = listed_kernel_count(program);
     return name == CL_PROGRAM_KERNEL_NAMES ? answer_text(to, listed ? program->code.kernels : "")
                                            : ANSWER(to, size_t, listed);

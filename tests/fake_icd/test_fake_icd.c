@@ -1,10 +1,8 @@
 /* Other tests rely on the fake driver to notice faults; these show that it does. */
 #include "support/fake.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "os/clock.h"
+#include "os/thread.h"
 
 #define KERNELS "kernel void one(global int *o) {}\n__kernel void\ntwo (global int *o) {}\n"
 
@@ -39,11 +37,16 @@ static unsigned char *binary_of(test_device device, const char *source, size_t *
     return binary;
 }
 
-static int wait_status(pid_t child)
+static int build_as_child(const char *source)
 {
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return status;
+    cl_device_id id = find_fake_device("nvidia", 0);
+    cl_int code = CL_SUCCESS;
+    cl_context context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
+    if (context) {
+        code = build_status("nvidia", source, "");
+        clReleaseContext(context);
+    }
+    return -code;
 }
 
 static void refuses_the_options_of_others(void **state)
@@ -81,7 +84,7 @@ static void a_binary_carries_its_program(void **state)
     assert_string_equal(journal_last("compile", KERNELS).options, "-w");
     assert_int_equal(journal_count("load", ""), 1);
 
-    setenv("FAKE_ICD_VERSION", "next", 1);
+    set_variable("FAKE_ICD_VERSION", "next");
     assert_null(from_binary(device, binary, size));
     close_device(device);
     assert_int_equal(live_fake_objects(), 2);
@@ -89,18 +92,19 @@ static void a_binary_carries_its_program(void **state)
     assert_int_equal(live_fake_objects(), 0);
 }
 
+static int load_damaged_binary(const char *source)
+{
+    test_device device = open_fake_device("amd");
+    size_t size = 0;
+    unsigned char *binary = binary_of(device, source, &size);
+    binary[size / 2] ^= 1;
+    return from_binary(device, binary, size) != NULL;
+}
+
 static void a_damaged_binary_aborts(void **state)
 {
     (void)state;
-    test_device device = open_fake_device("amd");
-    size_t size = 0;
-    unsigned char *binary = binary_of(device, KERNELS, &size);
-    binary[size / 2] ^= 1;
-    pid_t child = fork();
-    if (child == 0)
-        _exit(from_binary(device, binary, size) != NULL);
-    assert_int_equal(WTERMSIG(wait_status(child)), SIGABRT);
-    close_device(device);
+    assert_int_equal(RUN_ROLE(load_damaged_binary, KERNELS).status, KILN_STATUS_ABORTED);
 }
 
 static void cpp_decides_which_markers_count(void **state)
@@ -108,7 +112,7 @@ static void cpp_decides_which_markers_count(void **state)
     (void)state;
     const char *source = "#if BAD\n#pragma fake error bad\n#endif\n" KERNELS;
     assert_int_equal(build_status("amd", source, ""), CL_BUILD_PROGRAM_FAILURE);
-    setenv("FAKE_ICD_CPP", "1", 1);
+    set_variable("FAKE_ICD_CPP", "1");
     assert_int_equal(build_status("amd", source, ""), CL_SUCCESS);
     assert_int_equal(build_status("amd", source, "-D BAD"), CL_BUILD_PROGRAM_FAILURE);
     assert_int_equal(build_status("amd", "#include \"no.h\"\n", ""), CL_BUILD_PROGRAM_FAILURE);
@@ -117,7 +121,7 @@ static void cpp_decides_which_markers_count(void **state)
 static void fails_the_chosen_call(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_FAIL", "clBuildProgram:2:-6", 1);
+    set_variable("FAKE_ICD_FAIL", "clBuildProgram:2:-6");
     assert_int_equal(build_status("arm", KERNELS, ""), CL_SUCCESS);
     assert_int_equal(build_status("arm", KERNELS, ""), CL_OUT_OF_HOST_MEMORY);
     assert_int_equal(build_status("arm", KERNELS, ""), CL_SUCCESS);
@@ -127,23 +131,23 @@ static void fails_the_chosen_call(void **state)
 static void exclusive_mode_admits_one_process(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_EXCLUSIVE", scratch_path("lock"), 1);
+    set_variable("FAKE_ICD_EXCLUSIVE", scratch_path("lock"));
     test_device first = open_fake_device("nvidia");
     close_device(open_fake_device("nvidia"));
-    assert_int_equal(RUN("/proc/self/exe", KERNELS).status, -CL_DEVICE_NOT_AVAILABLE);
+    assert_int_equal(RUN_ROLE(build_as_child, KERNELS).status, -CL_DEVICE_NOT_AVAILABLE);
     close_device(first);
-    assert_int_equal(RUN("/proc/self/exe", KERNELS).status, 0);
+    assert_int_equal(RUN_ROLE(build_as_child, KERNELS).status, 0);
 }
 
 static void actions_steer_another_process(void **state)
 {
     (void)state;
     start_journal();
-    assert_int_equal(RUN("/proc/self/exe", "#pragma fake crash").status, 128 + SIGSEGV);
-    setenv("FAKE_ICD_ON_COMPILE", "touch begun; wait go; exit 7", 1);
-    test_process child = START("/proc/self/exe", KERNELS);
+    assert_int_equal(RUN_ROLE(build_as_child, "#pragma fake crash").status, KILN_STATUS_CRASHED);
+    set_variable("FAKE_ICD_ON_COMPILE", "touch begun; wait go; exit 7");
+    test_process child = start_role(build_as_child, KERNELS);
     while (!file_exists("begun"))
-        usleep(1000);
+        kiln_sleep(0.001);
     assert_int_equal(journal_last("compile", "").pid, child.pid);
     write_file("go", "");
     assert_int_equal(finish_program(child).status, 7);
@@ -165,33 +169,20 @@ static void threads_share_a_context(void **state)
     (void)state;
     test_device device = open_fake_device("amd");
     start_journal();
-    setenv("FAKE_ICD_FAIL", "clBuildProgram:77", 1);
-    pthread_t threads[4];
+    set_variable("FAKE_ICD_FAIL", "clBuildProgram:77");
+    kiln_thread threads[4];
     for (size_t i = 0; i < COUNT(threads); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, build_often, &device), 0);
+        assert_true(kiln_thread_start(&threads[i], build_often, &device));
     for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_join(threads[i], NULL);
+        kiln_thread_join(threads[i]);
     close_device(device);
     assert_int_equal(journal_count("compile", KERNELS), 4 * 50 - 1);
     assert_int_equal(live_fake_objects(), 0);
 }
 
-static int build_as_child(const char *source)
+int main(void)
 {
-    cl_device_id id = find_fake_device("nvidia", 0);
-    cl_int code = CL_SUCCESS;
-    cl_context context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
-    if (context) {
-        code = build_status("nvidia", source, "");
-        clReleaseContext(context);
-    }
-    return -code;
-}
-
-int main(int argc, char **argv)
-{
-    if (argc == 2)
-        return build_as_child(argv[1]);
+    OFFER_ROLES(ROLE(build_as_child), ROLE(load_damaged_binary));
     const struct CMUnitTest tests[] = {
         TEST(refuses_the_options_of_others), TEST(a_binary_carries_its_program),
         TEST(a_damaged_binary_aborts),       TEST(cpp_decides_which_markers_count),

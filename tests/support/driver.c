@@ -7,14 +7,10 @@ static bool uses_real_driver;
 static const char *filenames_in_place;
 static char whole_filenames[4096];
 
-/* A folder with one .icd file is the one way to choose a driver that every loader knows. */
-static void choose_driver(const char *name, const char *icd_text)
+static void choose_driver(const char *name, const char *library)
 {
-    const char *vendors = format("%s/%s/", process_directory(), name);
-    write_file(format("%sdriver.icd", vendors), icd_text);
-    set_variable("OCL_ICD_VENDORS", vendors);
-    set_variable("OCL_ICD_PLATFORM_SORT", "none");
-    unset_variable(FILENAMES);
+    insist(kiln_offer_only_driver(library, format("%s/%s", process_directory(), name)),
+           "choose the driver that is", name);
 }
 
 void use_fake_driver(void)
@@ -22,7 +18,7 @@ void use_fake_driver(void)
     if (chosen_device())
         unset_variable("CLKILN_DEVICE");
     unset_variable("CLKILN_TEST_DEVICE");
-    choose_driver("fake", FAKE_ICD_LIBRARY "\n");
+    choose_driver("fake", FAKE_ICD_LIBRARY);
 }
 
 void use_machine_drivers(void)
@@ -56,12 +52,13 @@ void use_real_driver(void)
         return;
     }
     const char *chosen = get_variable("CLKILN_TEST_ICD");
-    const char *icd = chosen && *chosen ? chosen : "/etc/OpenCL/vendors/pocl.icd";
-    if (!file_exists(icd)) {
+    const char *icd = chosen && *chosen ? chosen : kiln_pocl_registration;
+    if (icd && !file_exists(icd)) {
         fprintf(stderr, "%s is missing: install PoCL, or set CLKILN_TEST_DEVICE\n", icd);
         exit(EXIT_FAILURE);
     }
-    choose_driver("real", read_file(icd, NULL));
+    char *text = icd ? read_file(icd, NULL) : NULL;
+    choose_driver("real", cut_at(&text, '\n'));
 }
 
 const char *chosen_device(void)

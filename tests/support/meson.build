@@ -17,7 +17,7 @@ support_library = static_library(
   include_directories: [public_include, test_include],
 )
 support_dep = declare_dependency(
-  dependencies: [cmocka, opencl, os_testing_dep],
+  dependencies: [cmocka, opencl, os_testing_dep, program_dep],
   include_directories: [public_include, test_include],
   link_with: support_library,
 )

@@ -75,6 +75,7 @@ void offer_roles(const test_role *roles)
         assert_true(i + 1 < COUNT(offered));
         offered[i] = roles[i];
     }
+    kiln_use_binary_streams();
     if (get_variable(ROLE_VARIABLE))
         play_role(copy_text(get_variable(ROLE_VARIABLE)));
 }

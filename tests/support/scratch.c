@@ -22,7 +22,8 @@ static void remove_process_directory(void)
 const char *process_directory(void)
 {
     if (!process_root) {
-        const char *base = temporary_folder();
+        const char *base = get_variable("CLKILN_TEST_TMPDIR");
+        base = base ? base : temporary_folder();
         base = base && *base ? base : *kiln_usual_temporary_directories();
         process_root = kiln_make_unique_directory(format("%s/clkiln-test-", base));
         insist(process_root, "make a folder in", base);

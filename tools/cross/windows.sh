@@ -23,7 +23,7 @@ ar = '$tools-ar'
 windres = '$tools-windres'
 strip = '$tools-strip'
 pkgconfig = 'pkg-config'
-exe_wrapper = 'wine'
+exe_wrapper = ['$PWD/tools/cross/wine/wine-test', '$WINEPREFIX', '$build']
 
 [properties]
 pkg_config_libdir = '$toolchain/opencl/pkgconfig'

@@ -68,3 +68,14 @@ foreach name : ['CloseHandle', 'GetActiveProcessorCount', 'GetKernelObjectSecuri
                 'GetProcessAffinityMask', 'GlobalMemoryStatusEx', 'LockFileEx', 'WriteFile']
   wrapped_calls += '__imp_' + name
 endforeach
+testing_sources += files(
+  'find_command.c',
+  'testing/access.c',
+  'testing/files.c',
+  'testing/processes.c',
+  'testing/relatives.c',
+  'testing/temporary.c',
+  'testing/tool.c',
+  'testing/variables.c',
+)
+testing_loader_sources = files('testing/opencl_loader.c')

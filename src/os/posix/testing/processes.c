@@ -1,12 +1,9 @@
 #include "os/testing.h"
 
-#include "os/environment.h"
-
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,24 +39,6 @@ int kiln_child_wait(kiln_child child)
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
 }
 
-int kiln_run_preprocessor(const char *const *arguments, const char *input, char **output,
-                          char **messages)
-{
-    const char *words[KILN_MOST_ARGUMENTS + 2] = {"cpp"};
-    for (size_t i = 0; i < KILN_MOST_ARGUMENTS && arguments[i]; i++)
-        words[i + 1] = arguments[i];
-    const kiln_descriptor streams[] = {kiln_open_temporary(), kiln_open_temporary(),
-                                       kiln_open_temporary()};
-    kiln_child child;
-    const bool has_started = pwrite((int)streams[0], input, strlen(input), 0) >= 0 &&
-                             kiln_child_start(&child, words, kiln_all_variables(), streams);
-    const int status = has_started ? kiln_child_wait(child) : -1;
-    kiln_close(streams[0]);
-    *output = kiln_take_contents(streams[1]);
-    *messages = kiln_take_contents(streams[2]);
-    return status;
-}
-
 bool kiln_has_children(void)
 {
     siginfo_t ended;
@@ -70,6 +49,10 @@ bool kiln_has_children(void)
 bool kiln_kill(int process)
 {
     return process > 0 ? kill(process, SIGKILL) == 0 : kiln_set_cause(KILN_CAUSE_MISSING);
+}
+
+void kiln_use_binary_streams(void)
+{
 }
 
 void kiln_end_abruptly(int status)
