@@ -3,6 +3,7 @@
 #include "os/environment.h"
 
 #include <crt_externs.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <mach-o/dyld.h>
@@ -52,4 +53,9 @@ void kiln_at_main_thread_exit(void (*run)(void *unused))
 {
     if (pthread_main_np() == 1)
         _tlv_atexit(run, NULL);
+}
+
+void *kiln_open_loaded(const char *library)
+{
+    return dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
 }

@@ -1,6 +1,8 @@
 #include "os/library.h"
 
 #include "os/file.h"
+#include "os/linux/search_path.h"
+#include "os/loaded.h"
 #include "os/process.h"
 
 #include <dlfcn.h>
@@ -20,11 +22,7 @@ char *kiln_executable_path(void)
 /* NULL if clkiln's code is in the executable. */
 static const char *own_library_name(void)
 {
-    static const char anchor = 0;
-    Dl_info info;
-    struct link_map *object = NULL;
-    const bool known = dladdr1(&anchor, &info, (void **)&object, RTLD_DL_LINKMAP);
-    return known && *object->l_name ? object->l_name : NULL;
+    return kiln_loaded_name((kiln_function)own_library_name);
 }
 
 char *kiln_own_path(void)
@@ -59,31 +57,13 @@ char *kiln_library_path(const char *name)
     return search.path;
 }
 
-/* The run path of a loaded library, or with NULL of the executable; LD_LIBRARY_PATH; and the
- * system's directories. The caller frees it. Returns NULL only if memory has run out. */
-static Dl_serinfo *search_path_of(const char *library)
-{
-    void *object = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    Dl_serinfo size;
-    const bool is_known = object && dlinfo(object, RTLD_DI_SERINFOSIZE, &size) == 0;
-    Dl_serinfo *search = malloc(sizeof size + (is_known ? size.dls_size : 0));
-    if (search && !(is_known && dlinfo(object, RTLD_DI_SERINFOSIZE, search) == 0 &&
-                    dlinfo(object, RTLD_DI_SERINFO, search) == 0))
-        search->dls_cnt = 0;
-    if (object)
-        dlclose(object);
-    return search;
-}
-
 static bool list_search_path_of(const char *library, kiln_name_fn *visit, void *user)
 {
-    Dl_serinfo *search = search_path_of(library);
-    if (!search)
+    kiln_search_path *path = kiln_search_path_of(library);
+    if (!path)
         return false;
-    const Dl_serpath *paths = search->dls_serpath;
-    for (unsigned i = 0; i < search->dls_cnt; i++)
-        visit(user, paths[i].dls_name);
-    free(search);
+    kiln_visit_search_path(path, visit, user);
+    free(path);
     return true;
 }
 
@@ -117,24 +97,29 @@ static bool offer(candidates *list, char *path)
     return is_found;
 }
 
-static void offer_first_on_path(candidates *list, const Dl_serinfo *search, const char *name)
+typedef struct path_search {
+    candidates *list;
+    const char *name;
+    bool is_found;
+} path_search;
+
+static void offer_if_first(void *user, const char *directory)
 {
-    const Dl_serpath *paths = search->dls_serpath;
-    for (unsigned i = 0; i < search->dls_cnt; i++) {
-        const size_t size = strlen(paths[i].dls_name) + sizeof "/" + strlen(name);
-        char *path = malloc(size);
-        if (path)
-            snprintf(path, size, "%s/%s", paths[i].dls_name, name);
-        if (offer(list, path))
-            return;
-    }
+    path_search *search = user;
+    if (search->is_found)
+        return;
+    const size_t size = strlen(directory) + sizeof "/" + strlen(search->name);
+    char *path = malloc(size);
+    if (path)
+        snprintf(path, size, "%s/%s", directory, search->name);
+    search->is_found = offer(search->list, path);
 }
 
 /* Returns what the caller frees; NULL if it cannot be read. */
 static char *read_loader_cache(candidates *list, size_t *size)
 {
     enum { LARGEST_CACHE = 64 << 20 };
-    const kiln_descriptor file = kiln_open_to_read("/etc/ld.so.cache");
+    const kiln_descriptor file = kiln_open_to_read(kiln_loader_cache);
     kiln_file_status status;
     char *cache = NULL;
     if (file && kiln_stat_file(file, &status) && status.size <= LARGEST_CACHE) {
@@ -166,20 +151,20 @@ static void offer_cached(candidates *list, const char *cache, size_t size, const
 bool kiln_list_library_candidates(const char *caller, const char *const *names, kiln_name_fn *visit,
                                   void *user)
 {
-    Dl_serinfo *search = search_path_of(caller);
-    if (!search)
+    kiln_search_path *path = kiln_search_path_of(caller);
+    if (!path)
         return false;
     candidates list = {visit, user, false};
     size_t cache_size = 0;
     char *cache = read_loader_cache(&list, &cache_size);
     for (; *names; names++) {
-        offer_first_on_path(&list, search, *names);
+        kiln_visit_search_path(path, offer_if_first, &(path_search){&list, *names, false});
         if (cache)
             offer_cached(&list, cache, cache_size, *names);
         offer(&list, kiln_library_path(*names));
     }
     free(cache);
-    free(search);
+    free(path);
     return !list.lacks_memory;
 }
 

@@ -1,9 +1,14 @@
 #include "os/loaded.h"
 
+#include "os/path.h"
+#include "os/posix/system.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -47,8 +52,30 @@ static holder holder_of(uintptr_t address)
 
 const char *kiln_loaded_name(kiln_function code)
 {
-    const char *name = holder_of((uintptr_t)code).name;
-    return *name ? name : NULL;
+    const holder file = holder_of((uintptr_t)code);
+    /* musl names the executable too. */
+    return *file.name && (uintptr_t)file.segments != getauxval(AT_PHDR) ? file.name : NULL;
+}
+
+typedef struct name_search {
+    const char *base;
+    char path[KILN_LONGEST_PATH + 1];
+} name_search;
+
+static int match_base(struct dl_phdr_info *object, size_t size, void *user)
+{
+    (void)size;
+    name_search *search = user;
+    return strcmp(kiln_path_base(object->dlpi_name), search->base) == 0 &&
+           snprintf(search->path, sizeof search->path, "%s", object->dlpi_name) > 0;
+}
+
+/* musl knows a library that was loaded by its path under no shorter name. */
+void *kiln_open_loaded(const char *library)
+{
+    name_search search = {.base = library};
+    return dlopen(dl_iterate_phdr(match_base, &search) ? search.path : library,
+                  RTLD_LAZY | RTLD_NOLOAD);
 }
 
 void kiln_keep_loaded(const char *library)

@@ -3,17 +3,24 @@ system_sources += files(
   'condition.c',
   'descriptors.c',
   'driver_choice.c',
+  'dynamic_section.c',
   'icd_loader.c',
   'library.c',
   'loaded.c',
-  'machine.c',
-  'needed_libraries.c',
   'posix_support.c',
   'search.c',
+  'seed.c',
   'vendor_files.c',
 )
 is_glibc = cc.has_header_symbol('features.h', '__GLIBC__')
-system_sources += files(is_glibc ? 'thread_exit_glibc.c' : 'thread_exit_musl.c')
+foreach part : ['allocator', 'search_path', 'thread_exit']
+  system_sources += files(part + (is_glibc ? '_glibc.c' : '_musl.c'))
+endforeach
+if host_machine.cpu_family() == 'x86_64'
+  system_sources += files('cpu_x86.c', 'cpuid.c')
+else
+  system_sources += files('cpu_hwcap.c')
+endif
 supervisor_sources += files('forked_compiler.c')
 testing_sources += files('testing/denial.c', 'testing/relatives.c')
 testing_sources += files('testing/relatives.c')
@@ -21,7 +28,6 @@ testing_sources += files('testing/machine_faults.c', 'testing/rights.c', 'testin
 wrapped_calls += ['sched_getaffinity', 'sysconf']
 command_sources += files(
   'command.c',
-  'heap.c',
   'process_status.c',
   'witness.c',
 )

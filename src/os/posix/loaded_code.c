@@ -1,13 +1,14 @@
 /* The part of os/loaded.h and os/library.h that <dlfcn.h> answers on every Unix. */
 #include "os/library.h"
 #include "os/loaded.h"
+#include "os/posix/system.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 
 kiln_function kiln_loaded_function(const char *library, const char *name)
 {
-    void *loaded = library && *library ? dlopen(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *loaded = library && *library ? kiln_open_loaded(library) : NULL;
     void *function = loaded ? dlsym(loaded, name) : NULL;
     if (loaded)
         dlclose(loaded);

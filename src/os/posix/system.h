@@ -40,4 +40,7 @@ extern const char kiln_caches_in_home[];
 /* On the main thread, has `run` called when that thread exits, before any handler of atexit(). */
 void kiln_at_main_thread_exit(void (*run)(void *unused));
 
+/* What dlopen() gives for a library that is loaded already, by its path or file name; or NULL. */
+void *kiln_open_loaded(const char *library);
+
 #endif

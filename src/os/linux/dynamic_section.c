@@ -1,3 +1,5 @@
+#include "os/linux/dynamic_section.h"
+
 #include "os/file.h"
 #include "os/library.h"
 
@@ -10,23 +12,22 @@ static bool read_section(kiln_descriptor file, const ElfW(Ehdr) * header, size_t
     return kiln_read_at(file, header->e_shoff + index * sizeof *section, section, sizeof *section);
 }
 
-static void list_needed(kiln_descriptor file, const ElfW(Shdr) * dynamic, const ElfW(Shdr) * names,
-                        kiln_name_fn *visit, void *user)
+static void list_strings(kiln_descriptor file, const ElfW(Shdr) * dynamic, const ElfW(Shdr) * names,
+                         int tag, kiln_name_fn *visit, void *user)
 {
     ElfW(Dyn) entry;
     for (size_t at = 0; at < dynamic->sh_size; at += sizeof entry) {
         if (!kiln_read_at(file, dynamic->sh_offset + at, &entry, sizeof entry))
             return;
-        char name[KILN_LONGEST_FILE_NAME + 1] = "";
+        char name[KILN_LONGEST_PATH + 1] = "";
         const size_t left = names->sh_size - entry.d_un.d_val;
-        if (entry.d_tag == DT_NEEDED &&
-            kiln_read_at(file, names->sh_offset + entry.d_un.d_val, name,
-                         left < sizeof name ? left : sizeof name - 1))
+        if (entry.d_tag == tag && kiln_read_at(file, names->sh_offset + entry.d_un.d_val, name,
+                                               left < sizeof name ? left : sizeof name - 1))
             visit(user, name);
     }
 }
 
-void kiln_list_needed_libraries(const char *library, kiln_name_fn *visit, void *user)
+void kiln_list_dynamic_strings(const char *library, int tag, kiln_name_fn *visit, void *user)
 {
     const kiln_descriptor file = kiln_open_to_read(library);
     ElfW(Ehdr) header;
@@ -37,6 +38,11 @@ void kiln_list_needed_libraries(const char *library, kiln_name_fn *visit, void *
     for (size_t i = 0; is_elf && i < header.e_shnum && read_section(file, &header, i, &section);
          i++)
         if (section.sh_type == SHT_DYNAMIC && read_section(file, &header, section.sh_link, &names))
-            list_needed(file, &section, &names, visit, user);
+            list_strings(file, &section, &names, tag, visit, user);
     kiln_close(file);
+}
+
+void kiln_list_needed_libraries(const char *library, kiln_name_fn *visit, void *user)
+{
+    kiln_list_dynamic_strings(library, DT_NEEDED, visit, user);
 }
