@@ -29,7 +29,9 @@ if host_machine.system() == 'darwin'
 else
   opencl = dependency('OpenCL')
 endif
-threads = dependency('threads')
+# Before glibc 2.34, threads and dlopen() were libraries of their own.
+libdl = host_machine.system() == 'linux' ? cc.find_library('dl') : []
+threads = declare_dependency(dependencies: [dependency('threads'), libdl])
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
 public_include = include_directories('include')

@@ -1,0 +1,38 @@
+# shellcheck shell=bash disable=SC2154 # run sets build and toolchain
+# Debian's cross compiler builds, and QEMU runs each program, on Debian's PoCL for arm64.
+
+tools=aarch64-linux-gnu
+root=$toolchain/root
+
+unpack_system() {
+    mkdir -p packages/partial
+    private_apt deb arm64 install --download-only --no-install-recommends --yes \
+        -o "Dir::Cache::Archives=$PWD/packages" pocl-opencl-icd ocl-icd-opencl-dev
+    for package in packages/*.deb; do
+        dpkg -x "$package" .
+    done
+    rm -r packages
+    describe_opencl "$PWD" "$PWD/usr/lib/$tools/libOpenCL.so"
+    echo "libdir=$PWD/usr/lib/$tools" >>pkgconfig/OpenCL.pc
+}
+
+set_up() {
+    once "$root" unpack_system
+    set_up_build "$build" -Dtests=enabled -Doptimization=1 -Ddebug=false <<END
+[binaries]
+c = ['$PWD/tools/cross/emulated-cc', '$root', $(launcher)'$tools-gcc']
+ar = '$tools-ar'
+strip = '$tools-strip'
+pkgconfig = 'pkg-config'
+
+[properties]
+needs_exe_wrapper = false
+pkg_config_libdir = '$root/pkgconfig'
+
+$(describe_linux aarch64)
+END
+}
+
+check() {
+    BUILD_DIR=$build ./dev test --timeout-multiplier 10 "$@"
+}

@@ -1,0 +1,44 @@
+# shellcheck shell=bash disable=SC2154 # run sets build and toolchain
+# GCC 7, as on SLES 15, builds for the glibc of RHEL 8. Every program names that glibc's dynamic
+# linker and libraries, and so runs on them. The tests are a short list, unless there are arguments:
+# `--all` runs the usual suites.
+
+tools=$toolchain/gcc7/bin/x86_64-conda-linux-gnu
+runtime=$toolchain/runtime
+
+# The run path must lead to glibc and the OpenCL loader, and not to GCC 7's own old libraries.
+gather_runtime() {
+    local libraries=$toolchain/gcc7/x86_64-conda-linux-gnu/sysroot/lib64
+    ln -s "$libraries"/{ld-linux-x86-64.so.2,lib{c,dl,m,pthread,rt,util}.so.?} .
+    ln -s "$toolchain"/pocl7/lib/lib{OpenCL.so,OpenCL.so.1,gcc_s.so.1} .
+    describe_opencl "$PWD" "-L$PWD -lOpenCL"
+}
+
+set_up() {
+    for name in gcc7 pocl7 old_loader; do
+        tests/real/fetch $name "$toolchain" >/dev/null
+    done
+    once "$runtime" gather_runtime
+    set_up_build "$build" -Dtests=enabled -Doptimization=0 -Ddebug=false <<END
+[binaries]
+c = [$(launcher)'$tools-gcc']
+ar = '$tools-ar'
+strip = '$tools-strip'
+pkgconfig = 'pkg-config'
+
+[built-in options]
+c_link_args = ['-Wl,--dynamic-linker=$runtime/ld-linux-x86-64.so.2', '-Wl,--disable-new-dtags',
+               '-Wl,-rpath,$runtime']
+
+[properties]
+needs_exe_wrapper = false
+pkg_config_libdir = '$runtime/pkgconfig'
+
+$(describe_linux x86_64)
+END
+}
+
+check() {
+    export CLKILN_TEST_ICD=$toolchain/pocl7/etc/OpenCL/vendors/pocl.icd
+    BUILD_DIR=$build ./dev test "$@"
+}
