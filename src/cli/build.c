@@ -139,7 +139,7 @@ static bool add_program(group *g, size_t planned, clkiln_error *error)
     clkiln_request request = plan_request(g->plan, planned, g->kiln);
     /* A program that its manifest keeps out of the cache is only checked. */
     const bool warms = is_warming(g) && !(request.flags & CLKILN_NO_CACHE);
-    request.flags |= CLKILN_ISOLATE | (warms ? CLKILN_WARM : 0);
+    request.flags |= warms ? CLKILN_ISOLATE | CLKILN_WARM : CLKILN_ISOLATE;
     const char *arch = g->plan->programs[planned].settings.arch;
     const clkiln_target target = arch ? clkiln_arch_target(arch) : g->device.target;
     if (clkiln_batch_add(g->batch, target, &request) == CLKILN_NO_INDEX)

@@ -181,9 +181,10 @@ static const char *scan_directive(scanner *in, kiln_token keyword)
  * a splice. It has no branches, so that compilers test a whole block with vector instructions. */
 static inline unsigned char is_suspect(const char *at)
 {
-    return ((unsigned char)(at[0] - '"') <= '%' - '"') | ((at[0] == '/') & (at[1] == '*')) |
-           ((at[0] == at[1]) & ((at[0] == '_') | (at[0] == '?'))) |
-           ((at[0] != ' ') & (at[1] == '\\'));
+    return (unsigned char)(((unsigned char)(at[0] - '"') <= '%' - '"') |
+                           ((at[0] == '/') & (at[1] == '*')) |
+                           ((at[0] == at[1]) & ((at[0] == '_') | (at[0] == '?'))) |
+                           ((at[0] != ' ') & (at[1] == '\\')));
 }
 
 /* Most lines hold no such character, and need no lexing. */

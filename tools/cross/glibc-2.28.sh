@@ -27,6 +27,8 @@ strip = '$tools-strip'
 pkgconfig = 'pkg-config'
 
 [built-in options]
+# GCC 7 warns of a local variable named main, and of nested designated initializers.
+c_args = ['-Wno-main', '-Wno-missing-field-initializers']
 c_link_args = ['-Wl,--dynamic-linker=$runtime/ld-linux-x86-64.so.2', '-Wl,--disable-new-dtags',
                '-Wl,-rpath,$runtime']
 
