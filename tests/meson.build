@@ -85,6 +85,9 @@ if jansson.found()
   subdir('install')
 endif
 subdir('bench')
+if jansson.found()
+  subdir('linux')
+endif
 
 # Takes the place of the library's arena, and makes each request to it an allocation of its own.
 exact_arena_dep = declare_dependency(

@@ -4,5 +4,5 @@ executable(
   'bare_opencl.c',
   'main.c',
   'plumbing.c',
-  dependencies: clkiln_dep,
+  dependencies: [clkiln_dep, libdl],
 )

@@ -24,7 +24,8 @@ static void the_pinned_hash_is_that_of_the_code(void **state)
     (void)state;
     assert_int_equal(chdir(KERNEL_HEADERS "/../src"), 0);
     glob_t files;
-    assert_int_equal(glob("{translate/*,source/lexer}.[ch]", GLOB_BRACE, NULL, &files), 0);
+    assert_int_equal(glob("translate/*.[ch]", 0, NULL, &files), 0);
+    assert_int_equal(glob("source/lexer.[ch]", GLOB_APPEND, NULL, &files), 0);
     kiln_arena arena = {0};
     kiln_text tokens = {.arena = &arena};
     for (size_t i = 0; i < files.gl_pathc; i++)

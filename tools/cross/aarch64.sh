@@ -21,12 +21,14 @@ set_up() {
     set_up_build "$build" -Dtests=enabled -Doptimization=1 -Ddebug=false <<END
 [binaries]
 c = ['$PWD/tools/cross/emulated-cc', '$root', $(launcher)'$tools-gcc']
+cpp = 'false'
 ar = '$tools-ar'
 strip = '$tools-strip'
 pkgconfig = 'pkg-config'
 
 [properties]
 needs_exe_wrapper = false
+is_emulated = true
 pkg_config_libdir = '$root/pkgconfig'
 
 $(describe_linux aarch64)

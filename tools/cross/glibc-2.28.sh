@@ -22,6 +22,7 @@ set_up() {
     set_up_build "$build" -Dtests=enabled -Doptimization=0 -Ddebug=false <<END
 [binaries]
 c = [$(launcher)'$tools-gcc']
+cpp = 'false'
 ar = '$tools-ar'
 strip = '$tools-strip'
 pkgconfig = 'pkg-config'
@@ -34,6 +35,8 @@ c_link_args = ['-Wl,--dynamic-linker=$runtime/ld-linux-x86-64.so.2', '-Wl,--disa
 
 [properties]
 needs_exe_wrapper = false
+glibc = '2.28'
+old_loader = '$toolchain/old_loader/libOpenCL.so.1'
 pkg_config_libdir = '$runtime/pkgconfig'
 
 $(describe_linux x86_64)

@@ -24,6 +24,7 @@ set_up() {
     set_up_build "$build" -Dtests=enabled -Doptimization=0 -Ddebug=false <<END
 [binaries]
 c = [$(launcher)'musl-gcc']
+cpp = 'false'
 ar = 'ar'
 strip = 'strip'
 pkgconfig = 'pkg-config'

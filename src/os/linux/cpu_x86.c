@@ -1,8 +1,7 @@
 #include "os/machine.h"
 
-#include "os/linux/cpuid.h"
+#include "os/x86/cpuid.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct glibc_leaf {
@@ -27,13 +26,5 @@ static kiln_cpuid ask_glibc(void)
 
 kiln_cpu_text kiln_cpu_features(void)
 {
-    const kiln_cpuid usable = glibc_leaf_at ? ask_glibc() : kiln_ask_cpuid();
-    kiln_cpu_text features = {""};
-    for (size_t i = 0; i < KILN_CPUID_LEAVES; i++) {
-        const unsigned *leaf = usable.leaves[i];
-        const size_t used = strlen(features.text);
-        snprintf(features.text + used, sizeof features.text - used, "%x %x %x %x ", leaf[0],
-                 leaf[1], leaf[2], leaf[3]);
-    }
-    return features;
+    return kiln_cpuid_text(glibc_leaf_at ? ask_glibc() : kiln_ask_cpuid());
 }

@@ -17,7 +17,7 @@ foreach part : ['allocator', 'search_path', 'thread_exit']
   system_sources += files(part + (is_glibc ? '_glibc.c' : '_musl.c'))
 endforeach
 if host_machine.cpu_family() == 'x86_64'
-  system_sources += files('cpu_x86.c', 'cpuid.c')
+  system_sources += files('cpu_x86.c', '../x86/cpuid.c')
 else
   system_sources += files('cpu_hwcap.c')
 endif

@@ -1,7 +1,8 @@
-#include "os/linux/cpuid.h"
+#include "os/x86/cpuid.h"
 
 #include <cpuid.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { EAX, EBX, ECX, EDX };
 enum { BASIC, STRUCTURED, EXTENDED, STRUCTURED_1 };
@@ -58,4 +59,16 @@ kiln_cpuid kiln_ask_cpuid(void)
             for (size_t j = 0; j < KILN_CPUID_REGISTERS; j++)
                 usable.leaves[leaf][j] |= has.leaves[leaf][j] & groups[i].features.leaves[leaf][j];
     return usable;
+}
+
+kiln_cpu_text kiln_cpuid_text(kiln_cpuid usable)
+{
+    kiln_cpu_text features = {""};
+    for (size_t i = 0; i < KILN_CPUID_LEAVES; i++) {
+        const unsigned *leaf = usable.leaves[i];
+        const size_t used = strlen(features.text);
+        snprintf(features.text + used, sizeof features.text - used, "%x %x %x %x ", leaf[0],
+                 leaf[1], leaf[2], leaf[3]);
+    }
+    return features;
 }

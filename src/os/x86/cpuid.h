@@ -1,6 +1,8 @@
 /* The instruction sets that an x86 CPU has and the kernel lets a program use. */
-#ifndef KILN_OS_LINUX_CPUID_H
-#define KILN_OS_LINUX_CPUID_H
+#ifndef KILN_OS_X86_CPUID_H
+#define KILN_OS_X86_CPUID_H
+
+#include "os/machine.h"
 
 enum { KILN_CPUID_LEAVES = 4, KILN_CPUID_REGISTERS = 4 };
 
@@ -11,5 +13,7 @@ typedef struct kiln_cpuid {
 
 /* Keeps the bits that glibc 2.36 calls active, so that systems with older ones share its keys. */
 kiln_cpuid kiln_ask_cpuid(void);
+
+kiln_cpu_text kiln_cpuid_text(kiln_cpuid usable);
 
 #endif
