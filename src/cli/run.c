@@ -3,7 +3,6 @@
 #include "journal.h"
 #include "option_values.h"
 #include "os/command.h"
-#include "os/loaded.h"
 #include "os/system_opencl.h"
 #include "run_environment.h"
 #include "terminal.h"
@@ -31,14 +30,6 @@ static exit_status fail_to_start(kiln_command_start start, const char *name)
     return fail_run(status, &error);
 }
 
-/* The command probably has the same loader as we do. RHEL 8 and SLES 15 come with ocl-icd 2.2. */
-static bool has_old_ocl_icd(void)
-{
-    const kiln_function loader = kiln_loaded_function("libOpenCL.so.1", "clGetPlatformIDs");
-    return loader && kiln_code_mentions(loader, "OCL_ICD_DEBUG") &&
-           !kiln_code_mentions(loader, "OPENCL_LAYERS");
-}
-
 static void say_nothing_was_seen(const char *name)
 {
     if (kiln_opencl_has_layers)
@@ -47,7 +38,8 @@ static void say_nothing_was_seen(const char *name)
         print_message("", format_text("nothing was cached or recorded: this system's OpenCL has no "
                                       "layers, and %s did not use the clkiln library",
                                       name));
-    if (has_old_ocl_icd())
+    /* The command probably has the same loader as we do. */
+    if (kiln_has_old_ocl_icd())
         print_message("", "this system's OpenCL loader cannot load clkiln; put ocl-icd 2.3 or "
                           "later in LD_LIBRARY_PATH");
 }

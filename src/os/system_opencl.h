@@ -6,6 +6,8 @@
 
 /* Whether a layer can come between a program and the drivers. */
 extern const bool kiln_opencl_has_layers;
+/* Whether this process's loader is ocl-icd before 2.3, as on RHEL 8 and SLES 15. */
+bool kiln_has_old_ocl_icd(void);
 
 typedef struct kiln_system_build {
     char text[96];

@@ -6,7 +6,7 @@ test('linux-demo-batch-run', with_driver,
 
 test(
   'linux-search-path',
-  executable('test-search-path', 'test_search_path.c', build_rpath: '$ORIGIN/beside',
+  executable('test-search-path', 'test_search_path.c', build_rpath: '$ORIGIN/../text',
              c_args: '-DFAKE_ICD_LIBRARY="@0@"'.format(fake_icd.full_path()),
              dependencies: [os_dep, support_dep]),
   kwargs: fake_test + {'env': sanitizer_options + {'LD_LIBRARY_PATH': '/first variable:/second'}},

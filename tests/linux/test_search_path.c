@@ -16,7 +16,7 @@ static void it_has_the_variable_the_run_path_and_the_system(void **state)
     assert_true(kiln_list_own_search_path(add_line, &lines));
     const char *own = keep(kiln_executable_path());
     assert_contains(lines, "\n/first variable\n/second\n");
-    assert_contains(lines, format("\n%.*sbeside\n", (int)(kiln_path_base(own) - own), own));
+    assert_contains(lines, format("\n%.*s../text\n", (int)(kiln_path_base(own) - own), own));
     assert_contains(lines, "\n/usr/lib");
     assert_null(strstr(lines, "\n\n"));
 }

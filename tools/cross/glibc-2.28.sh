@@ -5,6 +5,10 @@
 
 tools=$toolchain/gcc7/bin/x86_64-conda-linux-gnu
 runtime=$toolchain/runtime
+# What depends most on the C library: loading, processes, locks, exit handlers, and pinned keys.
+chosen_tests=(linux-{demo-batch-run,old-glibc,old-loader,search-path} text text-locale
+    cache-{format,sharing} source-verbatim_keys workers-{batch,host,isolation} layer-{command,entry}
+    cuda-exit)
 
 # The run path must lead to glibc and the OpenCL loader, and not to GCC 7's own old libraries.
 gather_runtime() {
@@ -45,5 +49,10 @@ END
 
 check() {
     export CLKILN_TEST_ICD=$toolchain/pocl7/etc/OpenCL/vendors/pocl.icd
+    if (($# == 0)); then
+        set -- "${chosen_tests[@]}"
+    elif [[ $1 == --all ]]; then
+        shift
+    fi
     BUILD_DIR=$build ./dev test "$@"
 }

@@ -10,6 +10,11 @@
 
 const bool kiln_opencl_has_layers = false;
 
+bool kiln_has_old_ocl_icd(void)
+{
+    return false;
+}
+
 /* `text` has `room` bytes. */
 static void append_setting(char *text, size_t room, const char *name)
 {
