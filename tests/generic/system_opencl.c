@@ -13,3 +13,8 @@ kiln_system_build kiln_opencl_system_build(void)
     snprintf(build.text, sizeof build.text, "%s", version ? version : "");
     return build;
 }
+
+bool kiln_has_old_ocl_icd(void)
+{
+    return false;
+}
