@@ -6,6 +6,13 @@
 #include "os/file.h"
 #include "os/path.h"
 
+bool kiln_is_separator(char c);
+/* Spells each of the system's separators as "/". It may return `path` itself. */
+const char *kiln_path_with_slashes(kiln_arena *arena, const char *path);
+/* Equal for two spellings that the system's usual volumes take for one, as far as they differ in
+ * ASCII's letters. It may return `path` itself. */
+const char *kiln_path_folded(kiln_arena *arena, const char *path);
+
 /* Returns `name` itself when it is absolute or `directory` is "". */
 const char *kiln_path_join(kiln_arena *arena, const char *directory, const char *name);
 /* Returns "" for a name without a directory. */
@@ -17,10 +24,12 @@ const char *kiln_path_tidy(kiln_arena *arena, const char *path, const char *base
 size_t kiln_path_climbs(const char *path);
 /* Makes a path tidy and absolute, without resolving its links. */
 const char *kiln_path_absolute(kiln_arena *arena, const char *path);
+/* See kiln_path_for_compiler(). Never NULL. */
+const char *kiln_path_compiler_name(kiln_arena *arena, const char *path);
 /* Resolves the links. Returns NULL if the path does not exist. */
 const char *kiln_path_real(kiln_arena *arena, const char *path);
 
-/* Adds each path of a list such as "a:b", made absolute. `list` may be NULL. */
+/* Adds each path of a list such as "a:b", or "a;b" on Windows, made absolute. `list` may be NULL. */
 void kiln_add_path_list(kiln_arena *arena, kiln_strings *paths, const char *list);
 
 /* Whether one of the directories holds that file. */

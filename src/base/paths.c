@@ -1,15 +1,45 @@
 #include "base/files.h"
 
+#include "os/spelling.h"
+
 #include <string.h>
+
+bool kiln_is_separator(char c)
+{
+    return c == '/' || (c && c == kiln_path_separators[1]);
+}
+
+const char *kiln_path_with_slashes(kiln_arena *arena, const char *path)
+{
+    if (!kiln_path_separators[1] || !strchr(path, kiln_path_separators[1]))
+        return path;
+    kiln_text text = {.arena = arena};
+    for (; *path; path++)
+        kiln_text_append(&text, kiln_is_separator(*path) ? "/" : path, 1);
+    return kiln_text_bytes(&text).data;
+}
+
+const char *kiln_path_folded(kiln_arena *arena, const char *path)
+{
+    if (!kiln_file_names_ignore_case)
+        return path;
+    kiln_text text = {.arena = arena};
+    for (; *path; path++)
+        kiln_text_append(&text, *path >= 'A' && *path <= 'Z' ? &(char){(char)(*path - 'A' + 'a')} : path, 1);
+    return kiln_path_with_slashes(arena, kiln_text_bytes(&text).data);
+}
 
 const char *kiln_path_join(kiln_arena *arena, const char *directory, const char *name)
 {
     if (kiln_path_is_absolute(name) || !*directory)
         return name;
     kiln_text path = {.arena = arena};
-    kiln_text_reserve(&path, strlen(directory) + 1 + strlen(name));
+    const size_t size = strlen(directory);
+    kiln_text_reserve(&path, size + 1 + strlen(name));
     kiln_text_add(&path, directory);
-    kiln_text_add(&path, !*name || kiln_ends_with(directory, "/") ? "" : "/");
+    /* What follows a bare "C:" is in that drive's working directory. */
+    const bool is_open = directory[size - 1] == ':' && kiln_path_root_size(directory) == size;
+    kiln_text_add(&path, !*name || is_open || kiln_is_separator(directory[size - 1]) ? "" : "/");
     kiln_text_add(&path, name);
     return kiln_text_bytes(&path).data;
 }
@@ -40,7 +70,7 @@ static bool step_back(kiln_text *path, const char *base)
     const char *whole = kiln_text_bytes(path).data;
     const char *last = kiln_path_base(whole);
     if (!*last || strcmp(last, "..") == 0)
-        return *whole && !whole[kiln_path_root_size(whole)];
+        return kiln_ends_with(whole, "/");
     if (base && !kiln_is_true_directory(kiln_path_join(path->arena, base, whole)))
         return false;
     path->size = directory_size(whole);
@@ -51,6 +81,7 @@ static bool step_back(kiln_text *path, const char *base)
 const char *kiln_path_tidy(kiln_arena *arena, const char *path, const char *base)
 {
     kiln_text tidy = {.arena = arena};
+    path = kiln_path_with_slashes(arena, path);
     kiln_text_reserve(&tidy, strlen(path));
     const size_t root_size = kiln_path_root_size(path);
     kiln_text_append(&tidy, path, root_size);
@@ -78,6 +109,13 @@ const char *kiln_path_absolute(kiln_arena *arena, const char *path)
         kiln_path_is_absolute(path) ? NULL : kiln_take(arena, kiln_working_directory());
     /* Where the working directory is gone, nothing relative can be opened anyway. */
     return kiln_path_tidy(arena, here ? kiln_path_join(arena, here, path) : path, "");
+}
+
+const char *kiln_path_compiler_name(kiln_arena *arena, const char *path)
+{
+    const char *name = kiln_take(arena, kiln_path_for_compiler(path));
+    arena->failed |= !name;
+    return name ? name : "";
 }
 
 const char *kiln_path_real(kiln_arena *arena, const char *path)

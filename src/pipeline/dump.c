@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "source/lexer.h"
 #include "source/stage.h"
+#include "os/spelling.h"
 
 /* The program's name made safe for a file, and enough of the key to tell variants apart. */
 static const char *stem_for(kiln_job *job)
@@ -28,6 +29,9 @@ static bool write_unit(kiln_job *job, const char *stem, const kiln_unit *given)
 {
     kiln_unit unit = *given;
     const char *folder = kiln_format(&job->scratch, "%s.files", stem);
+    /* Staging replaces no file where names ignore case. */
+    if (kiln_file_names_ignore_case && !job->scratch.failed)
+        kiln_remove_tree(folder);
     kiln_set_cause(KILN_CAUSE_NO_MEMORY);
     const bool is_written =
         kiln_unit_is_spirv(given) ? write_part(job, stem, "spv", given->source)

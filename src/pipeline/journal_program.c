@@ -105,7 +105,7 @@ static const char *named_from_root(const char *path, const char *root, kiln_aren
 {
     const char *rest =
         kiln_path_is_absolute(path) ? kiln_path_under(kiln_path_tidy(arena, path, ""), root) : NULL;
-    return rest ? rest : path;
+    return rest ? rest : kiln_path_with_slashes(arena, path);
 }
 
 static void name_all_from_root(const char **paths, size_t count, const char *root,

@@ -57,6 +57,16 @@ static const char *take_position(const char *at, location *place)
     return *end == ':' || *end == '>' || kiln_starts_with(end, " <") ? end : NULL;
 }
 
+/* A compiler may join a path with the system's own separator. */
+static known_file *known_as(const parser *state, kiln_bytes name)
+{
+    known_file *known = kiln_map_get(&state->files, name);
+    if (known || !kiln_path_separators[1])
+        return known;
+    const char *path = kiln_path_with_slashes(state->arena, kiln_copy_bytes(state->arena, name).data);
+    return kiln_map_get(&state->files, kiln_bytes_of(path));
+}
+
 /* A name may hold what looks like a position, so a file that we know is preferred. */
 static bool take_location(const parser *state, const char *start, location *place)
 {
@@ -64,7 +74,7 @@ static bool take_location(const parser *state, const char *start, location *plac
     for (const char *at = start; *at && at - start <= KILN_LONGEST_PATH; at++) {
         location candidate = {.name = {start, (size_t)(at - start)}};
         candidate.end = at > start ? take_position(at, &candidate) : NULL;
-        const bool is_known = candidate.end && kiln_map_get(&state->files, candidate.name);
+        const bool is_known = candidate.end && known_as(state, candidate.name);
         if (is_known || (candidate.end && !place->end))
             *place = candidate;
         if (is_known)
@@ -131,7 +141,7 @@ static bool names_the_source(const char *name)
 
 static known_file *find_file(const parser *state, kiln_bytes name)
 {
-    known_file *known = kiln_map_get(&state->files, name);
+    known_file *known = known_as(state, name);
     if (known || !state->unnamed_source)
         return known;
     const char *tidy = kiln_path_tidy(state->arena, kiln_copy_bytes(state->arena, name).data, NULL);
@@ -229,7 +239,7 @@ static void take_instantiation(parser *state, const char *line)
     location place = {0};
     const char *name = kiln_after(take_number(kiln_after(end, at_line), &place.line), " of ");
     place.name = kiln_bytes_of(name);
-    if (name && kiln_map_get(&state->files, place.name))
+    if (name && known_as(state, place.name))
         add_diagnostic(state, &place, CLKILN_SEVERITY_NOTE,
                        kiln_format(state->arena, "%.*s", (int)(end + 1 - message), message));
 }

@@ -1,6 +1,7 @@
 #include "source/log.h"
 
 #include "source/stage.h"
+#include "base/files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -14,6 +15,13 @@ typedef struct unstager {
     size_t copied_from; /* `out` is the log's own text from here on */
 } unstager;
 
+static void take_back_stage(unstager *state)
+{
+    kiln_text *out = &state->out;
+    while (out->size > state->copied_from && kiln_is_stage_character(out->data[out->size - 1]))
+        out->data[--out->size] = '\0';
+}
+
 /* Reads `mark`, an index below `count`, and `suffix`, and returns what follows them, or NULL.
  * The staging directory before the mark has been copied already, so it is taken back. */
 static const char *take_mark(unstager *state, const char *at, const char *mark, size_t count,
@@ -26,13 +34,11 @@ static const char *take_mark(unstager *state, const char *at, const char *mark, 
     *index = strtoul(digits, &end, 10);
     if (*index >= count || !kiln_starts_with(end, suffix))
         return NULL;
-    kiln_text *out = &state->out;
-    while (out->size > state->copied_from && kiln_is_stage_character(out->data[out->size - 1]))
-        out->data[--out->size] = '\0';
+    take_back_stage(state);
     return end + strlen(suffix);
 }
 
-/* Each of these three returns how far it has read, or NULL if its kind of name is not at `at`. */
+/* Each of these returns how far it has read, or NULL if its kind of name is not at `at`. */
 
 static const char *take_staged_file(unstager *state, const char *at)
 {
@@ -64,6 +70,33 @@ static const char *take_link(unstager *state, const char *at)
     return !*directory || kiln_ends_with(directory, "/") ? at : at - 1;
 }
 
+/* Past `folder` and the separator after it, however the compiler spells those; else NULL. */
+static const char *after_folder(const char *at, const char *folder)
+{
+    for (; *folder; at++, folder++)
+        if (*at != *folder && !(*folder == '/' && kiln_is_separator(*at)))
+            return NULL;
+    return folder[-1] == '/' ? at : kiln_is_separator(*at) ? at + 1 : NULL;
+}
+
+/* A target within the staging directory is relative, and any other starts a word. */
+static const char *take_link_target(unstager *state, const char *at, bool is_in_stage)
+{
+    const kiln_strings *targets = &state->rendering->link_targets;
+    for (size_t i = 0; i < targets->count; i++) {
+        const char *target = targets->items[i], *shown = state->rendering->links.items[i];
+        const bool fits = *target && kiln_path_is_absolute(target) != is_in_stage;
+        const char *end = fits ? after_folder(at, target) : NULL;
+        if (!end)
+            continue;
+        if (is_in_stage)
+            take_back_stage(state);
+        kiln_text_format(&state->out, "%s%s", shown, !*shown || kiln_ends_with(shown, "/") ? "" : "/");
+        return end;
+    }
+    return NULL;
+}
+
 /* A user's file may have that name too. */
 static const char *after_source_name(const unstager *state, const char *at)
 {
@@ -93,15 +126,28 @@ static const char *take_source_name(unstager *state, const char *at)
     return end;
 }
 
+static const char *take_first_part(unstager *state, const char *at)
+{
+    const char *end = take_source_name(state, at);
+    return end ? end : take_link_target(state, at, false);
+}
+
+static const char *take_later_part(unstager *state, const char *at)
+{
+    const char *end = take_staged_file(state, at);
+    end = end ? end : take_link(state, at);
+    return end ? end : take_link_target(state, at, true);
+}
+
 static void unstage_line(unstager *state, const char *start, const char *end)
 {
     state->copied_from = state->out.size;
     for (const char *at = start; at < end;) {
         const char *after = NULL;
         if (at == start || at[-1] == ' ' || at[-1] == '=' || at[-1] == '"')
-            after = take_source_name(state, at);
-        else if (at[-1] == '/' && !(after = take_staged_file(state, at)))
-            after = take_link(state, at);
+            after = take_first_part(state, at);
+        else if (kiln_is_separator(at[-1]))
+            after = take_later_part(state, at);
         if (after)
             state->copied_from = state->out.size;
         else
@@ -114,8 +160,9 @@ static void unstage_line(unstager *state, const char *start, const char *end)
 static bool is_own_include_step(const char *line)
 {
     const char *includer = kiln_after(line, KILN_LOG_INCLUDED_FROM);
-    return includer &&
-           (kiln_starts_with(includer, KILN_OWN_NAME) || strstr(line, "/clkiln-stage-"));
+    const char *stage = includer ? strstr(includer, "clkiln-stage-") : NULL;
+    return includer && (kiln_starts_with(includer, KILN_OWN_NAME) ||
+                        (stage && kiln_is_separator(stage[-1])));
 }
 
 kiln_bytes kiln_log_unstage(kiln_arena *arena, const char *log, const kiln_rendering *rendering,

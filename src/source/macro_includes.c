@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "os/text.h"
+#include "os/spelling.h"
 
 #include <string.h>
 
@@ -60,6 +61,12 @@ static bool can_forward(const kiln_site *site, const kiln_resolution *resolution
             (resolution->outcome != KILN_ABSENT && resolution->outcome != KILN_UNANSWERABLE));
 }
 
+static bool can_name_forwarder(const kiln_snapshot *snapshot, const kiln_resolution *resolution)
+{
+    return snapshot->headers_in_memory || resolution->outcome == KILN_LEFT_TO_COMPILER ||
+           kiln_can_name_file(kiln_spelled_name(snapshot->reader.arena, resolution->spelling));
+}
+
 /* Forwarding is preferred even for one spelling: the include then still fails, as it should, in a
  * branch where its macro is not defined. */
 static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
@@ -78,7 +85,7 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
             site->directive->kind == KILN_DIRECTIVE_INCLUDE)
             continue;
         site->is_forwarded &=
-            can_forward(site, &found, snapshot->reader.is_cpp && spellings.count > 1);
+            can_forward(site, &found, snapshot->reader.is_cpp && spellings.count > 1) && can_name_forwarder(snapshot, &found);
         (void)KILN_PUSH(snapshot->reader.arena, &site->resolutions, found);
     }
     if (!is_known || (!site->is_forwarded && site->resolutions.count > 1 && !snapshot->verbatim))
@@ -97,14 +104,14 @@ static kiln_bytes place_of(const kiln_snapshot *snapshot, const kiln_site *site,
     return kiln_bytes_of(
         snapshot->headers_in_memory
             ? name
-            : kiln_format(arena, "%zu:%s", site->node->index, kiln_path_tidy(arena, name, NULL)));
+            : kiln_format(arena, "%zu:%s", site->node->index, kiln_path_folded(arena, kiln_path_tidy(arena, name, NULL))));
 }
 
 /* A forwarding file cannot also be the folder of another. */
 static void check_folders(kiln_snapshot *snapshot, const kiln_site *site, const kiln_map *places,
                           const char *spelling)
 {
-    for (const char *slash = strchr(spelling, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (const char *slash = spelling; (slash = strpbrk(slash, kiln_path_separators)); slash++) {
         const char *folder =
             kiln_format(snapshot->reader.arena, "%.*s\"", (int)(slash - spelling), spelling);
         if (kiln_map_get(places, place_of(snapshot, site, folder)))
@@ -202,12 +209,23 @@ static unsigned find_uses(const kiln_snapshot *snapshot, kiln_strings *texts)
     return may_use ? kiln_predefined_uses(arena, texts, snapshot->reader.is_cpp) : 0;
 }
 
-/* The spelling becomes part of the copy's path, and must not lead to another's. */
-static bool can_copy(const kiln_site *site)
+static bool has_twin(const kiln_site *site, size_t index)
+{
+    const kiln_resolution *all = site->resolutions.items;
+    for (size_t i = 0; kiln_file_names_ignore_case && i < index; i++)
+        if (kiln_equal_ignoring_case(all[i].spelling, all[index].spelling))
+            return true;
+    return false;
+}
+
+/* The spelling becomes part of the copy's path, and must not lead to another's. It keeps its
+ * quotes there, which not every system allows. Where names ignore case, two must not be one. */
+static bool can_copy(const kiln_snapshot *snapshot, const kiln_site *site)
 {
     for (size_t i = 0; i < site->resolutions.count; i++) {
         const char *spelling = site->resolutions.items[i].spelling;
-        if (strstr(spelling, "/..") || strpbrk(spelling, "\\>"))
+        if (strstr(spelling, "/..") || strpbrk(spelling, "\\>") ||
+            (!snapshot->headers_in_memory && (!kiln_can_name_file(spelling) || has_twin(site, i))))
             return false;
     }
     return site->directive->kind == KILN_DIRECTIVE_INCLUDE;
@@ -226,7 +244,7 @@ static void do_without_forwarders(kiln_snapshot *snapshot)
         for (size_t r = 0; r < site->resolutions.count; r++)
             if (site->resolutions.items[r].node)
                 site->resolutions.items[r].node->file->content->has_several_nodes = true;
-        if (!can_copy(site))
+        if (!can_copy(snapshot, site))
             kiln_snapshot_mark_uncacheable(
                 snapshot,
                 "__INCLUDE_LEVEL__ is used, and %s includes a macro that could "

@@ -10,6 +10,7 @@ library_sources += files(
   'macro_includes.c',
   'macros.c',
   'mirror.c',
+  'mirror_names.c',
   'missing.c',
   'options.c',
   'overrides.c',

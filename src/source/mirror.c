@@ -1,6 +1,7 @@
 #include "source/mirror.h"
 
 #include "base/files.h"
+#include "source/mirror_names.h"
 
 #include <string.h>
 
@@ -9,17 +10,25 @@ static bool is_mirrored(const kiln_input *input)
     return input->sighting.is_there && !*input->file.path;
 }
 
+static const char *path_in(kiln_arena *arena, const char *mirror, const char *absolute)
+{
+    kiln_text path = {.arena = arena};
+    kiln_text_add(&path, kiln_mirror_add_root(&path, mirror, absolute));
+    return kiln_text_bytes(&path).data;
+}
+
 /* The name of a path in the mirror, which is relative to that. */
 static const char *name_in_mirror(kiln_arena *arena, const kiln_verbatim *build, const char *name)
 {
-    const char *path = kiln_path_join(arena, build->directory, name);
+    const char *path = path_in(arena, "", kiln_path_join(arena, build->directory, name));
     return path + strspn(path, "/");
 }
 
 static const char *place_in_mirror(kiln_arena *arena, const kiln_verbatim *build,
                                    const kiln_input *input)
 {
-    return kiln_path_tidy(arena, name_in_mirror(arena, build, input->file.name), NULL);
+    const char *name = name_in_mirror(arena, build, input->file.name);
+    return kiln_path_folded(arena, kiln_path_tidy(arena, name, NULL));
 }
 
 static bool is_absolute(const kiln_resolution *resolution)
@@ -53,7 +62,7 @@ static kiln_strings folders_on_the_way(kiln_arena *arena, const kiln_verbatim *b
     kiln_strings folders = {0};
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
         const kiln_bytes start = kiln_copy_bytes(arena, (kiln_bytes){path, (size_t)(slash - path)});
-        kiln_strings_add(arena, &folders, kiln_path_tidy(arena, start.data, NULL));
+        kiln_strings_add(arena, &folders, kiln_path_folded(arena, kiln_path_tidy(arena, start.data, NULL)));
     }
     return folders;
 }
@@ -157,7 +166,7 @@ static kiln_bytes redirect(kiln_arena *arena, const kiln_node *node, kiln_bytes 
         if (!name)
             continue;
         kiln_text_append(&text, done, (size_t)(directive->operand - done));
-        kiln_text_format(&text, "%c%s%s", *name->spelling, mirror, name->spelling + 1);
+        kiln_text_format(&text, "%c%s", *name->spelling, path_in(arena, mirror, name->spelling + 1));
         done = directive->operand_end;
     }
     if (!text.size)
@@ -206,7 +215,7 @@ static void add_mirror(kiln_unit *unit, const kiln_snapshot *snapshot, kiln_aren
     unit->source = redirect(arena, snapshot->parts[KILN_PART_MAIN], build->source, root);
     unit->verbatim_options = kiln_redirect_options(arena, build->options, root);
     if (build->needs_directory)
-        unit->directory = kiln_format(arena, "%s%s", root, build->directory);
+        unit->directory = path_in(arena, root, build->directory);
     /* Staging this file makes the working directory. */
     const kiln_unit_file marker = {name_in_mirror(arena, build, ".clkiln"), kiln_bytes_of(""), ""};
     (void)KILN_PUSH(arena, &unit->files, marker);

@@ -1,6 +1,7 @@
 #include "source/options.h"
 
 #include "source/lexer.h"
+#include "base/files.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ bool kiln_lists_add_typed(kiln_arena *arena, kiln_option_lists *lists, const clk
     for (size_t i = 0; i < include_dir_count; i++) {
         if (!include_dirs[i])
             return kiln_fail(error, CLKILN_ERROR_INPUT, "include_dirs[%zu] is NULL", i);
-        kiln_strings_add(arena, &lists->include_dirs, kiln_copy(arena, include_dirs[i]));
+        kiln_strings_add(arena, &lists->include_dirs, kiln_path_with_slashes(arena, kiln_copy(arena, include_dirs[i])));
     }
     return true;
 }
@@ -52,6 +53,14 @@ static const struct list_option *match(const char *word, const char **attached)
             return &list_options[i];
     }
     return NULL;
+}
+
+static bool is_path_option(const char *word, bool needs_value)
+{
+    const char *attached = NULL;
+    const struct list_option *option = match(word, &attached);
+    return option && (option->kind == INCLUDE_DIR || option->kind == FORCED_INCLUDE) &&
+           !(needs_value && *attached);
 }
 
 static bool is_define_option(const char *word, bool with_value)
@@ -87,6 +96,7 @@ static size_t constant_length(const char *quote)
 typedef struct option_word {
     kiln_text text;
     bool follows_define_option;
+    bool follows_path_option;
     bool is_in_value;  /* of a define, past its "=" */
     bool is_in_string; /* a C string literal is open */
     bool quotes_digit;
@@ -116,6 +126,13 @@ static size_t take_constant(option_word *word, const char *at)
     return length;
 }
 
+/* Where a backslash separates the parts of a path, it escapes nothing in one. */
+static bool is_separator_in_path(const option_word *word, char c)
+{
+    return c == '\\' && kiln_is_separator(c) &&
+           (word->follows_path_option || is_path_option(kiln_text_bytes(&word->text).data, false));
+}
+
 /* Reads a word as a shell would, except that character constants keep their quotes, and a backslash
  * stays before a character that needs no escape. */
 static bool take_word(const char **cursor, option_word *word)
@@ -127,6 +144,8 @@ static bool take_word(const char **cursor, option_word *word)
         const size_t taken = quote ? 0 : take_constant(word, at);
         if (taken)
             at += taken - 1;
+        else if (is_separator_in_path(word, *at))
+            add_character(word, '/');
         else if (*at == '\\' && at[1] == '\n' && quote != '\'')
             at++;
         else if (*at == '\\' && at[1] && strchr(escapable, at[1]))
@@ -147,6 +166,7 @@ static bool split(kiln_arena *arena, const char *at, const char *origin, kiln_st
         option_word word = {.text = {.arena = arena}};
         word.follows_define_option =
             words->count && is_define_option(words->items[words->count - 1], false);
+        word.follows_path_option = words->count && is_path_option(words->items[words->count - 1], true);
         if (!take_word(&at, &word))
             return false;
         if (word.text.size)

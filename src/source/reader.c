@@ -173,13 +173,23 @@ static kiln_file *from_memory(kiln_file_reader *reader, const char *name)
                      content);
 }
 
+/* Even on Windows, a folder can tell apart two names that differ in case. */
+static bool starts_at_root(kiln_file_reader *reader, const char *name, const char *rest)
+{
+    const char *root = reader->root.path;
+    if (kiln_starts_with(name, root) || !kiln_is_directory(root))
+        return true;
+    const kiln_bytes start = kiln_copy_bytes(reader->arena, (kiln_bytes){name, (size_t)(rest - name)});
+    return kiln_is_same_file(start.data, root);
+}
+
 const char *kiln_name_of(kiln_file_reader *reader, const char *spelled)
 {
     const char *name = !kiln_may_be_on_disk(reader, spelled)
                            ? name_in_memory(reader, spelled)
                            : kiln_path_tidy(reader->arena, spelled, reader->base);
     const char *relative = kiln_path_under(name, reader->root.path);
-    return relative ? relative : name;
+    return relative && starts_at_root(reader, name, relative) ? relative : name;
 }
 
 /* In a tidy name on disk, a ".." after a folder shows that it is a link or missing. */
@@ -228,8 +238,9 @@ kiln_file *kiln_read_own_header(kiln_file_reader *reader, const clkiln_file *hea
 
 kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled)
 {
+    const char *name = kiln_path_with_slashes(reader->arena, spelled);
     for (size_t i = 0; i < kiln_builtin_file_count; i++)
-        if (strcmp(kiln_builtin_files[i].name, spelled) == 0)
+        if (strcmp(kiln_builtin_files[i].name, name) == 0)
             return kiln_read_own_header(reader, &kiln_builtin_files[i]);
     return NULL;
 }

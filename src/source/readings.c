@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "os/path.h"
+#include "source/mirror_names.h"
 
 #include <string.h>
 
@@ -116,10 +117,12 @@ const char *kiln_redirect_options(kiln_arena *arena, const char *options, const 
         const bool takes_path =
             starts_word && (strcmp(option, "-I") == 0 || strcmp(option, "-include") == 0);
         const size_t size = takes_path ? strlen(option) : 1;
-        kiln_text_add(&moved, awaits_path && kiln_path_is_absolute(at) ? prefix : "");
-        kiln_text_append(&moved, at, size);
-        awaits_path = takes_path || (awaits_path && is_between);
-        at += size;
+        const bool starts_path = awaits_path && kiln_path_is_absolute(at);
+        if (starts_path)
+            at = kiln_mirror_add_root(&moved, prefix, at);
+        kiln_text_append(&moved, at, *at ? size : 0);
+        awaits_path = takes_path || (awaits_path && is_between && !starts_path);
+        at += *at ? size : 0;
     }
     return kiln_text_bytes(&moved).data;
 }

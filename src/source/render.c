@@ -4,6 +4,7 @@
 #include "source/includes.h"
 #include "source/missing.h"
 #include "source/specs.h"
+#include "os/spelling.h"
 
 #include <string.h>
 
@@ -205,9 +206,13 @@ static void add_forwarder(renderer *state, const kiln_site *site, size_t line,
             : kiln_path_directory(state->arena, state->staged_names[site->node->index]);
     const char *name =
         kiln_path_join(state->arena, folder, kiln_spelled_name(state->arena, resolution->spelling));
-    if (kiln_map_get(&state->forwarders, kiln_bytes_of(name)))
+    const kiln_bytes place = kiln_bytes_of(
+        state->snapshot->headers_in_memory || !kiln_file_names_ignore_case
+            ? name
+            : kiln_path_folded(state->arena, kiln_path_tidy(state->arena, name, NULL)));
+    if (kiln_map_get(&state->forwarders, place))
         return;
-    kiln_map_set(state->arena, &state->forwarders, kiln_bytes_of(name), state);
+    kiln_map_set(state->arena, &state->forwarders, place, state);
     add_file(state, name, forwarding_text(state, site, line, resolution));
 }
 

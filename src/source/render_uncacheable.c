@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "source/includes.h"
+#include "os/spelling.h"
 
 #include <string.h>
 
@@ -89,6 +90,14 @@ static void add_files_in_memory(exposer *state)
             add_file(state, memory_folder, tables[t]->entries[i].name, tables[t]->entries[i].text);
 }
 
+static const char *without_link(const exposer *state, const char *target)
+{
+    const bool is_staged = !kiln_path_is_absolute(target);
+    const char *name = is_staged ? target : kiln_path_compiler_name(state->arena, target);
+    kiln_strings_add(state->arena, &state->out->link_targets, name);
+    return kiln_path_join(state->arena, state->out->unit.stage, name);
+}
+
 /* Drivers disagree on how to quote a path with a space, so each directory is reached by a link. */
 static const char *reachable(const exposer *state, const char *target, const char *shown_as)
 {
@@ -96,6 +105,8 @@ static const char *reachable(const exposer *state, const char *target, const cha
         return target;
     const char *name = kiln_format(state->arena, KILN_LINK_MARK "%zu", state->out->links.count);
     kiln_strings_add(state->arena, &state->out->links, shown_as);
+    if (!kiln_can_link_folders)
+        return without_link(state, target);
     (void)KILN_PUSH(state->arena, &state->out->unit.files, (kiln_unit_file){name, {"", 0}, target});
     return kiln_path_join(state->arena, state->out->unit.stage, name);
 }
@@ -111,9 +122,14 @@ static const char *in_memory(const exposer *state, const char *directory)
     return reachable(state, kiln_path_join(state->arena, memory_folder, directory), directory);
 }
 
+/* Of the ways to write a blank, -I "a b" is the one that most drivers read. */
 static void add_option(const exposer *state, const char *directory)
 {
-    kiln_strings_format(state->arena, &state->out->unit.options, "-I%s", directory);
+    kiln_strings *options = &state->out->unit.options;
+    const bool is_apart = !state->snapshot->headers_in_memory && strchr(directory, ' ');
+    if (is_apart)
+        kiln_strings_add(state->arena, options, "-I");
+    kiln_strings_format(state->arena, options, "%s%s", is_apart ? "" : "-I", directory);
 }
 
 static void add_directory(const exposer *state, const char *directory)

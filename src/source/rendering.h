@@ -24,6 +24,8 @@ typedef struct kiln_rendering {
     kiln_unit unit;
     KILN_LIST(kiln_segment) segments;
     kiln_strings links; /* what a log should call each */
+    /* Where folders cannot be linked, how the compiler gets each in place of a link. */
+    kiln_strings link_targets;
 } kiln_rendering;
 
 /* `early` defines precede the preamble and `late` ones follow it. Keeps the options, instances and

@@ -7,6 +7,7 @@
 const char *kiln_table_tidy(kiln_arena *arena, const kiln_table *table, const char *name)
 {
     const char *kept = "";
+    name = kiln_path_with_slashes(arena, name);
     for (const char *at = name; table->detours.count && (at = strstr(at, "/..")); at++) {
         if (at < name || (at[3] && at[3] != '/'))
             continue;
@@ -72,9 +73,11 @@ bool kiln_table_fill(kiln_arena *arena, kiln_table *table, const clkiln_file *fi
     table->entries = kiln_new(arena, count, sizeof *table->entries);
     if (!table->entries)
         return kiln_fail_memory(error);
-    for (size_t i = 0; i < count; i++)
-        if (files[i].name && kiln_ends_with(files[i].name, "/.."))
-            kiln_map_set_copy(arena, &table->detours, kiln_bytes_of(files[i].name), table);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = kiln_path_with_slashes(arena, files[i].name ? files[i].name : "");
+        if (kiln_ends_with(name, "/.."))
+            kiln_map_set_copy(arena, &table->detours, kiln_bytes_of(name), table);
+    }
     for (; table->count < count; table->count++) {
         const clkiln_file *file = &files[table->count];
         if (!file->name || !*file->name || (!file->text && !file->same_as))

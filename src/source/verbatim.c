@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-static const clkiln_file *find_recorded(const kiln_verbatim *build, const char *name)
+static const clkiln_file *find_recorded(const kiln_verbatim *build, const char *name, kiln_arena *arena)
 {
-    return kiln_map_get(&build->recorded_by_name, kiln_bytes_of(name));
+    return kiln_map_get(&build->recorded_by_name, kiln_bytes_of(kiln_path_with_slashes(arena, name)));
 }
 
 static kiln_sighting sight_recorded(const kiln_verbatim *build, const char *name, kiln_arena *arena)
 {
-    const clkiln_file *file = find_recorded(build, name);
-    file = file && file->same_as ? find_recorded(build, file->same_as) : file;
+    const clkiln_file *file = find_recorded(build, name, arena);
+    file = file && file->same_as ? find_recorded(build, file->same_as, arena) : file;
     if (!file)
         return (kiln_sighting){0};
     const kiln_bytes text =
@@ -71,6 +71,7 @@ static bool look_up(kiln_snapshot *snapshot, const char *name, bool is_system)
 {
     kiln_verbatim *build = snapshot->verbatim;
     kiln_arena *arena = snapshot->reader.arena;
+    name = kiln_path_with_slashes(arena, name);
     kiln_input *input = kiln_map_get(&build->by_name[is_system], kiln_bytes_of(name));
     if (input || !kiln_reader_ok(&snapshot->reader))
         return input && input->sighting.is_there;
@@ -110,9 +111,15 @@ static bool look_in(kiln_snapshot *snapshot, const kiln_strings *directories, co
 static bool look_everywhere(kiln_snapshot *snapshot, const kiln_input *includer, const char *name)
 {
     const kiln_verbatim *build = snapshot->verbatim;
-    if (kiln_path_is_absolute(name))
-        return look_up(snapshot, name, includer && includer->is_system);
-    bool is_found = look_up(snapshot, name, false);
+    bool is_found = false;
+    if (kiln_path_is_absolute(name)) {
+        is_found = look_up(snapshot, name, includer && includer->is_system);
+        /* Where a path can have a drive, Clang takes one without it for a relative path. */
+        if (!kiln_take(snapshot->reader.arena, kiln_path_origin(name)))
+            return is_found;
+        name += kiln_path_root_size(name);
+    }
+    is_found |= look_up(snapshot, name, false);
     is_found |= look_in(snapshot, &build->readings.include_dirs, name, false);
     if (includer) {
         const char *beside = kiln_path_directory(snapshot->reader.arena, includer->file.name);
@@ -234,13 +241,13 @@ static bool index_recording(kiln_verbatim *build, kiln_arena *arena, clkiln_erro
         const clkiln_file *file = &build->recorded[i];
         if (!file->name || (!file->text && !file->same_as))
             return kiln_fail(error, CLKILN_ERROR_INPUT, "files[%zu] needs a name and a text", i);
-        const clkiln_file *original = file->same_as ? find_recorded(build, file->same_as) : file;
+        const clkiln_file *original = file->same_as ? find_recorded(build, file->same_as, arena) : file;
         if (!original || original->same_as)
             return kiln_arena_ok(arena, error) &&
                    kiln_fail(error, CLKILN_ERROR_INPUT,
                              "%s is the same as %s, which is not an earlier file with a text",
                              file->name, file->same_as);
-        kiln_map_set(arena, &build->recorded_by_name, kiln_bytes_of(file->name), (void *)file);
+        kiln_map_set(arena, &build->recorded_by_name, kiln_bytes_of(kiln_path_with_slashes(arena, file->name)), (void *)file);
     }
     return true;
 }

@@ -13,6 +13,7 @@ portable_sources += files(
   'process.c',
   'remove_tree.c',
   'scratch.c',
+  'spelling.c',
   'symbols.c',
   'thread.c',
 )

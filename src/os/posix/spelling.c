@@ -1,0 +1,30 @@
+#include "os/spelling.h"
+
+#include "os/file.h"
+
+#include <string.h>
+
+#ifdef __APPLE__
+const bool kiln_file_names_ignore_case = true;
+#else
+const bool kiln_file_names_ignore_case = false;
+#endif
+const bool kiln_variable_names_ignore_case = false;
+const bool kiln_can_link_folders = true;
+const char kiln_plain_path_punctuation[] = KILN_PLAIN_PUNCTUATION;
+
+bool kiln_can_name_file(const char *path)
+{
+    (void)path;
+    return true;
+}
+
+bool kiln_link_file(const char *path, const char *target)
+{
+    return kiln_make_link(path, target);
+}
+
+char *kiln_path_for_compiler(const char *path)
+{
+    return strdup(path);
+}

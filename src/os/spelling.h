@@ -1,0 +1,28 @@
+/* Which names this system takes for the same, and how a compiler must be told of a file. */
+#ifndef KILN_OS_SPELLING_H
+#define KILN_OS_SPELLING_H
+
+#include <stdbool.h>
+
+/* Whether "a.h" and "A.h" are one file on the system's usual volumes. */
+extern const bool kiln_file_names_ignore_case;
+extern const bool kiln_variable_names_ignore_case;
+/* Whether any user can make a link to a folder with kiln_make_link(). */
+extern const bool kiln_can_link_folders;
+
+/* What a path may hold, beside ASCII's letters and digits, if no compiler is to need it quoted. */
+#define KILN_PLAIN_PUNCTUATION "/_.-+@~"
+extern const char kiln_plain_path_punctuation[];
+
+/* Whether a file that is made under this relative path gets that very name. */
+bool kiln_can_name_file(const char *path);
+
+/* Gives the file `target` another name, in a folder that it creates. On failure it sets the cause.
+ * Only where folders can be linked may `target` be one, or be relative. */
+bool kiln_link_file(const char *path, const char *target);
+
+/* The name by which a compiler finds what is at the absolute `path`. It is plain
+ * if the system has such a name. The caller frees it. NULL means that memory has run out. */
+char *kiln_path_for_compiler(const char *path);
+
+#endif
