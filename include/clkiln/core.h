@@ -5,6 +5,9 @@
  * prints nothing unless it is asked to. Its only global state is an exit handler: exit() waits for
  * a compile that is running on a batch's thread, and cancels the rest.
  *
+ * Paths and other text are UTF-8. On Windows a path may have either kind of slash, and the paths
+ * that the library returns have "/".
+ *
  * These headers name environment variables without their prefix: VERBOSE means CLKILN_VERBOSE, or
  * the same name with the application's `env_prefix`. */
 #ifndef CLKILN_CORE_H
@@ -176,8 +179,8 @@ typedef struct clkiln_options {
     void *log_user;
     FILE *log_file;
 
-    const char *cache_dir;  /* default: $XDG_CACHE_HOME/clkiln */
-    const char *cache_path; /* read-only caches, colon-separated, searched first */
+    const char *cache_dir;  /* default: clkiln in the user's cache folder, such as ~/.cache */
+    const char *cache_path; /* read-only caches, searched first; a list like PATH */
     uint64_t cache_size;    /* bytes; default 1 GiB */
     bool no_cache;
 
@@ -199,6 +202,29 @@ typedef struct clkiln clkiln;
 
 /* `options` may be NULL. On failure, this logs the cause and returns NULL. */
 CLKILN_API clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error);
+
+/* Writes `text` to `file`, and flushes it. It is called as a clkiln_log_fn is. */
+typedef void clkiln_write_fn(FILE *file, const char *text);
+
+/* Like clkiln_open(), but only `writer` touches `log_file`. NULL means the library's own. */
+CLKILN_API clkiln *clkiln_open_with_writer(const clkiln_options *options, clkiln_write_fn *writer,
+                                           clkiln_error *error);
+
+/* Here clkiln_open() is inline, so that `log_file` is written by the caller's own C runtime. The
+ * exported function of that name, which bindings call, refuses a `log_file`. */
+#if !CLKILN_SHARES_STREAMS
+static inline void clkiln_write_in_caller(FILE *file, const char *text)
+{
+    fputs(text, file);
+    fflush(file);
+}
+
+static inline clkiln *clkiln_open_in_caller(const clkiln_options *options, clkiln_error *error)
+{
+    return clkiln_open_with_writer(options, clkiln_write_in_caller, error);
+}
+#define clkiln_open clkiln_open_in_caller
+#endif
 
 /* Returns the kernel root of a request whose `root` is `requested`, which may be NULL. The result
  * is either `requested` itself or text that belongs to the handle. It is "" if there is no root, or

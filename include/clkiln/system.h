@@ -2,6 +2,8 @@
 #ifndef CLKILN_SYSTEM_H
 #define CLKILN_SYSTEM_H
 
+#include <stddef.h>
+
 /* On Windows a program needs no macro, whether it links the DLL or the static library. One that
  * links the DLL may define CLKILN_DLL, which saves a jump in each call. CLKILN_EXPORTS is for
  * building a DLL that exports these functions. */
@@ -19,6 +21,13 @@
 #define CLKILN_API extern "C" CLKILN_LINKAGE
 #else
 #define CLKILN_API CLKILN_LINKAGE
+#endif
+
+/* On Windows each module may have its own C runtime, and a FILE is good in only one of them. */
+#ifdef _WIN32
+#define CLKILN_SHARES_STREAMS 0
+#else
+#define CLKILN_SHARES_STREAMS 1
 #endif
 
 /* Define this yourself to use other headers, such as Khronos's on macOS. */

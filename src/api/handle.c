@@ -75,18 +75,24 @@ static bool set_up(clkiln *kiln, const clkiln_options *options, clkiln_error *er
            kiln_arena_ok(arena, error);
 }
 
-clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
+clkiln *clkiln_open_with_writer(const clkiln_options *options, clkiln_write_fn *writer, clkiln_error *error)
 {
     clkiln_options ours;
     if (!kiln_adopt_struct(&ours, sizeof ours, options, "clkiln_options", error))
         return NULL;
+    if (!CLKILN_SHARES_STREAMS && ours.log_file && !ours.log && !writer) {
+        kiln_fail(error, CLKILN_ERROR_INPUT,
+                  "log_file may be of another C runtime than clkiln's; set log, or call "
+                  "clkiln_open_with_writer()");
+        return NULL;
+    }
     clkiln *kiln = kiln_calloc(1, sizeof *kiln, error);
     if (!kiln)
         return NULL;
     kiln_journal_note_use();
     kiln->process = kiln_process_id();
     kiln->logger =
-        (kiln_logger){.callback = ours.log, .user = ours.log_user, .file = ours.log_file};
+        (kiln_logger){.callback = ours.log, .user = ours.log_user, .file = ours.log_file, .writer = writer};
     kiln_mutex_init(&kiln->logger.lock);
     kiln_mutex_init(&kiln->lock);
     kiln_cache_init(&kiln->cache, &kiln->logger);
@@ -99,6 +105,12 @@ clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
         *error = trouble;
     clkiln_close(kiln);
     return NULL;
+}
+
+#undef clkiln_open
+clkiln *clkiln_open(const clkiln_options *options, clkiln_error *error)
+{
+    return clkiln_open_with_writer(options, NULL, error);
 }
 
 /* A forked child has none of the handle's threads, and may have copied it during a call. */

@@ -1,8 +1,9 @@
 #include "base/driver_variables.h"
 
 #include "os/environment.h"
+#include "os/spelling.h"
+#include "os/text.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,10 +29,25 @@ static const struct {
     {KILN_READ_BY_RUSTICL, {"RUSTICL_FEATURES="}},
 };
 
+/* A driver finds its variable however the system lets a user spell the name. */
+static bool starts_with(const char *variable, const char *prefix)
+{
+    if (!kiln_variable_names_ignore_case)
+        return *variable == *prefix && kiln_starts_with(variable, prefix);
+    return kiln_find_ignoring_case(variable, prefix) == variable;
+}
+
+static bool starts_with_any(const char *variable, const char *const *prefixes)
+{
+    while (*prefixes && !starts_with(variable, *prefixes))
+        prefixes++;
+    return *prefixes;
+}
+
 unsigned kiln_readers_of(const char *variable)
 {
     for (size_t i = 0; i < KILN_COUNT(common); i++)
-        if (kiln_starts_with_any(variable, common[i].prefixes))
+        if (starts_with_any(variable, common[i].prefixes))
             return common[i].reader;
     return 0;
 }
@@ -50,27 +66,31 @@ static kiln_strings sorted(kiln_strings list)
 
 kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers)
 {
-    /* Every hit comes here, and the first two letters rule out most variables. */
-    uint32_t seconds[UCHAR_MAX + 1] = {0};
+    /* Every hit comes here, and the first two letters rule out most variables. Their case
+     * does not count. */
+    uint32_t seconds[32] = {0};
     for (size_t i = 0; i < KILN_COUNT(common); i++)
         for (const char *const *at = common[i].prefixes; *at && common[i].reader & readers; at++)
-            seconds[(unsigned char)**at] |= 1U << ((*at)[1] & 31);
+            seconds[**at & 31] |= 1U << ((*at)[1] & 31);
     kiln_strings found = {0};
     for (const char *const *entry = kiln_all_variables(); *entry; entry++)
-        if (**entry && seconds[(unsigned char)**entry] >> ((*entry)[1] & 31) & 1 &&
+        if (**entry && seconds[**entry & 31] >> ((*entry)[1] & 31) & 1 &&
             kiln_readers_of(*entry) & readers)
             kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
     return sorted(found);
 }
 
 /* NEO has hundreds of debug keys, which change with each release. All are in camel case, as hardly
- * any other variable is. Those that start with AUBDump only say what to record, and where. */
+ * any other variable is. Those that start with AUBDump only say what to record, and where.
+ * Where names ignore case, only an underscore tells that a name is not one. */
 static bool may_be_debug_key(const char *variable)
 {
     const size_t word = strcspn(variable, "_=");
+    if (kiln_variable_names_ignore_case && word && variable[word] == '=')
+        return !starts_with(variable, "AUBDump");
     return strcspn(variable, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") < word &&
            strcspn(variable, "abcdefghijklmnopqrstuvwxyz") < word &&
-           !kiln_starts_with(variable, "AUBDump");
+           !starts_with(variable, "AUBDump");
 }
 
 /* NEO reads each of its settings under "NEO_OCL_" and "NEO_" as well as by its bare name. */
@@ -83,15 +103,24 @@ static bool is_read_by_neo(const char *variable, bool reads_debug_keys)
                                          "OverrideDefaultFP64Settings=",
                                          "ZET_ENABLE_PROGRAM_DEBUGGING=",
                                          NULL};
-    if (kiln_starts_with_any(variable, always))
-        return !kiln_starts_with_any(variable, harmless);
+    if (starts_with_any(variable, always))
+        return !starts_with_any(variable, harmless);
     return reads_debug_keys && may_be_debug_key(variable) && !kiln_readers_of(variable);
+}
+
+/* NEO reads these even in a privileged process, where kiln_get_variable() finds none. */
+static bool asks_for_debug_keys(const char *variable)
+{
+    static const char *const switches[] = {"NEOReadDebugKeys=", "NEO_NEOReadDebugKeys=",
+                                           "NEO_OCL_NEOReadDebugKeys=", NULL};
+    return (*variable | ('a' - 'A')) == 'n' && starts_with_any(variable, switches);
 }
 
 kiln_strings kiln_neo_variables(kiln_arena *arena)
 {
-    const bool reads_debug_keys = getenv("NEOReadDebugKeys") || getenv("NEO_NEOReadDebugKeys") ||
-                                  getenv("NEO_OCL_NEOReadDebugKeys");
+    bool reads_debug_keys = false;
+    for (const char *const *entry = kiln_all_variables(); *entry; entry++)
+        reads_debug_keys |= asks_for_debug_keys(*entry);
     kiln_strings found = {0};
     for (const char *const *entry = kiln_all_variables(); *entry; entry++)
         if (is_read_by_neo(*entry, reads_debug_keys))
@@ -107,7 +136,7 @@ const char *kiln_variable_name(kiln_arena *arena, const char *variable)
 const char *kiln_variable_value(const kiln_strings *variables, const char *name)
 {
     for (size_t i = 0; i < variables->count; i++)
-        if (kiln_starts_with(variables->items[i], name) && variables->items[i][strlen(name)] == '=')
+        if (starts_with(variables->items[i], name) && variables->items[i][strlen(name)] == '=')
             return variables->items[i] + strlen(name) + 1;
     return NULL;
 }

@@ -3,22 +3,31 @@
 #include "base/hash.h"
 
 /* A compiler's log may quote any byte of the source, and the stream may be a terminal. */
-static void write_as_text(FILE *stream, const char *text)
+static const char *as_line(kiln_arena *arena, const char *text)
 {
-    kiln_stream_lock(stream);
-    fputs("clkiln: ", stream);
+    kiln_text line = {.arena = arena};
+    kiln_text_add(&line, "clkiln: ");
     for (const char *run = text; *run;) {
         size_t size = 0;
         while (run[size] == '\n' || run[size] == '\t' || (unsigned char)run[size] >= ' ')
             size++;
-        fwrite(run, 1, size, stream);
+        kiln_text_append(&line, run, size);
         run += size;
         if (*run)
-            fprintf(stream, "\\x%02x", (unsigned)*run++);
+            kiln_text_format(&line, "\\x%02x", (unsigned)*run++);
     }
-    fputc('\n', stream);
-    fflush(stream);
-    kiln_stream_unlock(stream);
+    kiln_text_add(&line, "\n");
+    return arena->failed ? "clkiln: out of memory\n" : line.data;
+}
+
+static void write_line(const kiln_logger *logger, FILE *stream, const char *line)
+{
+    if (logger->file && logger->writer) {
+        logger->writer(stream, line);
+    } else {
+        fputs(line, stream);
+        fflush(stream);
+    }
 }
 
 KILN_PRINTF(3, 0)
@@ -41,7 +50,7 @@ static void log_message(kiln_logger *logger, clkiln_log_level level, const char 
     if (logger->callback)
         logger->callback(logger->user, level, message);
     else
-        write_as_text(stream, message);
+        write_line(logger, stream, as_line(&arena, message));
     kiln_mutex_unlock(&logger->lock);
     kiln_arena_free(&arena);
 }

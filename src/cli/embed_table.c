@@ -2,6 +2,8 @@
  * read it. It gives the four members of clkiln_file by position. */
 #include "embed.h"
 
+#include "base/files.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -56,8 +58,9 @@ void append_table_source(kiln_text *out, const file_table *table)
 {
     kiln_text_add(out, notice);
     append_declarations(out, table->symbol);
-    kiln_text_add(out, "\n#pragma GCC diagnostic push\n"
-                       "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n");
+    /* MSVC warns of a pragma that it does not know. */
+    kiln_text_add(out, "\n#ifndef _MSC_VER\n#pragma GCC diagnostic push\n"
+                       "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n#endif\n");
     kiln_text_format(out, "const clkiln_file %s[] = {\n", table->symbol);
     for (size_t i = 0; i < table->count; i++) {
         const clkiln_file *file = &table->files[i].file;
@@ -69,7 +72,8 @@ void append_table_source(kiln_text *out, const file_table *table)
         append_optional(out, file->same_as);
         kiln_text_add(out, "},\n");
     }
-    kiln_text_format(out, "};\n#pragma GCC diagnostic pop\nconst size_t %s_count = %zu;\n",
+    kiln_text_format(out, "};\n#ifndef _MSC_VER\n#pragma GCC diagnostic pop\n#endif\n"
+"const size_t %s_count = %zu;\n",
                      table->symbol, table->count);
 }
 
@@ -81,12 +85,15 @@ void append_table_header(kiln_text *out, const file_table *table)
     kiln_text_add(out, "\n#endif\n");
 }
 
-/* As in GCC, backslashes are doubled only where a blank follows them. */
-static void append_make_name(kiln_text *out, const char *name)
+/* As in GCC, backslashes are doubled only where a blank follows them. Make and Ninja on Windows
+ * know a drive's colon, and Make only if it has no escape. */
+static void append_make_name(kiln_text *out, const char *path)
 {
+    const char *name = checked(kiln_path_with_slashes(&command_arena, path));
+    const char *after_root = name + kiln_path_root_size(name);
     for (const char *at = name; *at; at++) {
         const bool escapes_blank = *at == '\\' && isblank((unsigned char)at[strspn(at, "\\")]);
-        if (escapes_blank || strchr(" \t#:", *at))
+        if (escapes_blank || strchr(at < after_root ? " \t#" : " \t#:", *at))
             kiln_text_add(out, "\\");
         else if (*at == '$')
             kiln_text_add(out, "$");

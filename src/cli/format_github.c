@@ -4,8 +4,8 @@
 #include "os/text.h"
 #include "paths.h"
 #include "results.h"
+#include "os/environment.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The runner executes a line that starts with "::" after any white space, or that contains "##[".
@@ -25,7 +25,7 @@ static void print_inert(FILE *out, const char *text)
 /* GitHub places an annotation by its path in the repository. */
 static const char *repository_path(const char *file)
 {
-    const char *workspace = getenv("GITHUB_WORKSPACE");
+    const char *workspace = kiln_get_variable("GITHUB_WORKSPACE");
     const char *top = real_directory(workspace && *workspace ? workspace : ".");
     const char *real = real_path(file);
     const char *inside = top && real ? kiln_path_under(real, top) : NULL;

@@ -1,6 +1,7 @@
 #include "json_file.h"
 
 #include "os/cause.h"
+#include "os/stream.h"
 
 #include <limits.h>
 
@@ -83,7 +84,7 @@ static json_t *parse(FILE *file, const char *path, clkiln_error *error)
 
 json_t *load_json_file(const char *path, clkiln_error *error)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = kiln_stream_open(path, KILN_STREAM_READ);
     if (!file) {
         refuse_unreadable(path, error);
         return NULL;

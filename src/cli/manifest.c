@@ -4,7 +4,7 @@
 #include "latin1.h"
 #include "manifest_recorded.h"
 #include "matrix.h"
-#include "os/path.h"
+#include "base/files.h"
 #include "paths.h"
 #include "resource_limits.h"
 #include "specs.h"
@@ -53,8 +53,7 @@ static bool read_root(const reader *r, const json_t *value, const char *place, c
 {
     if (!read_name(value, place, root, r->error))
         return false;
-    if (*root && !kiln_path_is_absolute(*root))
-        *root = format_text("%s/%s", r->directory, *root);
+    *root = checked(kiln_path_join(&command_arena, r->directory, *root));
     return true;
 }
 
@@ -129,7 +128,7 @@ static bool read_program_key(const reader *r, settings *layer, const char *key, 
 static const char *default_root(const reader *r, const char *file)
 {
     const bool only_here = file && !kiln_path_is_absolute(file) && !is_absent(file) &&
-                           is_absent(format_text("%s/%s", r->directory, file));
+                           is_absent(checked(kiln_path_join(&command_arena, r->directory, file)));
     return only_here ? NULL : r->directory;
 }
 

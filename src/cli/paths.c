@@ -24,7 +24,7 @@ const char *real_path(const char *path)
 const char *real_directory(const char *path)
 {
     const char *real = real_path(path);
-    return real && real[kiln_path_root_size(real)] ? format_text("%s/", real) : real;
+    return real && !kiln_ends_with(real, "/") ? format_text("%s/", real) : real;
 }
 
 /* Rewrites a path from the working directory as a path from the root. That gives the same cache key
@@ -45,6 +45,9 @@ static const char *from_root(const char *path, const char *root)
     size_t shared = 0;
     for (size_t i = 0; top[i] && top[i] == whole[i]; i++)
         shared = top[i] == '/' ? i + 1 : shared;
+    /* No relative path leads to another drive or share. */
+    if (shared < kiln_path_root_size(top))
+        return copy_bytes(whole, strlen(whole) - 1);
     const char *named = whole + shared + strspn(whole + shared, "/");
     for (const char *at = top + shared; (at = strchr(at, '/')); at++)
         named = format_text("../%s", named);
@@ -55,7 +58,8 @@ const char *resolve_typed_path(const char *path, const char *root)
 {
     if (!*root || kiln_path_is_absolute(path) || is_absent(path))
         return path;
+    path = checked(kiln_path_with_slashes(&command_arena, path));
     const size_t dots = strspn(path, ".");
     const bool means_here = dots <= 2 && (path[dots] == '/' || !path[dots]);
-    return means_here || is_absent(format_text("%s/%s", root, path)) ? from_root(path, root) : path;
+    return means_here || is_absent(checked(kiln_path_join(&command_arena, root, path))) ? from_root(path, root) : path;
 }

@@ -7,6 +7,7 @@
 #include "save.h"
 #include "settings.h"
 #include "specs.h"
+#include "json_file.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -22,7 +23,7 @@ static bool check_replaceable(const char *path, clkiln_error *error)
     kiln_file_status status;
     if (!kiln_stat_path(path, &status) || !status.size)
         return true;
-    json_t *old = json_load_file(path, 0, NULL);
+    json_t *old = load_json_file(path, &(clkiln_error){0});
     const bool is_recording = json_is_true(json_object_get(old, "recorded"));
     json_decref(old);
     return is_recording ||
@@ -38,7 +39,7 @@ bool recording_prepare(const char *directory, clkiln_error *error)
     const char *trial = format_text("%s.%s", path, kiln_hash_hex(kiln_unique_hash()).text);
     if (!kiln_write_file(trial, kiln_bytes_of("")))
         return refuse(error, "cannot write to %s: %s", directory, kiln_describe_cause().text);
-    remove(trial);
+    kiln_remove_tree(trial);
     return check_replaceable(path, error);
 }
 

@@ -1,10 +1,10 @@
 #include "save.h"
 
+#include "base/files.h"
 #include "os/cause.h"
-#include "os/file.h"
 #include "os/output_file.h"
-#include "os/path.h"
 #include "paths.h"
+#include "os/stream.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ static bool prepare(pending_file *pending, const output_file *file, clkiln_error
     if (strcmp(file->path, "-") == 0)
         return write_all(stdout, file->text) || refuse_to_write("to standard output", error);
     if (kiln_stat_path(file->path, &old) && old.kind != KILN_REGULAR_FILE)
-        return write_and_close(fopen(file->path, "wb"), file->text) ||
+        return write_and_close(kiln_stream_open(file->path, KILN_STREAM_WRITE), file->text) ||
                refuse_to_write(file->path, error);
 
     char *temporary = (char *)format_text("%s.XXXXXX", pending->path);
@@ -56,8 +56,9 @@ static bool prepare(pending_file *pending, const output_file *file, clkiln_error
 
 static bool is_among(const pending_file *pending, size_t count, const char *path)
 {
+    const char *folded = checked(kiln_path_folded(&command_arena, path));
     for (size_t i = 0; i < count; i++)
-        if (strcmp(path, pending[i].path) == 0)
+        if (strcmp(folded, checked(kiln_path_folded(&command_arena, pending[i].path))) == 0)
             return true;
     return false;
 }
@@ -91,7 +92,7 @@ bool save_files(const output_file *files, size_t count, const char *const *input
             !kiln_rename_over(pending[i].temporary, pending[i].path))
             saved = refuse_to_write(files[i].path, error);
         if (!saved && pending[i].temporary)
-            remove(pending[i].temporary);
+            kiln_remove_tree(pending[i].temporary);
     }
     return saved;
 }
@@ -124,6 +125,6 @@ bool check_savable(const char *path, clkiln_error *error)
     pending_file pending = {.path = destination_of(path)};
     const bool is_savable = prepare(&pending, &(output_file){path, kiln_bytes_of("")}, error);
     if (pending.temporary)
-        remove(pending.temporary);
+        kiln_remove_tree(pending.temporary);
     return is_savable;
 }

@@ -2,9 +2,9 @@
 
 #include "escape.h"
 #include "os/console.h"
+#include "os/environment.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char erase_line[] = "\033[K";
@@ -12,7 +12,7 @@ static atomic_bool has_shown_progress;
 
 bool is_terminal(FILE *stream)
 {
-    const char *kind = getenv("TERM");
+    const char *kind = kiln_get_variable("TERM");
     return kiln_terminal_columns(stream) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
@@ -21,7 +21,7 @@ const palette *palette_for(FILE *stream)
     static const palette none = {"", "", "", "", "", ""};
     static const palette colours = {"\033[1m",    "\033[2m",    "\033[1;31m",
                                     "\033[1;32m", "\033[1;36m", "\033[0m"};
-    const char *no_colour = getenv("NO_COLOR");
+    const char *no_colour = kiln_get_variable("NO_COLOR");
     return is_terminal(stream) && !(no_colour && *no_colour) ? &colours : &none;
 }
 

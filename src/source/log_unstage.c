@@ -79,22 +79,36 @@ static const char *after_folder(const char *at, const char *folder)
     return folder[-1] == '/' ? at : kiln_is_separator(*at) ? at + 1 : NULL;
 }
 
-/* A target within the staging directory is relative, and any other starts a word. */
+/* The staging directory may lie within a folder of the user's. */
+static bool leads_into_stage(const char *path)
+{
+    for (; kiln_is_stage_character(*path); path++)
+        if (kiln_starts_with(path, "clkiln-stage-"))
+            return true;
+    return false;
+}
+
+/* A target within the staging directory is relative, and any other starts a word. One may lie
+ * within another, so the longest counts. */
 static const char *take_link_target(unstager *state, const char *at, bool is_in_stage)
 {
     const kiln_strings *targets = &state->rendering->link_targets;
+    const char *end = at, *shown = NULL;
     for (size_t i = 0; i < targets->count; i++) {
-        const char *target = targets->items[i], *shown = state->rendering->links.items[i];
+        const char *target = targets->items[i];
         const bool fits = *target && kiln_path_is_absolute(target) != is_in_stage;
-        const char *end = fits ? after_folder(at, target) : NULL;
-        if (!end)
-            continue;
-        if (is_in_stage)
-            take_back_stage(state);
-        kiln_text_format(&state->out, "%s%s", shown, !*shown || kiln_ends_with(shown, "/") ? "" : "/");
-        return end;
+        const char *after = fits ? after_folder(at, target) : NULL;
+        if (after && after > end) {
+            end = after;
+            shown = state->rendering->links.items[i];
+        }
     }
-    return NULL;
+    if (!shown || leads_into_stage(end))
+        return NULL;
+    if (is_in_stage)
+        take_back_stage(state);
+    kiln_text_format(&state->out, "%s%s", shown, !*shown || kiln_ends_with(shown, "/") ? "" : "/");
+    return end;
 }
 
 /* A user's file may have that name too. */

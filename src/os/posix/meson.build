@@ -14,6 +14,7 @@ portable_sources += files(
   'remove_tree.c',
   'scratch.c',
   'spelling.c',
+  'stream.c',
   'symbols.c',
   'thread.c',
 )
