@@ -75,7 +75,8 @@ static bool set_up(clkiln *kiln, const clkiln_options *options, clkiln_error *er
            kiln_arena_ok(arena, error);
 }
 
-clkiln *clkiln_open_with_writer(const clkiln_options *options, clkiln_write_fn *writer, clkiln_error *error)
+clkiln *clkiln_open_with_writer(const clkiln_options *options, clkiln_write_fn *writer,
+                                clkiln_error *error)
 {
     clkiln_options ours;
     if (!kiln_adopt_struct(&ours, sizeof ours, options, "clkiln_options", error))
@@ -91,8 +92,8 @@ clkiln *clkiln_open_with_writer(const clkiln_options *options, clkiln_write_fn *
         return NULL;
     kiln_journal_note_use();
     kiln->process = kiln_process_id();
-    kiln->logger =
-        (kiln_logger){.callback = ours.log, .user = ours.log_user, .file = ours.log_file, .writer = writer};
+    kiln->logger = (kiln_logger){
+        .callback = ours.log, .user = ours.log_user, .file = ours.log_file, .writer = writer};
     kiln_mutex_init(&kiln->logger.lock);
     kiln_mutex_init(&kiln->lock);
     kiln_cache_init(&kiln->cache, &kiln->logger);

@@ -111,8 +111,8 @@ static bool is_read_by_neo(const char *variable, bool reads_debug_keys)
 /* NEO reads these even in a privileged process, where kiln_get_variable() finds none. */
 static bool asks_for_debug_keys(const char *variable)
 {
-    static const char *const switches[] = {"NEOReadDebugKeys=", "NEO_NEOReadDebugKeys=",
-                                           "NEO_OCL_NEOReadDebugKeys=", NULL};
+    static const char *const switches[] = {
+        "NEOReadDebugKeys=", "NEO_NEOReadDebugKeys=", "NEO_OCL_NEOReadDebugKeys=", NULL};
     return (*variable | ('a' - 'A')) == 'n' && starts_with_any(variable, switches);
 }
 

@@ -29,7 +29,8 @@ const char *kiln_path_compiler_name(kiln_arena *arena, const char *path);
 /* Resolves the links. Returns NULL if the path does not exist. */
 const char *kiln_path_real(kiln_arena *arena, const char *path);
 
-/* Adds each path of a list such as "a:b", or "a;b" on Windows, made absolute. `list` may be NULL. */
+/* Adds each path of a list such as "a:b", or "a;b" on Windows, made absolute. `list` may be NULL.
+ */
 void kiln_add_path_list(kiln_arena *arena, kiln_strings *paths, const char *list);
 
 /* Whether one of the directories holds that file. */

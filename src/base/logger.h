@@ -12,8 +12,8 @@ typedef struct kiln_logger {
     void *user;
     FILE *file;
     clkiln_write_fn *writer; /* for `file`; NULL if that is of this C runtime */
-    kiln_mutex lock;   /* guards the output and the members below */
-    size_t causes[32]; /* the hashes of the latest warnings' causes */
+    kiln_mutex lock;         /* guards the output and the members below */
+    size_t causes[32];       /* the hashes of the latest warnings' causes */
     size_t cause_count;
 } kiln_logger;
 

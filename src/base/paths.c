@@ -25,7 +25,8 @@ const char *kiln_path_folded(kiln_arena *arena, const char *path)
         return path;
     kiln_text text = {.arena = arena};
     for (; *path; path++)
-        kiln_text_append(&text, *path >= 'A' && *path <= 'Z' ? &(char){(char)(*path - 'A' + 'a')} : path, 1);
+        kiln_text_append(
+            &text, *path >= 'A' && *path <= 'Z' ? &(char){(char)(*path - 'A' + 'a')} : path, 1);
     return kiln_path_with_slashes(arena, kiln_text_bytes(&text).data);
 }
 

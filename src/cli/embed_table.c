@@ -72,8 +72,9 @@ void append_table_source(kiln_text *out, const file_table *table)
         append_optional(out, file->same_as);
         kiln_text_add(out, "},\n");
     }
-    kiln_text_format(out, "};\n#ifndef _MSC_VER\n#pragma GCC diagnostic pop\n#endif\n"
-"const size_t %s_count = %zu;\n",
+    kiln_text_format(out,
+                     "};\n#ifndef _MSC_VER\n#pragma GCC diagnostic pop\n#endif\n"
+                     "const size_t %s_count = %zu;\n",
                      table->symbol, table->count);
 }
 

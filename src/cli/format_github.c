@@ -1,10 +1,10 @@
 /* Results for GitHub Actions: the text for people, and a workflow command for each diagnostic. */
 #include "escape.h"
+#include "os/environment.h"
 #include "os/path.h"
 #include "os/text.h"
 #include "paths.h"
 #include "results.h"
-#include "os/environment.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "manifest.h"
 
+#include "base/files.h"
 #include "json_file.h"
 #include "latin1.h"
 #include "manifest_recorded.h"
 #include "matrix.h"
-#include "base/files.h"
 #include "paths.h"
 #include "resource_limits.h"
 #include "specs.h"

@@ -61,5 +61,7 @@ const char *resolve_typed_path(const char *path, const char *root)
     path = checked(kiln_path_with_slashes(&command_arena, path));
     const size_t dots = strspn(path, ".");
     const bool means_here = dots <= 2 && (path[dots] == '/' || !path[dots]);
-    return means_here || is_absent(checked(kiln_path_join(&command_arena, root, path))) ? from_root(path, root) : path;
+    return means_here || is_absent(checked(kiln_path_join(&command_arena, root, path)))
+               ? from_root(path, root)
+               : path;
 }

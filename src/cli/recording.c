@@ -2,12 +2,12 @@
 
 #include "base/files.h"
 #include "events.h"
+#include "json_file.h"
 #include "latin1.h"
 #include "paths.h"
 #include "save.h"
 #include "settings.h"
 #include "specs.h"
-#include "json_file.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "os/cause.h"
 #include "os/output_file.h"
-#include "paths.h"
 #include "os/stream.h"
+#include "paths.h"
 
 #include <string.h>
 

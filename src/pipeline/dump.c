@@ -2,9 +2,9 @@
 #include "pipeline/job.h"
 
 #include "base/files.h"
+#include "os/spelling.h"
 #include "source/lexer.h"
 #include "source/stage.h"
-#include "os/spelling.h"
 
 /* The program's name made safe for a file, and enough of the key to tell variants apart. */
 static const char *stem_for(kiln_job *job)

@@ -63,7 +63,8 @@ static known_file *known_as(const parser *state, kiln_bytes name)
     known_file *known = kiln_map_get(&state->files, name);
     if (known || !kiln_path_separators[1])
         return known;
-    const char *path = kiln_path_with_slashes(state->arena, kiln_copy_bytes(state->arena, name).data);
+    const char *path =
+        kiln_path_with_slashes(state->arena, kiln_copy_bytes(state->arena, name).data);
     return kiln_map_get(&state->files, kiln_bytes_of(path));
 }
 

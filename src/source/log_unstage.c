@@ -1,7 +1,7 @@
 #include "source/log.h"
 
-#include "source/stage.h"
 #include "base/files.h"
+#include "source/stage.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -175,8 +175,8 @@ static bool is_own_include_step(const char *line)
 {
     const char *includer = kiln_after(line, KILN_LOG_INCLUDED_FROM);
     const char *stage = includer ? strstr(includer, "clkiln-stage-") : NULL;
-    return includer && (kiln_starts_with(includer, KILN_OWN_NAME) ||
-                        (stage && kiln_is_separator(stage[-1])));
+    return includer &&
+           (kiln_starts_with(includer, KILN_OWN_NAME) || (stage && kiln_is_separator(stage[-1])));
 }
 
 kiln_bytes kiln_log_unstage(kiln_arena *arena, const char *log, const kiln_rendering *rendering,

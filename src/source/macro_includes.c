@@ -2,8 +2,8 @@
 #include "source/includes.h"
 
 #include "base/files.h"
-#include "os/text.h"
 #include "os/spelling.h"
+#include "os/text.h"
 
 #include <string.h>
 
@@ -85,7 +85,8 @@ static void expand_site(kiln_snapshot *snapshot, kiln_site *site)
             site->directive->kind == KILN_DIRECTIVE_INCLUDE)
             continue;
         site->is_forwarded &=
-            can_forward(site, &found, snapshot->reader.is_cpp && spellings.count > 1) && can_name_forwarder(snapshot, &found);
+            can_forward(site, &found, snapshot->reader.is_cpp && spellings.count > 1) &&
+            can_name_forwarder(snapshot, &found);
         (void)KILN_PUSH(snapshot->reader.arena, &site->resolutions, found);
     }
     if (!is_known || (!site->is_forwarded && site->resolutions.count > 1 && !snapshot->verbatim))
@@ -104,7 +105,8 @@ static kiln_bytes place_of(const kiln_snapshot *snapshot, const kiln_site *site,
     return kiln_bytes_of(
         snapshot->headers_in_memory
             ? name
-            : kiln_format(arena, "%zu:%s", site->node->index, kiln_path_folded(arena, kiln_path_tidy(arena, name, NULL))));
+            : kiln_format(arena, "%zu:%s", site->node->index,
+                          kiln_path_folded(arena, kiln_path_tidy(arena, name, NULL))));
 }
 
 /* A forwarding file cannot also be the folder of another. */

@@ -62,7 +62,8 @@ static kiln_strings folders_on_the_way(kiln_arena *arena, const kiln_verbatim *b
     kiln_strings folders = {0};
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
         const kiln_bytes start = kiln_copy_bytes(arena, (kiln_bytes){path, (size_t)(slash - path)});
-        kiln_strings_add(arena, &folders, kiln_path_folded(arena, kiln_path_tidy(arena, start.data, NULL)));
+        kiln_strings_add(arena, &folders,
+                         kiln_path_folded(arena, kiln_path_tidy(arena, start.data, NULL)));
     }
     return folders;
 }
@@ -166,7 +167,8 @@ static kiln_bytes redirect(kiln_arena *arena, const kiln_node *node, kiln_bytes 
         if (!name)
             continue;
         kiln_text_append(&text, done, (size_t)(directive->operand - done));
-        kiln_text_format(&text, "%c%s", *name->spelling, path_in(arena, mirror, name->spelling + 1));
+        kiln_text_format(&text, "%c%s", *name->spelling,
+                         path_in(arena, mirror, name->spelling + 1));
         done = directive->operand_end;
     }
     if (!text.size)

@@ -20,7 +20,8 @@ kiln_bytes kiln_mirror_restore_drives(kiln_arena *arena, kiln_bytes log)
     const size_t size = strlen(drive_folder);
     const char *at = log.data, *end = log.data + log.size;
     kiln_text text = {.arena = arena};
-    for (const char *found = NULL; (found = kiln_find_text(at, end, drive_folder)) && found + size < end;
+    for (const char *found = NULL;
+         (found = kiln_find_text(at, end, drive_folder)) && found + size < end;
          at = found + size + 1) {
         kiln_text_append(&text, at, (size_t)(found - at));
         kiln_text_format(&text, "%c:", found[size]);

@@ -1,7 +1,7 @@
 #include "source/options.h"
 
-#include "source/lexer.h"
 #include "base/files.h"
+#include "source/lexer.h"
 
 #include <string.h>
 
@@ -20,7 +20,8 @@ bool kiln_lists_add_typed(kiln_arena *arena, kiln_option_lists *lists, const clk
     for (size_t i = 0; i < include_dir_count; i++) {
         if (!include_dirs[i])
             return kiln_fail(error, CLKILN_ERROR_INPUT, "include_dirs[%zu] is NULL", i);
-        kiln_strings_add(arena, &lists->include_dirs, kiln_path_with_slashes(arena, kiln_copy(arena, include_dirs[i])));
+        kiln_strings_add(arena, &lists->include_dirs,
+                         kiln_path_with_slashes(arena, kiln_copy(arena, include_dirs[i])));
     }
     return true;
 }
@@ -166,7 +167,8 @@ static bool split(kiln_arena *arena, const char *at, const char *origin, kiln_st
         option_word word = {.text = {.arena = arena}};
         word.follows_define_option =
             words->count && is_define_option(words->items[words->count - 1], false);
-        word.follows_path_option = words->count && is_path_option(words->items[words->count - 1], true);
+        word.follows_path_option =
+            words->count && is_path_option(words->items[words->count - 1], true);
         if (!take_word(&at, &word))
             return false;
         if (word.text.size)

@@ -179,7 +179,8 @@ static bool starts_at_root(kiln_file_reader *reader, const char *name, const cha
     const char *root = reader->root.path;
     if (kiln_starts_with(name, root) || !kiln_is_directory(root))
         return true;
-    const kiln_bytes start = kiln_copy_bytes(reader->arena, (kiln_bytes){name, (size_t)(rest - name)});
+    const kiln_bytes start =
+        kiln_copy_bytes(reader->arena, (kiln_bytes){name, (size_t)(rest - name)});
     return kiln_is_same_file(start.data, root);
 }
 

@@ -1,10 +1,10 @@
 #include "source/rendering.h"
 
 #include "base/files.h"
+#include "os/spelling.h"
 #include "source/includes.h"
 #include "source/missing.h"
 #include "source/specs.h"
-#include "os/spelling.h"
 
 #include <string.h>
 

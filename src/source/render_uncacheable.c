@@ -2,8 +2,8 @@
 #include "source/rendering.h"
 
 #include "base/files.h"
-#include "source/includes.h"
 #include "os/spelling.h"
+#include "source/includes.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "source/stage.h"
 
 #include "base/files.h"
-#include "os/environment.h"
-#include "source/lexer.h"
-#include "os/spelling.h"
-#include "source/mirror_names.h"
 #include "base/map.h"
+#include "os/environment.h"
+#include "os/spelling.h"
+#include "source/lexer.h"
+#include "source/mirror_names.h"
 
 #include <string.h>
 
@@ -70,8 +70,9 @@ static bool is_same_text(kiln_bytes first, kiln_bytes second)
 static bool check_taken_name(kiln_arena *arena, const char *path, kiln_bytes text, const char *link)
 {
     kiln_bytes found;
-    const bool is_same = *link ? kiln_is_same_file(path, link)
-                               : kiln_read_file(arena, path, text.size, &found) && is_same_text(found, text);
+    const bool is_same =
+        *link ? kiln_is_same_file(path, link)
+              : kiln_read_file(arena, path, text.size, &found) && is_same_text(found, text);
     return is_same || kiln_set_cause(KILN_CAUSE_BAD_PATH);
 }
 
@@ -101,8 +102,7 @@ static const char *name_for_compiler(kiln_arena *arena, const char *directory)
                           kiln_path_base(directory));
 }
 
-bool kiln_stage_into(const char *place, const kiln_unit *unit, kiln_arena *arena,
-                     kiln_unit *staged)
+bool kiln_stage_into(const char *place, const kiln_unit *unit, kiln_arena *arena, kiln_unit *staged)
 {
     const char *directory = name_for_compiler(arena, place);
     const stage_names names = {unit->stage, place, directory};
@@ -178,7 +178,8 @@ kiln_bytes kiln_stage_conceal(const kiln_scratch *stage, kiln_bytes log, kiln_ar
 {
     if (!stage->path || !log.size)
         return log;
-    return kiln_mirror_restore_drives(arena, relocate(arena, log, name_for_compiler(arena, stage->path), ""));
+    return kiln_mirror_restore_drives(
+        arena, relocate(arena, log, name_for_compiler(arena, stage->path), ""));
 }
 
 static void sweep(const kiln_environment *environment, const char *prefix)

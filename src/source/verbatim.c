@@ -6,9 +6,11 @@
 
 #include <string.h>
 
-static const clkiln_file *find_recorded(const kiln_verbatim *build, const char *name, kiln_arena *arena)
+static const clkiln_file *find_recorded(const kiln_verbatim *build, const char *name,
+                                        kiln_arena *arena)
 {
-    return kiln_map_get(&build->recorded_by_name, kiln_bytes_of(kiln_path_with_slashes(arena, name)));
+    return kiln_map_get(&build->recorded_by_name,
+                        kiln_bytes_of(kiln_path_with_slashes(arena, name)));
 }
 
 static kiln_sighting sight_recorded(const kiln_verbatim *build, const char *name, kiln_arena *arena)
@@ -115,7 +117,7 @@ static bool look_everywhere(kiln_snapshot *snapshot, const kiln_input *includer,
     if (kiln_path_is_absolute(name)) {
         is_found = look_up(snapshot, name, includer && includer->is_system);
         /* Where a path can have a drive, Clang takes one without it for a relative path. */
-        if (!kiln_take(snapshot->reader.arena, kiln_path_origin(name)))
+        if (!kiln_path_separators[1] || kiln_path_root_size(name) > 2)
             return is_found;
         name += kiln_path_root_size(name);
     }
@@ -241,13 +243,15 @@ static bool index_recording(kiln_verbatim *build, kiln_arena *arena, clkiln_erro
         const clkiln_file *file = &build->recorded[i];
         if (!file->name || (!file->text && !file->same_as))
             return kiln_fail(error, CLKILN_ERROR_INPUT, "files[%zu] needs a name and a text", i);
-        const clkiln_file *original = file->same_as ? find_recorded(build, file->same_as, arena) : file;
+        const clkiln_file *original =
+            file->same_as ? find_recorded(build, file->same_as, arena) : file;
         if (!original || original->same_as)
             return kiln_arena_ok(arena, error) &&
                    kiln_fail(error, CLKILN_ERROR_INPUT,
                              "%s is the same as %s, which is not an earlier file with a text",
                              file->name, file->same_as);
-        kiln_map_set(arena, &build->recorded_by_name, kiln_bytes_of(kiln_path_with_slashes(arena, file->name)), (void *)file);
+        kiln_map_set(arena, &build->recorded_by_name,
+                     kiln_bytes_of(kiln_path_with_slashes(arena, file->name)), (void *)file);
     }
     return true;
 }

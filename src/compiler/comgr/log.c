@@ -1,9 +1,9 @@
 /* Makes comgr's log the same on each machine, and gives each error the usual form. */
 #include "compiler/comgr/comgr.h"
 
+#include "base/files.h"
 #include "os/environment.h"
 #include "source/stage.h"
-#include "base/files.h"
 
 #include <string.h>
 
