@@ -11,9 +11,13 @@ enum { STEPS = 20 };
 
 static double milliseconds(void)
 {
+#ifdef TIME_UTC
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+#else /* Windows's old C runtime, whose clock() counts real time */
+    return (double)clock() * 1e3 / CLOCKS_PER_SEC;
+#endif
 }
 
 /* Each call returns CLKILN_OK, which is 0, or fills `error`. The queue frees the buffers. */
