@@ -55,6 +55,7 @@ driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 't
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
      kwargs: fake_test)
 subdir('text')
+subdir('paths')
 if host_machine.system() != 'linux'
   subdir_done()
 endif

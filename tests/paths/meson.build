@@ -3,7 +3,7 @@ test('paths-names',
      executable('test-paths-names', 'test_names.c', '../opencl/fixture.c', kwargs: paths_settings),
      kwargs: driver_test)
 
-shared_clkiln = libraries.get_shared_lib()
+shared_clkiln = libraries[0]
 test('paths-demo', find_program('check-demo'), args: [demo_kernel_dir, demo, shared_clkiln, worker],
      kwargs: driver_test)
 

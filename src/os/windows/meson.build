@@ -25,6 +25,8 @@ system_sources += files(
   'security.c',
   'spawn.c',
   'status.c',
+  'spelling.c',
+  'stream.c',
   'symbols.c',
   'thread.c',
   'vendor_files.c',
