@@ -106,6 +106,9 @@ size_t kiln_path_climbs(const char *path)
 
 const char *kiln_path_absolute(kiln_arena *arena, const char *path)
 {
+    const char *whole =
+        kiln_path_is_partial(path) ? kiln_take(arena, kiln_complete_path(path)) : NULL;
+    path = whole ? whole : path;
     const char *here =
         kiln_path_is_absolute(path) ? NULL : kiln_take(arena, kiln_working_directory());
     /* Where the working directory is gone, nothing relative can be opened anyway. */

@@ -8,7 +8,8 @@
 /* No file is looked for under a longer path, or a longer last part of one. */
 enum { KILN_LONGEST_PATH = 4095, KILN_LONGEST_FILE_NAME = 255 };
 
-/* The characters that separate the parts of a path, and the paths of a list. */
+/* The characters that separate the parts of a path, and the paths of a list. The first are "/" and
+ * at most one other. */
 extern const char kiln_path_separators[];
 extern const char kiln_path_list_separators[];
 

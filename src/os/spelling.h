@@ -17,9 +17,11 @@ extern const char kiln_plain_path_punctuation[];
 /* Whether a file that is made under this relative path gets that very name. */
 bool kiln_can_name_file(const char *path);
 
-/* Gives the file `target` another name, in a folder that it creates. On failure it sets the cause.
- * Only where folders can be linked may `target` be one, or be relative. */
-bool kiln_link_file(const char *path, const char *target);
+/* Whether an absolute path still depends on the working directory, as "/a" and "C:a" do on Windows.
+ */
+bool kiln_path_is_partial(const char *path);
+/* Completes such a path. The caller frees the result. On failure it is NULL, with the cause set. */
+char *kiln_complete_path(const char *path);
 
 /* The name by which a compiler finds what is at the absolute `path`. It is plain
  * if the system has such a name. The caller frees it. NULL means that memory has run out. */

@@ -18,22 +18,24 @@ bool kiln_is_stage_character(char c)
     return kiln_is_name_character(c) || (c && strchr(kiln_plain_path_punctuation, c));
 }
 
-/* The directories to stage in. There are several, so that a full disk does not stop a build. A
- * directory whose name would need quoting in an option is passed over. */
+/* A directory whose name would need quoting in an option is passed over. */
+static void add_parent(kiln_arena *arena, kiln_strings *list, const char *path)
+{
+    const char *at = kiln_path_compiler_name(arena, path);
+    while (kiln_is_stage_character(*at))
+        at++;
+    if (!*at && !kiln_strings_have(list, path))
+        kiln_strings_add(arena, list, path);
+}
+
+/* The directories to stage in. There are several, so that a full disk does not stop a build. */
 static kiln_strings parents(kiln_arena *arena, const kiln_environment *environment)
 {
     kiln_strings list = {0};
-    if (environment->temporary_dir) {
-        const char *path = kiln_path_absolute(arena, environment->temporary_dir);
-        const char *at = path;
-        while (kiln_is_stage_character(*at))
-            at++;
-        if (!*at)
-            kiln_strings_add(arena, &list, path);
-    }
+    if (environment->temporary_dir)
+        add_parent(arena, &list, kiln_path_absolute(arena, environment->temporary_dir));
     for (const char *const *usual = kiln_usual_temporary_directories(); *usual; usual++)
-        if (!kiln_strings_have(&list, *usual))
-            kiln_strings_add(arena, &list, *usual);
+        add_parent(arena, &list, *usual);
     return list;
 }
 
@@ -89,7 +91,7 @@ static bool write_member(const stage_names *stage, const kiln_unit_file *file)
     else if (kiln_file_names_ignore_case && kiln_exists(path))
         ok = check_taken_name(&scratch, path, text, link);
     else
-        ok = *link ? kiln_link_file(path, link) : kiln_write_file(path, text);
+        ok = *link ? kiln_make_link(path, link) : kiln_write_file(path, text);
     kiln_arena_free(&scratch);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "device/vendors.h"
+#include "os/spelling.h"
 #include "source/includes.h"
 
 #include <string.h>
@@ -117,7 +118,7 @@ static bool look_everywhere(kiln_snapshot *snapshot, const kiln_input *includer,
     if (kiln_path_is_absolute(name)) {
         is_found = look_up(snapshot, name, includer && includer->is_system);
         /* Where a path can have a drive, Clang takes one without it for a relative path. */
-        if (!kiln_path_separators[1] || kiln_path_root_size(name) > 2)
+        if (!kiln_path_is_partial(name))
             return is_found;
         name += kiln_path_root_size(name);
     }

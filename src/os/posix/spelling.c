@@ -1,7 +1,5 @@
 #include "os/spelling.h"
 
-#include "os/file.h"
-
 #include <string.h>
 
 #ifdef __APPLE__
@@ -19,9 +17,15 @@ bool kiln_can_name_file(const char *path)
     return true;
 }
 
-bool kiln_link_file(const char *path, const char *target)
+bool kiln_path_is_partial(const char *path)
 {
-    return kiln_make_link(path, target);
+    (void)path;
+    return false;
+}
+
+char *kiln_complete_path(const char *path)
+{
+    return strdup(path);
 }
 
 char *kiln_path_for_compiler(const char *path)

@@ -47,14 +47,16 @@ bool kiln_can_name_file(const char *path)
     return true;
 }
 
-/* A symbolic link needs a privilege, and a hard one does not. Writing a file makes the folders. */
-bool kiln_link_file(const char *path, const char *target)
+bool kiln_path_is_partial(const char *path)
 {
-    kiln_wide_path name, existing;
-    return kiln_widen_path(path, &name) && kiln_widen_path(target, &existing) &&
-           kiln_write_file(path, (kiln_bytes){"", 0}) &&
-           ((DeleteFileW(name.text) && CreateHardLinkW(name.text, existing.text, NULL)) ||
-            kiln_set_last_windows_cause());
+    const size_t size = kiln_path_root_size(path);
+    return size > 0 && size < strlen("C:/");
+}
+
+char *kiln_complete_path(const char *path)
+{
+    kiln_wide_path wide;
+    return kiln_widen_path(path, &wide) ? kiln_narrow_path(wide.text) : NULL;
 }
 
 /* Wine's own opencl.dll hands each call to a Unix driver, which knows no drives. Wine marks its
