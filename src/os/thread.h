@@ -37,8 +37,4 @@ void kiln_condition_wait(kiln_condition *condition, kiln_mutex *mutex);
 /* Returns false if the time ran out, by the clock of kiln_now(). */
 bool kiln_condition_wait_for(kiln_condition *condition, kiln_mutex *mutex, double seconds);
 
-/* Keeps other threads from writing to `stream`. Calls may nest. */
-void kiln_stream_lock(FILE *stream);
-void kiln_stream_unlock(FILE *stream);
-
 #endif

@@ -1,6 +1,7 @@
 #include "os/posix/system.h"
 
 #include "os/environment.h"
+#include "os/spelling.h"
 
 #include <crt_externs.h>
 #include <dlfcn.h>
@@ -15,6 +16,7 @@
 
 /* fd(4): opening a member copies the descriptor, so the two share their position. */
 const char kiln_descriptor_directory[] = "/dev/fd";
+const bool kiln_file_names_ignore_case = true;
 const char kiln_caches_in_home[] = "Library/Caches";
 
 const char *const *kiln_usual_temporary_directories(void)

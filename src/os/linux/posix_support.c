@@ -1,6 +1,7 @@
 #include "os/posix/system.h"
 
 #include "os/environment.h"
+#include "os/spelling.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 const char kiln_descriptor_directory[] = "/proc/self/fd";
+const bool kiln_file_names_ignore_case = false;
 const char kiln_caches_in_home[] = ".cache";
 
 const char *const *kiln_usual_temporary_directories(void)

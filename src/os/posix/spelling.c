@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-#ifdef __APPLE__
-const bool kiln_file_names_ignore_case = true;
-#else
-const bool kiln_file_names_ignore_case = false;
-#endif
 const bool kiln_variable_names_ignore_case = false;
 const bool kiln_can_link_folders = true;
 const char kiln_plain_path_punctuation[] = KILN_PLAIN_PUNCTUATION;

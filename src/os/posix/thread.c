@@ -84,13 +84,3 @@ void kiln_condition_wait(kiln_condition *condition, kiln_mutex *mutex)
 {
     pthread_cond_wait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex);
 }
-
-void kiln_stream_lock(FILE *stream)
-{
-    flockfile(stream);
-}
-
-void kiln_stream_unlock(FILE *stream)
-{
-    funlockfile(stream);
-}

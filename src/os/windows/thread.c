@@ -111,13 +111,3 @@ bool kiln_condition_wait_for(kiln_condition *condition, kiln_mutex *mutex, doubl
     const double deadline = kiln_now() + seconds;
     return is_woken(condition, mutex, kiln_to_milliseconds(seconds)) || kiln_now() < deadline;
 }
-
-void kiln_stream_lock(FILE *stream)
-{
-    _lock_file(stream);
-}
-
-void kiln_stream_unlock(FILE *stream)
-{
-    _unlock_file(stream);
-}
