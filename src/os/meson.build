@@ -40,9 +40,11 @@ wrapped_calls = [] # what os/testing_faults.h comes between
 foreach folder : system_folders[host_machine.system()]
   subdir(folder)
 endforeach
+# Whatever holds these objects links `threads`.
+threads = declare_dependency(dependencies: [threads] + system_libraries)
 
 os_settings = {
-  'dependencies': [threads, xxhash] + system_libraries,
+  'dependencies': [threads, xxhash],
   'gnu_symbol_visibility': 'hidden',
   'include_directories': private_include,
   'pic': true,
