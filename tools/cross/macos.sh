@@ -14,12 +14,12 @@ install_zig() {
 }
 
 # Like Apple's, the headers end at OpenCL 1.2 whatever the program asks for, have no extensions or
-# dispatch table, and call each function deprecated.
+# dispatch table, and call each function deprecated. Apple has the query of doubles in cl_ext.h.
 write_framework_headers() {
     local header
     for header in cl.h cl_platform.h; do
-        sed 's|<CL/|<OpenCL/|; /define CL_API_SUFFIX_COMMON/d' "/usr/include/CL/$header" \
-            >"$1/$header"
+        sed -e 's|<CL/|<OpenCL/|' -e '/define CL_API_SUFFIX_COMMON/d' \
+            -e '/define CL_DEVICE_DOUBLE_FP_CONFIG/d' "/usr/include/CL/$header" >"$1/$header"
     done
     cat >"$1/cl_version.h" <<'END'
 #define CL_VERSION_1_0 1

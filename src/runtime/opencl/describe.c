@@ -13,8 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Queries of extensions, which Apple's headers lack. */
+/* Queries of extensions, which Apple's cl.h lacks. */
 enum {
+    DOUBLE_FP_CONFIG = 0x1032,
     IL_VERSION_KHR = 0x105B,
     COMPUTE_CAPABILITY_MAJOR_NV = 0x4000,
     COMPUTE_CAPABILITY_MINOR_NV = 0x4001,
@@ -82,7 +83,7 @@ static bool has_double_config(const kiln_device *device, cl_int *code)
 {
     cl_device_fp_config config = 0;
     /* Before OpenCL 1.2 the query came with the extension. */
-    ask_if_known(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config, code);
+    ask_if_known(device, DOUBLE_FP_CONFIG, sizeof config, &config, code);
     return config != 0;
 }
 
