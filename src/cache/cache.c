@@ -58,8 +58,8 @@ static kiln_directory open_safely(const char *path, bool must_be_ours, clkiln_er
                   "the cache %s belongs to another user (set CLKILN_CACHE_DIR to one of your own)",
                   path);
     else if (access == KILN_DIRECTORY_OTHERS_MAY_WRITE)
-        kiln_fail(error, CLKILN_ERROR_CACHE,
-                  "other users can write to the cache %s (run chmod go-w on it)", path);
+        kiln_fail(error, CLKILN_ERROR_CACHE, "other users can write to the cache %s (%s)", path,
+                  kiln_how_to_keep_writers_out);
     return directory;
 }
 

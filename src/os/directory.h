@@ -19,6 +19,9 @@ typedef enum kiln_directory_access {
     KILN_DIRECTORY_OTHERS_MAY_WRITE
 } kiln_directory_access;
 
+/* What a user can do about the last of those, as in "run chmod go-w on it". */
+extern const char kiln_how_to_keep_writers_out[];
+
 kiln_directory_access kiln_directory_open(kiln_directory *directory, const char *path,
                                           bool must_be_ours);
 /* Leaves errno as it was. `directory` need not be open. */

@@ -1,5 +1,6 @@
 #include "os/posix/system.h"
 
+#include "os/directory.h"
 #include "os/environment.h"
 #include "os/spelling.h"
 
@@ -17,6 +18,7 @@
 /* fd(4): opening a member copies the descriptor, so the two share their position. */
 const char kiln_descriptor_directory[] = "/dev/fd";
 const bool kiln_file_names_ignore_case = true;
+const char kiln_how_to_keep_writers_out[] = "run chmod go-w and chmod -N on it";
 const char kiln_caches_in_home[] = "Library/Caches";
 
 const char *const *kiln_usual_temporary_directories(void)

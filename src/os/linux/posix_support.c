@@ -1,5 +1,6 @@
 #include "os/posix/system.h"
 
+#include "os/directory.h"
 #include "os/environment.h"
 #include "os/spelling.h"
 
@@ -10,6 +11,7 @@
 
 const char kiln_descriptor_directory[] = "/proc/self/fd";
 const bool kiln_file_names_ignore_case = false;
+const char kiln_how_to_keep_writers_out[] = "run chmod go-w on it";
 const char kiln_caches_in_home[] = ".cache";
 
 const char *const *kiln_usual_temporary_directories(void)

@@ -4,6 +4,8 @@
 #include "os/windows/handle.h"
 #include "os/windows/security.h"
 
+const char kiln_how_to_keep_writers_out[] = "take that right from them with icacls";
+
 static kiln_directory_access check_permissions(kiln_descriptor directory, bool must_be_ours)
 {
     kiln_permissions permissions;
