@@ -9,10 +9,25 @@ install_subdir(
 install_data('../fortran/clkiln.f90', install_dir: data_dir)
 
 is_darwin = host_machine.system() == 'darwin'
+program_suffix = host_machine.system() == 'windows' ? '.exe' : ''
+# What comes before and after a shared library's name.
+shared_name = {
+  'darwin': ['lib', '.dylib'],
+  'linux': ['lib', '.so.' + meson.project_version()],
+  'windows': ['', '.dll'],
+}[host_machine.system()]
+
+static_libs = []
+if has_run_path
+  # The run path tells a static program where the worker is. The system's own needs no telling.
+  static_libs += get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}']
+  # Not -pthread: pkgconf leaves a space in the run path unescaped beside it.
+  static_libs += ['-lpthread', '-ldl']
+endif
+
 package = {
   'OPENCL_PACKAGE': is_darwin ? '' : 'OpenCL',
   'OPENCL_FRAMEWORK': is_darwin ? ' -framework OpenCL' : '',
-  'SHARED_SUFFIX': is_darwin ? '.dylib' : '.so.' + meson.project_version(),
   'VERSION': meson.project_version(),
   'LIB_TO_BIN': relative['lib to bin'],
   'LIB_TO_DATA': relative['lib to data'],
@@ -21,8 +36,11 @@ package = {
   'LIB_TO_WORKER': relative['lib to worker'],
   'HAS_CLI': jansson.found().to_string(),
   'HAS_MPI': has_mpi.to_string(),
-  # The run path tells a static program where the worker is. The system's own needs no telling.
-  'STATIC_RUN_PATH': get_option('prefix') == '/usr' ? '' : '-Wl,-rpath,${libdir}',
+  'CLI': 'clkiln' + program_suffix,
+  'WORKER': 'clkiln-worker' + program_suffix,
+  'SHARED_START': shared_name[0],
+  'SHARED_END': shared_name[1],
+  'STATIC_LIBS': ' '.join(static_libs),
 }
 foreach name : ['clkiln.pc'] + (has_mpi ? ['clkiln-mpi.pc'] : [])
   configure_file(

@@ -39,8 +39,10 @@ static void fill_hooks(cl_icd_dispatch *table)
     kiln_fill_extension_calls(table);
 }
 
+/* A driver's table and the exit handlers will point into this library. */
 static void start(void)
 {
+    kiln_keep_loaded(kiln_loaded_name((kiln_function)start));
     kiln_journal_note_use();
     kiln_layer_start();
 }

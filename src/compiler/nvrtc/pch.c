@@ -20,6 +20,7 @@ void kiln_pch_store_init(kiln_pch_store *store, const kiln_environment *environm
 static void drop_file(kiln_prefix_record *record)
 {
     kiln_close(record->file);
+    kiln_scratch_close(&record->workshop, false);
     free(record->names);
     *record = (kiln_prefix_record){.key = record->key, .last_seen = record->last_seen};
 }
@@ -98,14 +99,13 @@ static bool has_room(void)
            largest_file * (uint64_t)KILN_MAX(cores, FEWEST_FILES);
 }
 
-/* NVRTC must create the file itself, so it has a name until that is done. */
+/* NVRTC must create the file itself, so it has a name at least until that is done. */
 static kiln_descriptor make_file(const kiln_pch_store *store, const kiln_pch_request *request,
-                                 const char *prefix, kiln_arena *arena)
+                                 const char *prefix, kiln_scratch *workshop, kiln_arena *arena)
 {
-    kiln_scratch workshop = {0};
-    if (!kiln_workshop_open(&workshop, store->environment, arena))
+    if (!kiln_workshop_open(workshop, store->environment, arena))
         return 0;
-    const char *path = kiln_path_join(arena, workshop.path, "prefix.pch");
+    const char *path = kiln_path_join(arena, workshop->path, "prefix.pch");
     const kiln_nvrtc_texts texts = kiln_prefix_program(request->texts, prefix, arena);
     const char *option = kiln_format(arena, "--create-pch=%s", path);
     const char *log = kiln_can_reserve(path, largest_file)
@@ -113,7 +113,8 @@ static kiln_descriptor make_file(const kiln_pch_store *store, const kiln_pch_req
                           : NULL;
     const kiln_descriptor file =
         after_message(log, "creating", path, arena) ? kiln_open_to_read(path) : 0;
-    kiln_scratch_close(&workshop, false);
+    if (kiln_reopens_removed_files)
+        kiln_scratch_close(workshop, false);
     return file;
 }
 
@@ -146,7 +147,7 @@ static kiln_prefix_record *find_or_make(kiln_pch_store *store, const kiln_pch_re
         return record;
     if (!free_a_place(store))
         return NULL;
-    record->file = make_file(store, request, prefix, arena);
+    record->file = make_file(store, request, prefix, &record->workshop, arena);
     record->names = record->file ? kiln_pch_names_read(record->file) : NULL;
     if (record->names) {
         store->made++;

@@ -6,6 +6,7 @@
 #include "base/environment.h"
 #include "compiler/nvrtc/pch_names.h"
 #include "compiler/nvrtc/prefix.h"
+#include "os/scratch.h"
 #include "os/thread.h"
 #include "task/task.h"
 
@@ -17,7 +18,8 @@ typedef struct kiln_prefix_record {
     uint64_t last_seen;
     unsigned sightings; /* since it last had a file */
     bool has_failed;
-    kiln_descriptor file;  /* it has no name; 0 if there is none */
+    kiln_descriptor file;  /* 0 if there is none */
+    kiln_scratch workshop; /* stays open only where a file needs its name */
     kiln_pch_names *names; /* set with `file` */
 } kiln_prefix_record;
 

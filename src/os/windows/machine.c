@@ -4,8 +4,8 @@
 
 #include "os/clock.h"
 #include "os/windows/wide.h"
+#include "os/x86/cpuid.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Windows's heap has no such setting. */
@@ -16,12 +16,7 @@ void kiln_zero_allocations(bool is_on)
 
 kiln_cpu_text kiln_cpu_features(void)
 {
-    uint64_t present = 0;
-    for (DWORD feature = 0; feature < 64; feature++)
-        present |= (uint64_t)(IsProcessorFeaturePresent(feature) != 0) << feature;
-    kiln_cpu_text features;
-    snprintf(features.text, sizeof features.text, "%llx", present);
-    return features;
+    return kiln_cpuid_text(kiln_ask_cpuid());
 }
 
 /* rand_s() asks the system's generator. */

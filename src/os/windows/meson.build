@@ -1,6 +1,7 @@
 portable_args = []
 portable_sources += files('cause.c', 'clock.c')
 system_sources += files(
+  '../x86/cpuid.c',
   'capacity.c',
   'channel.c',
   'directory.c',
