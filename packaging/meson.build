@@ -23,6 +23,8 @@ if has_run_path
   static_libs += get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}']
   # Not -pthread: pkgconf leaves a space in the run path unescaped beside it.
   static_libs += ['-lpthread', '-ldl']
+else
+  static_libs += '-lntdll'
 endif
 
 package = {

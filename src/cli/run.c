@@ -39,9 +39,9 @@ static void say_nothing_was_seen(const char *name)
                                       "layers, and %s did not use the clkiln library",
                                       name));
     /* The command probably has the same loader as we do. */
-    if (kiln_has_old_ocl_icd())
-        print_message("", "this system's OpenCL loader cannot load clkiln; put ocl-icd 2.3 or "
-                          "later in LD_LIBRARY_PATH");
+    const char *obstacle = kiln_loader_obstacle();
+    if (obstacle)
+        print_message("", obstacle);
 }
 
 /* A failure of the command's own is not hidden by one of ours. */

@@ -1,6 +1,7 @@
 #include "run_environment.h"
 
 #include "base/files.h"
+#include "os/command.h"
 #include "os/environment.h"
 #include "os/icd_loader.h"
 #include "os/library.h"
@@ -111,5 +112,6 @@ bool prepare_environment(const arguments *args, clkiln_error *error)
     if (!kiln_opencl_has_layers)
         return true;
     const char *layer = find_layer(error);
-    return layer && name_layer(layer, error);
+    return layer &&
+           name_layer(checked(kiln_take(&command_arena, kiln_path_for_loader(layer))), error);
 }

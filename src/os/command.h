@@ -31,6 +31,10 @@ void kiln_release_signals(void);
 kiln_command_start kiln_run_command(const char *const *words, bool keeps_output,
                                     kiln_command_end *end);
 
+/* The name by which the command's OpenCL loader can load the library at the absolute `path`. Its
+ * last part stays as it is. The caller frees it. NULL means that memory has run out. */
+char *kiln_path_for_loader(const char *path);
+
 /* Ends this process by that signal, without a core dump. */
 void kiln_die_by_signal(int number);
 

@@ -24,7 +24,7 @@ if host_machine.system() != 'linux'
   portable_sources += files('text/search.c')
 endif
 has_layer = host_machine.system() != 'darwin'
-if has_layer
+if host_machine.system() == 'linux'
   portable_sources += files('installable_opencl.c')
 endif
 system_libraries = []

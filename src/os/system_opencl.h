@@ -6,8 +6,9 @@
 
 /* Whether a layer can come between a program and the drivers. */
 extern const bool kiln_opencl_has_layers;
-/* Whether this process's loader is ocl-icd before 2.3, as on RHEL 8 and SLES 15. */
-bool kiln_has_old_ocl_icd(void);
+/* Tells the user why a loader would not take the layer that a variable names. NULL means that no
+ * reason is known. */
+const char *kiln_loader_obstacle(void);
 
 typedef struct kiln_system_build {
     char text[96];

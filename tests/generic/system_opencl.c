@@ -14,7 +14,7 @@ kiln_system_build kiln_opencl_system_build(void)
     return build;
 }
 
-bool kiln_has_old_ocl_icd(void)
+const char *kiln_loader_obstacle(void)
 {
-    return false;
+    return NULL;
 }

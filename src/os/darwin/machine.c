@@ -10,9 +10,9 @@
 
 const bool kiln_opencl_has_layers = false;
 
-bool kiln_has_old_ocl_icd(void)
+const char *kiln_loader_obstacle(void)
 {
-    return false;
+    return NULL;
 }
 
 /* `text` has `room` bytes. */

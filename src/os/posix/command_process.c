@@ -4,7 +4,7 @@
 #include "os/posix/descriptor.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -99,4 +99,9 @@ kiln_command_start kiln_command_finish(const kiln_command_process *command)
     close(command->channel);
     errno = cause;
     return has_failed ? KILN_COMMAND_NOT_EXECUTED : KILN_COMMAND_RAN;
+}
+
+char *kiln_path_for_loader(const char *path)
+{
+    return strdup(path);
 }

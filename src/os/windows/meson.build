@@ -29,6 +29,7 @@ system_sources += files(
   'status.c',
   'stream.c',
   'symbols.c',
+  'system_opencl.c',
   'thread.c',
   'vendor_files.c',
   'wide.c',
@@ -36,7 +37,7 @@ system_sources += files(
 )
 supervisor_sources += files('supervisor.c')
 command_sources += files('command.c', 'console.c', 'find_command.c', 'heap.c', 'stop_signal.c')
-command_sources += files('output_file.c')
+command_sources += files('loader_path.c', 'output_file.c')
 mpi_os_sources = files('cause.c', 'clock.c')
 system_libraries += cc.find_library('ntdll')
 
