@@ -42,7 +42,7 @@ double largest_error(const float position[COORDINATES], int steps)
     double largest = 0;
     for (int i = 0; i < COORDINATES; i++) {
         const double error = fabs(position[i] - expected[i]);
-        if (error > largest || isnan(error))
+        if (error > largest || isnan((float)error))
             largest = error;
     }
     return largest;
