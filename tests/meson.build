@@ -54,6 +54,7 @@ driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 't
 
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
      kwargs: fake_test)
+subdir('os')
 subdir('text')
 subdir('paths')
 if host_machine.system() != 'linux'
