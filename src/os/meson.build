@@ -11,9 +11,10 @@ endif
 # The folders add to these lists. Portable sources see only the declarations that `portable_args`
 # asks for. The last two are for the worker and for the clkiln command alone.
 portable_sources = files(
-  'cause.c',
   'character.c',
-  'scratch.c',
+  'shared/cause.c',
+  'shared/scratch.c',
+  'shared/scratch_sweep.c',
   'text/columns.c',
   'text/encoding.c',
   'text/letter_case.c',
@@ -82,4 +83,4 @@ os_dep = declare_dependency(
   include_directories: private_include,
   link_with: os_library,
 )
-mpi_os_objects = portable_library.extract_objects(files('cause.c') + mpi_os_sources)
+mpi_os_objects = portable_library.extract_objects(files('shared/cause.c') + mpi_os_sources)

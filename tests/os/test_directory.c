@@ -154,8 +154,8 @@ static void appends_go_to_the_end_whoever_moved_it(void **state)
     kiln_directory directory = open_private("cache");
     const kiln_descriptor first = kiln_open_member_to_append(&directory, "ledger");
     const kiln_descriptor second = kiln_open_member_to_append(&directory, "ledger");
-    assert_true(kiln_write_all(first, TEXT_BYTES("ab")) && kiln_write_all(second, TEXT_BYTES("c")) &&
-                kiln_write_all(first, TEXT_BYTES("d")));
+    assert_true(kiln_write_all(first, TEXT_BYTES("ab")) &&
+                kiln_write_all(second, TEXT_BYTES("c")) && kiln_write_all(first, TEXT_BYTES("d")));
     assert_int_equal(kiln_appended_size(second), 4);
     assert_string_equal(read_file("cache/ledger", NULL), "abcd");
     assert_true(kiln_empty_file(second) && kiln_write_all(first, TEXT_BYTES("e")));

@@ -28,13 +28,16 @@ static void an_access_list_is_judged(void **state)
                                            "(A;OICI;FA;;;S-1-15-3-1-2)",
                                            ("(A;;FA;;;" INSTALLER ")"),
                                            "(D;;FA;;;AN)"};
-    static const char *const open[] = {
-        "(A;OICI;0x1301bf;;;AU)", "(A;;0x2;;;BU)", "(A;;0x4;;;BU)",       "(A;;0x40;;;BU)",
-        "(A;;WD;;;WD)",           "(A;;WO;;;WD)",  "(A;OICIIO;GW;;;AU)", ("(A;;GA;;;" STRANGER ")")};
+    static const char *const open[] = {"(A;OICI;0x1301bf;;;AU)", "(A;;0x2;;;BU)",
+                                       "(A;;0x4;;;BU)",          "(A;;0x40;;;BU)",
+                                       "(A;;WD;;;WD)",           "(A;;WO;;;WD)",
+                                       "(A;OICIIO;GW;;;AU)",     ("(A;;GA;;;" STRANGER ")")};
     for (size_t i = 0; i < COUNT(harmless); i++)
-        assert_int_equal(access_with(format("O:%s%s%s", user, profile, harmless[i])), KILN_DIRECTORY_OPENED);
+        assert_int_equal(access_with(format("O:%s%s%s", user, profile, harmless[i])),
+                         KILN_DIRECTORY_OPENED);
     for (size_t i = 0; i < COUNT(open); i++)
-        assert_int_equal(access_with(format("O:%s%s%s", user, profile, open[i])), KILN_DIRECTORY_OTHERS_MAY_WRITE);
+        assert_int_equal(access_with(format("O:%s%s%s", user, profile, open[i])),
+                         KILN_DIRECTORY_OTHERS_MAY_WRITE);
     const char *many = repeated("(A;;FR;;;" STRANGER ")", 100);
     assert_int_equal(access_with(format("O:BA%s%s", profile, many)), KILN_DIRECTORY_OPENED);
     assert_int_equal(access_with(format("O:" STRANGER "%s", profile)), KILN_DIRECTORY_NOT_OURS);
@@ -60,7 +63,8 @@ static void a_private_directory_is_its_users_alone(void **state)
 {
     (void)state;
     const char *user = keep(kiln_user_sid());
-    assert_string_equal(keep(kiln_private_security_text()), format("O:%sD:P(A;OICI;FA;;;%s)", user, user));
+    assert_string_equal(keep(kiln_private_security_text()),
+                        format("O:%sD:P(A;OICI;FA;;;%s)", user, user));
 }
 
 static void files_are_told_apart_however_the_disk_numbers_them(void **state)
@@ -68,7 +72,8 @@ static void files_are_told_apart_however_the_disk_numbers_them(void **state)
     (void)state;
     write_file("a", "");
     write_file("b", "");
-    static const kiln_numbering kinds[] = {KILN_NUMBERS_IN_HIGH_HALF, KILN_NUMBERS_AS_ON_FAT, KILN_NO_NUMBERS};
+    static const kiln_numbering kinds[] = {KILN_NUMBERS_IN_HIGH_HALF, KILN_NUMBERS_AS_ON_FAT,
+                                           KILN_NO_NUMBERS};
     for (size_t i = 0; i < COUNT(kinds); i++) {
         kiln_pretend((kiln_pretence){.numbering = kinds[i]});
         const bool is_right = kiln_is_same_file("a", "./a") && !kiln_is_same_file("a", "b");
@@ -95,7 +100,8 @@ static void a_junction_is_not_entered_but_a_clouds_folder_is(void **state)
     kiln_pretend((kiln_pretence){.reparse_tag = KILN_JUNCTION_TAG});
     kiln_remove_tree("tree");
     kiln_remove_tree("tree/reparsed");
-    const bool is_spared = file_exists("tree/reparsed/file") && !kiln_is_true_directory("tree/reparsed");
+    const bool is_spared =
+        file_exists("tree/reparsed/file") && !kiln_is_true_directory("tree/reparsed");
     kiln_pretend((kiln_pretence){.reparse_tag = KILN_CLOUD_TAG});
     kiln_remove_tree("tree");
     kiln_pretend((kiln_pretence){0});

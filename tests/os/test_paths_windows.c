@@ -7,9 +7,18 @@
 static void each_kind_of_root_is_known(void **state)
 {
     (void)state;
-    static const char *const roots[] = {
-        "", "C:", "c:\\", "C:/", "\\", "/", "\\\\server\\share\\", "//server/share/", "\\\\?\\C:\\",
-        "//./C:/", "\\\\?\\UNC\\server\\share\\", "//?/unc/server/share/"};
+    static const char *const roots[] = {"",
+                                        "C:",
+                                        "c:\\",
+                                        "C:/",
+                                        "\\",
+                                        "/",
+                                        "\\\\server\\share\\",
+                                        "//server/share/",
+                                        "\\\\?\\C:\\",
+                                        "//./C:/",
+                                        "\\\\?\\UNC\\server\\share\\",
+                                        "//?/unc/server/share/"};
     for (size_t i = 0; i < COUNT(roots); i++) {
         assert_int_equal(kiln_path_root_size(format("%sa\\b", roots[i])), strlen(roots[i]));
         assert_int_equal(kiln_path_is_absolute(format("%sa", roots[i])), i > 0);
@@ -50,12 +59,13 @@ static void a_long_path_is_made_literal(void **state)
 static void a_path_comes_back_plain_if_that_means_the_same(void **state)
 {
     (void)state;
-    static const char *const pairs[][2] = {{"\\\\?\\C:\\é", "C:/é"},
-                                           {"\\\\?\\C:\\", "C:/"},
-                                           {"\\\\?\\UNC\\server\\share\\a", "//server/share/a"},
-                                           {"\\\\?\\UNC\\server\\share\\a.", "//?/UNC/server/share/a."},
-                                           {"\\\\?\\C:\\a ", "//?/C:/a "},
-                                           {"\\\\?\\Volume{0}\\a", "//?/Volume{0}/a"}};
+    static const char *const pairs[][2] = {
+        {"\\\\?\\C:\\é", "C:/é"},
+        {"\\\\?\\C:\\", "C:/"},
+        {"\\\\?\\UNC\\server\\share\\a", "//server/share/a"},
+        {"\\\\?\\UNC\\server\\share\\a.", "//?/UNC/server/share/a."},
+        {"\\\\?\\C:\\a ", "//?/C:/a "},
+        {"\\\\?\\Volume{0}\\a", "//?/Volume{0}/a"}};
     for (size_t i = 0; i < COUNT(pairs); i++)
         assert_string_equal(keep(kiln_path_from_win32(pairs[i][0])), pairs[i][1]);
 }
@@ -117,13 +127,14 @@ static void what_is_not_utf8_names_no_file(void **state)
         assert_cause(kiln_open_to_read(names[i]), KILN_CAUSE_BAD_PATH);
         assert_cause(kiln_write_file(names[i], TEXT_BYTES("")), KILN_CAUSE_BAD_PATH);
     }
-    assert_string_equal(kiln_describe_cause().text, "Illegal byte sequence");
+    assert_string_equal(kiln_describe_cause().text, "Not valid UTF-8");
 }
 
 static void an_unpaired_surrogate_passes_through_a_variable(void **state)
 {
     (void)state;
-    const char *value = "\xed\xb0\x80" "a😀\xed\xa0\x80";
+    const char *value = "\xed\xb0\x80"
+                        "a😀\xed\xa0\x80";
     kiln_set_variable("Kiln_Test", value);
     assert_string_equal(kiln_get_variable("KILN_TEST"), value);
 }

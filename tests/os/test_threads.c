@@ -104,8 +104,8 @@ static void the_environment_is_swapped_and_put_back(void **state)
     (void)state;
     kiln_set_variable("KILN_TEST_A", "own");
     const char *const *own = kiln_swap_variables((const char *const[]){"KILN_TEST_B=é", NULL});
-    const bool is_swapped = !kiln_get_variable("KILN_TEST_A") && is_listed("KILN_TEST_B=é") &&
-                            !kiln_all_variables()[1];
+    const bool is_swapped =
+        !kiln_get_variable("KILN_TEST_A") && is_listed("KILN_TEST_B=é") && !kiln_all_variables()[1];
     kiln_swap_variables(own);
     assert_true(is_swapped);
     assert_string_equal(kiln_get_variable("KILN_TEST_A"), "own");

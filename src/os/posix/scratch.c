@@ -1,4 +1,4 @@
-#include "os/scratch_system.h"
+#include "os/shared/scratch_system.h"
 
 #include "os/posix/descriptor.h"
 #include "os/posix/system.h"

@@ -96,7 +96,9 @@ kiln_cause_text kiln_describe_cause(void)
     /* msvcrt.dll has no text for ELOOP. */
     const int code = number == ELOOP ? ERROR_CANT_RESOLVE_FILENAME : number - WINDOWS_MARK;
     kiln_cause_text words;
-    if (code < 0)
+    if (number == EILSEQ)
+        words = (kiln_cause_text){"Not valid UTF-8"};
+    else if (code < 0)
         strerror_s(words.text, sizeof words.text, number);
     else if (!describe_code((DWORD)code, &words))
         snprintf(words.text, sizeof words.text, "Windows error %d", code);

@@ -49,45 +49,32 @@ void kiln_directory_refresh(const char *path)
     (void)path;
 }
 
-typedef struct listener {
-    kiln_name_fn *visit;
-    void *user;
-} listener;
-
 /* A name with an unpaired surrogate is left out, since no UTF-8 could open it. */
-static void pass_name_on(void *user, kiln_descriptor directory, UNICODE_STRING name,
-                         DWORD attributes)
+static bool list_and_close(kiln_descriptor listing, kiln_name_fn *visit, void *user)
 {
-    (void)directory;
-    (void)attributes;
-    const listener *to = user;
-    char narrow[3 * KILN_LONGEST_FILE_NAME + 1];
-    const int size = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, name.Buffer,
-                                         name.Length / (int)sizeof *name.Buffer, narrow,
-                                         sizeof narrow - 1, NULL, NULL);
-    narrow[size] = '\0';
-    if (size)
-        to->visit(to->user, narrow);
-}
-
-static bool list_and_close(kiln_descriptor listing, listener to)
-{
-    uint64_t room[1024];
-    const bool ok = listing && kiln_visit_directory(listing, room, sizeof room, pass_name_on, &to);
+    if (!listing)
+        return false;
+    kiln_entry entry;
+    for (UNICODE_STRING name; kiln_next_entry(listing, &entry, &name);) {
+        char narrow[3 * KILN_LONGEST_FILE_NAME + 1] = "";
+        if (WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, name.Buffer,
+                                name.Length / (int)sizeof *name.Buffer, narrow, sizeof narrow - 1,
+                                NULL, NULL))
+            visit(user, narrow);
+    }
     kiln_close(listing);
-    return ok;
+    return kiln_is_windows_cause(ERROR_NO_MORE_FILES);
 }
 
 bool kiln_directory_list(const kiln_directory *directory, kiln_name_fn *visit, void *user)
 {
-    return list_and_close(kiln_reopen(directory->descriptor, FILE_LIST_DIRECTORY),
-                          (listener){visit, user});
+    return list_and_close(kiln_reopen(directory->descriptor, FILE_LIST_DIRECTORY), visit, user);
 }
 
 bool kiln_list_folder(const char *path, kiln_name_fn *visit, void *user)
 {
     const kiln_opening how = {.access = FILE_LIST_DIRECTORY, .options = FILE_DIRECTORY_FILE};
-    return list_and_close(kiln_open_at(0, path, how), (listener){visit, user});
+    return list_and_close(kiln_open_at(0, path, how), visit, user);
 }
 
 bool kiln_stat_member(const kiln_directory *directory, const char *name, kiln_file_status *status)

@@ -1,11 +1,17 @@
 #include "os/windows/handle.h"
 
-#include "os/windows/security.h"
+#include "os/windows/user.h"
 
 #include <string.h>
 
+/* Only the headers for drivers declare it. */
+NTSTATUS NTAPI NtQueryDirectoryFile(HANDLE, HANDLE, PIO_APC_ROUTINE, void *, IO_STATUS_BLOCK *,
+                                    void *, ULONG, FILE_INFORMATION_CLASS, BOOLEAN,
+                                    UNICODE_STRING *, BOOLEAN);
+
 static const NTSTATUS delete_pending = (NTSTATUS)0xc0000056;
 static const NTSTATUS file_is_a_directory = (NTSTATUS)0xc00000ba;
+static const NTSTATUS no_such_file = (NTSTATUS)0xc000000f;
 static const NTSTATUS sharing_violation = (NTSTATUS)0xc0000043;
 
 void kiln_close(kiln_descriptor descriptor)
@@ -46,7 +52,7 @@ bool kiln_native_name(kiln_descriptor directory, const char *name, kiln_wide_pat
 static NTSTATUS try_to_open(HANDLE *file, OBJECT_ATTRIBUTES *object, const kiln_opening *how)
 {
     const ULONG sharing =
-        FILE_SHARE_DELETE | (how->is_exclusive ? 0 : FILE_SHARE_READ | FILE_SHARE_WRITE);
+        FILE_SHARE_READ | FILE_SHARE_DELETE | (how->excludes_writers ? 0 : FILE_SHARE_WRITE);
     IO_STATUS_BLOCK result;
     return NtCreateFile(file, how->access | FILE_READ_ATTRIBUTES | SYNCHRONIZE, object, &result,
                         NULL, FILE_ATTRIBUTE_NORMAL, sharing, how->disposition,
@@ -55,7 +61,7 @@ static NTSTATUS try_to_open(HANDLE *file, OBJECT_ATTRIBUTES *object, const kiln_
 
 static bool may_pass(NTSTATUS status, const kiln_opening *how)
 {
-    return (status == sharing_violation && !how->is_exclusive) ||
+    return (status == sharing_violation && !how->excludes_writers) ||
            (status == delete_pending && how->disposition != FILE_OPEN);
 }
 
@@ -104,28 +110,23 @@ bool kiln_is_link(kiln_descriptor file)
            IsReparseTagNameSurrogate(found.ReparseTag);
 }
 
-static void visit_entries(kiln_descriptor directory, char *at, kiln_entry_fn *visit, void *user)
+bool kiln_next_entry(kiln_descriptor listing, kiln_entry *entry, UNICODE_STRING *name)
 {
-    for (ULONG step = 1; step; at += step) {
-        FILE_FULL_DIR_INFO *entry = (FILE_FULL_DIR_INFO *)at;
-        const USHORT size = (USHORT)entry->FileNameLength;
-        step = entry->NextEntryOffset;
-        if (size > 2 * sizeof(wchar_t) || memcmp(entry->FileName, L"..", size) != 0)
-            visit(user, directory, (UNICODE_STRING){size, size, entry->FileName},
-                  entry->FileAttributes);
+    for (;;) {
+        IO_STATUS_BLOCK result;
+        const NTSTATUS status =
+            NtQueryDirectoryFile(kiln_handle_of(listing), NULL, NULL, NULL, &result, entry,
+                                 sizeof *entry, FileFullDirectoryInformation, TRUE, NULL, FALSE);
+        /* The root of an empty drive lacks even "." and "..". */
+        if (status == no_such_file)
+            return kiln_set_windows_cause(ERROR_NO_MORE_FILES);
+        if (!kiln_check_status(status))
+            return false;
+        const USHORT size = (USHORT)entry->head.FileNameLength;
+        *name = (UNICODE_STRING){size, size, entry->head.FileName};
+        if (size > 2 * sizeof(wchar_t) || memcmp(name->Buffer, L"..", size) != 0)
+            return true;
     }
-}
-
-bool kiln_visit_directory(kiln_descriptor directory, uint64_t *room, DWORD room_size,
-                          kiln_entry_fn *visit, void *user)
-{
-    while (GetFileInformationByHandleEx(kiln_handle_of(directory), FileFullDirectoryInfo, room,
-                                        room_size))
-        visit_entries(directory, (char *)room, visit, user);
-    /* The root of an empty drive lacks even "." and "..". */
-    const DWORD code = GetLastError();
-    return code == ERROR_NO_MORE_FILES || code == ERROR_FILE_NOT_FOUND ||
-           kiln_set_windows_cause(code);
 }
 
 kiln_descriptor kiln_create_at(kiln_descriptor directory, const char *name, kiln_opening how)

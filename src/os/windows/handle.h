@@ -16,9 +16,9 @@ typedef struct kiln_opening {
     ULONG disposition;  /* FILE_OPEN if left out */
     ULONG options;
     bool is_private; /* if it is created, only this user has access */
-    /* It fails at once if another has the file open to read or write. Otherwise others may do
+    /* It fails at once if another has the file open to write. Otherwise others may do
      * anything meanwhile, and it waits a moment for one who does not share. */
-    bool is_exclusive;
+    bool excludes_writers;
 } kiln_opening;
 
 /* `name` is within `directory`, or a path if that is 0. These three return 0 on failure. */
@@ -48,11 +48,14 @@ bool kiln_stat_at(kiln_descriptor directory, const char *name, ULONG options,
 /* The caller frees it. Returns NULL on failure. */
 char *kiln_final_path(kiln_descriptor file);
 
-/* `room` holds at least one entry with the longest name. "." and ".." are left out. */
-typedef void kiln_entry_fn(void *user, kiln_descriptor directory, UNICODE_STRING name,
-                           DWORD attributes);
-bool kiln_visit_directory(kiln_descriptor directory, uint64_t *room, DWORD room_size,
-                          kiln_entry_fn *visit, void *user);
+typedef union kiln_entry {
+    FILE_FULL_DIR_INFO head;
+    char bytes[sizeof(FILE_FULL_DIR_INFO) + KILN_LONGEST_FILE_NAME * sizeof(wchar_t)];
+} kiln_entry;
+
+/* Reads the next member, other than "." and "..", of a directory that is open to be listed. `name`
+ * points into `entry`. After the last, the cause is ERROR_NO_MORE_FILES. */
+bool kiln_next_entry(kiln_descriptor listing, kiln_entry *entry, UNICODE_STRING *name);
 
 /* These three need DELETE access. The first replaces what has that name. */
 bool kiln_rename_file(kiln_descriptor file, kiln_descriptor directory, const char *name);

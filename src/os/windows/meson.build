@@ -31,6 +31,7 @@ system_sources += files(
   'symbols.c',
   'system_opencl.c',
   'thread.c',
+  'user.c',
   'vendor_files.c',
   'wide.c',
   'wide_path.c',
@@ -67,7 +68,7 @@ program_dep = declare_dependency(
 
 testing_sources += files('testing/faults.c', 'testing/machine_faults.c', 'testing/rights.c',
                          'testing/usage.c')
-wrapped_calls += ['NtCreateFile', 'NtSetInformationFile', 'kiln_visit_directory']
+wrapped_calls += ['NtCreateFile', 'NtSetInformationFile', 'kiln_next_entry']
 foreach name : ['CloseHandle', 'GetActiveProcessorCount', 'GetKernelObjectSecurity',
                 'GetProcessAffinityMask', 'GlobalMemoryStatusEx', 'LockFileEx', 'WriteFile']
   wrapped_calls += '__imp_' + name

@@ -111,7 +111,7 @@ char *kiln_final_path(kiln_descriptor file)
     return NULL;
 }
 
-/* Devices and some RAM disks cannot tell a file's final path. */
+/* Devices and some RAM disks cannot tell a file's final path, and Wine drops a dot at its end. */
 char *kiln_resolve_links(const char *path)
 {
     kiln_file_status status;
@@ -122,7 +122,10 @@ char *kiln_resolve_links(const char *path)
     char *real = file ? kiln_final_path(file) : NULL;
     const bool lacks_memory = file && !real && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
     kiln_close(file);
-    return real || lacks_memory ? real : full_path(path);
+    if (lacks_memory || (real && kiln_is_same_file(real, path)))
+        return real;
+    free(real);
+    return full_path(path);
 }
 
 bool kiln_enter_directory(const char *path)

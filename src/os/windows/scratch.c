@@ -1,6 +1,6 @@
-/* LockFileEx() does not take a directory. So the lock is the owner's open handle, which keeps out a
- * sweep that asks to be alone with the file. */
-#include "os/scratch_system.h"
+/* LockFileEx() does not take a directory. So the lock is the owner's handle for writing, which
+ * keeps out a sweep that shares the file with no writer. */
+#include "os/shared/scratch_system.h"
 
 #include "os/windows/handle.h"
 #include "os/windows/security.h"
@@ -12,7 +12,7 @@ kiln_descriptor kiln_scratch_create(const char *path, kiln_file_kind kind)
     const kiln_opening file = {.access = FILE_GENERIC_WRITE | DELETE,
                                .disposition = FILE_CREATE,
                                .options = FILE_NON_DIRECTORY_FILE};
-    const kiln_opening directory = {.access = FILE_LIST_DIRECTORY,
+    const kiln_opening directory = {.access = FILE_ADD_FILE,
                                     .disposition = FILE_CREATE,
                                     .options = FILE_DIRECTORY_FILE,
                                     .is_private = true};
@@ -21,8 +21,9 @@ kiln_descriptor kiln_scratch_create(const char *path, kiln_file_kind kind)
 
 void kiln_scratch_remove_abandoned(const char *path, bool is_local)
 {
-    const kiln_opening alone = {
-        .access = DELETE | READ_CONTROL, .options = FILE_OPEN_REPARSE_POINT, .is_exclusive = true};
+    const kiln_opening alone = {.access = DELETE | READ_CONTROL,
+                                .options = FILE_OPEN_REPARSE_POINT,
+                                .excludes_writers = true};
     const kiln_descriptor scratch = kiln_open_at(0, path, alone);
     kiln_permissions permissions;
     kiln_file_status status;

@@ -2,49 +2,10 @@
 
 #include "os/process.h"
 #include "os/windows/handle.h"
+#include "os/windows/user.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static BOOL CALLBACK find_user(INIT_ONCE *once, void *room, void **unused)
-{
-    (void)once;
-    (void)unused;
-    HANDLE token = NULL;
-    DWORD size = sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE;
-    const BOOL ok = OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
-                    GetTokenInformation(token, TokenUser, room, size, &size);
-    if (!ok)
-        kiln_set_last_windows_cause();
-    kiln_close(kiln_descriptor_of(token));
-    return ok;
-}
-
-static PSID this_user(void)
-{
-    static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
-    static struct {
-        TOKEN_USER head;
-        BYTE sid[SECURITY_MAX_SID_SIZE];
-    } user;
-    return InitOnceExecuteOnce(&once, find_user, &user, NULL) ? user.head.User.Sid : NULL;
-}
-
-bool kiln_make_private_security(kiln_private_security *security)
-{
-    PSID user = this_user();
-    SECURITY_DESCRIPTOR *descriptor = &security->descriptor;
-    ACL *list = &security->list.head;
-    return user &&
-           ((InitializeAcl(list, sizeof security->list, ACL_REVISION) &&
-             AddAccessAllowedAceEx(list, ACL_REVISION, OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE,
-                                   FILE_ALL_ACCESS, user) &&
-             InitializeSecurityDescriptor(descriptor, SECURITY_DESCRIPTOR_REVISION) &&
-             SetSecurityDescriptorOwner(descriptor, user, FALSE) &&
-             SetSecurityDescriptorDacl(descriptor, TRUE, list, FALSE) &&
-             SetSecurityDescriptorControl(descriptor, SE_DACL_PROTECTED, SE_DACL_PROTECTED)) ||
-            kiln_set_last_windows_cause());
-}
 
 static bool has_authority(PSID sid, BYTE authority)
 {
@@ -63,7 +24,7 @@ static bool is_trusted_installer(PSID sid)
 /* What an elevated process makes belongs to the administrators, not to its user. */
 static bool is_us_or_above(PSID sid)
 {
-    PSID user = this_user();
+    PSID user = kiln_this_user();
     return (user && EqualSid(sid, user)) || IsWellKnownSid(sid, WinLocalSystemSid) ||
            IsWellKnownSid(sid, WinBuiltinAdministratorsSid) || is_trusted_installer(sid);
 }

@@ -107,25 +107,10 @@ KILN_WRAP(NTSTATUS, NtSetInformationFile, HANDLE file, IO_STATUS_BLOCK *result, 
     return kiln_rename_lies() ? inject_status(name_not_found) : status;
 }
 
-typedef struct visitor {
-    kiln_entry_fn *visit;
-    void *user;
-} visitor;
-
-static void count_entry(void *user, kiln_descriptor directory, UNICODE_STRING name,
-                        DWORD attributes)
-{
-    const visitor *next = user;
-    calls.directory_reads++;
-    next->visit(next->user, directory, name, attributes);
-}
-
-KILN_WRAP(bool, kiln_visit_directory, kiln_descriptor directory, uint64_t *room, DWORD room_size,
-          kiln_entry_fn *visit, void *user)
+KILN_WRAP(bool, kiln_next_entry, kiln_descriptor listing, kiln_entry *entry, UNICODE_STRING *name)
 {
     calls.directory_reads++;
-    return __real_kiln_visit_directory(directory, room, room_size, count_entry,
-                                       &(visitor){visit, user});
+    return __real_kiln_next_entry(listing, entry, name);
 }
 
 static void make_stranger(PSID account)

@@ -1,8 +1,8 @@
-/* The linker's --wrap sends calls of three imported functions through the pointers here. */
 #include "os/windows/testing/oddities.h"
 
 #include "os/windows/handle.h"
-#include "os/windows/security.h"
+#include "os/windows/testing/wrap.h"
+#include "os/windows/user.h"
 
 #include <sddl.h>
 #include <stdlib.h>
@@ -16,21 +16,12 @@ void kiln_pretend(kiln_pretence pretence)
     pretended = pretence;
 }
 
-#define WRAP(name, own)                                                                            \
-    extern __typeof__(name) *__real___imp_##name;                                                  \
-    static __typeof__(name) own;                                                                   \
-    __typeof__(name) *__wrap___imp_##name = own
-
-WRAP(GetKernelObjectSecurity, get_security);
-WRAP(GetFileInformationByHandleEx, get_information);
-WRAP(Sleep, end_scan_and_sleep);
-
-static BOOL get_security(HANDLE file, SECURITY_INFORMATION wanted, PSECURITY_DESCRIPTOR out,
-                         DWORD room, DWORD *size)
+KILN_WRAP_IMPORT(BOOL, GetKernelObjectSecurity, HANDLE file, SECURITY_INFORMATION wanted,
+                 PSECURITY_DESCRIPTOR out, DWORD room, DWORD *size)
 {
     PSECURITY_DESCRIPTOR made = NULL;
     if (!pretended.security)
-        return __real___imp_GetKernelObjectSecurity(file, wanted, out, room, size);
+        return KILN_REAL(GetKernelObjectSecurity)(file, wanted, out, room, size);
     if (!ConvertStringSecurityDescriptorToSecurityDescriptorA(pretended.security, SDDL_REVISION_1,
                                                               &made, size))
         abort();
@@ -60,11 +51,12 @@ static void renumber(FILE_ID_128 *id)
     }
 }
 
-static BOOL get_information(HANDLE file, FILE_INFO_BY_HANDLE_CLASS kind, void *out, DWORD room)
+KILN_WRAP_IMPORT(BOOL, GetFileInformationByHandleEx, HANDLE file, FILE_INFO_BY_HANDLE_CLASS kind,
+                 void *out, DWORD room)
 {
     const bool is_fat = pretended.numbering == KILN_NUMBERS_AS_ON_FAT;
     if ((kind == FileIdInfo && is_fat) ||
-        !__real___imp_GetFileInformationByHandleEx(file, kind, out, room))
+        !KILN_REAL(GetFileInformationByHandleEx)(file, kind, out, room))
         return FALSE;
     if (kind == FileIdInfo)
         renumber(&((FILE_ID_INFO *)out)->FileId);
@@ -78,19 +70,20 @@ static BOOL get_information(HANDLE file, FILE_INFO_BY_HANDLE_CLASS kind, void *o
     return TRUE;
 }
 
-static void end_scan_and_sleep(DWORD milliseconds)
+KILN_WRAP_IMPORT(void, Sleep, DWORD milliseconds)
 {
     kiln_close(scanned);
     scanned = 0;
-    __real___imp_Sleep(milliseconds);
+    KILN_REAL(Sleep)(milliseconds);
 }
 
 kiln_descriptor kiln_open_unshared(const char *path)
 {
     kiln_wide_path wide;
-    return kiln_widen_path(path, &wide) ? kiln_descriptor_of(CreateFileW(wide.text, GENERIC_READ, 0,
-                                                                         NULL, OPEN_EXISTING, 0, NULL))
-                                        : 0;
+    return kiln_widen_path(path, &wide)
+               ? kiln_descriptor_of(
+                     CreateFileW(wide.text, GENERIC_READ, 0, NULL, OPEN_EXISTING, 0, NULL))
+               : 0;
 }
 
 void kiln_scan_until_sleep(const char *path)

@@ -1,6 +1,6 @@
-/* What scratch.c needs from the folder of each system. */
-#ifndef KILN_OS_SCRATCH_SYSTEM_H
-#define KILN_OS_SCRATCH_SYSTEM_H
+/* What scratch files need from the folder of each system. */
+#ifndef KILN_OS_SHARED_SCRATCH_SYSTEM_H
+#define KILN_OS_SHARED_SCRATCH_SYSTEM_H
 
 #include "os/file.h"
 
@@ -13,6 +13,11 @@ kiln_descriptor kiln_scratch_create(const char *path, kiln_file_kind kind);
 /* Removes it if it is this user's and nobody holds it. Unless this host made it, a lock may be
  * hidden, so it must have expired too. */
 void kiln_scratch_remove_abandoned(const char *path, bool is_local);
-bool kiln_scratch_has_expired(time_t modified);
+
+static inline bool kiln_scratch_has_expired(time_t modified)
+{
+    enum { ONE_DAY = 24 * 60 * 60 };
+    return time(NULL) - modified > ONE_DAY;
+}
 
 #endif
