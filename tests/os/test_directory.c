@@ -123,6 +123,8 @@ static int replace_often(const char *letter)
     bool ok = true;
     for (int i = 0; ok && i < 20; i++)
         ok = store(&directory, text);
+    if (!ok)
+        fputs(kiln_describe_cause().text, stderr);
     kiln_directory_close(&directory);
     write_file(letter, "");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -142,8 +144,11 @@ static void a_reader_never_sees_part_of_a_file(void **state)
         kiln_close(file);
         assert_memory_equal(text, text + 1, ENTRY_SIZE - 1);
     }
-    for (size_t i = 0; i < WRITERS; i++)
-        assert_int_equal(finish_program(writers[i]).status, EXIT_SUCCESS);
+    for (size_t i = 0; i < WRITERS; i++) {
+        const test_process writer = finish_program(writers[i]);
+        assert_string_equal(writer.err, "");
+        assert_int_equal(writer.status, EXIT_SUCCESS);
+    }
     assert_string_equal(names_in("cache"), "entry\n");
     kiln_directory_close(&directory);
 }

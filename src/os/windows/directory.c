@@ -87,11 +87,13 @@ kiln_descriptor kiln_open_member(const kiln_directory *directory, const char *na
     return kiln_open_at(directory->descriptor, name, (kiln_opening){.access = FILE_GENERIC_READ});
 }
 
+/* Removers take turns, so that none moves a file that another has moved already. */
 static kiln_descriptor open_to_remove(const kiln_directory *directory, const char *name, ULONG kind)
 {
-    return kiln_open_at(
-        directory->descriptor, name,
-        (kiln_opening){.access = DELETE, .options = kind | FILE_OPEN_REPARSE_POINT});
+    return kiln_open_at(directory->descriptor, name,
+                        (kiln_opening){.access = DELETE,
+                                       .options = kind | FILE_OPEN_REPARSE_POINT,
+                                       .unshared = FILE_SHARE_DELETE});
 }
 
 bool kiln_remove_member(const kiln_directory *directory, const char *name)
@@ -118,13 +120,15 @@ bool kiln_remove_subdirectory(const kiln_directory *directory, const char *name)
 }
 
 /* Where an open file cannot be replaced and its reader does not finish soon, it is removed first.
- */
+ * Another writer may then take the name before this one does. */
 static bool put_in_place(kiln_descriptor file, const kiln_directory *directory, const char *name)
 {
-    return kiln_rename_file(file, directory->descriptor, name) ||
-           (kiln_may_be_in_use() &&
-            (kiln_remove_member(directory, name) || kiln_cause_is_absence()) &&
-            kiln_rename_file(file, directory->descriptor, name));
+    enum { ROUNDS = 8 };
+    for (int round = 0; !kiln_rename_file(file, directory->descriptor, name); round++)
+        if (round == ROUNDS || !kiln_may_be_in_use() ||
+            !(kiln_remove_member(directory, name) || kiln_cause_is_absence()))
+            return false;
+    return true;
 }
 
 bool kiln_replace_member(const kiln_directory *directory, const char *name,

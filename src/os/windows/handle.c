@@ -51,8 +51,7 @@ bool kiln_native_name(kiln_descriptor directory, const char *name, kiln_wide_pat
 
 static NTSTATUS try_to_open(HANDLE *file, OBJECT_ATTRIBUTES *object, const kiln_opening *how)
 {
-    const ULONG sharing =
-        FILE_SHARE_READ | FILE_SHARE_DELETE | (how->excludes_writers ? 0 : FILE_SHARE_WRITE);
+    const ULONG sharing = (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE) & ~how->unshared;
     IO_STATUS_BLOCK result;
     return NtCreateFile(file, how->access | FILE_READ_ATTRIBUTES | SYNCHRONIZE, object, &result,
                         NULL, FILE_ATTRIBUTE_NORMAL, sharing, how->disposition,
@@ -61,7 +60,7 @@ static NTSTATUS try_to_open(HANDLE *file, OBJECT_ATTRIBUTES *object, const kiln_
 
 static bool may_pass(NTSTATUS status, const kiln_opening *how)
 {
-    return (status == sharing_violation && !how->excludes_writers) ||
+    return (status == sharing_violation && !how->is_hasty) ||
            (status == delete_pending && how->disposition != FILE_OPEN);
 }
 

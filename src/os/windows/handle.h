@@ -16,9 +16,8 @@ typedef struct kiln_opening {
     ULONG disposition;  /* FILE_OPEN if left out */
     ULONG options;
     bool is_private; /* if it is created, only this user has access */
-    /* It fails at once if another has the file open to write. Otherwise others may do
-     * anything meanwhile, and it waits a moment for one who does not share. */
-    bool excludes_writers;
+    ULONG unshared;  /* what others may not do while it is open, as FILE_SHARE_ bits */
+    bool is_hasty;   /* it does not wait a moment for one who does not share the file */
 } kiln_opening;
 
 /* `name` is within `directory`, or a path if that is 0. These three return 0 on failure. */

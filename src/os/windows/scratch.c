@@ -23,7 +23,8 @@ void kiln_scratch_remove_abandoned(const char *path, bool is_local)
 {
     const kiln_opening alone = {.access = DELETE | READ_CONTROL,
                                 .options = FILE_OPEN_REPARSE_POINT,
-                                .excludes_writers = true};
+                                .unshared = FILE_SHARE_WRITE,
+                                .is_hasty = true};
     const kiln_descriptor scratch = kiln_open_at(0, path, alone);
     kiln_permissions permissions;
     kiln_file_status status;
