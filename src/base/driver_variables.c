@@ -1,5 +1,6 @@
 #include "base/driver_variables.h"
 
+#include "os/cause.h"
 #include "os/environment.h"
 #include "os/spelling.h"
 #include "os/text.h"
@@ -64,6 +65,15 @@ static kiln_strings sorted(kiln_strings list)
     return list;
 }
 
+/* A key that lacked a variable could find a stale program. */
+static const char *const *all_variables(kiln_arena *arena)
+{
+    kiln_set_cause(KILN_CAUSE_OTHER);
+    const char *const *all = kiln_all_variables();
+    arena->failed |= kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
+    return all;
+}
+
 kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers)
 {
     /* Every hit comes here, and the first two letters rule out most variables. Their case
@@ -73,7 +83,7 @@ kiln_strings kiln_common_variables(kiln_arena *arena, unsigned readers)
         for (const char *const *at = common[i].prefixes; *at && common[i].reader & readers; at++)
             seconds[**at & 31] |= 1U << ((*at)[1] & 31);
     kiln_strings found = {0};
-    for (const char *const *entry = kiln_all_variables(); *entry; entry++)
+    for (const char *const *entry = all_variables(arena); *entry; entry++)
         if (**entry && seconds[**entry & 31] >> ((*entry)[1] & 31) & 1 &&
             kiln_readers_of(*entry) & readers)
             kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
@@ -119,10 +129,10 @@ static bool asks_for_debug_keys(const char *variable)
 kiln_strings kiln_neo_variables(kiln_arena *arena)
 {
     bool reads_debug_keys = false;
-    for (const char *const *entry = kiln_all_variables(); *entry; entry++)
+    for (const char *const *entry = all_variables(arena); *entry; entry++)
         reads_debug_keys |= asks_for_debug_keys(*entry);
     kiln_strings found = {0};
-    for (const char *const *entry = kiln_all_variables(); *entry; entry++)
+    for (const char *const *entry = all_variables(arena); *entry; entry++)
         if (is_read_by_neo(*entry, reads_debug_keys))
             kiln_strings_add(arena, &found, kiln_copy(arena, *entry));
     return sorted(found);

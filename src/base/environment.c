@@ -3,6 +3,7 @@
 #include "base/driver_variables.h"
 #include "base/files.h"
 #include "base/journal_format.h"
+#include "os/cause.h"
 #include "os/environment.h"
 #include "os/real.h"
 #include "os/text.h"
@@ -22,9 +23,17 @@ typedef struct reader {
     clkiln_error *error;
 } reader;
 
+static const char *get_variable(kiln_arena *arena, const char *variable)
+{
+    kiln_set_cause(KILN_CAUSE_OTHER);
+    const char *value = kiln_get_variable(variable);
+    arena->failed |= !value && kiln_last_cause() == KILN_CAUSE_NO_MEMORY;
+    return value;
+}
+
 static const char *copy_variable(kiln_arena *arena, const char *variable)
 {
-    const char *value = variable ? kiln_get_variable(variable) : NULL;
+    const char *value = variable ? get_variable(arena, variable) : NULL;
     return value && *value ? kiln_copy(arena, value) : NULL;
 }
 
@@ -41,7 +50,7 @@ static kiln_setting look_up(const reader *in, const char *name, bool may_be_empt
     const char *const prefixes[] = {in->prefix, "CLKILN_"};
     for (size_t i = in->prefix ? 0 : 1; i < KILN_COUNT(prefixes); i++) {
         const char *variable = kiln_format(in->arena, "%s%s", prefixes[i], name);
-        const char *value = kiln_get_variable(variable);
+        const char *value = get_variable(in->arena, variable);
         if (value && (*value || may_be_empty))
             return (kiln_setting){kiln_copy(in->arena, value), variable};
     }

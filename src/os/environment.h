@@ -2,6 +2,9 @@
 #ifndef KILN_OS_ENVIRONMENT_H
 #define KILN_OS_ENVIRONMENT_H
 
+/* Windows copies what these first two return, and keeps it. If memory runs out for that, they leave
+ * out variables and set the cause; otherwise the cause stays as it was. */
+
 /* Returns NULL if it is unset, or if this process has privileges that its user lacks. */
 const char *kiln_get_variable(const char *name);
 /* Each is "NAME=value", and NULL follows the last. */

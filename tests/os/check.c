@@ -5,7 +5,7 @@ const char *repeated(const char *text, size_t count)
     const size_t size = strlen(text);
     char *whole = keep(calloc(count + 1, size));
     for (size_t i = 0; i < count; i++)
-        memcpy(whole + i * size, text, size);
+        memcpy(whole + i * size, text, size + 1);
     return whole;
 }
 

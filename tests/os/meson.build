@@ -4,7 +4,7 @@ os_check_dep = declare_dependency(
 )
 os_tests = {'directory': [], 'files': [], 'locks': [], 'threads': []}
 if host_machine.system() == 'windows'
-  os_tests += {'disks_windows': oddities_dep, 'paths_windows': oddities_dep}
+  os_tests += {'disks_windows': oddities_dep, 'paths_windows': [oddities_dep, clkiln_internal_dep]}
 endif
 foreach name, more : os_tests
   test('os-' + name,

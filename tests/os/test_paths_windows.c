@@ -1,6 +1,7 @@
 /* How Windows spells paths. No server is contacted: shares are tested as text. */
 #include "os/check.h"
 
+#include "base/driver_variables.h"
 #include "os/environment.h"
 #include "os/windows/testing/oddities.h"
 
@@ -139,6 +140,20 @@ static void an_unpaired_surrogate_passes_through_a_variable(void **state)
     assert_string_equal(kiln_get_variable("KILN_TEST"), value);
 }
 
+static void a_key_never_lacks_a_variable_for_want_of_memory(void **state)
+{
+    (void)state;
+    kiln_arena arena = {0};
+    kiln_set_cause(KILN_CAUSE_NO_MEMORY);
+    kiln_common_variables(&arena, KILN_READ_BY_ANY);
+    assert_false(arena.failed);
+    kiln_pretend((kiln_pretence){.lacks_memory_for_variables = true});
+    kiln_common_variables(&arena, KILN_READ_BY_ANY);
+    kiln_pretend((kiln_pretence){0});
+    assert_true(arena.failed);
+    kiln_arena_free(&arena);
+}
+
 static void the_users_folders_come_from_the_environment(void **state)
 {
     (void)state;
@@ -168,6 +183,7 @@ int main(void)
         TEST(a_device_is_no_regular_file),
         TEST(what_is_not_utf8_names_no_file),
         TEST(an_unpaired_surrogate_passes_through_a_variable),
+        TEST(a_key_never_lacks_a_variable_for_want_of_memory),
         TEST(the_users_folders_come_from_the_environment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 
 #include "os/windows/wide.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -97,8 +98,10 @@ const char *kiln_get_variable(const char *name)
 const char *const *kiln_all_variables(void)
 {
     wchar_t *block = GetEnvironmentStringsW();
-    if (!block)
+    if (!block) {
+        kiln_set_cause(KILN_CAUSE_NO_MEMORY);
         return no_items;
+    }
     size_t count = 0;
     for (const wchar_t *entry = block; *entry; entry += wcslen(entry) + 1)
         count++;
@@ -150,19 +153,18 @@ const char *const *kiln_swap_variables(const char *const *variables)
     return before;
 }
 
-/* The caller frees it. It has no "/" at its end. */
+/* The caller frees it. Only a root ends with "/". */
 static char *folder_below(const wchar_t *variable, const char *route)
 {
     char *top = read_variable(variable, kiln_narrow_path);
-    char *path = top && kiln_path_root_size(top) >= strlen("C:/")
-                     ? malloc(strlen(top) + strlen(route) + 1)
-                     : NULL;
+    const size_t root_size = top ? kiln_path_root_size(top) : 0;
+    const size_t room = root_size >= strlen("C:/") ? strlen(top) + strlen(route) + 1 : 0;
+    char *path = room ? malloc(room) : NULL;
     if (path) {
         size_t size = strlen(top);
-        while (top[size - 1] == '/' && (*route || size > kiln_path_root_size(top)) && size > 2)
+        while (top[size - 1] == '/' && size > root_size - (*route != '\0'))
             size--;
-        memcpy(path, top, size);
-        memcpy(path + size, route, strlen(route) + 1);
+        snprintf(path, room, "%.*s%s", (int)size, top, route);
     }
     free(top);
     return path;

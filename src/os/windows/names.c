@@ -96,5 +96,7 @@ bool kiln_unlink_file(kiln_descriptor file, kiln_descriptor directory)
     const kiln_seed seed = kiln_unique_seed();
     char aside[sizeof "removed-0123456789abcdef"];
     snprintf(aside, sizeof aside, "removed-%016" PRIx64, kiln_fold(&seed, sizeof seed));
-    return kiln_rename_file(file, directory, aside) && mark_for_removal(file);
+    /* Some servers rename no file that another has open. It goes all the same, only later. */
+    kiln_rename_file(file, directory, aside);
+    return mark_for_removal(file);
 }

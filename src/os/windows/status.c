@@ -136,7 +136,9 @@ DWORD kiln_attributes_of(const char *path)
     if (!kiln_widen_path(path, &wide))
         return 0;
     const DWORD attributes = GetFileAttributesW(wide.text);
-    return attributes == INVALID_FILE_ATTRIBUTES ? kiln_set_last_windows_cause() : attributes;
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return kiln_set_last_windows_cause();
+    return attributes ? attributes : FILE_ATTRIBUTE_NORMAL;
 }
 
 /* Follows links, but opens nothing else. */

@@ -70,6 +70,11 @@ KILN_WRAP_IMPORT(BOOL, GetFileInformationByHandleEx, HANDLE file, FILE_INFO_BY_H
     return TRUE;
 }
 
+KILN_WRAP_IMPORT(wchar_t *, GetEnvironmentStringsW, void)
+{
+    return pretended.lacks_memory_for_variables ? NULL : KILN_REAL(GetEnvironmentStringsW)();
+}
+
 KILN_WRAP_IMPORT(void, Sleep, DWORD milliseconds)
 {
     kiln_close(scanned);

@@ -15,11 +15,12 @@ typedef enum kiln_numbering {
 #define KILN_JUNCTION_TAG UINT32_C(0xa0000003)
 #define KILN_CLOUD_TAG UINT32_C(0x9000001a)
 
-/* What Windows will seem to say of open files. All zeros is the truth. */
+/* What Windows will seem to say. All zeros is the truth. */
 typedef struct kiln_pretence {
     const char *security; /* in SDDL */
     kiln_numbering numbering;
     uint32_t reparse_tag; /* of whatever is called "reparsed" */
+    bool lacks_memory_for_variables;
 } kiln_pretence;
 void kiln_pretend(kiln_pretence pretence);
 
