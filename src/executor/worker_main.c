@@ -65,6 +65,7 @@ static void carry_out(const server *state, const kiln_task *task, kiln_arena *ar
         kiln_execute(device, state->target.context, task, arena, &answer->artifact, &answer->error);
     if (answer->artifact.program)
         device->runtime->release(device, state->target.context, answer->artifact.program);
+    kiln_release_directory();
 }
 
 /* Returns whether the host sent a message of that kind, and got its answer. */

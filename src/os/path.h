@@ -27,6 +27,9 @@ char *kiln_resolve_links(const char *path);
 
 /* Changes the working directory of the whole process, so the library may not call it. */
 bool kiln_enter_directory(const char *path);
+/* Leaves the working directory if nobody could remove it otherwise. It is not for the library
+ * either. */
+void kiln_release_directory(void);
 
 /* Receives one path or name of several, which lasts only for the call. */
 typedef void kiln_name_fn(void *user, const char *name);

@@ -33,8 +33,9 @@ test(
   args: [
     cc.cmd_array()[-1],
     meson.current_source_dir() / 'other_runtime.c',
-    shared_clkiln.full_path(),
+    shared_clkiln,
+    worker,
     '-I' + meson.project_source_root() / 'include',
   ],
-  kwargs: unit_test + {'depends': shared_clkiln},
+  kwargs: unit_test,
 )

@@ -48,10 +48,9 @@ CASE(finds_files_in_memory_by_either_slash)
 CASE(replays_a_recording_from_another_drive)
 {
     const char *source =
-        "#include \"a.h\"\n#include \"Q:/gone/inc/b.h\"\n#include \"Q:/gone/inc/B.h\"\n"
-        "#include \"c.h\"\n" NAMED_KERNEL;
+        "#include \"a.h\"\n#include \"Q:/gone/inc/b.h\"\n#include \"c.h\"\n" NAMED_KERNEL;
     clkiln_file files[] = {
-        {.name = "Q:\\gone\\inc\\a.h", .text = "#define NAME B\n"},
+        {.name = "Q:\\gone\\inc\\a.h", .text = "#define NAME B\n#if 0\n#include \"B.h\"\n#endif\n"},
         {.name = "Q:/gone/inc/b.h", .text = "#pragma once\nconstant int b = 1;\n#define B found\n"},
         {.name = "Q:/gone/inc/B.h", .same_as = "Q:/gone/inc/b.h"},
         {.name = "Q:/gone/inc/c.h", .same_as = "Q:/gone/inc/b.h"}};

@@ -51,3 +51,7 @@ bool kiln_enter_directory(const char *path)
 {
     return chdir(path) == 0;
 }
+
+void kiln_release_directory(void)
+{
+}

@@ -134,3 +134,8 @@ bool kiln_enter_directory(const char *path)
     return kiln_widen_path(path, &wide) &&
            (SetCurrentDirectoryW(wide.text) || kiln_set_last_windows_cause());
 }
+
+void kiln_release_directory(void)
+{
+    SetCurrentDirectoryW(L"\\");
+}
