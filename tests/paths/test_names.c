@@ -2,6 +2,7 @@
 #include "naming.h"
 
 #include "os/environment.h"
+#include "os/spelling.h"
 
 #define ODD "caf\xc3\xa9 (2) \xe6\x97\xa5\xe6\x9c\xac"
 
@@ -39,21 +40,36 @@ CASE(builds_caches_and_reports_in_an_odd_folder)
                         ODD "/" ODD ".h:3: error\n");
 }
 
+#define NO_BLANK "caf\xc3\xa9(2)"
+
 CASE(lets_the_driver_search_an_odd_folder)
 {
-    write_file(ODD "/k.cl", "#include <a.h>\n#include <b.h>\n" NAMED_KERNEL);
-    write_file(ODD "/more headers/a.h", "#define NAME first\n");
-    const clkiln_options *options = CLKILN_OPTIONS(.root = ODD, INCLUDE_DIRS("more headers"));
+    write_file(NO_BLANK "/k.cl", "#include <a.h>\n#include <b.h>\n" NAMED_KERNEL);
+    write_file(NO_BLANK "/more/a.h", "#define NAME first\n");
+    const clkiln_options *options = CLKILN_OPTIONS(.root = NO_BLANK, INCLUDE_DIRS("more"));
     const outcome built = BUILD(open_kiln(options), .file = "k.cl", UNCACHEABLE,
-                                FILES({.name = "more headers/b.h", .text = "\n"}));
+                                FILES({.name = "more/b.h", .text = "\n"}));
     assert_named(built, "first");
     assert_contains(built.report->reason, "asks whether a file exists");
 
-    write_file(ODD "/more headers/a.h", "#define NAME first\n#error here\n");
-    assert_string_equal(
-        places_of(TRY(open_kiln(options), .file = "k.cl", UNCACHEABLE,
-                      FILES({.name = "more headers/b.h", .text = "\n\n#error here\n"}))),
-        ODD "/more headers/a.h:2: error\nmore headers/b.h:3: error\n");
+    write_file(NO_BLANK "/more/a.h", "#define NAME first\n#error here\n");
+    assert_string_equal(places_of(TRY(open_kiln(options), .file = "k.cl", UNCACHEABLE,
+                                      FILES({.name = "more/b.h", .text = "\n\n#error here\n"}))),
+                        NO_BLANK "/more/a.h:2: error\nmore/b.h:3: error\n");
+}
+
+/* Without links or short names, PoCL cannot be told of the first folder. */
+CASE(never_lets_the_driver_pass_over_a_folder_with_a_blank)
+{
+    write_file("k/k.cl", "#include <a.h>\n" NAMED_KERNEL);
+    write_file("k/more headers/a.h", "#define NAME first\n");
+    write_file("k/a.h", "#define NAME hidden\n");
+    const outcome built =
+        TRY(OPEN(.root = "k", INCLUDE_DIRS("more headers")), .file = "k.cl", UNCACHEABLE);
+    if (built.program || kiln_can_link_folders)
+        assert_named(check_built(built, __FILE__, __LINE__), "first");
+    else
+        assert_refused(built, CLKILN_ERROR_UNSUPPORTED, "no directory with a blank");
 }
 
 CASE(reads_and_caches_under_a_long_path)
@@ -147,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         REAL_TEST(builds_caches_and_reports_in_an_odd_folder),
         REAL_TEST(lets_the_driver_search_an_odd_folder),
+        REAL_TEST(never_lets_the_driver_pass_over_a_folder_with_a_blank),
         REAL_TEST(reads_and_caches_under_a_long_path),
         REAL_TEST(splits_a_list_of_caches_as_the_system_does),
         REAL_TEST(takes_two_spellings_of_a_file_as_the_volume_does),

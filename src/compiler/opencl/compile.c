@@ -247,10 +247,29 @@ bool kiln_cl_run(kiln_cl_step *step, const kiln_device *device, void *context,
     return ok;
 }
 
+/* Only a directory with a blank follows -I as a word of its own. PoCL would pass over it in
+ * silence, and might find another header. */
+static bool check_include_dirs(const kiln_device *device, const kiln_unit *unit,
+                               clkiln_error *error)
+{
+    if (device->facts.implementation != CLKILN_IMPLEMENTATION_POCL ||
+        !(unit->flags & KILN_UNIT_UNCACHEABLE))
+        return true;
+    for (size_t i = 1; i < unit->options.count; i++)
+        if (strcmp(unit->options.items[i - 1], "-I") == 0)
+            return kiln_fail(
+                error, CLKILN_ERROR_UNSUPPORTED,
+                "this build is uncacheable, so PoCL must search %s itself, but it takes "
+                "no directory with a blank; rename that",
+                unit->options.items[i]);
+    return true;
+}
+
 bool kiln_cl_compile(const kiln_device *device, void *context, const kiln_task *task,
                      kiln_arena *arena, kiln_artifact *artifact, clkiln_error *error)
 {
-    return kiln_cl_run(task->unit.flags & KILN_UNIT_OBJECT ? make_object : compile_in, device,
+    return check_include_dirs(device, &task->unit, error) &&
+           kiln_cl_run(task->unit.flags & KILN_UNIT_OBJECT ? make_object : compile_in, device,
                        context, task, arena, artifact, error);
 }
 
