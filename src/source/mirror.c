@@ -1,6 +1,7 @@
 #include "source/mirror.h"
 
 #include "base/files.h"
+#include "os/spelling.h"
 #include "source/mirror_names.h"
 
 #include <string.h>
@@ -104,6 +105,17 @@ static void check_absent_names(kiln_snapshot *snapshot, const kiln_map *places)
     }
 }
 
+/* Without symbolic links, a second name is a hard link. Some versions of Clang on Windows take that
+ * for another file, unlike the link that the recording may have had. */
+static void check_second_name(kiln_snapshot *snapshot, const kiln_input *input, const char *place)
+{
+    const kiln_input *original = input->original;
+    if (!kiln_can_link_folders &&
+        strcmp(place, place_in_mirror(snapshot->reader.arena, snapshot->verbatim, original)) != 0)
+        kiln_snapshot_mark_uncacheable(snapshot, "%s is a link to %s, which a copy cannot be here",
+                                       input->file.name, original->file.name);
+}
+
 static bool check_names(kiln_snapshot *snapshot)
 {
     const kiln_verbatim *build = snapshot->verbatim;
@@ -118,6 +130,7 @@ static bool check_names(kiln_snapshot *snapshot)
             return kiln_fail(snapshot->reader.error, CLKILN_ERROR_INPUT,
                              "the recorded name %s leads above the root directory",
                              input->file.name);
+        check_second_name(snapshot, input, place);
         const kiln_input *other = kiln_map_get(&places, kiln_bytes_of(place));
         if (other && other->original != input->original)
             kiln_snapshot_mark_uncacheable(snapshot, "%s and %s are two files only through a link",

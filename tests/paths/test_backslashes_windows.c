@@ -45,21 +45,32 @@ CASE(finds_files_in_memory_by_either_slash)
         "found");
 }
 
+static outcome replay(const char *includes, const char *first_header)
+{
+    return TRY(PLAIN, .source = format("%s%s", includes, NAMED_KERNEL), .options = "-I Q:/gone/inc",
+               .root = "Q:\\gone", .flags = CLKILN_VERBATIM | CLKILN_WARM,
+               FILES({.name = "Q:\\gone\\inc\\a.h", .text = first_header},
+                     {.name = "Q:/gone/inc/b.h", .text = "#define B found\n"},
+                     {.name = "Q:/gone/inc/B.h", .same_as = "Q:/gone/inc/b.h"},
+                     {.name = "Q:/gone/inc/c.h", .same_as = "Q:/gone/inc/b.h"}));
+}
+
 CASE(replays_a_recording_from_another_drive)
 {
-    const char *source =
-        "#include \"a.h\"\n#include \"Q:/gone/inc/b.h\"\n#include \"c.h\"\n" NAMED_KERNEL;
-    clkiln_file files[] = {
-        {.name = "Q:\\gone\\inc\\a.h", .text = "#define NAME B\n#if 0\n#include \"B.h\"\n#endif\n"},
-        {.name = "Q:/gone/inc/b.h", .text = "#pragma once\nconstant int b = 1;\n#define B found\n"},
-        {.name = "Q:/gone/inc/B.h", .same_as = "Q:/gone/inc/b.h"},
-        {.name = "Q:/gone/inc/c.h", .same_as = "Q:/gone/inc/b.h"}};
-    const clkiln_request *request =
-        CLKILN_REQUEST(.source = source, .options = "-I Q:/gone/inc", .root = "Q:\\gone",
-                       .files = files, .file_count = COUNT(files), .flags = CLKILN_VERBATIM);
-    assert_named(check_built(try_build(PLAIN, request), __FILE__, __LINE__), "found");
-    files[0].text = "#define NAME B\n#error here\n";
-    assert_contains(try_build(PLAIN, request).report->log, "Q:/gone/inc/a.h:2");
+    const char *includes = "#include \"Q:/gone/inc/b.h\"\n#include \"a.h\"\n";
+    const char *header = "#define NAME B\n#if 0\n#include \"B.h\"\n#endif\n";
+    assert_named(check_built(replay(includes, header), __FILE__, __LINE__), "found");
+    assert_origin(replay(includes, header), CLKILN_ORIGIN_CACHE);
+    assert_string_equal(places_of(replay(includes, "#define NAME B\n#error here\n")),
+                        "Q:/gone/inc/a.h:2: error\n");
+}
+
+CASE(does_not_cache_a_recording_that_needs_a_link)
+{
+    const outcome built =
+        replay("#include \"a.h\"\n#include \"b.h\"\n#include \"c.h\"\n", "#define NAME B\n");
+    assert_named(check_built(built, __FILE__, __LINE__), "found");
+    assert_contains(built.report->reason, "is a link to");
 }
 
 CASE(reads_a_manifest_with_backslashes)
@@ -110,6 +121,7 @@ int main(void)
         REAL_TEST(gives_each_spelling_of_a_request_one_key),
         REAL_TEST(finds_files_in_memory_by_either_slash),
         REAL_TEST(replays_a_recording_from_another_drive),
+        REAL_TEST(does_not_cache_a_recording_that_needs_a_link),
         REAL_TEST(reads_a_manifest_with_backslashes),
         REAL_TEST(refuses_two_outputs_that_differ_in_case),
         REAL_TEST(writes_each_format_with_slashes),
