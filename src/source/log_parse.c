@@ -153,7 +153,10 @@ static known_file *find_file(const parser *state, kiln_bytes name)
 static const char *shown_name(const parser *state, kiln_bytes name)
 {
     const known_file *known = find_file(state, name);
-    return known && *known->path ? known->path : kiln_copy_bytes(state->arena, name).data;
+    if (known && *known->path)
+        return known->path;
+    const char *given = kiln_copy_bytes(state->arena, name).data;
+    return known ? kiln_path_with_slashes(state->arena, given) : given;
 }
 
 static void add_diagnostic(parser *state, const location *place, clkiln_severity severity,

@@ -67,10 +67,10 @@ CASE(replays_a_recording_from_another_drive)
 
 CASE(does_not_cache_a_recording_that_needs_a_link)
 {
-    const outcome built =
-        replay("#include \"a.h\"\n#include \"b.h\"\n#include \"c.h\"\n", "#define NAME B\n");
-    assert_named(check_built(built, __FILE__, __LINE__), "found");
-    assert_contains(built.report->reason, "is a link to");
+    assert_refused(
+        replay("#include \"a.h\"\n#include \"b.h\"\n#include \"c.h\"\n", "#define NAME B\n"),
+        CLKILN_ERROR_CACHE,
+        "it compiles, but cannot be warmed: unpinned: Q:/gone/inc/c.h is a link");
 }
 
 CASE(reads_a_manifest_with_backslashes)
