@@ -47,6 +47,8 @@ driver_env = environment(sanitizer_options + {
   # LLVM replaces the signal stack, which AddressSanitizer then fails to unmap. GCC 12's leak check
   # can crash on a thread-local block of a loaded library, as it guesses at that block's header.
   'ASAN_OPTIONS': 'use_sigaltstack=0:intercept_tls_get_addr=0',
+  # Meson would have glibc fill each allocation, which doubles the time that LLVM takes.
+  'MALLOC_PERTURB_': '0',
 })
 unit_test = {'suite': 'unit', 'env': fake_env, 'timeout': 120}
 fake_test = {'suite': 'fake', 'env': fake_env, 'depends': test_depends, 'timeout': 120}

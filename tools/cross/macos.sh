@@ -85,6 +85,10 @@ set_up() {
     once "$sdk" write_sdk
     set_up_for arm64 aarch64
     set_up_for x86_64 x86_64
+    # For ./dev lint.
+    printf '%s\n' {} -- -target "arm64-apple-macos$oldest_macos" -std=c11 -Isrc -nostdlibinc \
+        -isystem "${zig%/*}/lib/libc/include/any-macos-any" -isystem "$sdk/include" \
+        >"$build/tidy-arguments"
 }
 
 # Usage: expect WHAT FOUND WANTED

@@ -34,6 +34,8 @@ cpu_family = 'x86_64'
 cpu = 'x86_64'
 endian = 'little'
 END
+    # For ./dev lint.
+    printf '%s\n' -p "$build" "--extra-arg=--target=$tools" {} >"$build/tidy-arguments"
 }
 
 check() {
