@@ -7,7 +7,7 @@ foreach mode : ['c11', 'c++17', 'opencl.hpp']
   test('headers-' + mode, check_headers, args: [mode] + header_args, kwargs: unit_test)
 endforeach
 
-test('headers-msvc', find_program('check-msvc'), args: [header_args[0], files('client.c')],
+test('headers-msvc', find_program('check-msvc'), args: [header_args[0], files('client.h')],
      kwargs: unit_test)
 
 test('structure', find_program('check-structure'),

@@ -5,6 +5,8 @@
 #include "os/icd_loader.h"
 #include "os/loaded.h"
 
+#include <string.h>
+
 /* The standard has one code for bad source and one for bad options, but Clover and AMD also return
  * those of their own compile and link steps. Intel's GPU driver reports an undefined function as an
  * invalid binary. */
