@@ -18,7 +18,10 @@ fortran_args = [meson.project_source_root(), libraries[0]]
 if get_option('b_sanitize') != 'none'
   fortran_args += '-fsanitize=' + get_option('b_sanitize')
 endif
-test('fortran-layout', find_program('check-fortran'), args: fortran_args, kwargs: unit_test)
+# It links the library with this machine's own compilers.
+if not meson.is_cross_build()
+  test('fortran-layout', find_program('check-fortran'), args: fortran_args, kwargs: unit_test)
+endif
 
 foreach built : [libraries] + (mpi.found() ? [mpi_libraries] : [])
   test(

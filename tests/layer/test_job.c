@@ -83,9 +83,12 @@ static void signal_settings_are_inherited(void **state)
 {
     (void)state;
 #define SETTINGS "env", "--ignore-signal=HUP,CHLD", "--block-signal=USR1"
-#define SHOW "grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status"
-    assert_string_equal(expect(0, RUN(SETTINGS, CLKILN_EXECUTABLE, "run", SHOW)).out,
-                        expect(0, RUN(SETTINGS, SHOW)).out);
+    /* It leaves out the C library's own signals, which an old libpthread takes as it loads. */
+#define SHOW "env", "--list-signal-handling", "true"
+    const char *alone = expect(0, RUN(SETTINGS, SHOW)).err;
+    assert_contains(alone, "USR1");
+    assert_string_equal(expect(0, RUN(SETTINGS, CLKILN_EXECUTABLE, "run", SHOW)).err,
+                        format("%sclkiln: saw no OpenCL call from env\n", alone));
 }
 
 static void death_by_a_signal_is_passed_on(void **state)

@@ -86,7 +86,7 @@ CASE(a_named_librarys_prefix_is_searched)
     static const char *const places[] = {"lib", "lib64", "lib/x86_64-linux-gnu"};
     for (size_t i = 0; i < COUNT(places); i++) {
         const char *path = scratch_path(format("prefix%zu/%s/libheat%zu.so.1", i, places[i], i));
-        copy_file(library_with("_fail"), path);
+        copy_file(library_with("clGetPlatformIDs"), path);
         write_kernel(format("prefix%zu/share/heat/opencl", i), places[i]);
         void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
         assert_non_null(library);

@@ -1,6 +1,7 @@
 #include "os/testing_rights.h"
 
 #include <stdint.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -18,6 +19,9 @@ void kiln_obey_access(bool is_on)
     sets[0].effective = is_on ? sets[0].effective & ~overrides
                               : sets[0].effective | (sets[0].permitted & overrides);
     syscall(SYS_capset, header, sets);
+    /* Otherwise access() gives them back to root, and glibc before 2.33 has no better call. */
+    enum { NO_SETUID_FIXUP = 4 };
+    prctl(PR_SET_SECUREBITS, is_on ? (unsigned long)NO_SETUID_FIXUP : 0UL);
 }
 
 bool kiln_is_private(const char *path)

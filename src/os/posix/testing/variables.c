@@ -8,6 +8,16 @@
 const char kiln_home_variable[] = "HOME";
 const char kiln_cache_home_variable[] = "XDG_CACHE_HOME";
 
+/* Only glibc never frees the text of a variable that is changed. */
+static char *lasting(const char *entry)
+{
+#ifdef __GLIBC__
+    return (char *)entry;
+#else
+    return strdup(entry);
+#endif
+}
+
 char **kiln_copy_variables(void)
 {
     const char *const *all = kiln_all_variables();
@@ -15,7 +25,9 @@ char **kiln_copy_variables(void)
     while (all[count])
         count++;
     char **copy = calloc(count + 1, sizeof *copy);
-    return copy ? memcpy(copy, all, count * sizeof *copy) : NULL;
+    for (size_t i = 0; copy && i < count; i++)
+        copy[i] = lasting(all[i]);
+    return copy;
 }
 
 /* The text itself goes back, as a library may still point into it. */
