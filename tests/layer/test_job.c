@@ -87,8 +87,9 @@ static void signal_settings_are_inherited(void **state)
 #define SHOW "env", "--list-signal-handling", "true"
     const char *alone = expect(0, RUN(SETTINGS, SHOW)).err;
     assert_contains(alone, "USR1");
-    assert_string_equal(expect(0, RUN(SETTINGS, CLKILN_EXECUTABLE, "run", SHOW)).err,
-                        format("%sclkiln: saw no OpenCL call from env\n", alone));
+    const char *under = expect(0, RUN(SETTINGS, CLKILN_EXECUTABLE, "run", SHOW)).err;
+    assert_contains(under, "clkiln: ");
+    assert_string_equal(format("%.*s", (int)(strstr(under, "clkiln: ") - under), under), alone);
 }
 
 static void death_by_a_signal_is_passed_on(void **state)

@@ -41,6 +41,7 @@ $(describe_linux "$(uname --machine)")
 END
 }
 
+# This machine's drivers and NVRTC need glibc.
 check() {
-    BUILD_DIR=$build ./dev test --no-suite driver "$@"
+    test_all_but ":(driver|demo)|$needs_nvrtc" "$@"
 }

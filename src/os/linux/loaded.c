@@ -6,7 +6,6 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -57,25 +56,21 @@ const char *kiln_loaded_name(kiln_function code)
     return *file.name && (uintptr_t)file.segments != getauxval(AT_PHDR) ? file.name : NULL;
 }
 
-typedef struct name_search {
-    const char *base;
-    char path[KILN_LONGEST_PATH + 1];
-} name_search;
-
-static int match_base(struct dl_phdr_info *object, size_t size, void *user)
+static int lengthen_name(struct dl_phdr_info *object, size_t size, void *user)
 {
     (void)size;
-    name_search *search = user;
-    return strcmp(kiln_path_base(object->dlpi_name), search->base) == 0 &&
-           snprintf(search->path, sizeof search->path, "%s", object->dlpi_name) > 0;
+    const char **name = user;
+    const bool is_it = strcmp(kiln_path_base(object->dlpi_name), *name) == 0;
+    if (is_it)
+        *name = object->dlpi_name;
+    return is_it;
 }
 
 /* musl knows a library that was loaded by its path under no shorter name. */
 void *kiln_open_loaded(const char *library)
 {
-    name_search search = {.base = library};
-    return dlopen(dl_iterate_phdr(match_base, &search) ? search.path : library,
-                  RTLD_LAZY | RTLD_NOLOAD);
+    dl_iterate_phdr(lengthen_name, (void *)&library);
+    return dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
 }
 
 void kiln_keep_loaded(const char *library)

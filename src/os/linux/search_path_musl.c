@@ -4,7 +4,6 @@
 
 #include "os/environment.h"
 #include "os/file.h"
-#include "os/library.h"
 #include "os/linux/dynamic_section.h"
 
 #include <elf.h>
@@ -67,7 +66,7 @@ static void add_system_path(FILE *out)
 
 kiln_search_path *kiln_search_path_of(const char *library)
 {
-    char *executable = kiln_executable_path();
+    char *executable = kiln_resolve_links("/proc/self/exe");
     char *text = NULL;
     size_t size = 0;
     FILE *out = executable || errno != ENOMEM ? open_memstream(&text, &size) : NULL;
