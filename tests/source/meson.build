@@ -19,10 +19,13 @@ source_support = static_library(
   'tree.c',
   dependencies: support_dep,
 )
+# musl's realpath() has two whole paths on the stack.
+libc_extra_kib = host_machine.system() == 'linux' and not is_glibc ? 4 : 0
 foreach name, kind : source_tests
   program = executable(
     'test-source-' + name,
     'test_@0@.c'.format(name),
+    c_args: '-DLIBC_EXTRA_KIB=@0@'.format(libc_extra_kib),
     dependencies: [clkiln_dep, support_dep],
     link_with: [fixture_library, source_support],
   )

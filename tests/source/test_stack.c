@@ -11,6 +11,7 @@ enum { BOUND = 4 * 24 * KIB }; /* it pads every frame */
 #else
 enum { BOUND = 24 * KIB };
 #endif
+enum { HIT_BOUND = BOUND / 2 + LIBC_EXTRA_KIB * KIB };
 
 typedef struct errand {
     clkiln *kiln;
@@ -34,7 +35,7 @@ static const clkiln_report *within_bound(clkiln_target target, const clkiln_requ
     errand job = {.kiln = PLAIN, .target = target, .request = request};
     const size_t used = kiln_stack_taken_by(run_errand, &job);
     keep_report(job.report);
-    assert_in_range(used, 1, job.report->origin == CLKILN_ORIGIN_CACHE ? BOUND / 2 : BOUND);
+    assert_in_range(used, 1, job.report->origin == CLKILN_ORIGIN_CACHE ? HIT_BOUND : BOUND);
     return job.report;
 }
 

@@ -26,6 +26,10 @@ ar = '$tools-ar'
 strip = '$tools-strip'
 pkgconfig = 'pkg-config'
 
+[built-in options]
+# PoCL finds its files beside its library, so that must be loaded under its real name.
+c_link_args = ['-Wl,--disable-new-dtags', '-Wl,-rpath,$root/usr/lib/$tools']
+
 [properties]
 needs_exe_wrapper = false
 is_emulated = true
