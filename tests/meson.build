@@ -58,7 +58,9 @@ test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', depende
      kwargs: fake_test)
 subdir('os')
 subdir('text')
-subdir('paths')
+if jansson.found()
+  subdir('paths')
+endif
 if host_machine.system() != 'linux'
   subdir_done()
 endif

@@ -1,4 +1,7 @@
-paths_settings = {'dependencies': [clkiln_dep, support_dep]}
+paths_settings = {
+  'c_args': '-DCLKILN_EXECUTABLE="@0@"'.format(cli.full_path()),
+  'dependencies': [clkiln_dep, support_dep],
+}
 test('paths-names',
      executable('test-paths-names', 'test_names.c', '../opencl/fixture.c', kwargs: paths_settings),
      kwargs: driver_test)
@@ -22,7 +25,6 @@ program = executable(
   'test-paths-backslashes',
   'test_backslashes_windows.c',
   '../opencl/fixture.c',
-  c_args: '-DCLKILN_EXECUTABLE="@0@"'.format(cli.full_path()),
   kwargs: paths_settings,
 )
 test('paths-backslashes', program, kwargs: driver_test)

@@ -158,6 +158,29 @@ CASE(picks_among_headers_that_count_their_level)
     assert_named(check_built(pick(counts, "a.h", "b.h", false), __FILE__, __LINE__), "other");
 }
 
+/* `top` is how the recording machine's paths start. */
+static void replay_from(const char *top)
+{
+    write_file("k.cl", "#include \"sub/a.h\"\n#include <b.h>\n" NAMED_KERNEL);
+    write_file("a.h", "#define NAME B\n");
+    write_file("b.h", "#define B replayed\n");
+    write_file("m.json", format("{\"recorded\": true, \"programs\": [{\"file\": \"k.cl\","
+                                "\"directory\": \"%sgone/k\", \"include\": [\"%sgone/inc\"],"
+                                "\"files\": {\"k.cl\": \"k.cl\", \"sub/a.h\": \"a.h\","
+                                "\"%sgone/inc/b.h\": \"b.h\"}}]}\r\n",
+                                top, top, top));
+    const test_process run =
+        RUN(CLKILN_EXECUTABLE, "build", "--manifest", "m.json", "--format", "json");
+    assert_int_equal(run.status, 0);
+    assert_contains(run.out, "\"replayed\"");
+}
+
+CASE(replays_a_recording_from_any_system)
+{
+    replay_from("/");
+    replay_from("Q:/");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +195,7 @@ int main(void)
         REAL_TEST(never_gives_a_macro_the_header_of_another_case),
         REAL_TEST(includes_a_file_in_memory_whose_name_no_file_could_have),
         REAL_TEST(picks_among_headers_that_count_their_level),
+        REAL_TEST(replays_a_recording_from_any_system),
     };
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
