@@ -4,6 +4,7 @@
 #include "os/posix/descriptor.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
