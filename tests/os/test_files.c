@@ -4,6 +4,7 @@
 #include "os/clock.h"
 #include "os/folder.h"
 #include "os/output_file.h"
+#include "os/testing_stack.h"
 
 static void a_written_file_is_read_back_unchanged(void **state)
 {
@@ -140,13 +141,27 @@ static void a_tree_is_removed_whole(void **state)
     (void)state;
     for (int i = 0; i < 60; i++)
         write_file(format("tree/%d/file with a long name %d", i % 3, i), "");
-    write_file(format("tree/%sdeep", repeated("d/", 300)), "");
     write_file("tree/read-only", "");
     set_access("tree/read-only", KILN_ACCESS_READ_ONLY);
     write_file("file", "");
     kiln_remove_tree("tree");
     kiln_remove_tree("file");
     kiln_remove_tree("none");
+    assert_string_equal(names_in("."), "");
+}
+
+static void remove_given_tree(void *path)
+{
+    kiln_remove_tree(path);
+}
+
+static void a_deep_tree_takes_no_more_stack(void **state)
+{
+    (void)state;
+    write_file("shallow/d/file", "");
+    write_file(format("deep/%sfile", repeated("d/", 300)), "");
+    const size_t least = kiln_stack_taken_by(remove_given_tree, copy_text("shallow"));
+    assert_in_range(kiln_stack_taken_by(remove_given_tree, copy_text("deep")), 1, least + 4096);
     assert_string_equal(names_in("."), "");
 }
 
@@ -234,6 +249,7 @@ int main(void)
         TEST(a_reader_can_touch_a_file),
         TEST(reserving_room_leaves_nothing),
         TEST(a_tree_is_removed_whole),
+        TEST(a_deep_tree_takes_no_more_stack),
         TEST(removing_a_tree_follows_no_link),
         TEST(a_path_is_under_a_directory_by_whole_names),
         TEST(the_working_directory_may_have_accents),

@@ -79,6 +79,7 @@ testing_sources += files(
   'testing/files.c',
   'testing/processes.c',
   'testing/relatives.c',
+  'testing/stack.c',
   'testing/temporary.c',
   'testing/tool.c',
   'testing/variables.c',
