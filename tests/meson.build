@@ -57,6 +57,9 @@ driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 't
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),
      kwargs: fake_test)
 subdir('os')
+if host_machine.system() == 'windows' and meson.is_cross_build() and jansson.found()
+  subdir('windows')
+endif
 subdir('text')
 if jansson.found()
   subdir('paths')
