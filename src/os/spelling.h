@@ -27,4 +27,8 @@ char *kiln_complete_path(const char *path);
  * if the system has such a name. The caller frees it. NULL means that memory has run out. */
 char *kiln_path_for_compiler(const char *path);
 
+/* The same for a library of this system that takes blanks, but reads other letters than ASCII's in
+ * an encoding of its own. */
+char *kiln_ascii_path(const char *path);
+
 #endif

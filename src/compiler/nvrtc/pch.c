@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "os/environment.h"
 #include "os/machine.h"
+#include "os/spelling.h"
 #include "source/stage.h"
 
 #include <stdlib.h>
@@ -99,13 +100,19 @@ static bool has_room(void)
            largest_file * (uint64_t)KILN_MAX(cores, FEWEST_FILES);
 }
 
+static const char *name_for_nvrtc(const char *path, kiln_arena *arena)
+{
+    const char *name = kiln_take(arena, kiln_ascii_path(path));
+    return name ? name : "";
+}
+
 /* NVRTC must create the file itself, so it has a name at least until that is done. */
 static kiln_descriptor make_file(const kiln_pch_store *store, const kiln_pch_request *request,
                                  const char *prefix, kiln_scratch *workshop, kiln_arena *arena)
 {
     if (!kiln_workshop_open(workshop, store->environment, arena))
         return 0;
-    const char *path = kiln_path_join(arena, workshop->path, "prefix.pch");
+    const char *path = kiln_path_join(arena, name_for_nvrtc(workshop->path, arena), "prefix.pch");
     const kiln_nvrtc_texts texts = kiln_prefix_program(request->texts, prefix, arena);
     const char *option = kiln_format(arena, "--create-pch=%s", path);
     const char *log = kiln_can_reserve(path, largest_file)
@@ -231,11 +238,11 @@ const char *kiln_pch_compile(kiln_pch_store *store, const kiln_pch_request *requ
     const choice chosen = is_suitable(request->task) ? choose(store, request, arena) : (choice){0};
     if (!chosen.file)
         return NULL;
-    const kiln_descriptor_path path = kiln_path_of_descriptor(chosen.file);
+    const char *path = name_for_nvrtc(kiln_path_of_descriptor(chosen.file).text, arena);
     const char *log = request->compile(request->user, &chosen.split.texts,
-                                       kiln_format(arena, "--use-pch=%s", path.text));
+                                       kiln_format(arena, "--use-pch=%s", path));
     kiln_close(chosen.file);
-    const char *rest = after_message(log, "using", path.text, arena);
+    const char *rest = after_message(log, "using", path, arena);
     if (log)
         note_outcome(store, chosen.key, !rest);
     return rest;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "os/library.h"
+#include "os/spelling.h"
 #include "os/vendor_files.h"
 
 #include <string.h>
@@ -81,8 +82,12 @@ static kiln_strings find_builtins(kiln_arena *arena, const char *library)
 static void add_if_it_holds(kiln_arena *arena, kiln_strings *list, const char *directory,
                             const char *file)
 {
-    if (kiln_is_readable(kiln_path_join(arena, directory, file)))
-        kiln_strings_add(arena, list, kiln_path_tidy(arena, directory, NULL));
+    if (!kiln_is_readable(kiln_path_join(arena, directory, file)))
+        return;
+    /* On Windows NVRTC does not read a path as UTF-8. */
+    const char *name = kiln_take(arena, kiln_ascii_path(kiln_path_tidy(arena, directory, NULL)));
+    if (name)
+        kiln_strings_add(arena, list, name);
 }
 
 static kiln_strings find_include_dirs(kiln_arena *arena, const char *library)

@@ -27,3 +27,8 @@ char *kiln_path_for_compiler(const char *path)
 {
     return strdup(path);
 }
+
+char *kiln_ascii_path(const char *path)
+{
+    return strdup(path);
+}

@@ -130,3 +130,13 @@ char *kiln_path_for_compiler(const char *path)
         name = is_on_unix ? unix_name(wide.text) : short_name(&wide);
     return name ? name : _strdup(path);
 }
+
+char *kiln_ascii_path(const char *path)
+{
+    const char *other = path;
+    while (*other && !(*other & 0x80))
+        other++;
+    kiln_wide_path wide;
+    char *name = *other && kiln_widen_path(path, &wide) ? short_name(&wide) : NULL;
+    return name ? name : _strdup(path);
+}
