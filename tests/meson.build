@@ -64,14 +64,16 @@ subdir('text')
 if jansson.found()
   subdir('paths')
 endif
+if host_machine.system() == 'linux'
+  subdir('intel')
+endif
+subdir('opencl')
+subdir('run')
 if host_machine.system() != 'linux'
   subdir_done()
 endif
-subdir('intel')
-subdir('opencl')
 subdir('cache')
 subdir('workers')
-subdir('run')
 subdir('prelude')
 subdir('shim')
 if jansson.found()

@@ -60,6 +60,13 @@ bool kiln_set_modified(const char *path, struct timespec time);
 /* A relative `target` is relative to the link's folder. */
 bool kiln_make_symbolic_link(const char *path, const char *target);
 bool kiln_make_hard_link(const char *path, const char *existing);
+/* Fails on Windows, whose pipes are in no folder. */
+bool kiln_make_named_pipe(const char *path);
+/* The characters that a file's name cannot have, beside "/". */
+extern const char kiln_unfit_for_names[];
+
+/* The name of a locale whose numbers have a decimal comma. It may be made in `folder`. */
+const char *kiln_comma_locale(const char *folder);
 
 typedef enum kiln_access {
     KILN_ACCESS_NONE,

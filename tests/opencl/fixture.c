@@ -17,7 +17,7 @@ int fake_setup(void **state)
     int status = scratch_setup(state);
     held.is_fake = true;
     held.live_before = live_fake_objects();
-    setenv("FAKE_ICD_CPP", "1", 1);
+    set_variable("FAKE_ICD_CPP", "1");
     use_model("amd");
     start_journal();
     return status;
@@ -30,7 +30,7 @@ int real_setup(void **state)
     return status;
 }
 
-static void release_all(void)
+void release_all(void)
 {
     while (held.handle_count)
         clkiln_close(held.handles[--held.handle_count]);
@@ -104,8 +104,8 @@ const char *first_complaint(const clkiln_options *options)
 
 void discard_staged_files(void)
 {
-    remove_tree(getenv("TMPDIR"));
-    make_directory(getenv("TMPDIR"));
+    remove_tree(temporary_folder());
+    make_directory(temporary_folder());
 }
 
 const clkiln_report *keep_report(clkiln_report *report)
@@ -160,7 +160,7 @@ const char *expression_of(outcome built)
     const char *text = compiled_text(built.program);
     assert_contains(text, "*out = ");
     const char *start = strstr(text, "*out = ") + strlen("*out = ");
-    return keep(strndup(start, strcspn(start, ";")));
+    return format("%.*s", (int)strcspn(start, ";"), start);
 }
 
 const char *define_of(outcome built, const char *name)

@@ -3,6 +3,8 @@
 #ifndef TEST_FIXTURE_H
 #define TEST_FIXTURE_H
 
+#include "os/environment.h"
+#include "os/process.h"
 #include "support/fake.h"
 
 /* Starts on the fake model "amd", with the journal and `cpp` on. */
@@ -11,6 +13,8 @@
 int fake_setup(void **state);
 int real_setup(void **state);
 int fixture_teardown(void **state);
+/* The teardown does this. A role has none. */
+void release_all(void);
 
 /* Declares a test whose `state` is of no interest. */
 #define CASE(name) static void name(void **state __attribute__((unused)))

@@ -1,5 +1,29 @@
 fixture_library = static_library('opencl-fixture', 'fixture.c', dependencies: support_dep)
 
+if host_machine.system() == 'windows'
+  system_names = {
+    'AMD_DRIVER': 'amdocl64.dll',
+    'AMD_COMPILER': 'amd_comgr_2.dll',
+    'INTEL_DRIVER': 'igdrcl64.dll',
+    'INTEL_COMPILER': 'igc64.dll',
+    'INTEL_FRONT_END': 'igdfcl64.dll',
+    'CACHE_BELOW_HOME': '',
+  }
+else
+  system_names = {
+    'AMD_DRIVER': 'libamdocl64.so',
+    'AMD_COMPILER': 'libamd_comgr.so.2',
+    'INTEL_DRIVER': 'libigdrcl.so',
+    'INTEL_COMPILER': 'libigc.so.2',
+    'INTEL_FRONT_END': 'libigdfcl.so.2',
+    'CACHE_BELOW_HOME': '/.cache/clkiln/',
+  }
+endif
+system_name_args = []
+foreach macro, name : system_names
+  system_name_args += '-D@0@="@1@"'.format(macro, name)
+endforeach
+
 opencl_tests = {
   'cache_path': fake_test,
   'compilers': fake_test,
@@ -27,7 +51,8 @@ foreach subject, kind : opencl_tests
   program = executable(
     'test_' + subject,
     'test_@0@.c'.format(subject),
-    dependencies: [clkiln_dep, support_dep, cc.find_library('dl', required: false)],
+    c_args: system_name_args,
+    dependencies: [clkiln_dep, support_dep],
     link_with: fixture_library,
   )
   test('opencl-' + subject, program, kwargs: kind)
@@ -36,13 +61,15 @@ foreach subject, kind : opencl_tests
   endif
 endforeach
 
-test_intel = executable(
-  'test_intel',
-  'test_intel.c',
-  dependencies: [clkiln_dep, support_dep],
-  link_with: fixture_library,
-)
-test('opencl-intel', with_neo, args: [neo_dir, test_intel], kwargs: intel_test)
+if is_variable('with_neo')
+  test_intel = executable(
+    'test_intel',
+    'test_intel.c',
+    dependencies: [clkiln_dep, support_dep],
+    link_with: fixture_library,
+  )
+  test('opencl-intel', with_neo, args: [neo_dir, test_intel], kwargs: intel_test)
+endif
 
 # For functions that the shared library hides.
 test_variables = executable('test_variables', 'test_variables.c', dependencies: [clkiln_internal_dep, support_dep])

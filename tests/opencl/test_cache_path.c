@@ -1,7 +1,7 @@
 /* The cache's plain path: store, hit, miss and warm. */
 #include "opencl/fixture.h"
 
-#include <sys/stat.h>
+#include "os/testing_rights.h"
 
 static void write_tree(const char *root, int value)
 {
@@ -27,20 +27,22 @@ CASE(a_second_handle_compiles_nothing)
 CASE(it_is_private_and_where_the_user_expects)
 {
     BUILD(PLAIN, .source = ANY_KERNEL);
-    struct stat status;
-    assert_int_equal(stat(format("%s/clkiln", getenv("XDG_CACHE_HOME")), &status), 0);
-    assert_int_equal(status.st_mode & 0777, 0700);
-    assert_string_equal(list_tree(getenv("HOME")), "");
-    unsetenv("XDG_CACHE_HOME");
+    assert_true(kiln_is_private(format("%s/clkiln", cache_home())));
+    assert_string_equal(list_tree(get_variable(kiln_home_variable)), "");
+    unset_variable(kiln_cache_home_variable);
     BUILD(PLAIN, .source = ANY_KERNEL);
-    assert_contains(list_tree(getenv("HOME")), "/.cache/clkiln/");
+    const char *home = list_tree(get_variable(kiln_home_variable));
+    if (*CACHE_BELOW_HOME)
+        assert_contains(home, CACHE_BELOW_HOME);
+    else
+        assert_string_equal(home, "");
 }
 
 CASE(a_moved_tree_still_hits)
 {
     write_tree("old", 1);
     BUILD(OPEN(.root = "old"), .file = "k.cl");
-    assert_int_equal(rename("old", "new"), 0);
+    rename_file("old", "new");
     assert_origin(BUILD(OPEN(.root = "new"), .file = "k.cl"), CLKILN_ORIGIN_CACHE);
 }
 
@@ -59,7 +61,7 @@ CASE(each_change_is_a_miss_with_its_reason)
     assert_miss("", "v.h");
     assert_miss("-DEXTRA", "EXTRA");
     assert_miss("-DEXTRA -w", "option");
-    setenv("FAKE_ICD_VERSION", "next", 1);
+    set_variable("FAKE_ICD_VERSION", "next");
     assert_miss("-DEXTRA -w", "driver");
     assert_int_equal(journal_count("load", ""), 0);
 }
@@ -81,9 +83,9 @@ CASE(driver_variables_are_in_the_key)
     for (size_t i = 0; i < COUNT(rows); i++) {
         use_model(rows[i][0]);
         const char *before = current_key();
-        setenv("UNRELATED", rows[i][0], 1);
+        set_variable("UNRELATED", rows[i][0]);
         assert_string_equal(current_key(), before);
-        setenv(rows[i][1], "-w", 1);
+        set_variable(rows[i][1], "-w");
         assert_string_not_equal(current_key(), before);
     }
 }
@@ -98,7 +100,7 @@ CASE(mesas_two_drivers_have_two_keys)
 
 CASE(like_devices_share_an_entry)
 {
-    setenv("FAKE_ICD_DEVICES", "nvidia,nvidia", 1);
+    set_variable("FAKE_ICD_DEVICES", "nvidia,nvidia");
     use_model("nvidia");
     BUILD(PLAIN, .source = ANY_KERNEL);
     use_device(open_device(find_fake_device("nvidia", 1)));
@@ -108,17 +110,17 @@ CASE(like_devices_share_an_entry)
 CASE(a_refused_binary_is_compiled_again)
 {
     BUILD(PLAIN, .source = ANY_KERNEL);
-    setenv("FAKE_ICD_ON_LOAD", "fail", 1);
+    set_variable("FAKE_ICD_ON_LOAD", "fail");
     assert_origin(BUILD(PLAIN, .source = ANY_KERNEL), CLKILN_ORIGIN_COMPILED);
     assert_int_equal(journal_count("load", ""), 1);
 }
 
 CASE(a_failure_is_not_stored)
 {
-    setenv("FAKE_ICD_ON_COMPILE", "fail", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "fail");
     clkiln *kiln = PLAIN;
     assert_null(TRY(kiln, .source = ANY_KERNEL).program);
-    unsetenv("FAKE_ICD_ON_COMPILE");
+    unset_variable("FAKE_ICD_ON_COMPILE");
     assert_origin(BUILD(kiln, .source = ANY_KERNEL), CLKILN_ORIGIN_COMPILED);
 }
 
@@ -126,7 +128,7 @@ CASE(no_cache_neither_reads_nor_writes)
 {
     BUILD(OPEN(.no_cache = true), .source = ANY_KERNEL);
     BUILD(PLAIN, .source = ANY_KERNEL, .flags = CLKILN_NO_CACHE);
-    assert_string_equal(list_tree(getenv("XDG_CACHE_HOME")), "");
+    assert_string_equal(list_tree(cache_home()), "");
     BUILD(PLAIN, .source = ANY_KERNEL);
     assert_origin(BUILD(PLAIN, .source = ANY_KERNEL, .flags = CLKILN_NO_CACHE),
                   CLKILN_ORIGIN_COMPILED);

@@ -8,7 +8,7 @@
 static cl_program mark_names(clkiln *kiln, clkiln_request request, const char *names, bool or_zero)
 {
     const char *source = ANY_KERNEL;
-    for (char *rest = keep(strdup(names)), *name; (name = strtok_r(rest, " ", &rest));)
+    for (char *rest = copy_text(names), *name; (name = cut_at(&rest, ' '));)
         source = format("%s#if %s == 1\nset \"%s\"\n#elif %sdefined(%s)\n#error %s\n#endif\n",
                         source, name, name, or_zero ? "!" : "", name, name);
     request.size = sizeof request;
@@ -158,7 +158,7 @@ CASE(clblast_gets_precision_routine_and_version)
 CASE(no_optimization_turns_inline_off)
 {
     use_model("nvidia");
-    setenv("CLKILN_NOOPT", "1", 1);
+    set_variable("CLKILN_NOOPT", "1");
     assert_string_equal(choices((clkiln_request){0}), "");
     assert_lacks(clblast((clkiln_request){0}), "INLINE");
 }
@@ -182,7 +182,7 @@ CASE(gromacs_names_and_math_follow_the_device)
 CASE(gromacs_defaults_yield_to_the_caller)
 {
     assert_string_equal(gromacs((clkiln_request){.math = CLKILN_MATH_DEFAULT}), "_AMD_SOURCE_|");
-    setenv("GMX_OCL_DISABLE_FASTMATH", "1", 1);
+    set_variable("GMX_OCL_DISABLE_FASTMATH", "1");
     clkiln *own = OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS, .env_prefix = "FORK_");
     assert_string_equal(BUILD(own, .source = ANY_KERNEL).report->options, FAST);
     clkiln *kiln = OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS);
@@ -209,7 +209,7 @@ CASE(as_leaves_out_what_the_real_driver_lacks)
 {
     use_model("pocl");
     assert_string_equal(clblast((clkiln_request){.as_device = "nvidia-gpu"}), "USE_INLINE_KEYWORD");
-    setenv("CLKILN_VERBOSE", "1", 1);
+    set_variable("CLKILN_VERBOSE", "1");
     static test_log log;
     clkiln *kiln =
         OPEN(.conventions = CLKILN_CONVENTIONS_CLBLAST, .log = collect_log, .log_user = &log);

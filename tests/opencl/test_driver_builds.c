@@ -22,7 +22,7 @@ CASE(an_error_is_at_the_users_file_line_and_column)
     assert_contains(built.report->diagnostics[0].message, "undeclared_in_header");
     assert_string_equal(built.report->diagnostics[0].source_line,
                         "int f(void) { return undeclared_in_header; }");
-    assert_lacks(built.report->log, getenv("TMPDIR"));
+    assert_lacks(built.report->log, temporary_folder());
 }
 
 /* PoCL keys its cache on preprocessed text, and replays that entry's log. */
@@ -56,7 +56,7 @@ CASE(a_warmed_program_runs_and_keeps_its_log)
 
     write_file("v.h", "#define V 2\n");
     assert_int_equal(value_of(BUILD(PLAIN, .file = "k.cl")), 2);
-    remove("v.h");
+    remove_file("v.h");
     assert_refused(TRY(PLAIN, .file = "k.cl"), CLKILN_ERROR_COMPILE, "v.h");
 }
 
@@ -71,7 +71,7 @@ CASE(pocl_is_known_and_is_no_vendors_gpu)
 {
     if (!platform_is(current_device(), "Portable Computing Language"))
         skip();
-    setenv("POCL_PLATFORM_NAME_OVERRIDE", "Intel(R) OpenCL", 1);
+    set_variable("POCL_PLATFORM_NAME_OVERRIDE", "Intel(R) OpenCL");
     clkiln *kiln = OPEN(.conventions = CLKILN_CONVENTIONS_GROMACS);
     const clkiln_facts *facts = clkiln_device_facts(kiln, current_target(), NULL);
     assert_int_equal(facts->implementation, CLKILN_IMPLEMENTATION_POCL);

@@ -76,6 +76,6 @@ int main(void)
         REAL_TEST(a_bad_option_is_named),
     };
     use_real_driver();
-    setenv("POCL_DEVICES", "pthread pthread", 1);
+    set_variable("POCL_DEVICES", "pthread pthread");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,9 +2,6 @@
 #include "opencl/fixture.h"
 #include "support/resources.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #define PARTS .file = "main.cl", LINK("lib/twice.cl", "table.cl")
 
 enum { ITEMS = 8 };
@@ -47,7 +44,7 @@ static void check_alike(outcome linked, outcome whole)
 /* A driver that computes nothing still builds, so these cases go on without the value. */
 static void check_value(outcome built, int expected)
 {
-    if (!getenv("CLKILN_TEST_NO_RESULTS"))
+    if (!get_variable("CLKILN_TEST_NO_RESULTS"))
         assert_int_equal(value_of(built), expected);
 }
 
@@ -65,7 +62,7 @@ CASE(a_linked_program_computes_what_one_file_does)
     const outcome whole =
         BUILD(PLAIN, .math = CLKILN_MATH_STRICT,
               .source = "#include \"main.cl\"\n#include \"lib/twice.cl\"\n#include \"table.cl\"\n");
-    if (getenv("CLKILN_TEST_NO_RESULTS"))
+    if (get_variable("CLKILN_TEST_NO_RESULTS"))
         return;
     check_alike(cold, whole);
     check_alike(hit, whole);
@@ -155,7 +152,7 @@ CASE(a_symbol_with_two_definitions_is_named)
     check_fault(format("%s%s", variable, KERNEL("both[*out]")), variable, message);
     check_fault(ANY_KERNEL, ANY_KERNEL, "k is defined in both main.cl and part.cl");
     /* This links from source. */
-    setenv("CLKILN_DEBUG", "1", 1);
+    set_variable("CLKILN_DEBUG", "1");
     check_fault(format("%s%s", function, KERNEL("both(1)")), function, message);
     discard_staged_files();
 }
@@ -193,16 +190,18 @@ CASE(a_name_may_be_private_to_each_part)
         31);
 }
 
-static const char *output_of(outcome built)
+/* A driver prints to the standard output that its process started with. */
+static int run_printing_parts(const char *flags)
 {
-    const int saved = dup(STDOUT_FILENO);
-    const int file = open("output", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    assert_true(saved >= 0 && file >= 0 && fflush(stdout) == 0 && dup2(file, STDOUT_FILENO) >= 0);
-    check_value(built, 3);
+    use_real_driver();
+    use_device(open_real_device());
+    clkiln *kiln = OPEN(.jobs = CLKILN_NO_WORKERS);
+    check_value(BUILD(kiln, LINK("a.cl"), .flags = (unsigned)strtoul(flags, NULL, 10),
+                      .source = "int a(int);\n" KERNEL("a(2); printf(\"k %d\\n\", *out)")),
+                3);
     clFinish(current_device().queue);
-    assert_true(fflush(stdout) == 0 && dup2(saved, STDOUT_FILENO) >= 0);
-    assert_int_equal(close(saved) | close(file), 0);
-    return read_file("output", NULL);
+    release_all();
+    exit(EXIT_SUCCESS);
 }
 
 CASE(each_part_may_print)
@@ -212,11 +211,10 @@ CASE(each_part_may_print)
     const unsigned flags[] = {0, 0, CLKILN_NO_CACHE | CLKILN_RESOURCES, 0};
     for (size_t run = 0; run < COUNT(flags); run++) {
         if (run + 1 == COUNT(flags))
-            setenv("CLKILN_DEBUG", "1", 1);
-        const char *output =
-            output_of(BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), LINK("a.cl"), .flags = flags[run],
-                            .source = "int a(int);\n" KERNEL("a(2); printf(\"k %d\\n\", *out)")));
-        assert_string_equal(output, getenv("CLKILN_TEST_NO_RESULTS") ? "" : "a 2\nk 3\n");
+            set_variable("CLKILN_DEBUG", "1");
+        const test_process child = RUN_ROLE(run_printing_parts, format("%u", flags[run]));
+        assert_string_equal(child.out, get_variable("CLKILN_TEST_NO_RESULTS") ? "" : "a 2\nk 3\n");
+        assert_int_equal(child.status, EXIT_SUCCESS);
     }
     discard_staged_files();
 }
@@ -232,7 +230,7 @@ CASE(math_options_keep_their_effect)
     for (size_t i = 0; i < COUNT(options); i++) {
         const outcome whole =
             BUILD(kiln, .source = format("%s%s", part, main), .options = options[i]);
-        const int expected = getenv("CLKILN_TEST_NO_RESULTS") ? 0 : value_of(whole);
+        const int expected = get_variable("CLKILN_TEST_NO_RESULTS") ? 0 : value_of(whole);
         if (platform_is(current_device(), "Portable") || platform_is(current_device(), "NVIDIA"))
             assert_int_equal(expected, i ? 0 : 0x00400000);
         for (int run = 0; run < 2; run++)
@@ -258,7 +256,7 @@ CASE(a_warmed_program_has_its_figures_and_limits)
 CASE(a_debug_build_links_from_source)
 {
     write_parts();
-    setenv("CLKILN_DEBUG", "1", 1);
+    set_variable("CLKILN_DEBUG", "1");
     const outcome built = BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), PARTS);
     assert_contains(built.report->reason, "debug info");
     check_value(built, 42);
@@ -267,6 +265,7 @@ CASE(a_debug_build_links_from_source)
 
 int main(void)
 {
+    OFFER_ROLES(ROLE(run_printing_parts));
     const struct CMUnitTest tests[] = {
         REAL_TEST(a_linked_program_computes_what_one_file_does),
         REAL_TEST(an_edit_to_a_part_or_its_header_compiles_that_part),

@@ -18,7 +18,7 @@ CASE(paths_with_spaces_and_files_as_people_save_them)
     write_file("plain/plain.h", "#define PLAIN 300 // no line end follows \\");
     write_file("far.h", "#error the driver looked in the working directory\n");
     make_directory("my temp");
-    setenv("TMPDIR", scratch_path("my temp"), 1);
+    set_variable(kiln_temporary_variable, scratch_path("my temp"));
     outcome built = BUILD(OPEN(.root = "my kernels", .preamble = BOM "// preamble"),
                           .file = "caf\xC3\xA9/k.cl", INCLUDE_DIRS("../plain"),
                           .options = format("-I \"%s\"", scratch_path("other headers")));
@@ -72,15 +72,7 @@ CASE(macro_includes_once_and_next_work)
 
 static void use_comma_locale(void)
 {
-    write_file("comma.def", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\n"
-                            "END LC_NUMERIC\n");
-    /* The system's character maps are in a package that may be missing. */
-    write_file("ascii.map", "<code_set_name> ANSI_X3.4-1968\n<escape_char> /\nCHARMAP\n"
-                            "<U0000>..<U007F> /x00\nEND CHARMAP\n");
-    RUN("localedef", "--force", "--inputfile=comma.def", "--charmap=./ascii.map",
-        scratch_path("comma"));
-    setenv("LOCPATH", scratch_path(""), 1);
-    assert_non_null(setlocale(LC_NUMERIC, "comma"));
+    assert_non_null(setlocale(LC_NUMERIC, kiln_comma_locale(scratch_path(""))));
     assert_string_equal(format("%.1f", 0.5), "0,5");
 }
 
@@ -128,7 +120,7 @@ CASE(doubles_are_exact)
 
 CASE(a_bare_inline_helper_runs_or_is_named)
 {
-    setenv("CLKILN_NOOPT", "1", 1);
+    set_variable("CLKILN_NOOPT", "1");
     outcome built =
         TRY(PLAIN, .source = "inline int twice(int x) { return 2 * x; }\n" KERNEL("twice(21)"));
     if (built.program)
@@ -139,9 +131,9 @@ CASE(a_bare_inline_helper_runs_or_is_named)
 
 CASE(the_driver_takes_the_flags_for_debugging)
 {
-    setenv("CLKILN_DEBUG", "1", 1);
-    setenv("CLKILN_VERBOSE", "1", 1);
-    setenv("CLKILN_DUMP_INTERM_FILES", "1", 1);
+    set_variable("CLKILN_DEBUG", "1");
+    set_variable("CLKILN_VERBOSE", "1");
+    set_variable("CLKILN_DUMP_INTERM_FILES", "1");
     static test_log log;
     outcome built = BUILD(OPEN(.log = collect_log, .log_user = &log), .source = KERNEL("7"),
                           .math = CLKILN_MATH_STRICT, .c_version = CLKILN_C_HIGHEST);

@@ -1,8 +1,6 @@
 /* Every variable, under clkiln's prefix and under an application's own. */
 #include "opencl/fixture.h"
 
-#include <unistd.h>
-
 #define WARNING "#pragma fake warning mind this\n"
 
 static const char *prefix;
@@ -11,7 +9,7 @@ static test_log messages;
 static const char *set(const char *name, const char *value)
 {
     const char *variable = format("%s%s", prefix, name);
-    setenv(variable, value, 1);
+    set_variable(variable, value);
     return variable;
 }
 
@@ -70,8 +68,8 @@ CASE(debug)
     write_file("kept.h", "#define KEPT\n");
     write_file("k.cl", "#include \"kept.h\"\n" ANY_KERNEL);
     assert_contains(BUILD(open_app(), .file = "k.cl").report->options, "-g");
-    assert_true(some_file_holds(getenv("TMPDIR"), "#define KEPT"));
-    assert_contains(messages.text, getenv("TMPDIR"));
+    assert_true(some_file_holds(temporary_folder(), "#define KEPT"));
+    assert_contains(messages.text, temporary_folder());
     discard_staged_files();
 }
 
@@ -151,7 +149,7 @@ CASE(a_device_that_is_not_there_names_the_variable)
         clkiln_error error = {0};
         assert_null(clkiln_select_device(open_app(), NULL, &error));
         assert_contains(error.message, variable);
-        unsetenv(variable);
+        unset_variable(variable);
     }
 }
 
@@ -169,9 +167,9 @@ CASE(cache_dir_cache_path_and_no_cache)
 {
     set("CACHE_DIR", "site");
     BUILD(open_app(), .source = ANY_KERNEL);
-    assert_string_equal(list_tree(getenv("XDG_CACHE_HOME")), "");
+    assert_string_equal(list_tree(cache_home()), "");
     set("CACHE_DIR", "own");
-    set("CACHE_PATH", "missing:site");
+    set("CACHE_PATH", PATH_LIST("missing", "site"));
     assert_origin(BUILD(open_app(), .source = ANY_KERNEL), CLKILN_ORIGIN_CACHE);
     set("NO_CACHE", "1");
     assert_origin(BUILD(open_app(), .source = ANY_KERNEL), CLKILN_ORIGIN_COMPILED);
@@ -212,7 +210,7 @@ CASE(jobs_and_timeout)
 {
     set("JOBS", "0");
     BUILD(open_app(), .source = ANY_KERNEL, .flags = CLKILN_ISOLATE);
-    assert_int_equal(journal_last("compile", "").pid, getpid());
+    assert_int_equal(journal_last("compile", "").pid, kiln_process_id());
     set("JOBS", "1");
     set("TIMEOUT", "0.2");
     assert_refused(TRY(open_app(), .source = "#pragma fake sleep 20000\n"), CLKILN_ERROR_TIMEOUT,
@@ -240,7 +238,7 @@ CASE(a_bad_value_names_its_variable)
     for (size_t i = 0; i < COUNT(rows); i++) {
         const char *variable = set(rows[i][0], rows[i][1]);
         assert_contains(first_complaint(CLKILN_OPTIONS(.env_prefix = "GMX_OCL_")), variable);
-        unsetenv(variable);
+        unset_variable(variable);
     }
 }
 
@@ -253,10 +251,10 @@ CASE(variables_are_read_once)
 
 CASE(the_applications_prefix_wins)
 {
-    setenv("CLKILN_NOOPT", "1", 1);
-    setenv("GMX_OCL_NOOPT", "0", 1);
-    setenv("CLKILN_BUILD_OPTIONS", "-Werror", 1);
-    setenv("GMX_OCL_BUILD_OPTIONS", "-w", 1);
+    set_variable("CLKILN_NOOPT", "1");
+    set_variable("GMX_OCL_NOOPT", "0");
+    set_variable("CLKILN_BUILD_OPTIONS", "-Werror");
+    set_variable("GMX_OCL_BUILD_OPTIONS", "-w");
     outcome built = BUILD(open_app(), .source = ANY_KERNEL);
     assert_string_equal(built.report->options, "-w");
     assert_lacks(overrides_of(built), "CLKILN_");

@@ -1,9 +1,6 @@
 /* Which file an include means. */
 #include "opencl/fixture.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 static void write_value(const char *path, const char *value)
 {
     write_file(path, format("#define V %s\n", value));
@@ -42,7 +39,7 @@ CASE(a_linked_includer_looks_beside_the_link)
     write_file("store/k.cl", "#include \"v.h\"\n" KERNEL("V"));
     write_value("store/v.h", "target");
     write_value("view/v.h", "link");
-    assert_int_equal(symlink("../store/k.cl", "view/k.cl"), 0);
+    make_link("view/k.cl", "../store/k.cl");
     assert_means(BUILD(PLAIN, .file = "view/k.cl"), "link");
 }
 
@@ -72,7 +69,7 @@ CASE(a_dead_branch_never_fails_by_itself)
 {
     write_value("stray.h", "1");
     make_directory("root/folder.h");
-    assert_int_equal(mkfifo("root/pipe.h", 0600), 0);
+    kiln_make_named_pipe("root/pipe.h");
     write_file("root/maybe.h", "\n");
     outcome built =
         BUILD(OPEN(.root = "root"),
@@ -111,7 +108,10 @@ CASE(include_next_goes_on_down_the_list)
 CASE(pragma_once_knows_a_file_by_its_inode)
 {
     write_file("a/once.h", "#pragma once\nseen_once\n");
-    assert_int_equal(symlink("a", "link"), 0);
+    if (has_links())
+        make_link("link", "a");
+    else
+        make_hard_link("link/once.h", "a/once.h");
     write_file("k.cl", "#include \"a/once.h\"\n#include \"link/once.h\"\n"
                        "#include \"a/../a/once.h\"\n" ANY_KERNEL);
     assert_int_equal(
@@ -169,7 +169,7 @@ CASE(a_driver_variable_that_names_a_folder_unpins_the_build)
 {
     use_model("pocl");
     write_value("my headers/v.h", "1");
-    setenv("POCL_EXTRA_BUILD_FLAGS", "-I/somewhere", 1);
+    set_variable("POCL_EXTRA_BUILD_FLAGS", "-I/somewhere");
     const clkiln_request *request =
         CLKILN_REQUEST(.source = "#include <v.h>\n" KERNEL("V"), INCLUDE_DIRS("my headers"));
     outcome first = try_build(PLAIN, request);
@@ -180,7 +180,7 @@ CASE(a_driver_variable_that_names_a_folder_unpins_the_build)
     /* PoCL's own cache sees what is included. Another driver's may not, and must never hit. */
     assert_string_equal(compiled_text(first.program), compiled_text(second.program));
     use_model("amd");
-    setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-I/somewhere", 1);
+    set_variable("AMD_OCL_BUILD_OPTIONS_APPEND", "-I/somewhere");
     first = try_build(PLAIN, request);
     second = try_build(PLAIN, request);
     assert_string_not_equal(compiled_text(first.program), compiled_text(second.program));

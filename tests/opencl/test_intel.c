@@ -15,7 +15,7 @@ CASE(its_own_cache_hides_no_warning)
 CASE(a_debug_key_is_in_the_key)
 {
     const char *before = BUILD(PLAIN, .source = ANY_KERNEL).report->key;
-    setenv("DisableStatelessToStatefulOptimization", "1", 1);
+    set_variable("DisableStatelessToStatefulOptimization", "1");
     assert_string_not_equal(BUILD(PLAIN, .source = ANY_KERNEL).report->key, before);
 }
 
@@ -66,7 +66,7 @@ int main(void)
         REAL_TEST(an_undefined_function_is_a_compile_error),
         REAL_TEST(a_worker_identifies_the_same_compiler),
     };
-    setenv("CreateMultipleRootDevices", "2", 1);
+    set_variable("CreateMultipleRootDevices", "2");
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,7 +92,7 @@ CASE(inspecting_compiles_nothing)
 
 CASE(messages_go_to_the_callers_file)
 {
-    FILE *file = fopen("log", "we");
+    FILE *file = kiln_open_stream("log", 'w');
     clkiln *kiln = clkiln_open(CLKILN_OPTIONS(.log_file = file), NULL);
     TRY(kiln, .file = "missing.cl");
     clkiln_close(kiln);
@@ -102,11 +102,11 @@ CASE(messages_go_to_the_callers_file)
 
 CASE(nothing_is_printed_unasked)
 {
-    test_process quiet = RUN("/proc/self/exe", "build");
+    test_process quiet = RUN(own_executable(), "build");
     assert_int_equal(quiet.status, 0);
     assert_string_equal(format("%s%s", quiet.out, quiet.err), "");
-    setenv("CLKILN_DUMP_LOG", "1", 1);
-    test_process asked = RUN("/proc/self/exe", "build");
+    set_variable("CLKILN_DUMP_LOG", "1");
+    test_process asked = RUN(own_executable(), "build");
     assert_string_equal(asked.out, "");
     assert_contains(asked.err, "mind this");
 }
@@ -193,8 +193,8 @@ CASE(a_handle_can_ignore_each_variable_that_replaces_a_setting)
         {CLKILN_IGNORE_TIMEOUT, "TIMEOUT", "0"},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
-        setenv(format("MY_%s", rows[i].name), rows[i].value, 1);
-        setenv(format("CLKILN_%s", rows[i].name), rows[i].value, 1);
+        set_variable(format("MY_%s", rows[i].name), rows[i].value);
+        set_variable(format("CLKILN_%s", rows[i].name), rows[i].value);
     }
     for (size_t i = 0; i < COUNT(rows); i++) {
         outcome built = BUILD(OPEN(.env_prefix = "MY_", .ignored_variables = rows[i].bit),
@@ -213,7 +213,7 @@ CASE(the_root_can_be_asked_for)
     assert_string_equal(clkiln_kernel_root(PLAIN, NULL), "");
     assert_string_equal(clkiln_kernel_root(OPEN(.root = "own"), ""), scratch_path("own"));
     assert_string_equal(clkiln_kernel_root(OPEN(.root = "own"), "k"), "k");
-    setenv("CLKILN_FILE_PATH", "forced", 1);
+    set_variable("CLKILN_FILE_PATH", "forced");
     assert_string_equal(clkiln_kernel_root(PLAIN, "k"), scratch_path("forced"));
 }
 

@@ -4,7 +4,7 @@
 /* `cpp` would honour #line on every model. */
 static void write_tree(const char *root, const char *severity)
 {
-    unsetenv("FAKE_ICD_CPP");
+    unset_variable("FAKE_ICD_CPP");
     write_file(format("%s/k.cl", root),
                "// one\n#include \\\n\"sub/a.h\"\n#pragma fake warning in the source\n" ANY_KERNEL);
     write_file(format("%s/sub/a.h", root),
@@ -26,14 +26,14 @@ CASE(errors_are_at_the_users_file_and_line_on_every_model)
         assert_string_equal(first->message, "in the header");
         assert_string_equal(first->source_line, "#pragma fake error in the header");
         assert_contains(built.report->log, scratch_path("my root/sub/a.h:3:"));
-        assert_lacks(built.report->log, getenv("TMPDIR"));
+        assert_lacks(built.report->log, temporary_folder());
         assert_string_equal(built.report->error.driver_error, "CL_BUILD_PROGRAM_FAILURE");
     }
 }
 
 CASE(a_lone_file_and_the_preamble_are_mapped_too)
 {
-    unsetenv("FAKE_ICD_CPP");
+    unset_variable("FAKE_ICD_CPP");
     write_file("k.cl", "\n#pragma fake warning second\n#pragma fake note third\n" ANY_KERNEL);
     clkiln *kiln = OPEN(.preamble = "\n\n#pragma fake warning first\n");
     for (cl_device_id *id = all_devices(); *id; id++) {
@@ -75,7 +75,7 @@ CASE(nvidias_notice_is_no_warning)
 CASE(intels_instruction_count_is_no_diagnostic)
 {
     use_model("intel-cpu");
-    setenv("FAKE_ICD_ON_COMPILE", "log remark: <unknown>:0:0: 7 instructions in function", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "log remark: <unknown>:0:0: 7 instructions in function");
     outcome built = BUILD(PLAIN, .source = ANY_KERNEL);
     assert_contains(built.report->log, "7 instructions");
     assert_string_equal(places_of(built), "");
@@ -104,7 +104,7 @@ CASE(a_failure_logs_the_whole_log_once)
 
 CASE(a_log_in_no_known_format_is_kept)
 {
-    setenv("FAKE_ICD_ON_COMPILE", "log Internal trouble \xFF:99999999999999999999:;fail", 1);
+    set_variable("FAKE_ICD_ON_COMPILE", "log Internal trouble \xFF:99999999999999999999:;fail");
     outcome built = TRY(PLAIN, .source = ANY_KERNEL);
     assert_int_equal(built.report->error.status, CLKILN_ERROR_COMPILE);
     assert_contains(built.report->log, "Internal trouble \xFF:99999999999999999999:");
@@ -114,7 +114,7 @@ CASE(a_failure_with_no_log_names_the_drivers_error)
 {
     assert_refused(TRY(PLAIN, .source = "#pragma fake fail\n"), CLKILN_ERROR_COMPILE,
                    "CL_BUILD_PROGRAM_FAILURE");
-    setenv("FAKE_ICD_FAIL", "clBuildProgram:0:-6", 1);
+    set_variable("FAKE_ICD_FAIL", "clBuildProgram:0:-6");
     outcome built = TRY(PLAIN, .source = ANY_KERNEL);
     assert_refused(built, CLKILN_ERROR_DRIVER, "CL_OUT_OF_HOST_MEMORY");
     assert_int_equal(built.report->error.driver_code, CL_OUT_OF_HOST_MEMORY);
@@ -149,7 +149,7 @@ static const char *formatted(outcome built, unsigned flags)
 CASE(the_log_has_the_requests_name_the_source_line_and_a_caret_on_every_model)
 {
     static test_log log;
-    unsetenv("FAKE_ICD_CPP");
+    unset_variable("FAKE_ICD_CPP");
     clkiln *kiln = OPEN(.log = collect_log, .log_user = &log);
     for (cl_device_id *id = all_devices(); *id; id++) {
         use_device(open_device(*id));
@@ -177,7 +177,7 @@ CASE(formatting_keeps_the_other_lines_of_the_log_in_their_place)
 CASE(a_dumped_log_has_carets_too)
 {
     static test_log log;
-    setenv("CLKILN_DUMP_LOG", "1", 1);
+    set_variable("CLKILN_DUMP_LOG", "1");
     BUILD(OPEN(.log = collect_log, .log_user = &log), .name = "stencil",
           .source = "#pragma fake warning careful\n" ANY_KERNEL);
     assert_contains(log.text, "stencil:1:9: warning: careful\n    1 | #pragma fake warning");

@@ -36,7 +36,7 @@ CASE(names_the_language_version)
 CASE(padded_and_empty_options_are_joined_by_single_spaces)
 {
     use_model("apple");
-    setenv("CLKILN_BUILD_OPTIONS", " \t-Werror \n", 1);
+    set_variable("CLKILN_BUILD_OPTIONS", " \t-Werror \n");
     assert_string_equal(
         OPTIONS_OF(OPEN(.options = "  -w   -DA  "), .options = "\t-cl-mad-enable \r\n"),
         "-w -cl-mad-enable -Werror");
@@ -101,7 +101,7 @@ CASE(a_quoted_digit_draws_a_warning_wherever_it_is_given)
     BUILD(OPEN(.log = collect_log, .log_user = &log), .source = ANY_KERNEL,
           .options = "-DA='a' -DB='12' -DC='\\0'");
     assert_string_equal(log.text, "");
-    setenv("CLKILN_BUILD_OPTIONS", "-DC='3'", 1);
+    set_variable("CLKILN_BUILD_OPTIONS", "-DC='3'");
     clkiln *kiln = OPEN(.options = "-DA='1'", .log = collect_log, .log_user = &log);
     outcome built = BUILD(kiln, .source = KERNEL("A B C"), .options = "-D B='2'");
     assert_means(built, "'1' '2' '3'");
@@ -147,7 +147,7 @@ CASE(vendor_flags_go_only_where_they_are_known)
     static const char *const variables[] = {"DEBUG", "VERBOSE", "DUMP_INTERM_FILES",
                                             "FORCE_AMD_WAVEFRONT64"};
     for (size_t i = 0; i < COUNT(variables); i++)
-        setenv(format("CLKILN_%s", variables[i]), "1", 1);
+        set_variable(format("CLKILN_%s", variables[i]), "1");
     static test_log log;
     clkiln *kiln = OPEN(.log = collect_log, .log_user = &log);
     for (cl_device_id *id = all_devices(); *id; id++) {
@@ -165,7 +165,7 @@ CASE(vendor_flags_go_only_where_they_are_known)
 CASE(an_overridden_implementation_decides_vendor_flags)
 {
     use_model("nvidia");
-    setenv("CLKILN_VERBOSE", "1", 1);
+    set_variable("CLKILN_VERBOSE", "1");
     static test_log log;
     assert_string_equal(OPTIONS_OF(OPEN(.log = collect_log, .log_user = &log),
                                    .overrides = CLKILN_OVERRIDES(.implementation = CLKILN_GENERIC)),

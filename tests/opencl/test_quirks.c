@@ -1,11 +1,9 @@
 /* Where drivers depart from the standard, or from each other. */
 #include "opencl/fixture.h"
 
-#include <unistd.h>
-
 CASE(rusticl_gives_a_binary_in_a_context_of_two)
 {
-    setenv("FAKE_ICD_DEVICES", "rusticl,rusticl", 1);
+    set_variable("FAKE_ICD_DEVICES", "rusticl,rusticl");
     const cl_device_id both[] = {find_fake_device("rusticl", 0), find_fake_device("rusticl", 1)};
     use_second_of(both);
     cl_context context = NULL;
@@ -17,7 +15,7 @@ CASE(rusticl_gives_a_binary_in_a_context_of_two)
 
 CASE(intel_gpus_of_one_name_have_two_keys)
 {
-    setenv("FAKE_ICD_DEVICES", "intel-gpu,intel-gpu", 1);
+    set_variable("FAKE_ICD_DEVICES", "intel-gpu,intel-gpu");
     use_model("intel-gpu");
     BUILD(PLAIN, .source = ANY_KERNEL);
     use_device(open_device(find_fake_device("intel-gpu", 1)));
@@ -29,7 +27,7 @@ CASE(the_codes_of_a_drivers_own_steps_are_compile_errors)
     static const cl_int codes[] = {CL_COMPILE_PROGRAM_FAILURE, CL_LINK_PROGRAM_FAILURE,
                                    CL_INVALID_COMPILER_OPTIONS, CL_INVALID_LINKER_OPTIONS};
     for (size_t i = 0; i < COUNT(codes); i++) {
-        setenv("FAKE_ICD_FAIL", format("clBuildProgram:0:%d", codes[i]), 1);
+        set_variable("FAKE_ICD_FAIL", format("clBuildProgram:0:%d", codes[i]));
         assert_refused(TRY(PLAIN, .source = ANY_KERNEL), CLKILN_ERROR_COMPILE,
                        clkiln_opencl_error_name(codes[i]));
     }
@@ -54,7 +52,7 @@ CASE(an_assumed_device_asks_for_no_version_that_the_real_one_lacks)
 
 CASE(a_mobile_driver_gets_the_debug_flag_from_opencl_2_on)
 {
-    setenv("CLKILN_DEBUG", "1", 1);
+    set_variable("CLKILN_DEBUG", "1");
     use_model("arm");
     assert_string_equal(compiled_options(BUILD(PLAIN, .source = ANY_KERNEL).program), "-g");
     use_model("unknown");
@@ -69,7 +67,7 @@ CASE(a_drivers_own_cache_hides_no_warning)
 {
     static const char *const models[] = {"nvidia", "intel-gpu", "rusticl"};
     make_directory("own");
-    setenv("FAKE_ICD_OWN_CACHE", scratch_path("own"), 1);
+    set_variable("FAKE_ICD_OWN_CACHE", scratch_path("own"));
     for (size_t i = 0; i < COUNT(models); i++) {
         use_model(models[i]);
         for (int run = 0; run < 2; run++)
@@ -83,7 +81,7 @@ CASE(a_drivers_own_cache_hides_no_warning)
 CASE(without_a_usable_cache_the_drivers_own_serves_all_that_need_no_log)
 {
     make_directory("own");
-    setenv("FAKE_ICD_OWN_CACHE", scratch_path("own"), 1);
+    set_variable("FAKE_ICD_OWN_CACHE", scratch_path("own"));
     write_file("no-folder", "");
     use_model("nvidia");
     const char *source = "#pragma fake warning mind this\n" ANY_KERNEL;
@@ -97,7 +95,7 @@ CASE(without_a_usable_cache_the_drivers_own_serves_all_that_need_no_log)
 
 CASE(the_second_intel_gpu_of_a_context_has_its_kernels_listed)
 {
-    setenv("FAKE_ICD_DEVICES", "intel-gpu,intel-gpu", 1);
+    set_variable("FAKE_ICD_DEVICES", "intel-gpu,intel-gpu");
     const cl_device_id both[] = {find_fake_device("intel-gpu", 0),
                                  find_fake_device("intel-gpu", 1)};
     use_second_of(both);
@@ -123,14 +121,14 @@ CASE(rocm_gets_a_debug_flag_that_it_keeps)
 {
     assert_contains(compiled_options(BUILD(PLAIN, .source = ANY_KERNEL, .options = "-g").program),
                     "-Wf,-g");
-    setenv("CLKILN_DEBUG", "1", 1);
+    set_variable("CLKILN_DEBUG", "1");
     assert_string_equal(compiled_options(BUILD(PLAIN, .source = ANY_KERNEL).program), "-Wf,-g");
     discard_staged_files();
 }
 
 CASE(rusticl_gets_the_debug_flag_from_opencl_3_1_on)
 {
-    setenv("CLKILN_DEBUG", "1", 1);
+    set_variable("CLKILN_DEBUG", "1");
     use_model("rusticl");
     assert_contains(notes_of(BUILD(PLAIN, .source = ANY_KERNEL)), "-g is left out");
     use_model("rusticl-3.1");
@@ -166,16 +164,16 @@ CASE(emulated_doubles_build)
     use_model("intel-gpu");
     assert_refused(TRY(PLAIN, .source = ANY_KERNEL, .precision = CLKILN_PRECISION_DOUBLE),
                    CLKILN_ERROR_UNSUPPORTED, "double");
-    setenv("NEO_FP64_EMULATION", "1", 1);
+    set_variable("NEO_FP64_EMULATION", "1");
     BUILD(PLAIN, .source = ANY_KERNEL, .precision = CLKILN_PRECISION_DOUBLE);
 }
 
 static bool variable_is_in_key(const char *name)
 {
     const char *before = BUILD(PLAIN, .source = ANY_KERNEL).report->key;
-    setenv(name, "1", 1);
+    set_variable(name, "1");
     const char *after = BUILD(PLAIN, .source = ANY_KERNEL).report->key;
-    unsetenv(name);
+    unset_variable(name);
     return strcmp(before, after) != 0;
 }
 
@@ -198,11 +196,11 @@ CASE(intels_debug_keys_count_while_it_reads_them)
     use_model("intel-gpu");
     assert_false(variable_is_in_key("DisableStatelessToStatefulOptimization"));
     for (size_t i = 0; i < COUNT(switches); i++) {
-        setenv(switches[i], "1", 1);
+        set_variable(switches[i], "1");
         assert_true(variable_is_in_key("DisableStatelessToStatefulOptimization"));
         assert_false(variable_is_in_key("OMPI_MCA_orte_ess_vpid"));
         assert_false(variable_is_in_key("NEO_CACHE_PERSISTENT"));
-        unsetenv(switches[i]);
+        unset_variable(switches[i]);
     }
 }
 
@@ -210,9 +208,9 @@ CASE(only_a_variable_of_the_driver_in_use_stops_caching)
 {
     use_model("arm");
     clkiln *kiln = PLAIN;
-    setenv("CL_CONFIG_CPU_FORCE_MAX_MEM_ALLOC_SIZE", "1GB", 1);
+    set_variable("CL_CONFIG_CPU_FORCE_MAX_MEM_ALLOC_SIZE", "1GB");
     BUILD(kiln, .source = ANY_KERNEL, .flags = CLKILN_ISOLATE);
-    assert_int_not_equal(journal_last("compile", "").pid, getpid());
+    assert_int_not_equal(journal_last("compile", "").pid, kiln_process_id());
     assert_origin(BUILD(kiln, .source = ANY_KERNEL), CLKILN_ORIGIN_CACHE);
     use_model("intel-cpu");
     assert_contains(BUILD(kiln, .source = ANY_KERNEL).report->reason,

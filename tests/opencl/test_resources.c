@@ -24,7 +24,7 @@ CASE(only_answers_that_a_driver_means_are_told)
     }
     use_model("amd");
     assert_contains(told("-Wf,-mwavefrontsize64"), "subgroup_size=64");
-    setenv("FAKE_ICD_VERSION", "5.0", 1);
+    set_variable("FAKE_ICD_VERSION", "5.0");
     use_model("pocl");
     assert_lacks(told(""), "local_bytes");
 }
@@ -33,7 +33,7 @@ CASE(a_build_that_does_not_ask_makes_no_kernel)
 {
     const char *const models[] = {"amd", "nvidia", "intel-gpu", "intel-cpu", "unknown"};
     const size_t failed_before = failed_fake_calls();
-    setenv("FAKE_ICD_FAIL", "clCreateKernel:0", 1);
+    set_variable("FAKE_ICD_FAIL", "clCreateKernel:0");
     for (size_t i = 0; i < COUNT(models); i++) {
         use_model(models[i]);
         assert_null(BUILD(PLAIN, .source = ANY_KERNEL).report->resources);
@@ -56,16 +56,16 @@ CASE(an_entry_without_figures_is_compiled_once_more)
 
 CASE(passing_trouble_is_not_stored_as_a_missing_figure)
 {
-    setenv("FAKE_ICD_FAIL", "clGetKernelWorkGroupInfo:1", 1);
+    set_variable("FAKE_ICD_FAIL", "clGetKernelWorkGroupInfo:1");
     assert_refused(TRY(PLAIN, .source = ANY_KERNEL, .flags = CLKILN_RESOURCES), CLKILN_ERROR_DRIVER,
                    "clGetKernelWorkGroupInfo");
     assert_contains(told(""), "local_bytes=0");
 
     use_model("pocl");
-    setenv("FAKE_ICD_FAIL", "clGetKernelWorkGroupInfo:0", 1);
+    set_variable("FAKE_ICD_FAIL", "clGetKernelWorkGroupInfo:0");
     assert_null(BUILD(OPEN(.jobs = CLKILN_NO_WORKERS), .source = ANY_KERNEL, .flags = CLKILN_WARM)
                     .report->resources);
-    unsetenv("FAKE_ICD_FAIL");
+    unset_variable("FAKE_ICD_FAIL");
     assert_contains(told(""), "local_bytes=0");
 }
 
@@ -73,7 +73,7 @@ CASE(passing_trouble_is_not_stored_as_a_missing_figure)
 CASE(a_binary_that_is_fetched_later_keeps_the_figures)
 {
     use_model("pocl");
-    setenv("CLKILN_WARM", "1", 1);
+    set_variable("CLKILN_WARM", "1");
     const unsigned flags[] = {CLKILN_RESOURCES, 0, CLKILN_RESOURCES};
     for (size_t i = 0; i < COUNT(flags); i++) {
         clkiln *kiln = clkiln_open(NULL, NULL);

@@ -1,36 +1,18 @@
 /* Finding the kernel root. */
 #include "opencl/fixture.h"
 
-#include <dlfcn.h>
-#include <libgen.h>
-#include <unistd.h>
+#include "os/library.h"
+#include "os/testing_rights.h"
+#include "os/vendor_files.h"
 
 static void write_kernel(const char *directory, const char *expression)
 {
     write_file(format("%s/k.cl", directory), format(KERNEL("%s"), expression));
 }
 
-static const char *own_path(void)
-{
-    return keep(realpath("/proc/self/exe", NULL));
-}
-
 static const char *directory_of(const char *path)
 {
-    return dirname(keep(strdup(path)));
-}
-
-static const char *library_with(const char *symbol)
-{
-    Dl_info info;
-    assert_true(dladdr(dlsym(RTLD_DEFAULT, symbol), &info));
-    return info.dli_fname;
-}
-
-static void copy_file(const char *from, const char *to)
-{
-    make_directory(directory_of(to));
-    assert_int_equal(RUN("cp", from, to).status, 0);
+    return format("%.*s", (int)(kiln_path_base(path) - path) - 1, path);
 }
 
 CASE(the_first_root_wins)
@@ -42,14 +24,14 @@ CASE(the_first_root_wins)
     write_kernel(".", "here");
     clkiln_options options = {.size = sizeof options, .source_tree = "tree", .build_tree = "tree"};
     assert_means(BUILD(open_kiln(&options), .file = "k.cl"), "here");
-    options.build_tree = directory_of(own_path());
+    options.build_tree = directory_of(own_executable());
     assert_means(BUILD(open_kiln(&options), .file = "k.cl"), "tree");
     options.root = "handle";
     outcome built = BUILD(open_kiln(&options), .file = "k.cl");
     assert_means(built, "handle");
     assert_string_equal(built.report->root, scratch_path("handle"));
     assert_means(BUILD(open_kiln(&options), .file = "k.cl", .root = "request"), "request");
-    setenv("CLKILN_FILE_PATH", "variable", 1);
+    set_variable("CLKILN_FILE_PATH", "variable");
     assert_means(BUILD(open_kiln(&options), .file = "k.cl", .root = "request"), "variable");
 }
 
@@ -58,7 +40,7 @@ CASE(a_root_does_not_move_with_the_working_directory)
     write_kernel("kernels", "right");
     write_kernel("elsewhere/kernels", "wrong");
     clkiln *kiln = OPEN(.root = "kernels");
-    assert_int_equal(chdir("elsewhere"), 0);
+    enter_directory("elsewhere");
     assert_means(BUILD(kiln, .file = "k.cl"), "right");
 }
 
@@ -71,12 +53,16 @@ CASE(an_absolute_file_ignores_the_root)
 
 CASE(a_moved_installation_is_found_from_anywhere)
 {
-    copy_file(own_path(), "prefix/bin/heat");
+    copy_file(own_executable(), "prefix/bin/heat.exe");
+    assert_true(kiln_make_executable("prefix/bin/heat.exe"));
     write_kernel("prefix/share/heat/opencl", "1");
-    assert_int_equal(rename("prefix", "new place"), 0);
-    assert_int_equal(symlink("new place/bin/heat", "link"), 0);
-    setenv("LD_LIBRARY_PATH", directory_of(library_with("clkiln_open")), 1);
-    test_process child = RUN("./link", "find");
+    rename_file("prefix", "new place");
+    if (has_links())
+        make_link("link.exe", "new place/bin/heat.exe");
+    if (kiln_library_path_variable)
+        set_variable(kiln_library_path_variable,
+                     directory_of(keep(kiln_library_path("libclkiln"))));
+    test_process child = RUN(has_links() ? "./link.exe" : "new place/bin/heat.exe", "find");
     assert_string_equal(child.out, scratch_path("new place/share/heat/opencl"));
     assert_int_equal(child.status, CLKILN_OK);
 }
@@ -86,13 +72,11 @@ CASE(a_named_librarys_prefix_is_searched)
     static const char *const places[] = {"lib", "lib64", "lib/x86_64-linux-gnu"};
     for (size_t i = 0; i < COUNT(places); i++) {
         const char *path = scratch_path(format("prefix%zu/%s/libheat%zu.so.1", i, places[i], i));
-        copy_file(library_with("clGetPlatformIDs"), path);
+        copy_fake_driver(path);
         write_kernel(format("prefix%zu/share/heat/opencl", i), places[i]);
-        void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-        assert_non_null(library);
+        assert_null(kiln_load_symbols(path, NULL, 0, NULL));
         clkiln *kiln = OPEN(.app = "heat", .library = format("libheat%zu", i));
         assert_means(BUILD(kiln, .file = "k.cl"), places[i]);
-        dlclose(library);
     }
 }
 

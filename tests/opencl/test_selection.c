@@ -11,7 +11,7 @@ static const char *chosen(const char *choice)
 
 CASE(lists_the_devices_of_every_platform)
 {
-    setenv("FAKE_ICD_DEVICES", "nvidia,nvidia,pocl", 1);
+    set_variable("FAKE_ICD_DEVICES", "nvidia,nvidia,pocl");
     cl_device_id devices[3] = {0};
     assert_int_equal(clkiln_list_devices(PLAIN, devices, 2, NULL), 3);
     assert_ptr_equal(devices[1], find_fake_device("nvidia", 1));
@@ -21,15 +21,15 @@ CASE(lists_the_devices_of_every_platform)
 
 CASE(prefers_the_first_gpu)
 {
-    setenv("FAKE_ICD_DEVICES", "intel-cpu,arm,apple", 1);
+    set_variable("FAKE_ICD_DEVICES", "intel-cpu,arm,apple");
     assert_string_equal(chosen(NULL), "arm");
-    setenv("FAKE_ICD_DEVICES", "pocl,oclgrind", 1);
+    set_variable("FAKE_ICD_DEVICES", "pocl,oclgrind");
     assert_string_equal(chosen(NULL), "pocl");
 }
 
 CASE(chooses_by_index_type_or_name)
 {
-    setenv("FAKE_ICD_DEVICES", "nvidia,nvidia-pascal,pocl,unknown", 1);
+    set_variable("FAKE_ICD_DEVICES", "nvidia,nvidia-pascal,pocl,unknown");
     assert_string_equal(chosen("1"), "nvidia-pascal");
     assert_string_equal(chosen("cpu"), "pocl");
     assert_string_equal(chosen("GPU"), "nvidia");
@@ -39,7 +39,7 @@ CASE(chooses_by_index_type_or_name)
 
 CASE(no_match_lists_what_there_is)
 {
-    setenv("FAKE_ICD_DEVICES", "arm", 1);
+    set_variable("FAKE_ICD_DEVICES", "arm");
     static const char *const choices[] = {"radeon", "7", "cpu"};
     for (size_t i = 0; i < COUNT(choices); i++) {
         const char *message = chosen(choices[i]);
@@ -51,23 +51,14 @@ CASE(no_match_lists_what_there_is)
 
 CASE(pocl_without_a_device_gets_a_hint)
 {
-    setenv("FAKE_ICD_DEVICES", "none", 1);
+    set_variable("FAKE_ICD_DEVICES", "none");
     assert_contains(chosen(NULL), "CLKILN_ERROR_NO_DEVICE");
     assert_contains(chosen(NULL), "POCL_CACHE_DIR");
 }
 
-CASE(no_platform_names_the_remedy)
+static int select_and_print(const char *argument)
 {
-    setenv("FAKE_ICD_DEVICES", "no-platform", 1);
-    test_process child = RUN("/proc/self/exe", "select");
-    assert_int_equal(child.status, CLKILN_ERROR_NO_DEVICE);
-    assert_contains(child.out, "platform");
-    assert_contains(child.out, "nstall");
-    assert_string_equal(child.err, "");
-}
-
-static int select_and_print(void)
-{
+    (void)argument;
     clkiln_error error = {0};
     clkiln *kiln = clkiln_open(NULL, &error);
     clkiln_select_device(kiln, NULL, &error);
@@ -76,10 +67,19 @@ static int select_and_print(void)
     return (int)error.status;
 }
 
-int main(int argc, char **argv)
+CASE(no_platform_names_the_remedy)
 {
-    if (argc == 2 && strcmp(argv[1], "select") == 0)
-        return select_and_print();
+    set_variable("FAKE_ICD_DEVICES", "no-platform");
+    test_process child = RUN_ROLE(select_and_print, "");
+    assert_int_equal(child.status, CLKILN_ERROR_NO_DEVICE);
+    assert_contains(child.out, "platform");
+    assert_contains(child.out, "nstall");
+    assert_string_equal(child.err, "");
+}
+
+int main(void)
+{
+    OFFER_ROLES(ROLE(select_and_print));
     const struct CMUnitTest tests[] = {
         FAKE_TEST(lists_the_devices_of_every_platform), FAKE_TEST(prefers_the_first_gpu),
         FAKE_TEST(chooses_by_index_type_or_name),       FAKE_TEST(no_match_lists_what_there_is),

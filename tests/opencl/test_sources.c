@@ -1,9 +1,6 @@
 /* Sources as strings, as tables in memory and as people save them, and how they are staged. */
 #include "opencl/fixture.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #define INCLUDING_V "#include \"v.h\"\n" KERNEL("V")
 
 CASE(a_string_may_have_a_length)
@@ -42,7 +39,7 @@ CASE(a_table_lies_over_the_root_but_under_the_variable)
     const clkiln_options *options =
         CLKILN_OPTIONS(.root = "root", FILES({.name = "v.h", .text = "#define V table\n"}));
     assert_means(BUILD(open_kiln(options), .file = "k.cl"), "table");
-    setenv("CLKILN_FILE_PATH", "root", 1);
+    set_variable("CLKILN_FILE_PATH", "root");
     assert_means(BUILD(open_kiln(options), .file = "k.cl"), "disk");
 }
 
@@ -78,10 +75,12 @@ CASE(file_and_line_are_root_relative)
 
 CASE(odd_file_names_stay_text)
 {
-    static const char *const names[] = {"a\"b.cl", "a\\b.cl", "caf\xC3\xA9 %s.cl", "a\nb.cl",
-                                        "*/-k.cl"};
+    static const char *const names[] = {"a\"b.cl", "a\\b.cl", "caf\xC3\xA9 %s.cl",
+                                        "a\nb.cl", "*/-k.cl", "a'b/-k.cl"};
     write_file("v.h", "#define V 1\n");
     for (size_t i = 0; i < COUNT(names); i++) {
+        if (strpbrk(names[i], kiln_unfit_for_names))
+            continue;
         write_file(names[i], INCLUDING_V);
         assert_means(BUILD(OPEN(.root = "."), .file = names[i]), "1");
     }
@@ -101,8 +100,8 @@ CASE(each_key_has_a_token_of_its_own)
 
 CASE(a_source_without_includes_needs_no_folder)
 {
-    unsetenv("FAKE_ICD_CPP");
-    setenv("TMPDIR", scratch_path("missing"), 1);
+    unset_variable("FAKE_ICD_CPP");
+    set_variable(kiln_temporary_variable, scratch_path("missing"));
     write_file("k.cl", ANY_KERNEL);
     outcome built = BUILD(OPEN(.no_cache = true), .file = "k.cl", .options = "-DA=1");
     assert_lacks(compiled_text(built.program), "#include");
@@ -124,7 +123,7 @@ CASE(staged_files_go_as_the_build_ends)
 CASE(staging_works_in_a_folder_with_a_space)
 {
     make_directory("my temp");
-    setenv("TMPDIR", scratch_path("my temp"), 1);
+    set_variable(kiln_temporary_variable, scratch_path("my temp"));
     write_file("k.cl", INCLUDING_V);
     write_file("v.h", "#define V 1\n");
     assert_means(BUILD(PLAIN, .file = "k.cl"), "1");
@@ -134,8 +133,9 @@ CASE(staging_works_in_a_folder_with_a_space)
 CASE(what_is_no_readable_file_is_refused)
 {
     make_directory("folder");
-    assert_int_equal(mkfifo("pipe.cl", 0600), 0);
-    assert_int_equal(symlink("loop.cl", "loop.cl"), 0);
+    /* Where these two cannot be made, they are refused as missing. */
+    kiln_make_named_pipe("pipe.cl");
+    kiln_make_symbolic_link("loop.cl", "loop.cl");
     assert_refused(TRY(PLAIN, .file = "missing.cl"), CLKILN_ERROR_NOT_FOUND, "missing.cl");
     assert_contains(TRY(PLAIN, .file = "folder").report->error.message, "directory");
     assert_contains(TRY(PLAIN, .file = "pipe.cl").report->error.message, "pipe.cl");
@@ -158,7 +158,7 @@ CASE(too_many_bytes_are_refused)
 {
     write_file("k.cl", INCLUDING_V);
     write_file("v.h", "");
-    assert_int_equal(truncate("v.h", 65 << 20), 0);
+    resize_file("v.h", 65 << 20);
     assert_refused(TRY(PLAIN, .file = "k.cl"), CLKILN_ERROR_LIMIT, "64 MiB");
     assert_refused(TRY(PLAIN, .file = "v.h"), CLKILN_ERROR_LIMIT, "v.h");
 }

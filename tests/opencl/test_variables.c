@@ -16,7 +16,10 @@ static const char *change_seen_by(const clkiln_facts *facts, const char *name, c
     kiln_arena arena = {0};
     kiln_environment environment;
     assert_true(kiln_environment_read(&environment, &arena, NULL, 0, NULL));
-    assert_int_equal(value ? setenv(name, value, 1) : unsetenv(name), 0);
+    if (value)
+        set_variable(name, value);
+    else
+        unset_variable(name);
     const char *changed = kiln_changed_variable(facts, &environment, &arena);
     changed = format("%s", changed ? changed : "none");
     kiln_arena_free(&arena);

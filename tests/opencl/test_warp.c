@@ -70,14 +70,14 @@ CASE(is_remembered_by_a_handle_with_no_cache)
     BUILD(kiln, .source = WARP_KERNEL);
     BUILD(kiln, .source = KERNEL("2 * CLKILN_WARP_SIZE"));
     assert_int_equal(journal_count("probe", ""), 1);
-    assert_string_equal(list_tree(getenv("XDG_CACHE_HOME")), "");
+    assert_string_equal(list_tree(cache_home()), "");
 }
 
 CASE(is_found_again_when_code_generation_changes)
 {
     use_model("arm");
     BUILD(PLAIN, .source = WARP_KERNEL);
-    setenv("FAKE_ICD_VERSION", "4.0", 1);
+    set_variable("FAKE_ICD_VERSION", "4.0");
     BUILD(PLAIN, .source = WARP_KERNEL);
     assert_int_equal(journal_count("probe", ""), 2);
     BUILD(PLAIN, .source = WARP_KERNEL, .options = "-cl-opt-disable");
@@ -96,9 +96,9 @@ CASE(a_failed_probe_is_an_error_and_is_not_remembered)
 {
     use_model("arm");
     clkiln *kiln = PLAIN;
-    setenv("FAKE_ICD_FAIL", "clGetKernelWorkGroupInfo:0", 1);
+    set_variable("FAKE_ICD_FAIL", "clGetKernelWorkGroupInfo:0");
     assert_refused(TRY(kiln, .source = WARP_KERNEL), CLKILN_ERROR_DRIVER, "CL_OUT_OF_RESOURCES");
-    unsetenv("FAKE_ICD_FAIL");
+    unset_variable("FAKE_ICD_FAIL");
     assert_means(BUILD(kiln, .source = WARP_KERNEL), "16");
 }
 
@@ -111,7 +111,7 @@ CASE(follows_rocms_variables)
         {"GPU_ENABLE_WAVE32_MODE", "true", "32"},
         {"AMD_OCL_BUILD_OPTIONS_APPEND", "-Wf,-mwavefrontsize64", "64"}};
     for (size_t i = 0; i < COUNT(rows); i++) {
-        setenv(rows[i][0], rows[i][1], 1);
+        set_variable(rows[i][0], rows[i][1]);
         assert_means(BUILD(PLAIN, .source = WARP_KERNEL), rows[i][2]);
     }
 }

@@ -3,7 +3,8 @@
 #include "run/fixture.h"
 
 #include <limits.h>
-#include <sys/param.h>
+
+#define PARTS_OF(whole, part) (((whole) + (part)-1) / (part))
 
 static void the_demo_simulates_gravity(void **state)
 {
@@ -64,7 +65,7 @@ static void a_tiled_matrix_product_is_exact(void **state)
                                CLKILN_VALUE(rows),
                                CLKILN_VALUE(inner),
                                CLKILN_VALUE(columns)};
-    const clkiln_grid grid = {.groups = {howmany(COLUMNS, TILE), howmany(ROWS, TILE)},
+    const clkiln_grid grid = {.groups = {PARTS_OF(COLUMNS, TILE), PARTS_OF(ROWS, TILE)},
                               .group_size = {TILE, TILE}};
     assert_done(
         clkiln_launch(function_of(program, "multiply"), &grid, args, COUNT(args), &run.error));
@@ -74,7 +75,7 @@ static void a_tiled_matrix_product_is_exact(void **state)
 static void a_reduction_uses_two_local_arguments(void **state)
 {
     (void)state;
-    enum { VALUES = 5003, GROUP = 64, GROUPS = howmany(VALUES, GROUP) };
+    enum { VALUES = 5003, GROUP = 64, GROUPS = PARTS_OF(VALUES, GROUP) };
     test_random random = {2};
     int values[VALUES], peaks[GROUPS];
     int64_t sums[GROUPS] = {0};

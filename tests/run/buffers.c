@@ -131,7 +131,7 @@ static void devices_open_by_index_or_choice(void **state)
     assert_refused(status_of(clkiln_queue_open_at(run.kiln, run.backend, count, &run.error)),
                    CLKILN_ERROR_NO_DEVICE, format("no device %zu", count));
     /* The variable, which chooses the tests' device, would replace the choice. */
-    unsetenv("CLKILN_DEVICE");
+    unset_variable("CLKILN_DEVICE");
     clkiln *kiln = clkiln_open(NULL, NULL);
     assert_refused(status_of(clkiln_queue_open(kiln, run.backend, "abacus", &run.error)),
                    CLKILN_ERROR_NO_DEVICE, "abacus");

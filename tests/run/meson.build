@@ -32,6 +32,10 @@ test_run_fake_opencl = executable(
 )
 test('run-fake-opencl', test_run_fake_opencl, kwargs: fake_test)
 
+if host_machine.system() == 'windows'
+  subdir_done() # The demo's script needs a shell.
+endif
+
 # A suite of its own, as it would take minutes on a simulator.
 test(
   'demo',

@@ -78,7 +78,7 @@ static void a_bad_or_empty_launch_never_reaches_the_driver(void **state)
 static void the_device_variable_wins_over_a_choice_but_not_an_index(void **state)
 {
     (void)state;
-    setenv("CLKILN_DEVICE", "1", 1);
+    set_variable("CLKILN_DEVICE", "1");
     fake_cuda.gpu_count = 2;
     clkiln *kiln = clkiln_open(NULL, NULL);
     assert_int_equal(clkiln_device_count(kiln, CLKILN_BACKEND_CUDA, NULL), 2);

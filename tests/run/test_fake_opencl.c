@@ -10,7 +10,7 @@ static void each_failing_call_is_survived_and_leaks_nothing(void **state)
     size_t errors = 0;
     for (int call = 1;; call++) {
         const size_t failed_before = failed_fake_calls();
-        setenv("FAKE_ICD_FAIL", format("any:%d", call), 1);
+        set_variable("FAKE_ICD_FAIL", format("any:%d", call));
         errors += !use_everything(64);
         assert_int_equal(live_fake_objects(), live_objects);
         if (failed_fake_calls() == failed_before)
@@ -22,7 +22,7 @@ static void each_failing_call_is_survived_and_leaks_nothing(void **state)
 static void an_error_has_the_drivers_name(void **state)
 {
     (void)state;
-    setenv("FAKE_ICD_FAIL", "clEnqueueNDRangeKernel:1", 1);
+    set_variable("FAKE_ICD_FAIL", "clEnqueueNDRangeKernel:1");
     assert_false(use_everything(64));
     assert_string_equal(run.error.message, "clEnqueueNDRangeKernel failed: CL_OUT_OF_RESOURCES");
     assert_int_equal(run.error.driver_code, CL_OUT_OF_RESOURCES);

@@ -21,6 +21,18 @@ void use_fake_driver(void)
     choose_driver("fake", FAKE_ICD_LIBRARY);
 }
 
+void copy_fake_driver(const char *path)
+{
+    copy_file(FAKE_ICD_LIBRARY, path);
+}
+
+void use_fake_driver_at(const char *path)
+{
+    use_fake_driver();
+    copy_fake_driver(path);
+    choose_driver("fake", path);
+}
+
 void use_machine_drivers(void)
 {
     if (!filenames_in_place && get_variable(FILENAMES)) {

@@ -17,6 +17,13 @@ void enter_directory(const char *path)
     insist(kiln_enter_directory(path), "enter", path);
 }
 
+static void make_parents(const char *path)
+{
+    const int folder_size = (int)(kiln_path_base(path) - path);
+    if (folder_size)
+        make_directory(format("%.*s", folder_size, path));
+}
+
 static FILE *open_file(const char *path, char mode)
 {
     FILE *file = kiln_open_stream(path, mode);
@@ -26,9 +33,7 @@ static FILE *open_file(const char *path, char mode)
 
 void write_bytes(const char *path, const void *bytes, size_t size)
 {
-    const int folder_size = (int)(kiln_path_base(path) - path);
-    if (folder_size)
-        make_directory(format("%.*s", folder_size, path));
+    make_parents(path);
     FILE *file = open_file(path, 'w');
     assert_int_equal(fwrite(bytes, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
@@ -57,6 +62,13 @@ char *read_file(const char *path, size_t *size)
     if (size)
         *size = length;
     return keep(bytes);
+}
+
+void copy_file(const char *from, const char *to)
+{
+    size_t size = 0;
+    const char *bytes = read_file(from, &size);
+    write_bytes(to, bytes, size);
 }
 
 bool file_exists(const char *path)
@@ -98,6 +110,7 @@ void set_access(const char *path, kiln_access access)
 
 void make_hard_link(const char *path, const char *existing)
 {
+    make_parents(path);
     insist(kiln_make_hard_link(path, existing), "make the link", path);
 }
 

@@ -72,10 +72,11 @@ size_t count_occurrences(const char *text, const char *part);
 #define assert_lacks(text, part) check_contains((text), (part), false, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line);
 
-/* These three make the directories above `path` too. */
+/* These four make the directories above `path` too. */
 void make_directory(const char *path);
 void write_file(const char *path, const char *text);
 void write_bytes(const char *path, const void *bytes, size_t size);
+void copy_file(const char *from, const char *to);
 /* Followed by a NUL. `size` may be NULL. */
 char *read_file(const char *path, size_t *size);
 bool file_exists(const char *path);
@@ -162,6 +163,9 @@ size_t random_below(test_random *random, size_t limit);
  * another later changes only what child processes get. A real driver's own cache starts empty and
  * lasts for this process. */
 void use_fake_driver(void);
+/* The same with a copy of its library, at `path`. */
+void use_fake_driver_at(const char *path);
+void copy_fake_driver(const char *path);
 /* The chosen_device() among the machine's drivers. With none, PoCL alone, or else the driver whose
  * .icd file CLKILN_TEST_ICD names. */
 void use_real_driver(void);

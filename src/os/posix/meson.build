@@ -23,7 +23,7 @@ command_sources += files('command_process.c', 'console.c', 'output_file.c', 'sto
 mpi_os_sources = files('cause.c', 'clock.c')
 testing_sources += files('testing/files.c', 'testing/processes.c', 'testing/variables.c')
 testing_sources += files('testing/console.c', 'testing/copy.c', 'testing/stack.c')
-testing_sources += files('testing/driver.c', 'testing/faults.c', 'testing/tool.c')
+testing_sources += files('testing/driver.c', 'testing/faults.c', 'testing/locale.c', 'testing/tool.c')
 wrapped_calls += ['close', 'flock', 'geteuid', 'kiln_open_at', 'kiln_set_file_lock',
                   'kiln_visit_directory', 'renameat', 'unlink', 'unlinkat', 'write']
 system_sources += files('loaded_code.c')

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+const char kiln_unfit_for_names[] = "";
+
 char *kiln_make_unique_directory(const char *stem)
 {
     char path[KILN_LONGEST_PATH + 1];
@@ -79,6 +81,11 @@ bool kiln_make_symbolic_link(const char *path, const char *target)
 bool kiln_make_hard_link(const char *path, const char *existing)
 {
     return link(existing, path) == 0;
+}
+
+bool kiln_make_named_pipe(const char *path)
+{
+    return mkfifo(path, 0600) == 0;
 }
 
 bool kiln_set_access(const char *path, kiln_access access)

@@ -6,6 +6,8 @@
 #include <io.h>
 #include <stdlib.h>
 
+const char kiln_unfit_for_names[] = "\"*:<>?\\|\n\t";
+
 static bool succeeded(BOOL result)
 {
     return result || kiln_set_last_windows_cause();
@@ -114,4 +116,10 @@ bool kiln_make_hard_link(const char *path, const char *existing)
     kiln_wide_path names[2];
     return kiln_widen_path(path, &names[0]) && kiln_widen_path(existing, &names[1]) &&
            succeeded(CreateHardLinkW(names[0].text, names[1].text, NULL));
+}
+
+bool kiln_make_named_pipe(const char *path)
+{
+    (void)path;
+    return kiln_set_cause(KILN_CAUSE_REFUSED);
 }

@@ -57,3 +57,9 @@ bool kiln_offer_only_driver(const char *library, const char *folder)
         kiln_unset_variable("OCL_ICD_FILENAMES");
     return true;
 }
+
+const char *kiln_comma_locale(const char *folder)
+{
+    (void)folder;
+    return "German";
+}
