@@ -16,6 +16,13 @@
 /* The function runs when its library is loaded. Only the layer needs it. */
 #define KILN_ON_LOADING __attribute__((constructor))
 
+/* Marks what a fake driver exports. */
+#ifdef _WIN32
+#define KILN_EXPORTED __declspec(dllexport)
+#else
+#define KILN_EXPORTED __attribute__((visibility("default")))
+#endif
+
 /* An address in the code that called this function. Only the layer needs it. */
 #define KILN_CALLER() (__extension__(void (*)(void)) __builtin_return_address(0))
 

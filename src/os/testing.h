@@ -7,13 +7,6 @@
 
 #include <stdio.h>
 
-/* Marks what a fake driver exports. */
-#ifdef _WIN32
-#define KILN_EXPORTED __declspec(dllexport)
-#else
-#define KILN_EXPORTED __attribute__((visibility("default")))
-#endif
-
 /* The file that registers PoCL. NULL where the tests' loader reaches it without one. */
 extern const char *const kiln_pocl_registration;
 /* Has OpenCL's loader find this driver alone, or with NULL the system's. It may use `folder`. */

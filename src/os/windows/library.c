@@ -1,11 +1,8 @@
-/* This takes the functions of psapi.h from kernel32.dll. */
-#define PSAPI_VERSION 2
 #include "os/library.h"
 
 #include "os/process.h"
 #include "os/windows/module.h"
 
-#include <psapi.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,7 +36,7 @@ static const char *without_lib(const char *name)
 }
 
 /* Whether a DLL's name starts with "lib" depends on the compiler that built it. */
-static bool has_name(HMODULE module, const char *name)
+static bool has_name(HMODULE module, const void *name)
 {
     char *path = kiln_module_path(module);
     const char *own = path ? kiln_path_base(path) : "";
@@ -52,20 +49,7 @@ static bool has_name(HMODULE module, const char *name)
 
 char *kiln_library_path(const char *name)
 {
-    enum { MOST_MODULES = 4096 };
-    HMODULE *modules = (HMODULE *)calloc(MOST_MODULES, sizeof *modules);
-    if (!modules) {
-        kiln_set_cause(KILN_CAUSE_NO_MEMORY);
-        return NULL;
-    }
-    EnumProcessModules(GetCurrentProcess(), modules, (MOST_MODULES - 1) * sizeof *modules,
-                       &(DWORD){0});
-    const HMODULE *found = modules;
-    while (*found && (*found == GetModuleHandleW(NULL) || !has_name(*found, name)))
-        found++;
-    char *path = real_path_of(*found);
-    free((void *)modules);
-    return path;
+    return real_path_of(kiln_find_module(has_name, name));
 }
 
 char *kiln_library_holding(void (*function)(void))

@@ -1,5 +1,8 @@
+/* This takes the functions of psapi.h from kernel32.dll. */
+#define PSAPI_VERSION 2
 #include "os/windows/module.h"
 
+#include <psapi.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +23,22 @@ HMODULE kiln_module_at(uintptr_t address)
 HMODULE kiln_own_module(void)
 {
     return kiln_module_at((uintptr_t)kiln_own_module);
+}
+
+HMODULE kiln_find_module(bool (*matches)(HMODULE, const void *user), const void *user)
+{
+    enum { MOST_MODULES = 4096 };
+    HMODULE *modules = (HMODULE *)calloc(MOST_MODULES, sizeof *modules);
+    if (!modules)
+        return NULL;
+    EnumProcessModules(GetCurrentProcess(), modules, (MOST_MODULES - 1) * sizeof *modules,
+                       &(DWORD){0});
+    const HMODULE *next = modules;
+    while (*next && (*next == GetModuleHandleW(NULL) || !matches(*next, user)))
+        next++;
+    HMODULE found = *next;
+    free((void *)modules);
+    return found;
 }
 
 void kiln_pin_module(HMODULE module)

@@ -9,6 +9,8 @@
 HMODULE kiln_module_at(uintptr_t address);
 HMODULE kiln_module_named(const char *name);
 HMODULE kiln_own_module(void);
+/* The first loaded DLL that `matches`, or NULL. */
+HMODULE kiln_find_module(bool (*matches)(HMODULE, const void *user), const void *user);
 /* Keeps it from being unloaded. `module` may be NULL. */
 void kiln_pin_module(HMODULE module);
 

@@ -1,6 +1,6 @@
 #include "os/spelling.h"
 
-#include "os/windows/wide.h"
+#include "os/windows/module.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,13 +59,20 @@ char *kiln_complete_path(const char *path)
     return kiln_widen_path(path, &wide) ? kiln_narrow_path(wide.text) : NULL;
 }
 
-/* Wine's own opencl.dll hands each call to a Unix driver, which knows no drives. Wine marks its
- * libraries after their first header. */
-static bool is_driver_on_unix(void)
+/* Wine marks its libraries after their first header. */
+static bool is_wines_with(HMODULE module, const void *function)
 {
     static const char mark[] = "Wine builtin DLL";
-    const IMAGE_DOS_HEADER *header = (const IMAGE_DOS_HEADER *)GetModuleHandleW(L"opencl.dll");
-    return header && memcmp(header + 1, mark, sizeof mark) == 0;
+    return GetProcAddress(module, function) &&
+           memcmp((const IMAGE_DOS_HEADER *)module + 1, mark, sizeof mark) == 0;
+}
+
+/* Wine's own opencl.dll hands each call to a Unix driver, which knows no drives. Another library of
+ * that name may stand before it. */
+static bool is_driver_on_unix(void)
+{
+    return GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") &&
+           kiln_find_module(is_wines_with, "clBuildProgram");
 }
 
 static char *unix_name(const wchar_t *path)
