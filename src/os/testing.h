@@ -98,6 +98,8 @@ enum { KILN_MOST_WORDS = 528 };
  * status. It gets this process's working directory and C_INCLUDE_PATH, under Wine too. The caller
  * frees `*output` and `*messages`. */
 int kiln_run_tool(const char *const *words, const char *input, char **output, char **messages);
+/* Whether that is another system than this process's, as under Wine. It knows no short names. */
+bool kiln_tools_are_foreign(void);
 
 /* Whether this process has a child that runs, or, on POSIX, that it has not waited for. */
 bool kiln_has_children(void);

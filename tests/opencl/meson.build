@@ -55,7 +55,10 @@ foreach subject, kind : opencl_tests
     dependencies: [clkiln_dep, support_dep],
     link_with: fixture_library,
   )
-  test('opencl-' + subject, program, kwargs: kind)
+  # Wine's opencl.dll has no clCompileProgram() or clLinkProgram().
+  if not (subject == 'driver_link' and host_machine.system() == 'windows' and meson.is_cross_build())
+    test('opencl-' + subject, program, kwargs: kind)
+  endif
   if subject == 'compilers'
     test('opencl-compilers-neo', program, args: 'neo', kwargs: kind)
   endif

@@ -1,12 +1,21 @@
 /* Resources on a real driver, against what it answers to a program that it built alone. */
 #include "opencl/fixture.h"
+#include "os/opencl.h"
 #include "support/hungry_kernels.h"
 #include "support/resources.h"
 
-/* It is of OpenCL 2.1, which the headers hide here. */
-cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name,
+/* It is of OpenCL 2.1, which the headers hide here, and which Wine's library lacks. */
+typedef cl_int sub_group_query(cl_kernel kernel, cl_device_id device, cl_uint name,
                                size_t input_size, const void *input, size_t size, void *value,
                                size_t *needed);
+
+static sub_group_query *sub_group_query_of(cl_kernel kernel)
+{
+    sub_group_query *query = NULL;
+    memcpy(&query, &(*(const cl_icd_dispatch **)kernel)->clGetKernelSubGroupInfo, sizeof query);
+    return query;
+}
+
 enum { MAX_SUB_GROUP_SIZE_FOR_NDRANGE = 0x2033, SPILL_MEM_SIZE_INTEL = 0x4109 };
 
 static int64_t answer(cl_program program, const char *name, cl_uint query)
@@ -16,8 +25,8 @@ static int64_t answer(cl_program program, const char *name, cl_uint query)
     const size_t group = 64;
     int64_t value = 0;
     assert_int_equal(query == MAX_SUB_GROUP_SIZE_FOR_NDRANGE
-                         ? clGetKernelSubGroupInfo(kernel, id, query, sizeof group, &group,
-                                                   sizeof value, &value, NULL)
+                         ? sub_group_query_of(kernel)(kernel, id, query, sizeof group, &group,
+                                                      sizeof value, &value, NULL)
                          : clGetKernelWorkGroupInfo(kernel, id, query, sizeof value, &value, NULL),
                      CL_SUCCESS);
     clReleaseKernel(kernel);

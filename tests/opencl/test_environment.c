@@ -31,7 +31,11 @@ static const char *chosen(const char *choice)
 
 static bool some_file_holds(const char *directory, const char *text)
 {
-    return RUN("grep", "-rqF", "--", text, directory).status == 0;
+    char *rest = copy_text(list_tree(directory));
+    for (const char *path = cut_at(&rest, '\n'); *path; path = cut_at(&rest, '\n'))
+        if (kiln_is_file(path) && strstr(read_file(path, NULL), text))
+            return true;
+    return false;
 }
 
 CASE(file_path)

@@ -168,10 +168,11 @@ CASE(a_macro_include_may_be_computed)
 CASE(a_driver_variable_that_names_a_folder_unpins_the_build)
 {
     use_model("pocl");
-    write_value("my headers/v.h", "1");
+    const char *folder = kiln_tools_are_foreign() ? "headers" : "my headers";
+    write_value(format("%s/v.h", folder), "1");
     set_variable("POCL_EXTRA_BUILD_FLAGS", "-I/somewhere");
     const clkiln_request *request =
-        CLKILN_REQUEST(.source = "#include <v.h>\n" KERNEL("V"), INCLUDE_DIRS("my headers"));
+        CLKILN_REQUEST(.source = "#include <v.h>\n" KERNEL("V"), INCLUDE_DIRS(folder));
     outcome first = try_build(PLAIN, request);
     outcome second = try_build(PLAIN, request);
     assert_means(second, "1");

@@ -104,8 +104,9 @@ CASE(a_failure_logs_the_whole_log_once)
 
 CASE(a_log_in_no_known_format_is_kept)
 {
-    set_variable("FAKE_ICD_ON_COMPILE", "log Internal trouble \xFF:99999999999999999999:;fail");
-    outcome built = TRY(PLAIN, .source = ANY_KERNEL);
+    outcome built =
+        TRY(PLAIN, .source = "#pragma fake log Internal trouble "
+                             "\xFF:99999999999999999999:\n#pragma fake fail\n" ANY_KERNEL);
     assert_int_equal(built.report->error.status, CLKILN_ERROR_COMPILE);
     assert_contains(built.report->log, "Internal trouble \xFF:99999999999999999999:");
 }

@@ -126,7 +126,11 @@ CASE(staging_works_in_a_folder_with_a_space)
     set_variable(kiln_temporary_variable, scratch_path("my temp"));
     write_file("k.cl", INCLUDING_V);
     write_file("v.h", "#define V 1\n");
-    assert_means(BUILD(PLAIN, .file = "k.cl"), "1");
+    if (!kiln_tools_are_foreign())
+        assert_means(BUILD(PLAIN, .file = "k.cl"), "1");
+    unset_variable("FAKE_ICD_CPP");
+    assert_contains(compiled_text(BUILD(OPEN(.no_cache = true), .file = "k.cl").program),
+                    "#define V 1");
     assert_no_temporary_files();
 }
 

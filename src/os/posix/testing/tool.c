@@ -14,3 +14,8 @@ int kiln_run_tool(const char *const *words, const char *input, char **output, ch
     *messages = kiln_take_contents(streams[2]);
     return status;
 }
+
+bool kiln_tools_are_foreign(void)
+{
+    return false;
+}

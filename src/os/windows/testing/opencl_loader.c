@@ -20,7 +20,7 @@
     X(clRetainProgram)
 
 typedef void (*function)(void);
-enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(function), MOST_LAYERS = 8 };
+enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(function), MOST_LAYERS = 8, MOST_PLATFORMS = 32 };
 
 typedef union table {
     cl_icd_dispatch calls;
@@ -51,16 +51,29 @@ static bool load_each(const wchar_t *variable, bool (*take)(HMODULE))
     return false;
 }
 
+/* As in any loader, the driver is asked only once. */
+static cl_platform_id platforms[MOST_PLATFORMS];
+static cl_uint platform_count;
+
+static cl_int list_platforms(cl_uint room, cl_platform_id *found, cl_uint *count)
+{
+    for (cl_uint i = 0; found && i < room && i < platform_count; i++)
+        found[i] = platforms[i];
+    if (count)
+        *count = platform_count;
+    return platform_count ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
+}
+
 static bool take_driver(HMODULE library)
 {
     typedef function find_fn(const char *name);
     find_fn *find = (find_fn *)function_of(library, "clGetExtensionFunctionAddress");
     const cl_api_clGetPlatformIDs list =
         find ? (cl_api_clGetPlatformIDs)find("clIcdGetPlatformIDsKHR") : NULL;
-    cl_platform_id first = NULL;
-    if (list && list(1, &first, NULL) == CL_SUCCESS)
-        top->calls = **(const cl_icd_dispatch *const *)first;
-    top->calls.clGetPlatformIDs = list;
+    if (list && list(MOST_PLATFORMS, platforms, &platform_count) == CL_SUCCESS)
+        top->calls = **(const cl_icd_dispatch *const *)*platforms;
+    platform_count = platform_count < MOST_PLATFORMS ? platform_count : MOST_PLATFORMS;
+    top->calls.clGetPlatformIDs = list_platforms;
     return list != NULL;
 }
 

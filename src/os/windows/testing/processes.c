@@ -51,6 +51,8 @@ int kiln_child_wait(kiln_child child)
     kiln_close(child.handle);
     if (!ok)
         return -1;
+    if (code == (DWORD)-1) /* as exit(-1) gives on POSIX */
+        return UINT8_MAX;
     return code == crashed   ? KILN_STATUS_CRASHED
            : code == aborted ? KILN_STATUS_ABORTED
                              : (int)code;

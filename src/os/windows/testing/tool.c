@@ -10,6 +10,17 @@ typedef LONG WINAPI unix_spawn_fn(const char *const *words, int waits);
 
 enum { STREAMS = 3, LEADING_WORDS = 3 + STREAMS };
 
+static unix_spawn_fn *find_unix_spawn(void)
+{
+    return (unix_spawn_fn *)(void (*)(void))GetProcAddress(GetModuleHandleW(L"ntdll.dll"),
+                                                           "__wine_unix_spawnvp");
+}
+
+bool kiln_tools_are_foreign(void)
+{
+    return find_unix_spawn() != NULL;
+}
+
 /* tools/cross/wine/unix-tool names its arguments. */
 static int run_on_unix(unix_spawn_fn *spawn, const char *const *words, wchar_t paths[][MAX_PATH])
 {
@@ -28,8 +39,7 @@ static int run_on_unix(unix_spawn_fn *spawn, const char *const *words, wchar_t p
 
 int kiln_run_tool(const char *const *words, const char *input, char **output, char **messages)
 {
-    unix_spawn_fn *spawn = (unix_spawn_fn *)(void (*)(void))GetProcAddress(
-        GetModuleHandleW(L"ntdll.dll"), "__wine_unix_spawnvp");
+    unix_spawn_fn *spawn = find_unix_spawn();
     wchar_t paths[STREAMS][MAX_PATH];
     kiln_descriptor streams[STREAMS];
     for (size_t i = 0; i < STREAMS; i++)
