@@ -13,7 +13,7 @@
 #define KILN_PRINTF(text, first)
 #endif
 
-/* The function runs when its library is loaded. Only the layer needs it. */
+/* The function runs when its library is loaded. Of the product, only the layer needs it. */
 #define KILN_ON_LOADING __attribute__((constructor))
 
 /* Marks what a fake driver exports. */

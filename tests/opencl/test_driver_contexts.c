@@ -16,6 +16,8 @@ static void check_last_of(const cl_device_id *devices, cl_uint count)
     outcome second = BUILD(PLAIN, .source = KERNEL("5"));
     assert_origin(second, CLKILN_ORIGIN_CACHE);
     assert_int_equal(value_of(second), 5);
+    if (!real_driver_links())
+        return;
     write_file("six.cl", "int six(void) { return 6; }\n");
     /* The last is linked from source. */
     const char *const options[] = {"", "", "-g"};

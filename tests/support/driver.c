@@ -73,6 +73,11 @@ void use_real_driver(void)
     choose_driver("real", cut_at(&text, '\n'));
 }
 
+bool real_driver_links(void)
+{
+    return !kiln_tools_are_foreign();
+}
+
 const char *chosen_device(void)
 {
     const char *choice = get_variable("CLKILN_TEST_DEVICE");

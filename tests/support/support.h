@@ -169,6 +169,8 @@ void copy_fake_driver(const char *path);
 /* The chosen_device() among the machine's drivers. With none, PoCL alone, or else the driver whose
  * .icd file CLKILN_TEST_ICD names. */
 void use_real_driver(void);
+/* False under Wine, whose opencl.dll lacks clCompileProgram() and clLinkProgram(). */
+bool real_driver_links(void);
 /* Every driver, with the loader's variables as the user has them. */
 void use_machine_drivers(void);
 /* CLKILN_TEST_DEVICE after use_real_driver(), or NULL: "cpu", "gpu", "accelerator", or part of the

@@ -13,10 +13,14 @@
 
 #define EXPORTED_CALLS(X)                                                                          \
     KILN_OPENCL_CALLS(X)                                                                           \
+    X(clCreateContextFromType)                                                                     \
     X(clCreateSubDevices)                                                                          \
     X(clGetExtensionFunctionAddress)                                                               \
+    X(clReleaseEvent)                                                                              \
+    X(clRetainCommandQueue)                                                                        \
     X(clRetainContext)                                                                             \
     X(clRetainKernel)                                                                              \
+    X(clRetainMemObject)                                                                           \
     X(clRetainProgram)
 
 typedef void (*function)(void);
