@@ -61,6 +61,8 @@ if host_machine.system() == 'windows' and meson.is_cross_build() and jansson.fou
   subdir('windows')
 endif
 subdir('text')
+subdir('cache')
+subdir('workers')
 if jansson.found()
   subdir('paths')
 endif
@@ -72,8 +74,6 @@ subdir('run')
 if host_machine.system() != 'linux'
   subdir_done()
 endif
-subdir('cache')
-subdir('workers')
 subdir('prelude')
 subdir('shim')
 if jansson.found()
