@@ -11,7 +11,7 @@ cache_fixture_dep = declare_dependency(
     'faults.c',
     'fixture.c',
     c_args: '-DWORKER_EXECUTABLE="@0@"'.format(worker.full_path()),
-    dependencies: support_dep,
+    dependencies: support_dep.partial_dependency(compile_args: true, includes: true),
   ),
 )
 

@@ -18,7 +18,8 @@ endif
 
 foreign_worker = executable('foreign-worker', 'foreign_worker.c',
                             dependencies: [os_dep, program_dep], link_with: supervisor_library)
-crashes_library = static_library('worker-crashes', 'crashes.c', dependencies: support_dep)
+crashes_library = static_library('worker-crashes', 'crashes.c',
+  dependencies: support_dep.partial_dependency(compile_args: true, includes: true))
 foreach name, kind : worker_tests
   program = executable(
     'test-workers-' + name,
