@@ -1,6 +1,7 @@
 #include "cache/cache.h"
 
 #include "base/files.h"
+#include "os/environment.h"
 
 static const uint64_t default_size_cap = UINT64_C(1) << 30;
 
@@ -69,7 +70,8 @@ kiln_directory kiln_cache_open(const kiln_cache *cache, bool create, clkiln_erro
     kiln_set_cause(KILN_CAUSE_MISSING);
     if (!*cache->directory)
         kiln_fail(error, CLKILN_ERROR_CACHE,
-                  "there is no place for the cache (set HOME or CLKILN_CACHE_DIR)");
+                  "there is no place for the cache (set %s or CLKILN_CACHE_DIR)",
+                  kiln_variable_for_caches);
     else if (create && !kiln_make_private_directory(cache->directory))
         kiln_fail_errno(error, CLKILN_ERROR_CACHE,
                         "cannot make the cache %s (set CLKILN_CACHE_DIR to a writable place)",
@@ -140,8 +142,8 @@ kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_i
     /* A cache is made private, and a site may forget to open it to its users. */
     if (state == KILN_RECORD_ABSENT && kiln_last_cause() == KILN_CAUSE_DENIED) {
         kiln_fail_errno(&error, CLKILN_ERROR_CACHE,
-                        "cannot read the cache %s (its owner should run chmod -R a+rX on it)",
-                        path);
+                        "cannot read the cache %s (its owner should %s)", path,
+                        kiln_how_to_let_readers_in);
         warn_of_place(cache, is_own, &error);
     }
     kiln_directory_close(&directory);

@@ -41,6 +41,8 @@ static void add_member(void *user, const char *name)
     survey *all = user;
     kiln_record_id id;
     kiln_file_status status;
+    if (kiln_is_remnant_name(name))
+        kiln_remove_member(&all->directory, name);
     if (!kiln_record_parse_name(name, &id) || !kiln_stat_member(&all->directory, name, &status) ||
         status.kind == KILN_DIRECTORY)
         return;
@@ -199,13 +201,18 @@ void kiln_cache_account(kiln_cache *cache, const kiln_directory *directory, kiln
     kiln_close(ledger);
 }
 
+static bool is_lock_or_remnant(const char *name)
+{
+    return kiln_is_lock_name(name) || kiln_is_remnant_name(name);
+}
+
 void kiln_cache_sweep(const kiln_cache *cache)
 {
     kiln_arena arena = {0};
     const char *work = kiln_path_join(&arena, cache->directory, KILN_WORK_DIRECTORY);
     if (!arena.failed) {
         kiln_scratch_sweep(work, KILN_PARTIAL_PREFIX);
-        kiln_lock_file_sweep(work, kiln_is_lock_name);
+        kiln_lock_file_sweep(work, is_lock_or_remnant);
     }
     kiln_arena_free(&arena);
 }

@@ -21,6 +21,8 @@ typedef enum kiln_directory_access {
 
 /* What a user can do about the last of those, as in "run chmod go-w on it". */
 extern const char kiln_how_to_keep_writers_out[];
+/* The same for a directory that others cannot read. */
+extern const char kiln_how_to_let_readers_in[];
 
 kiln_directory_access kiln_directory_open(kiln_directory *directory, const char *path,
                                           bool must_be_ours);
@@ -42,6 +44,10 @@ bool kiln_remove_member(const kiln_directory *directory, const char *name);
 bool kiln_make_subdirectory(const kiln_directory *directory, const char *name);
 /* Fails unless the subdirectory is empty. */
 bool kiln_remove_subdirectory(const kiln_directory *directory, const char *name);
+
+/* Where an open file cannot be removed, it is first given such a name. One that stays, because the
+ * remover was killed, is of no use. */
+bool kiln_is_remnant_name(const char *name);
 
 /* Writes `parts` to a scratch file (see os/scratch.h), whose path within the directory starts with
  * `scratch_stem`, and renames that. A reader sees all of the old file or all of the new one. On

@@ -16,6 +16,8 @@ const char *const *kiln_swap_variables(const char *const *variables);
 
 /* This user's caches are at `*route` below the returned directory. NULL means there is none. */
 const char *kiln_user_cache_home(const char **route);
+/* The variable that a user should set in that case. */
+extern const char kiln_variable_for_caches[];
 
 /* The variable that names a directory for temporary files, and the usual ones, ending with NULL. */
 extern const char kiln_temporary_variable[];

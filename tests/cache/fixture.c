@@ -219,7 +219,9 @@ int build_and_tell(const clkiln_request *request)
     clkiln *kiln = open_kiln(NULL);
     clkiln_report *report = NULL;
     cl_program program = clkiln_build(kiln, gpu.context, gpu.id, request, &report);
-    if (!is_made_from(program, request) || heard.counts[CLKILN_LOG_WARNING]) {
+    /* A crowd may take so long to start that the first ones say what they wait for. */
+    const size_t waits = count_occurrences(heard.text, "waiting for another process");
+    if (!is_made_from(program, request) || heard.counts[CLKILN_LOG_WARNING] > waits) {
         fprintf(stderr, "%s%s\n", heard.text, report->error.message);
         return CHILD_FAILED;
     }

@@ -17,14 +17,23 @@ cache_fixture_dep = declare_dependency(
 
 cache_tests = ['damage', 'format', 'maintain', 'memory', 'places', 'readers', 'reasons',
                'resources', 'sharing', 'size', 'stale', 'threads']
-cache_tests += host_machine.system() == 'windows' ? 'places_windows' : 'places_posix'
+own_wraps = {
+  'memory': declare_dependency(
+    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
+  ),
+}
+if host_machine.system() == 'windows'
+  cache_tests += 'places_windows'
+  own_wraps += {'format': declare_dependency(
+    link_args: '-Wl,--wrap=kiln_compiler_libraries_of',
+    sources: files('unnamed_driver.c'),
+  )}
+else
+  cache_tests += 'places_posix'
+endif
 foreach name : cache_tests
-  program = executable(
-    'test-cache-' + name,
-    'test_@0@.c'.format(name),
-    dependencies: cache_fixture_dep,
-    link_args: name == 'memory' ? '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free' : [],
-  )
+  program = executable('test-cache-' + name, 'test_@0@.c'.format(name),
+                       dependencies: [cache_fixture_dep, own_wraps.get(name, [])])
   test('cache-' + name, program,
        kwargs: fake_test + (name == 'threads' ? {'suite': ['fake', 'threads']} : {}))
 endforeach

@@ -150,6 +150,8 @@ static void two_hundred_kills_during_a_store_leave_no_trouble(void **state)
     assert_true(with_partial_file > 10 && with_lock_file > 10 && with_entry > 10);
     assert_int_equal(maintain(CLKILN_CACHE_VERIFY).damaged, 0);
     assert_warnings(0);
+    maintain(CLKILN_CACHE_CLEAR);
+    assert_string_equal(list_tree(cache_directory()), "");
 }
 
 static void a_crash_in_the_host_blocks_no_later_run(void **state)

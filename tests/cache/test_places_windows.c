@@ -168,6 +168,19 @@ static void an_entry_that_cannot_be_read_for_now_is_kept(void **state)
     assert_hit(run(numbered(1)));
 }
 
+/* Where files cannot be unlinked as on POSIX, a remover that is killed leaves these. */
+static void the_remnants_of_removals_go(void **state)
+{
+    (void)state;
+    run(numbered(1));
+    const char *foreign = format("%s/clkiln-removed-by-hand", cache_directory());
+    write_file(foreign, "");
+    write_file(format("%s/clkiln-removed-0123456789abcdef", cache_directory()), "");
+    write_file(format("%s/clkiln-work/clkiln-removed-0123456789abcdef", cache_directory()), "");
+    maintain(CLKILN_CACHE_CLEAR);
+    assert_string_equal(list_tree(cache_directory()), format("%s\n", foreign));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +192,7 @@ int main(void)
         FAKE_TEST(eviction_goes_past_a_held_entry),
         FAKE_TEST(a_held_entry_that_is_damaged_is_healed_afterwards),
         FAKE_TEST(an_entry_that_cannot_be_read_for_now_is_kept),
+        FAKE_TEST(the_remnants_of_removals_go),
     };
     OFFER_ROLES(ROLE(hold_alone), ROLE(hold_and_let_read));
     use_fake_driver();

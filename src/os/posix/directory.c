@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+const char kiln_how_to_let_readers_in[] = "run chmod -R a+rX on it";
+
 static kiln_directory_access check_permissions(int directory, bool must_be_ours)
 {
     struct stat status;
@@ -90,6 +92,12 @@ kiln_descriptor kiln_open_member(const kiln_directory *directory, const char *na
 bool kiln_remove_member(const kiln_directory *directory, const char *name)
 {
     return unlinkat((int)directory->descriptor, name, 0) == 0;
+}
+
+bool kiln_is_remnant_name(const char *name)
+{
+    (void)name;
+    return false;
 }
 
 bool kiln_make_subdirectory(const kiln_directory *directory, const char *name)

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+const char kiln_variable_for_caches[] = "HOME";
 const char kiln_temporary_variable[] = "TMPDIR";
 
 const char *const *kiln_all_variables(void)

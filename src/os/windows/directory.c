@@ -5,6 +5,9 @@
 #include "os/windows/security.h"
 
 const char kiln_how_to_keep_writers_out[] = "take that right from them with icacls";
+/* The number is that of the group Users, whose name depends on the language. */
+const char kiln_how_to_let_readers_in[] =
+    "run icacls on it with /grant \"*S-1-5-32-545:(OI)(CI)RX\"";
 
 static kiln_directory_access check_permissions(kiln_descriptor directory, bool must_be_ours)
 {

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <wchar.h>
 
+const char kiln_variable_for_caches[] = "LOCALAPPDATA";
 const char kiln_temporary_variable[] = "TMP";
 
 /* Callers borrow what they get, on any thread and for any time. So each distinct list of strings is

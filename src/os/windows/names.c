@@ -1,5 +1,6 @@
 /* Renaming and removing. NTFS can do both as POSIX does, while others have the file open. FAT, many
  * file servers and Wine 8 cannot, and refuse the newer calls. */
+#include "os/directory.h"
 #include "os/machine.h"
 #include "os/windows/handle.h"
 
@@ -87,6 +88,16 @@ bool kiln_remove_file(kiln_descriptor file)
     return unlink_as_posix(file) || (was_not_understood() && mark_for_removal(file));
 }
 
+static const char remnant_prefix[] = "clkiln-removed-";
+enum { REMNANT_DIGITS = 16 };
+
+bool kiln_is_remnant_name(const char *name)
+{
+    const size_t size = strlen(remnant_prefix);
+    return strncmp(name, remnant_prefix, size) == 0 && strlen(name + size) == REMNANT_DIGITS &&
+           strspn(name + size, "0123456789abcdef") == REMNANT_DIGITS;
+}
+
 bool kiln_unlink_file(kiln_descriptor file, kiln_descriptor directory)
 {
     if (unlink_as_posix(file))
@@ -94,8 +105,8 @@ bool kiln_unlink_file(kiln_descriptor file, kiln_descriptor directory)
     if (!was_not_understood())
         return false;
     const kiln_seed seed = kiln_unique_seed();
-    char aside[sizeof "removed-0123456789abcdef"];
-    snprintf(aside, sizeof aside, "removed-%016" PRIx64, kiln_fold(&seed, sizeof seed));
+    char aside[sizeof remnant_prefix + REMNANT_DIGITS];
+    snprintf(aside, sizeof aside, "%s%016" PRIx64, remnant_prefix, kiln_fold(&seed, sizeof seed));
     /* Some servers rename no file that another has open. It goes all the same, only later. */
     kiln_rename_file(file, directory, aside);
     return mark_for_removal(file);
