@@ -47,12 +47,23 @@ size_t kiln_cache_own_place(const kiln_cache *cache)
     return KILN_FIRST_SITE + cache->sites.count;
 }
 
+/* A cache is made private, and a site may forget to open it to its users. Windows then refuses the
+ * directory, and POSIX its members. */
+static void fail_to_read(const char *path, clkiln_error *error)
+{
+    kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot read the cache %s (its owner should %s)",
+                    path, kiln_how_to_let_readers_in);
+}
+
 /* A site's cache may belong to whoever the site chose; our own must be ours. */
 static kiln_directory open_safely(const char *path, bool must_be_ours, clkiln_error *error)
 {
     kiln_directory directory;
     const kiln_directory_access access = kiln_directory_open(&directory, path, must_be_ours);
-    if (access == KILN_DIRECTORY_UNREACHABLE)
+    if (access == KILN_DIRECTORY_UNREACHABLE && !must_be_ours &&
+        kiln_last_cause() == KILN_CAUSE_DENIED)
+        fail_to_read(path, error);
+    else if (access == KILN_DIRECTORY_UNREACHABLE)
         kiln_fail_errno(error, CLKILN_ERROR_CACHE, "cannot open the cache %s", path);
     else if (access == KILN_DIRECTORY_NOT_OURS)
         kiln_fail(error, CLKILN_ERROR_CACHE,
@@ -139,11 +150,8 @@ kiln_record_state kiln_cache_read(kiln_cache *cache, size_t place, kiln_record_i
         return KILN_RECORD_ABSENT;
     }
     const kiln_record_state state = kiln_record_read(&directory, id, is_own, arena, payload);
-    /* A cache is made private, and a site may forget to open it to its users. */
     if (state == KILN_RECORD_ABSENT && kiln_last_cause() == KILN_CAUSE_DENIED) {
-        kiln_fail_errno(&error, CLKILN_ERROR_CACHE,
-                        "cannot read the cache %s (its owner should %s)", path,
-                        kiln_how_to_let_readers_in);
+        fail_to_read(path, &error);
         warn_of_place(cache, is_own, &error);
     }
     kiln_directory_close(&directory);

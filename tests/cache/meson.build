@@ -26,13 +26,14 @@ if host_machine.system() == 'windows'
   cache_tests += 'places_windows'
   own_wraps += {'format': declare_dependency(
     link_args: '-Wl,--wrap=kiln_compiler_libraries_of',
-    sources: files('unnamed_driver.c'),
+    sources: files('windows/unnamed_driver.c'),
   )}
 else
   cache_tests += 'places_posix'
 endif
 foreach name : cache_tests
-  program = executable('test-cache-' + name, 'test_@0@.c'.format(name),
+  source = name == 'places_windows' ? 'windows/test_places.c' : 'test_@0@.c'.format(name)
+  program = executable('test-cache-' + name, source,
                        dependencies: [cache_fixture_dep, own_wraps.get(name, [])])
   test('cache-' + name, program,
        kwargs: fake_test + (name == 'threads' ? {'suite': ['fake', 'threads']} : {}))

@@ -18,12 +18,15 @@ endif
 
 foreign_worker = executable('foreign-worker', 'foreign_worker.c',
                             dependencies: [os_dep, program_dep], link_with: supervisor_library)
-crashes_library = static_library('worker-crashes', 'crashes.c',
-  dependencies: support_dep.partial_dependency(compile_args: true, includes: true))
+crashes_library = static_library(
+  'worker-crashes',
+  'crashes.c',
+  dependencies: support_dep.partial_dependency(compile_args: true, includes: true),
+)
 foreach name, kind : worker_tests
   program = executable(
     'test-workers-' + name,
-    'test_@0@.c'.format(name),
+    name == 'host_windows' ? 'windows/test_host.c' : 'test_@0@.c'.format(name),
     c_args: '-DFOREIGN_WORKER="@0@"'.format(foreign_worker.full_path()),
     dependencies: cache_fixture_dep,
     link_with: crashes_library,
