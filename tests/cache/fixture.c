@@ -191,6 +191,19 @@ void check_place(const clkiln_options *options, const char *directory)
     assert_true(kiln_is_private(directory));
 }
 
+static const char behind_wine[] = "CLKILN_TEST_WINE_POCL_CACHE";
+
+const char *pocl_cache(void)
+{
+    return get_variable(get_variable(behind_wine) ? behind_wine : "POCL_CACHE_DIR");
+}
+
+void need_native_driver(void)
+{
+    if (get_variable(behind_wine))
+        skip();
+}
+
 void pause_or_give_up(int waited, const char *condition)
 {
     enum { MOST_STEPS = 9000 };

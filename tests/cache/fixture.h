@@ -70,6 +70,12 @@ const char *entry_path(const char *key);
 const char *leftovers(void);
 clkiln_cache_stats maintain(clkiln_cache_action action);
 
+/* PoCL's own cache, which lasts for this process and its children. */
+const char *pocl_cache(void);
+/* The real driver behind Wine sees no variable that a test sets, and its crash hangs the process.
+ */
+void need_native_driver(void);
+
 /* The limit is only there to turn a hang into a failure. */
 #define WAIT_UNTIL(condition)                                                                      \
     for (int waited = 0; !(condition); waited++)                                                   \

@@ -2,6 +2,8 @@
 #include "cache/faults.h"
 #include "cache/fixture.h"
 
+#include "os/directory.h"
+
 static void the_directory_is_private_and_where_it_should_be(void **state)
 {
     (void)state;
@@ -232,8 +234,7 @@ static void a_site_that_is_unsafe_closed_or_missing_is_said_once(void **state)
     check_site_is_passed_over("other users can write");
     set_access("site", KILN_ACCESS_NONE);
     kiln_obey_access(true);
-    check_site_is_passed_over("cannot read the cache");
-    set_access("site", KILN_ACCESS_PRIVATE);
+    check_site_is_passed_over(kiln_how_to_let_readers_in);
     set_variable("CLKILN_CACHE_PATH", "misspelt");
     check_site_is_passed_over("misspelt");
 }

@@ -55,6 +55,7 @@ static void thirty_two_processes_warm_once_and_a_cut_entry_is_healed(void **stat
 static void a_real_crash_fails_one_program_of_a_batch(void **state)
 {
     (void)state;
+    need_native_driver();
     const test_device device = open_real_device();
     clkiln *kiln = OPEN(.jobs = 2);
     clkiln_batch *batch = submit(
@@ -103,10 +104,10 @@ static void closing_does_not_wait_for_a_slow_fetch(void **state)
     for (int i = 0; i < 400; i++)
         source = format("%skernel void k%d(global int *out) { *out = %d; }\n", source, i, i);
     clkiln *kiln = open_kiln(NULL);
-    const size_t compiled = count_occurrences(list_tree(get_variable("POCL_CACHE_DIR")), ".so\n");
+    const size_t compiled = count_occurrences(list_tree(pocl_cache()), ".so\n");
     cl_program program =
         clkiln_build(kiln, device.context, device.id, CLKILN_REQUEST(.source = source), NULL);
-    WAIT_UNTIL(count_occurrences(list_tree(get_variable("POCL_CACHE_DIR")), ".so\n") > compiled);
+    WAIT_UNTIL(count_occurrences(list_tree(pocl_cache()), ".so\n") > compiled);
     clkiln_close(kiln);
     assert_false(has_children());
     assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, 0);

@@ -36,8 +36,8 @@ static int warm_without_launch(const char *unused)
 
 static void move_to_new_node(void)
 {
-    static int node;
-    set_variable("POCL_CACHE_DIR", scratch_path(format("node%d", node++)));
+    remove_tree(pocl_cache());
+    make_directory(pocl_cache());
 }
 
 static int run_application(const char *how)
@@ -104,7 +104,7 @@ static void a_new_node_unpacks_no_generic_code(void **state)
     assert_int_equal(finish_child(start_role(warm_without_launch, "")), CLKILN_OK);
     move_to_new_node();
     assert_int_equal(run_application("closes"), HIT);
-    const char *unpacked = list_tree(get_variable("POCL_CACHE_DIR"));
+    const char *unpacked = list_tree(pocl_cache());
     assert_contains(unpacked, "/k/1-1-1");
     assert_null(strstr(unpacked, "/k/0-0-0"));
 }
@@ -112,6 +112,7 @@ static void a_new_node_unpacks_no_generic_code(void **state)
 static void generic_code_is_kept_where_pocl_runs_it(void **state)
 {
     (void)state;
+    need_native_driver();
     move_to_new_node();
     set_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
     set_variable("CLKILN_WARM", "1");
@@ -122,9 +123,10 @@ static void generic_code_is_kept_where_pocl_runs_it(void **state)
 
 static size_t programs_in_pocl(void)
 {
-    return count_occurrences(list_tree(get_variable("POCL_CACHE_DIR")), "program.bc\n");
+    return count_occurrences(list_tree(pocl_cache()), "program.bc\n");
 }
 
+/* This comes last: the others empty the cache that its driver has open. */
 static void an_uncacheable_build_reuses_the_drivers_cache(void **state)
 {
     (void)state;

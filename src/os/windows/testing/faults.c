@@ -7,6 +7,7 @@
 
 const bool kiln_has_node_faults = false;
 
+static const NTSTATUS access_denied = (NTSTATUS)0xc0000022;
 static const NTSTATUS name_not_found = (NTSTATUS)0xc0000034;
 static const NTSTATUS statuses[] = {
     [KILN_DISK_IS_FULL] = (NTSTATUS)0xc000007f,       /* STATUS_DISK_FULL */
@@ -80,6 +81,17 @@ KILN_WRAP_IMPORT(BOOL, LockFileEx, HANDLE file, DWORD flags, DWORD reserved, DWO
     return is_set;
 }
 
+/* Wine opens any directory for any access. It marks as read-only one whose list denies writing,
+ * which Windows would not have opened so. */
+static bool should_be_denied(HANDLE file, ACCESS_MASK access)
+{
+    const DWORD marks = FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY;
+    FILE_BASIC_INFO found;
+    return access & FILE_ADD_FILE &&
+           GetFileInformationByHandleEx(file, FileBasicInfo, &found, sizeof found) &&
+           (found.FileAttributes & marks) == marks;
+}
+
 KILN_WRAP(NTSTATUS, NtCreateFile, HANDLE *file, ACCESS_MASK access, OBJECT_ATTRIBUTES *object,
           IO_STATUS_BLOCK *result, LARGE_INTEGER *size, ULONG attributes, ULONG sharing,
           ULONG disposition, ULONG options, void *extended, ULONG extended_size)
@@ -87,8 +99,13 @@ KILN_WRAP(NTSTATUS, NtCreateFile, HANDLE *file, ACCESS_MASK access, OBJECT_ATTRI
     kiln_count_call();
     if (faults.unlink_error && disposition == FILE_OPEN && access & DELETE)
         return inject_status(statuses[faults.unlink_error]);
-    return __real_NtCreateFile(file, access, object, result, size, attributes, sharing, disposition,
-                               options, extended, extended_size);
+    const NTSTATUS status =
+        __real_NtCreateFile(file, access, object, result, size, attributes, sharing, disposition,
+                            options, extended, extended_size);
+    if (!NT_SUCCESS(status) || object->ObjectName->Length || !should_be_denied(*file, access))
+        return status;
+    CloseHandle(*file);
+    return access_denied;
 }
 
 KILN_WRAP(NTSTATUS, NtSetInformationFile, HANDLE file, IO_STATUS_BLOCK *result, void *data,
