@@ -39,7 +39,13 @@ bool has_children(void)
 
 const char *own_executable(void)
 {
-    return keep(kiln_executable_path());
+    char *path = keep(kiln_executable_path());
+    /* tools/cross/emulated-cc gives a program this ending, and its name to a script that runs it.
+     */
+    char *ending = strrchr(path, '.');
+    if (ending && strcmp(ending, ".aarch64") == 0)
+        *ending = '\0';
+    return path;
 }
 
 test_process start_role(test_play *play, const char *argument)

@@ -16,7 +16,17 @@ unpack_system() {
     echo "libdir=$PWD/usr/lib/$tools" >>pkgconfig/OpenCL.pc
 }
 
+# The Clang within PoCL starts a linker of this name.
+wrap_linker() {
+    cat >aarch64-unknown-linux-gnu-ld <<END
+#!/bin/sh
+exec $tools-ld "\$@" -L'$(dirname "$($tools-gcc -print-libgcc-file-name)")'
+END
+    chmod +x ./*-ld
+}
+
 set_up() {
+    once "$toolchain/bin" wrap_linker
     once "$root" unpack_system
     set_up_build "$build" -Dtests=enabled -Doptimization=1 -Ddebug=false <<END
 [binaries]
@@ -40,5 +50,6 @@ END
 }
 
 check() {
-    BUILD_DIR=$build ./dev test --timeout-multiplier 10 "$@"
+    export PATH=$toolchain/bin:$PATH
+    test_all_but "$needs_nvrtc" --timeout-multiplier=5 "$@"
 }
