@@ -58,9 +58,9 @@ static void takes_a_table_of_any_length(void **state)
     (void)state;
     const size_t lengths[] = {OPENCL_1_2, ENTRY(clCloneKernel), OURS, OURS + 100};
     for (size_t i = 0; i < COUNT(lengths); i++)
-        assert_string_equal(RUN("/proc/self/exe", format("%zu", lengths[i])).out,
+        assert_string_equal(RUN(own_executable(), format("%zu", lengths[i])).out,
                             format("0 %zu builds", lengths[i] < OURS ? lengths[i] : OURS));
-    assert_string_equal(RUN("/proc/self/exe", format("%d", OPENCL_1_2 - 1)).out,
+    assert_string_equal(RUN(own_executable(), format("%d", OPENCL_1_2 - 1)).out,
                         format("%d 0", CL_INVALID_VALUE));
 }
 

@@ -49,7 +49,12 @@ $(describe_linux aarch64)
 END
 }
 
+# These copy a program, or have the product start its own file, which needs a binfmt handler.
+needs_binfmt='/ (opencl-roots|layer-command|generic-(batch|host_linux|isolation|worker))$'
+# The script that starts QEMU changes signals' settings, and QEMU hides why a spawn has failed.
+needs_kernel='/ (layer-job|generic-job|workers-fallbacks)$'
+
 check() {
     export PATH=$toolchain/bin:$PATH
-    test_all_but "$needs_nvrtc" --timeout-multiplier=5 "$@"
+    test_all_but "$needs_nvrtc|$needs_binfmt|$needs_kernel" --timeout-multiplier=5 "$@"
 }
