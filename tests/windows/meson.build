@@ -1,8 +1,21 @@
-# The vendors' own Windows libraries, and an installation, under Wine.
+# `clkiln run`, exit(), the vendors' own Windows libraries, and an installation, under Wine.
 precompiled_test = executable('test-precompiled', 'test_precompiled.c',
                               dependencies: [clkiln_internal_dep, support_dep])
 plain_client = executable('plain-client', 'plain_client.c', dependencies: opencl)
 windows_files = [libraries[0], layer, worker, cli]
+
+test(
+  'windows-run',
+  executable(
+    'test-run',
+    'test_run.c',
+    c_args: ['-DCLI="@0@"'.format(cli.full_path()), '-DCLIENT="@0@"'.format(plain_client.full_path())],
+    dependencies: support_dep,
+  ),
+  kwargs: fake_test + {'depends': [test_depends, plain_client]},
+)
+test('windows-exit', executable('test-exit', 'test_exit.c', dependencies: [clkiln_dep, support_dep]),
+     kwargs: fake_test)
 
 foreach name, test_files : {'nvrtc': [precompiled_test], 'opencl': [plain_client], 'install': []}
   test(

@@ -1,10 +1,11 @@
 /* An application that knows nothing of clkiln. It prints the VALUE of value.h, as a kernel has it.
- */
+ * Given an argument, it only builds. */
 #include <CL/cl.h>
 #include <stdio.h>
 
-int main(void)
+int main(int count, char **words)
 {
+    (void)words;
     const char *source = "#include \"value.h\"\nkernel void get(global int *out) { *out = VALUE; }";
     cl_platform_id platform = NULL;
     cl_device_id device = NULL;
@@ -16,6 +17,8 @@ int main(void)
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     if (clBuildProgram(program, 1, &device, "-I .", NULL, NULL))
         return 2;
+    if (count > 1)
+        return 0;
     cl_int value = 0;
     cl_kernel kernel = clCreateKernel(program, "get", NULL);
     cl_mem buffer = clCreateBuffer(context, CL_MEM_WRITE_ONLY, sizeof value, NULL, NULL);

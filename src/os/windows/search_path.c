@@ -26,7 +26,7 @@ bool kiln_list_variable(const char *name, kiln_name_fn *visit, void *user)
             if (*at == '"')
                 is_quoted = !is_quoted;
             else
-                item[size++] = *at == '\\' ? '/' : *at;
+                item[size++] = (char)(*at == '\\' ? '/' : *at);
         }
         item[size] = '\0';
         if (size)
