@@ -34,7 +34,7 @@ static bool spawn(kiln_worker *worker, const char *executable, clkiln_error *err
         return kiln_fail(error, CLKILN_ERROR_NOT_FOUND, "clkiln-worker is not installed");
     const kiln_start start = kiln_process_start(&worker->process, executable);
     if (start == KILN_NO_CHANNEL)
-        return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a socket");
+        return kiln_fail_errno(error, CLKILN_ERROR_SYSTEM, "cannot make a channel to it");
     const kiln_cause cause = kiln_last_cause();
     const bool is_unusable = cause == KILN_CAUSE_MISSING || cause == KILN_CAUSE_DENIED ||
                              cause == KILN_CAUSE_NOT_A_PROGRAM;

@@ -13,7 +13,7 @@ enum { KILN_BYTES_PER_COMPILE = 512 << 20 };
 int kiln_parallel_capacity(const char *system_root);
 
 /* While this is on, the process's larger allocations start as zeros. It is
- * for a library that reads memory before it writes it. */
+ * for a library that reads memory before it writes it. Not every C library can do that. */
 void kiln_zero_allocations(bool is_on);
 
 typedef struct kiln_cpu_text {

@@ -6,7 +6,7 @@
 
 #include "os/file.h"
 
-/* Whether kiln_process_start() started this process. */
+/* Whether kiln_process_start() or a supervisor started this process. */
 bool kiln_has_host(void);
 
 /* Returns the compiler's exit status. */

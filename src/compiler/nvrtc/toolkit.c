@@ -55,8 +55,9 @@ const char *kiln_nvrtc_find(kiln_arena *arena, const char *cuda_home, clkiln_err
     if (!library)
         kiln_fail(
             error, CLKILN_ERROR_NO_DEVICE,
-            "cannot find CUDA's compiler library libnvrtc (11.2 or later); install the CUDA "
-            "toolkit, or set CUDA_HOME to where it is. It is not in the loader's cache, nor in %s",
+            "cannot find CUDA's compiler library libnvrtc or nvrtc64 (11.2 or later); install the "
+            "CUDA toolkit, or set CUDA_HOME to where it is. The system's loader does not find it, "
+            "and it is not in %s",
             kiln_strings_join(arena, &places, ", "));
     return kiln_arena_ok(arena, error) ? library : NULL;
 }

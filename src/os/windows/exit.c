@@ -37,11 +37,14 @@ static void prepare_to_exit(void)
         Sleep(1);
 }
 
+/* A runtime that is unloaded would run its handlers too. */
 static void register_with(const char *runtime, const char *name)
 {
     int (*at_exit)(void (*)(void)) = (int (*)(void (*)(void)))kiln_loaded_function(runtime, name);
-    if (at_exit)
-        at_exit(prepare_to_exit);
+    if (!at_exit)
+        return;
+    kiln_keep_loaded(runtime);
+    at_exit(prepare_to_exit);
 }
 
 static BOOL CALLBACK install_once(INIT_ONCE *once, void *argument, void **result)

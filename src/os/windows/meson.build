@@ -58,7 +58,8 @@ endforeach
 
 program_dep = declare_dependency(
   include_directories: private_include,
-  link_args: self_contained + ['-municode'],
+  # A compiler may run on the first thread, and needs as deep a stack there as on the others.
+  link_args: self_contained + ['-municode', '-Wl,--stack,@0@'.format(8 * 1024 * 1024)],
   sources: [
     files('entry.c'),
     import('windows').compile_resources('program.rc', depend_files: 'program.manifest',
