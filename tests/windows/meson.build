@@ -2,6 +2,8 @@
 precompiled_test = executable('test-precompiled', 'test_precompiled.c',
                               dependencies: [clkiln_internal_dep, support_dep])
 plain_client = executable('plain-client', 'plain_client.c', dependencies: opencl)
+# check-install compiles this itself. Here it is for editors and clang-tidy.
+executable('installed-client', 'installed_client.c', dependencies: clkiln_dep, build_by_default: false)
 windows_files = [libraries[0], layer, worker, cli]
 
 test(
