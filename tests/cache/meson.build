@@ -17,14 +17,18 @@ cache_fixture_dep = declare_dependency(
 
 cache_tests = ['damage', 'format', 'maintain', 'memory', 'places', 'readers', 'reasons',
                'resources', 'sharing', 'size', 'stale', 'threads']
-own_wraps = {
+extras = {
   'memory': declare_dependency(
     link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
+  ),
+  # Wine reads a whole folder to learn that a name is not in it.
+  'size': declare_dependency(
+    compile_args: '-DMANY_ENTRIES=@0@'.format(host_machine.system() == 'windows' ? 2000 : 10000),
   ),
 }
 if host_machine.system() == 'windows'
   cache_tests += 'places_windows'
-  own_wraps += {'format': declare_dependency(
+  extras += {'format': declare_dependency(
     link_args: '-Wl,--wrap=kiln_compiler_libraries_of',
     sources: files('windows/unnamed_driver.c'),
   )}
@@ -34,7 +38,7 @@ endif
 foreach name : cache_tests
   source = name == 'places_windows' ? 'windows/test_places.c' : 'test_@0@.c'.format(name)
   program = executable('test-cache-' + name, source,
-                       dependencies: [cache_fixture_dep, own_wraps.get(name, [])])
-  test('cache-' + name, program,
-       kwargs: fake_test + (name == 'threads' ? {'suite': ['fake', 'threads']} : {}))
+                       dependencies: [cache_fixture_dep, extras.get(name, [])])
+  suites = name == 'threads' ? ['fake', 'threads'] : 'fake'
+  test('cache-' + name, program, kwargs: fake_test + {'suite': suites, 'timeout': 300})
 endforeach

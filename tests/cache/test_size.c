@@ -196,21 +196,21 @@ static unsigned cost_of(const clkiln_request *request, const char *reason)
     return calls.all + calls.directory_reads;
 }
 
-static void ten_thousand_entries_cost_what_ten_do(void **state)
+static void thousands_of_entries_cost_what_ten_do(void **state)
 {
     (void)state;
     add_entries(0, 10);
     const unsigned store = cost_of(numbered(1), "first build");
     const unsigned hit = cost_of(numbered(1), "");
     reset_faults();
-    add_entries(10, 10000);
+    add_entries(10, MANY_ENTRIES);
     assert_in_range(calls.directory_reads, 0, 20);
     assert_int_equal(cost_of(numbered(2), "first build"), store);
     assert_int_equal(cost_of(numbered(2), ""), hit);
     assert_int_equal(calls.directory_reads, 0);
     /* The counter does see a walk over the entries. */
-    assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, 10002);
-    assert_true(calls.directory_reads > 10000);
+    assert_int_equal(maintain(CLKILN_CACHE_STATS).programs, MANY_ENTRIES + 2);
+    assert_true(calls.directory_reads > MANY_ENTRIES);
 }
 
 static void a_full_cache_is_not_walked_at_each_store(void **state)
@@ -241,7 +241,7 @@ int main(void)
         FAKE_TEST(the_cap_holds_when_the_ledger_is_lost),
         FAKE_TEST(the_cap_counts_the_blocks_that_small_files_take),
         FAKE_TEST(warming_more_than_the_cap_holds_fails_and_keeps_what_fitted),
-        FAKE_TEST(ten_thousand_entries_cost_what_ten_do),
+        FAKE_TEST(thousands_of_entries_cost_what_ten_do),
         FAKE_TEST(a_full_cache_is_not_walked_at_each_store),
     };
     use_fake_driver();
