@@ -10,7 +10,7 @@ chosen_tests=(linux-{demo-batch-run,old-glibc,old-loader,search-path} text text-
     cache-{format,sharing} source-verbatim_keys workers-{batch,host,isolation} layer-{command,entry}
     cuda-exit)
 
-# The run path must lead to glibc and the OpenCL loader, and not to GCC 7's own old libraries.
+# The run path must lead to glibc and PoCL's prefix, and not to GCC 7's own old libraries.
 gather_runtime() {
     local libraries=$toolchain/gcc7/x86_64-conda-linux-gnu/sysroot/lib64
     ln -s "$libraries"/{ld-linux-x86-64.so.2,lib{c,dl,m,pthread,rt,util}.so.?} .
@@ -35,7 +35,7 @@ pkgconfig = 'pkg-config'
 # GCC 7 warns of a local variable named main, and of nested designated initializers.
 c_args = ['-Wno-main', '-Wno-missing-field-initializers']
 c_link_args = ['-Wl,--dynamic-linker=$runtime/ld-linux-x86-64.so.2', '-Wl,--disable-new-dtags',
-               '-Wl,-rpath,$runtime']
+               '-Wl,-rpath,$runtime:$toolchain/pocl7/lib']
 
 [properties]
 needs_exe_wrapper = false
