@@ -26,6 +26,9 @@ void kiln_unset_variable(const char *name);
 char *kiln_make_unique_directory(const char *stem);
 /* `mode` is 'r', 'w' or 'a'. The stream is binary, and child processes do not inherit it. */
 FILE *kiln_open_stream(const char *path, char mode);
+/* Opens or creates a file that nobody else can claim until it is closed. Like a driver's own files,
+ * it takes the place of a standard stream that is closed. */
+FILE *kiln_claim_file(const char *path);
 
 /* Collects what is printed to `file`. It must stay in place while it is open. */
 typedef struct kiln_text_stream {

@@ -1,25 +1,16 @@
 #include "fake_icd/fake.h"
 
-#include "os/lock_file.h"
 #include "os/thread.h"
 
-static char claimed_folder[KILN_LONGEST_PATH + 1];
-static kiln_lock_file claim;
+static FILE *claim;
 static unsigned claims;
-
-static bool lock_file(const char *path)
-{
-    const char *name = kiln_path_base(path);
-    snprintf(claimed_folder, sizeof claimed_folder, "%.*s.", (int)(name - path), path);
-    kiln_directory folder;
-    return kiln_directory_open(&folder, claimed_folder, false) == KILN_DIRECTORY_OPENED &&
-           kiln_lock_file_try(&claim, folder, name);
-}
 
 static bool claim_devices(const char *path)
 {
     kiln_mutex_lock(kiln_process_mutex());
-    const bool ours = claims > 0 || lock_file(path);
+    if (claims == 0)
+        claim = kiln_claim_file(path);
+    const bool ours = claim != NULL;
     claims += ours;
     kiln_mutex_unlock(kiln_process_mutex());
     return ours;
@@ -34,7 +25,7 @@ static void destroy_context(void *self)
         return;
     kiln_mutex_lock(kiln_process_mutex());
     if (--claims == 0)
-        kiln_lock_file_release(&claim);
+        fclose(claim);
     kiln_mutex_unlock(kiln_process_mutex());
 }
 

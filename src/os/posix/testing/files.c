@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,6 +21,15 @@ char *kiln_make_unique_directory(const char *stem)
 FILE *kiln_open_stream(const char *path, char mode)
 {
     return fopen(path, (const char[]){mode, 'e', '\0'});
+}
+
+FILE *kiln_claim_file(const char *path)
+{
+    FILE *file = kiln_open_stream(path, 'a');
+    if (!file || flock(fileno(file), LOCK_EX | LOCK_NB) == 0)
+        return file;
+    fclose(file);
+    return NULL;
 }
 
 FILE *kiln_text_stream_open(kiln_text_stream *stream)

@@ -35,6 +35,15 @@ FILE *kiln_open_stream(const char *path, char mode)
     return file ? _fdopen(_open_osfhandle(file, flags), (const char[]){mode, 'b', '\0'}) : NULL;
 }
 
+FILE *kiln_claim_file(const char *path)
+{
+    FILE *file = kiln_open_stream(path, 'a');
+    if (!file || succeeded(LockFile(kiln_handle_of(_get_osfhandle(_fileno(file))), 0, 0, 1, 0)))
+        return file;
+    fclose(file);
+    return NULL;
+}
+
 /* Wine finds the end and writes there in two steps. The lock is on a byte that no reader wants. */
 bool kiln_append_to_file(const char *path, kiln_bytes bytes)
 {
