@@ -71,13 +71,16 @@ if host_machine.system() == 'linux'
 endif
 subdir('opencl')
 subdir('run')
+subdir('source')
+if jansson.found()
+  subdir('cli')
+endif
 if host_machine.system() != 'linux'
   subdir_done()
 endif
 subdir('prelude')
 subdir('shim')
 if jansson.found()
-  subdir('cli')
   subdir('real')
   subdir('loader')
   subdir('layer')
@@ -106,6 +109,5 @@ exact_arena_dep = declare_dependency(
   sources: files('../src/base/arena.c'),
 )
 subdir('fuzz')
-subdir('source')
 subdir('faults')
 subdir('oracle')

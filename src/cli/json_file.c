@@ -1,6 +1,6 @@
 #include "json_file.h"
 
-#include "os/cause.h"
+#include "os/file.h"
 #include "os/stream.h"
 
 #include <limits.h>
@@ -84,6 +84,11 @@ static json_t *parse(FILE *file, const char *path, clkiln_error *error)
 
 json_t *load_json_file(const char *path, clkiln_error *error)
 {
+    /* Windows would say only that it is denied. */
+    if (kiln_is_directory(path)) {
+        refuse(error, "cannot read the manifest %s: Is a directory", path);
+        return NULL;
+    }
     FILE *file = kiln_stream_open(path, KILN_STREAM_READ);
     if (!file) {
         refuse_unreadable(path, error);

@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 
 kiln_arena command_arena;
 static bool prints_json;
@@ -75,5 +76,6 @@ const char *finish_text(const kiln_text *text)
 
 void print_text(const kiln_text *text, FILE *out)
 {
-    fputs(finish_text(text), out);
+    const char *whole = finish_text(text);
+    fwrite(whole, 1, strlen(whole), out);
 }

@@ -98,8 +98,8 @@ int kiln_run_child(const char *const *words, const kiln_descriptor streams[3]);
 
 enum { KILN_MOST_WORDS = 528 };
 /* Runs a program of the machine that built the tests, such as `cpp`, on `input`, and returns its
- * status. It gets this process's working directory and C_INCLUDE_PATH, under Wine too. The caller
- * frees `*output` and `*messages`. */
+ * status. It gets this process's working directory, CPATH and C_INCLUDE_PATH, under Wine too. The
+ * caller frees `*output` and `*messages`. */
 int kiln_run_tool(const char *const *words, const char *input, char **output, char **messages);
 /* Whether that is another system than this process's, as under Wine. It knows no short names. */
 bool kiln_tools_are_foreign(void);

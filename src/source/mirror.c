@@ -116,6 +116,14 @@ static void check_second_name(kiln_snapshot *snapshot, const kiln_input *input, 
                                        input->file.name, original->file.name);
 }
 
+/* The mirror has a folder for each drive, so a name can leave its root and stay in the mirror. */
+static bool leads_above_root(kiln_arena *arena, const kiln_verbatim *build, const char *name)
+{
+    const char *path = kiln_path_join(arena, build->directory, name);
+    path += kiln_path_root_size(path);
+    return kiln_path_climbs(kiln_path_tidy(arena, path + strspn(path, "/"), NULL));
+}
+
 static bool check_names(kiln_snapshot *snapshot)
 {
     const kiln_verbatim *build = snapshot->verbatim;
@@ -126,7 +134,7 @@ static bool check_names(kiln_snapshot *snapshot)
         if (!is_mirrored(input))
             continue;
         const char *place = place_in_mirror(arena, build, input);
-        if (kiln_path_climbs(place))
+        if (leads_above_root(arena, build, input->file.name))
             return kiln_fail(snapshot->reader.error, CLKILN_ERROR_INPUT,
                              "the recorded name %s leads above the root directory",
                              input->file.name);

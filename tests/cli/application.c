@@ -153,10 +153,11 @@ static void odd_bytes(void)
                                  {.name = "caf\xe9/\xc3\xa9.h", .text = "/* \x80 */\n"},
                                  {.name = "../../escape.h", .text = "int escaped;\n"},
                                  {.name = "/absolute/...", .text = "int dots;\n"}};
-    build_once(NULL, CLKILN_REQUEST(.name = "../../\x1b[1m\xe9", .options = "-Icaf\xe9 -DV=\xe9",
-                                    .source = "#include <\xc3\xa9.h>\n#include \"../../escape.h\"\n"
-                                              "#include \"/absolute/...\"\n// \xff\n" KERNEL("odd"),
-                                    .files = table, .file_count = COUNT(table)));
+    build_once(NULL,
+               CLKILN_REQUEST(.name = "../../\x1b[1m\xe9", .options = "-I. -Icaf\xe9 -DV=\xe9",
+                              .source = "#include <\xc3\xa9.h>\n#include \"../../escape.h\"\n"
+                                        "#include \"/absolute/...\"\n// \xff\n" KERNEL("odd"),
+                              .files = table, .file_count = COUNT(table)));
 }
 
 static void linked(void)
@@ -276,7 +277,7 @@ static void build_bare(const char *path, const char *options, bool only_compiles
     require(context, "clCreateContext");
     cl_program program = clCreateProgramWithSource(context, 1, &(const char *){text}, &size, NULL);
     printf("%d ", only_compiles
-                      ? clCompileProgram(program, 0, NULL, options, 0, NULL, NULL, NULL, NULL)
+                      ? clCompileProgram(program, 1, &device, options, 0, NULL, NULL, NULL, NULL)
                       : clBuildProgram(program, 0, NULL, options, NULL, NULL));
     clReleaseProgram(program);
     clReleaseContext(context);

@@ -20,10 +20,15 @@ test_process check_status(int status, test_process run, const char *file, int li
 
 void require_program(const char *name)
 {
-    if (RUN_TOOL(name, "--version").status == NO_SUCH_TOOL) {
+    if (RUN_TOOL(name, "--version").status == KILN_STATUS_NOT_FOUND) {
         print_message("%s is not installed\n", name);
         skip();
     }
+}
+
+bool lacks_nvrtc(test_process run)
+{
+    return strstr(run.err, "cannot find CUDA's compiler library") != NULL;
 }
 
 bool allows_any_name(void)

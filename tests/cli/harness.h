@@ -20,6 +20,9 @@ test_process check_status(int status, test_process run, const char *file, int li
 /* Skips the rest of the test if the program is not installed. */
 void require_program(const char *name);
 
+/* Whether the command said that it has no NVRTC. */
+bool lacks_nvrtc(test_process run);
+
 /* Whether the name of a file may hold any byte but a slash. */
 bool allows_any_name(void);
 /* Returns the argument that builds `source` under that name: its file, or else a manifest. */

@@ -1,6 +1,6 @@
 application = executable('application', 'application.c',
                          dependencies: [clkiln_dep, os_testing_dep, program_dep])
-script = executable('script', 'script.c', dependencies: [program_dep, support_dep])
+script = executable('script', 'script.c', dependencies: support_dep)
 
 cli_test_arguments = [
   '-DAPPLICATION="@0@"'.format(application.full_path()),

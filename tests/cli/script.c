@@ -5,7 +5,6 @@
  *
  * In a path, a leading "@" is the journal's folder.
  */
-#include "os/environment.h"
 #include "support/support.h"
 
 /* Returns the ";" that ends the command. */
@@ -15,10 +14,7 @@ static char **run(char **words)
     while (strcmp(*end, ";") != 0)
         end++;
     *end = NULL;
-    kiln_child child;
-    assert_true(kiln_child_start(&child, (const char *const *)words, kiln_all_variables(),
-                                 (kiln_descriptor[3]){0}));
-    kiln_child_wait(child);
+    kiln_run_child((const char *const *)words, (kiln_descriptor[3]){0});
     return end;
 }
 
@@ -58,6 +54,7 @@ static void act_on(const char *verb, const char *path)
 
 int main(int argc, char **argv)
 {
+    kiln_use_binary_streams();
     int status = 0;
     for (char **word = argv + 1; word < argv + argc; word++) {
         const char *verb = *word++;

@@ -87,14 +87,15 @@ static void a_table_is_the_same_bytes_everywhere(void **state)
         "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
         "extern const clkiln_file t[];\nextern const size_t t_count;\n"
         "#ifdef __cplusplus\n}\n#endif\n\n"
-        "#pragma GCC diagnostic push\n"
-        "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
+        "#ifndef _MSC_VER\n#pragma GCC diagnostic push\n"
+        "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n#endif\n"
         "const clkiln_file t[] = {\n"
         "    {\"inc/\\303\\251.h\",\n"
         "     \"/* \\032 */ int b;\\n\",\n     15, NULL},\n"
         "    {\"md/a.cl\",\n"
         "     \"#include \\\"../inc/\\303\\251.h\\\"\\n\",\n     23, NULL},\n"
-        "};\n#pragma GCC diagnostic pop\nconst size_t t_count = 2;\n";
+        "};\n#ifndef _MSC_VER\n#pragma GCC diagnostic pop\n#endif\n"
+        "const size_t t_count = 2;\n";
     write_file("k/md/a.cl", "#include \"../inc/é.h\"\n");
     write_file("k/inc/é.h", "/* \032 */ int b;\n");
     expect(0, CLKILN("embed", "--root=k", "md/a.cl", "--name=t", "-ot.c"));

@@ -92,6 +92,8 @@ static void write_parts(void)
 static void linked_files_come_from_options_and_manifests(void **state)
 {
     (void)state;
+    if (!real_driver_links())
+        use_fake_driver();
     write_parts();
     expect(0, CLKILN("build", "--root=k", "--link=lib/twice.cl", "main.cl"));
     /* A shell completes the name from the working directory. */

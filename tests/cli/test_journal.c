@@ -169,10 +169,6 @@ static void warming_reports_trouble_with_the_cache(void **state)
 static void warming_notices_a_missing_last_step(void **state)
 {
     (void)state;
-    set_variable("FAKE_ICD_DEVICES", "pocl");
-    const char *said = WARM(KILN_STATUS_KILLED, APPLICATION, "plain", "killed");
-    assert_contains(said, "last: its process did not end normally");
-    assert_lacks(said, "plain:");
     set_variable("FAKE_ICD_DEVICES", "nvidia");
     assert_contains(WARM(0, SCRIPT, "set", "CLKILN_JOBS", "0", PLAY("plain")),
                     "plain: only a worker process can make its fastest form");

@@ -52,6 +52,15 @@ static void a_full_disk_under_the_output_is_a_failure(void **state)
     assert_contains(expect(1, run).err, "cannot write to standard output");
 }
 
+static void warming_names_what_a_signal_left_unfinished(void **state)
+{
+    (void)state;
+    set_variable("FAKE_ICD_DEVICES", "pocl");
+    const test_process run = CLKILN("run", "--warm", "--", APPLICATION, "plain", "killed");
+    assert_contains(expect(KILN_STATUS_KILLED, run).err, "last: its process did not end normally");
+    assert_lacks(run.err, "plain:");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -59,6 +68,7 @@ int main(void)
         TEST(ninja_reads_the_depfile),
         TEST(a_report_on_a_standard_stream_follows_the_commands_output),
         TEST(a_full_disk_under_the_output_is_a_failure),
+        TEST(warming_names_what_a_signal_left_unfinished),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

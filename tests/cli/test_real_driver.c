@@ -62,7 +62,8 @@ static void a_warning_is_said_once(void **state)
 static void the_drivers_other_messages_pass(void **state)
 {
     (void)state;
-    if (!driver_is("PoCL"))
+    /* The driver behind Wine prints to Wine's own streams. */
+    if (!driver_is("PoCL") || kiln_tools_are_foreign())
         skip();
     write_file("a.cl", "#pragma clang __debug llvm_fatal_error\n");
     assert_contains(CLKILN("build", "--jobs=0", "a.cl").err, "LLVM ERROR");
@@ -84,7 +85,7 @@ static void cuda_compiles_with_no_gpu_and_no_platform(void **state)
     write_file("a.cu", "template <int N> __global__ void fill(int *out) { *out = N; }\n");
     const test_process run =
         CLKILN("warm", "--backend=cuda", "--arch=sm_80", "--instance=fill<3>", "--json", "a.cu");
-    if (run.status == 3 && strstr(run.err, "NVRTC"))
+    if (run.status == 3 && lacks_nvrtc(run))
         skip();
     assert_at(json_output(expect(0, run)), "programs/0/kernels", "[\"fill<3>\"]");
     assert_at(CLKILN_JSON(0, "build", "--arch=sm_80", "--instance=fill<3>", "a.cu"),

@@ -67,7 +67,7 @@ static void a_verbatim_program_can_be_built_in_other_ways(void **state)
     assert_contains(expect(2, CLKILN("embed", MANIFEST, "-o", "out.c")).err, "cannot be embedded");
 
     const test_process run = CLKILN("build", MANIFEST, "--arch=sm_80", "--json");
-    if (run.status != 3 || !strstr(run.err, "NVRTC"))
+    if (run.status != 3 || !lacks_nvrtc(run))
         assert_at(json_output(expect(0, run)), "programs/0/kernels", "[\"plain\"]");
 }
 
@@ -151,7 +151,7 @@ static void a_cuda_program_is_seen_and_recorded(void **state)
 {
     (void)state;
     const test_process run = expect(0, CLKILN("run", "--record=moved", "--", APPLICATION, "cuda"));
-    if (strstr(run.err, "NVRTC"))
+    if (lacks_nvrtc(run))
         skip();
     assert_string_equal(run.err, "");
     assert_at(json_file("moved/kernels.json"), "programs/0/backend", "cuda");
@@ -160,18 +160,32 @@ static void a_cuda_program_is_seen_and_recorded(void **state)
     assert_string_equal(RUN(APPLICATION, "cuda").out, "cache ");
 }
 
+static int preprocess_if_fake(void **state)
+{
+    const int status = scratch_setup(state);
+    set_variable("FAKE_ICD_CPP", "1");
+    set_variable("FAKE_ICD_DEVICES", "intel-cpu");
+    return status;
+}
+#define RECORD_TEST(function)                                                                      \
+    cmocka_unit_test_setup_teardown(function, preprocess_if_fake, scratch_teardown)
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(warming_a_moved_recording_makes_the_application_hit),
-        TEST(a_verbatim_program_can_be_built_in_other_ways),
-        TEST(errors_are_in_the_copies),
-        TEST(probes_and_parts_of_programs_are_left_out),
-        TEST(a_verbatim_program_without_files_reads_the_disk),
-        TEST(a_program_that_links_the_library_hits),
-        TEST(a_program_of_several_parts_is_recorded_as_one),
-        TEST(a_cuda_program_is_seen_and_recorded),
+        RECORD_TEST(warming_a_moved_recording_makes_the_application_hit),
+        RECORD_TEST(a_verbatim_program_can_be_built_in_other_ways),
+        RECORD_TEST(errors_are_in_the_copies),
+        RECORD_TEST(probes_and_parts_of_programs_are_left_out),
+        RECORD_TEST(a_verbatim_program_without_files_reads_the_disk),
+        RECORD_TEST(a_program_that_links_the_library_hits),
+        RECORD_TEST(a_program_of_several_parts_is_recorded_as_one),
+        RECORD_TEST(a_cuda_program_is_seen_and_recorded),
     };
-    use_real_driver();
+    /* The driver behind Wine cannot link, nor open a path of Windows. */
+    if (kiln_tools_are_foreign())
+        use_fake_driver();
+    else
+        use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,6 +140,16 @@ static void a_path_may_be_longer_than_260_characters(void **state)
     assert_contains(read_file(format("%s/t.c", deep), NULL), "kernel void x");
 }
 
+/* No signal tells such an end from another. */
+static void warming_finishes_what_a_killed_process_left(void **state)
+{
+    (void)state;
+    set_variable("FAKE_ICD_DEVICES", "pocl");
+    const test_process run = CLKILN("run", "--warm", "--", APPLICATION, "plain", "killed");
+    assert_string_equal(expect(KILN_STATUS_KILLED, run).err, "");
+    assert_string_equal(of_each_program(CLKILN_JSON(0, "cache", "list"), "warmed"), "true | true");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +162,7 @@ int main(void)
         TEST(the_null_device_takes_an_output),
         TEST(an_output_in_use_is_left_as_it_was),
         TEST(a_path_may_be_longer_than_260_characters),
+        TEST(warming_finishes_what_a_killed_process_left),
     };
     use_fake_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

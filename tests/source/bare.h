@@ -8,6 +8,18 @@
 
 enum { DOES_NOT_BUILD = INT_MIN };
 
+/* The driver behind Wine knows neither drives nor this process's working directory. */
+static inline bool driver_finds_our_files(void)
+{
+    return !kiln_tools_are_foreign();
+}
+
+static inline void need_driver_to_find_our_files(void)
+{
+    if (!driver_finds_our_files())
+        skip();
+}
+
 /* What the kernel `k` stores. */
 static inline int value_to_driver(test_device device, const char *source, const char *options)
 {

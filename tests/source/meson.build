@@ -25,7 +25,10 @@ foreach name, kind : source_tests
   program = executable(
     'test-source-' + name,
     'test_@0@.c'.format(name),
-    c_args: '-DLIBC_EXTRA_KIB=@0@'.format(libc_extra_kib),
+    c_args: [
+      '-DLIBC_EXTRA_KIB=@0@'.format(libc_extra_kib),
+      '-DON_WINDOWS=@0@'.format(host_machine.system() == 'windows'),
+    ],
     dependencies: [clkiln_dep, support_dep],
     link_with: [fixture_library, source_support],
   )

@@ -12,7 +12,8 @@ static bool is_pocl(void)
 static void assert_as_on_driver(const char *source, const char *options, int value)
 {
     assert_int_equal(value_of(BUILD(PLAIN, .source = source, .options = options)), value);
-    assert_int_equal(value_to_driver(current_device(), source, options), value);
+    if (driver_finds_our_files() || !strstr(options, "-I"))
+        assert_int_equal(value_to_driver(current_device(), source, options), value);
 }
 
 CASE(a_define_switches_the_drivers_header)
@@ -156,6 +157,11 @@ CASE(levels_cost_neither_the_cache_nor_the_search_order)
     write_file("inc/s.h", "enum { inner = __INCLUDE_LEVEL__ + 1 };\n");
     assert_refused(TRY(PLAIN, .file = "src/k.cl", .options = "-Iinc -DHAS=__has_include"),
                    CLKILN_ERROR_COMPILE, "<s.h> in src/k.cl");
+    if (ON_WINDOWS) { /* The copies would need quotes in their names. */
+        assert_refused(TRY(PLAIN, .file = "src/k.cl", .options = "-Iinc"), CLKILN_ERROR_COMPILE,
+                       "<s.h> in src/k.cl");
+        return;
+    }
     outcome built = BUILD(PLAIN, .file = "src/k.cl", .options = "-Iinc -Dtmp=1");
     assert_lacks(built.report->reason, "unpinned");
     assert_int_equal(value_of(built), 112);

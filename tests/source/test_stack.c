@@ -12,6 +12,7 @@ enum { BOUND = 4 * 24 * KIB }; /* it pads every frame */
 enum { BOUND = 24 * KIB };
 #endif
 enum { HIT_BOUND = BOUND / 2 + LIBC_EXTRA_KIB * KIB };
+enum { WIDE_PATHS = ON_WINDOWS ? 24 * KIB : 0 };
 
 typedef struct errand {
     clkiln *kiln;
@@ -35,7 +36,8 @@ static const clkiln_report *within_bound(clkiln_target target, const clkiln_requ
     errand job = {.kiln = PLAIN, .target = target, .request = request};
     const size_t used = kiln_stack_taken_by(run_errand, &job);
     keep_report(job.report);
-    assert_in_range(used, 1, job.report->origin == CLKILN_ORIGIN_CACHE ? HIT_BOUND : BOUND);
+    const size_t bound = job.report->origin == CLKILN_ORIGIN_CACHE ? HIT_BOUND : BOUND;
+    assert_in_range(used, 1, bound + WIDE_PATHS);
     return job.report;
 }
 

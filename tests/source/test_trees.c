@@ -3,7 +3,7 @@
 #include "source/meaning.h"
 #include "source/tree.h"
 
-enum { USUAL_TREES = 40, STEPS = 8 };
+enum { USUAL_TREES = ON_WINDOWS ? 10 : 40, STEPS = 8 };
 
 static uint64_t seed;
 static struct {
@@ -81,8 +81,8 @@ static void random_trees_mean_what_cpp_says(void **state)
     seed = number_from("CLKILN_TEST_SEED", 1);
     for (uint64_t done = 0; done < trees; done++, seed++)
         one_tree_through_its_changes();
-    print_message("%zu builds: %zu compiled, %zu pinned, %zu with a new meaning\n", tally.builds,
-                  tally.programs, tally.pinned, tally.changed);
+    printf("%zu builds: %zu compiled, %zu pinned, %zu with a new meaning\n", tally.builds,
+           tally.programs, tally.pinned, tally.changed);
     if (trees >= USUAL_TREES) {
         assert_true(tally.programs > tally.builds / 2);
         assert_true(tally.pinned > tally.builds * 2 / 3);

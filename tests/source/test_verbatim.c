@@ -43,6 +43,7 @@ static int check_against_driver(const char *source, const char *options)
 
 CASE(an_edit_is_seen_however_the_driver_reads_the_options)
 {
+    need_driver_to_find_our_files();
     static const char *const rows[][3] = {
         {"inc/v.h", "-I inc", V_FROM("<v.h>")},
         {"inc/v.h", "-I\"@inc\"", V_FROM("\"v.h\"")},
@@ -68,6 +69,7 @@ CASE(an_edit_is_seen_however_the_driver_reads_the_options)
 
 CASE(a_file_that_appears_in_any_place_is_seen)
 {
+    need_driver_to_find_our_files();
     const char *source = "#include <outer.h>\n" KERNEL("V");
     write_file("second/outer.h", "#include \"v.h\"\n");
     make_directory("first");
@@ -82,6 +84,7 @@ CASE(a_file_that_appears_in_any_place_is_seen)
 /* PoCL writes the source into its cache directory, and then looks beside it. */
 CASE(a_header_beside_the_drivers_copy_of_the_source_is_seen)
 {
+    need_driver_to_find_our_files();
     const char *name = format("beside-%d.h", (int)kiln_process_id());
     const char *path = format("%s/%s", get_variable("POCL_CACHE_DIR"), name);
     for (int value = 1; value <= 2; value++) {
@@ -93,6 +96,7 @@ CASE(a_header_beside_the_drivers_copy_of_the_source_is_seen)
 
 CASE(text_that_clkiln_would_repair_is_not_the_same_program)
 {
+    need_driver_to_find_our_files();
     write_file("v.h", "#define V 1\n");
     assert_int_equal(check_against_driver(V_FROM("\"v.h\""), "-I."), 1);
     write_bytes("v.h", "\xff\xfe#\0d\0e\0f\0i\0n\0e\0 \0V\0 \0001\0\n\0", 26);
@@ -101,6 +105,7 @@ CASE(text_that_clkiln_would_repair_is_not_the_same_program)
 
 CASE(a_link_and_a_copy_are_told_apart)
 {
+    need_driver_to_find_our_files();
     const char *source = "constant int list[] = {0,\n#include <a.h>\n#include <b.h>\n};\n" KERNEL(
         "sizeof list / sizeof *list");
     write_file("inc/a.h", "#pragma once\n1,\n");
@@ -178,6 +183,7 @@ static clkiln_request record(scene given)
 
 CASE(warming_a_recording_without_the_application_makes_it_hit)
 {
+    need_driver_to_find_our_files();
     static const scene scenes[] = {
         {V_FROM("<v.h>"), "-I @app/inc"},
         {V_FROM("<v.h>"), "-I../inc"},
@@ -202,6 +208,7 @@ CASE(warming_a_recording_without_the_application_makes_it_hit)
 
 CASE(a_recording_is_not_mixed_with_a_later_installation)
 {
+    need_driver_to_find_our_files();
     const clkiln_request recording = record((scene){V_FROM("<v.h>"), "-I@app/inc"});
     write_application();
     write_file("../inc/v.h", "#define V 9\n");
@@ -224,6 +231,7 @@ CASE(no_include_leads_out_of_the_mirror)
 /* "link/../v.h" was not the working directory's v.h, but in a mirror it would be. */
 CASE(a_mirror_that_would_have_an_absent_header_is_not_stored)
 {
+    need_driver_to_find_our_files();
     const clkiln_file headers[] = {{.name = "inc/v.h", .text = "#define V 1\n"},
                                    {.name = "link/../v.h", .text = "#define V 2\n"}};
     assert_refused(TRY(PLAIN, .source = V_FROM("\"v.h\""), .root = "/gone",
@@ -238,6 +246,7 @@ CASE(a_mirror_that_would_have_an_absent_header_is_not_stored)
 
 CASE(a_program_that_could_name_its_headers_is_warmed_only_from_the_real_ones)
 {
+    need_driver_to_find_our_files();
     clkiln_request recording =
         record((scene){"#define HERE __FILE__\n" V_FROM("<v.h>"), "-I@app/inc"});
     assert_refused(try_build(PLAIN, &recording), CLKILN_ERROR_CACHE, "paths of its headers");

@@ -17,7 +17,7 @@ CASE(no_other_header_stands_in_for_one_in_use)
         assert_true(held);
         const outcome refused = try_build(PLAIN, request);
         kiln_close(held);
-        assert_refused(refused, CLKILN_ERROR_COMPILE, "site/a.h");
+        assert_refused(refused, CLKILN_ERROR_SYSTEM, "site/a.h");
         assert_means(check_built(try_build(PLAIN, request), __FILE__, __LINE__), "1");
     }
 }

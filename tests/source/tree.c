@@ -8,7 +8,7 @@ static const char *const names[] = {"x.h", "y.h", "z.h"};
 static const char *random_place(tree *owner)
 {
     const char *folder = pick_from(&owner->random, folders, COUNT(folders));
-    return format(TREE_ROOT "/%s/%s", folder, pick_from(&owner->random, names, COUNT(names)));
+    return format("%s/%s/%s", TREE_ROOT, folder, pick_from(&owner->random, names, COUNT(names)));
 }
 
 bool drops_dots_unseen(void)
@@ -52,17 +52,18 @@ static void replace_with_twin(tree *owner, const char *path)
 /* Without links to folders, each of its files gets a second name. */
 static void point_link(tree *owner)
 {
+    const char *link = format("%s/link", TREE_ROOT);
     const char *target = PICK(&owner->random, "a", "b", "a/s", "i1");
-    remove_tree(TREE_ROOT "/link");
+    remove_tree(link);
     if (has_links()) {
-        make_link(TREE_ROOT "/link", target);
+        make_link(link, target);
         return;
     }
-    make_directory(TREE_ROOT "/link");
+    make_directory(link);
     for (size_t i = 0; i < COUNT(names); i++) {
-        const char *file = format(TREE_ROOT "/%s/%s", target, names[i]);
+        const char *file = format("%s/%s/%s", TREE_ROOT, target, names[i]);
         if (file_exists(file))
-            make_hard_link(format(TREE_ROOT "/link/%s", names[i]), file);
+            make_hard_link(format("%s/link/%s", TREE_ROOT, names[i]), file);
     }
 }
 
@@ -79,12 +80,12 @@ static void choose_options(tree *owner)
 
 static void write_main(tree *owner)
 {
-    save(owner, format(TREE_ROOT "/%s", owner->main), random_header(owner, MAIN_FILE));
+    save(owner, format("%s/%s", TREE_ROOT, owner->main), random_header(owner, MAIN_FILE));
 }
 
 static void write_searched_header(tree *owner, const char *folder)
 {
-    save(owner, format(TREE_ROOT "/%s/" SEARCHED_NAME, folder),
+    save(owner, format("%s/%s/" SEARCHED_NAME, TREE_ROOT, folder),
          random_header(owner, SEARCHED_HEADER));
 }
 
@@ -93,11 +94,11 @@ void plant_tree(tree *planted, uint64_t seed)
     *planted = (tree){.random = {seed}};
     remove_tree(TREE_ROOT);
     for (size_t f = 0; f < COUNT(folders); f++) {
-        make_directory(format(TREE_ROOT "/%s", folders[f]));
+        make_directory(format("%s/%s", TREE_ROOT, folders[f]));
         write_searched_header(planted, folders[f]);
         for (size_t n = 0; n < COUNT(names); n++)
             if (f < 3 || random_below(&planted->random, 2))
-                save(planted, format(TREE_ROOT "/%s/%s", folders[f], names[n]),
+                save(planted, format("%s/%s/%s", TREE_ROOT, folders[f], names[n]),
                      random_header(planted, ANY_HEADER));
     }
     for (int i = 0; i < 4; i++)

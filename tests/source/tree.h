@@ -4,7 +4,8 @@
 
 #include "support/support.h"
 
-#define TREE_ROOT "my kernels"
+/* A compiler on Windows would get a short name for a blank, which a Linux `cpp` cannot open. */
+#define TREE_ROOT (kiln_tools_are_foreign() ? "kernels" : "my kernels")
 
 typedef struct tree {
     test_random random;

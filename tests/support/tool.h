@@ -4,8 +4,6 @@
 
 #include "support/support.h"
 
-enum { NO_SUCH_TOOL = 127 }; /* a status */
-
 test_process run_tool(const char *const *argv);
 #define RUN_TOOL(...) run_tool((const char *const[]){__VA_ARGS__, NULL})
 

@@ -76,6 +76,8 @@ void kiln_occupy_standard_streams(void)
             _setmode(_fileno(streams[i]), _O_BINARY);
     /* The older C runtime buffers it unless it is a console. */
     setvbuf(stderr, NULL, _IONBF, 0);
+    /* A console would get each byte alone, which is slow and tears characters apart. */
+    setvbuf(stdout, NULL, _IOFBF, 64 * 1024);
     kiln_prepare_console();
     atexit(leave_console);
     SetConsoleCtrlHandler(restore_before_ending, TRUE);

@@ -77,6 +77,9 @@ endforeach
 testing_sources += files(
   'find_command.c',
   'testing/access.c',
+  'testing/console.c',
+  'testing/copy.c',
+  'testing/denial.c',
   'testing/files.c',
   'testing/processes.c',
   'testing/relatives.c',

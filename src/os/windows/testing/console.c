@@ -11,9 +11,8 @@
 
 enum { PIPE_SIZE = 1024 * 1024 };
 
-const kiln_stop_request kiln_stop_requests[] = {{CTRL_C_EVENT, (int)STATUS_CONTROL_C_EXIT},
-                                                {CTRL_BREAK_EVENT, (int)STATUS_CONTROL_C_EXIT},
-                                                {0}};
+/* Wine 8 cannot send Ctrl-Break. */
+const kiln_stop_request kiln_stop_requests[] = {{CTRL_C_EVENT, (int)STATUS_CONTROL_C_EXIT}, {0}};
 const int kiln_broken_pipe_status = ERROR_BROKEN_PIPE;
 const bool kiln_terminal_shows_bytes = false;
 

@@ -8,7 +8,7 @@
 
 typedef LONG WINAPI unix_spawn_fn(const char *const *words, int waits);
 
-enum { STREAMS = 3, LEADING_WORDS = 3 + STREAMS };
+enum { STREAMS = 3, LEADING_WORDS = 4 + STREAMS };
 
 static unix_spawn_fn *find_unix_spawn(void)
 {
@@ -25,10 +25,16 @@ bool kiln_tools_are_foreign(void)
 static int run_on_unix(unix_spawn_fn *spawn, const char *const *words, wchar_t paths[][MAX_PATH])
 {
     const char *includes = kiln_get_variable("C_INCLUDE_PATH");
+    const char *searched = kiln_get_variable("CPATH");
     char *owned[] = {kiln_working_directory(), kiln_narrow(paths[0]), kiln_narrow(paths[1]),
                      kiln_narrow(paths[2])};
-    const char *all[LEADING_WORDS + KILN_MOST_WORDS + 1] = {
-        "unix-tool", owned[0], owned[1], owned[2], owned[3], includes ? includes : ""};
+    const char *all[LEADING_WORDS + KILN_MOST_WORDS + 1] = {"unix-tool",
+                                                            owned[0],
+                                                            owned[1],
+                                                            owned[2],
+                                                            owned[3],
+                                                            includes ? includes : "",
+                                                            searched ? searched : ""};
     for (size_t i = 0; i < KILN_MOST_WORDS && words[i]; i++)
         all[LEADING_WORDS + i] = words[i];
     const LONG status = spawn(all, true);
