@@ -5,7 +5,7 @@ static void closed_streams_are_not_given_to_other_files(void **state)
 {
     (void)state;
     write_file("a.cl", KERNEL("a"));
-    set_variable("FAKE_ICD_EXCLUSIVE", scratch_path("driver-file"));
+    set_variable("FAKE_ICD_ON_CONTEXT", "open driver-file");
     const test_process run =
         expect(1, RUN("sh", "-c", "\"$0\" build -j0 a.cl >&-", CLKILN_EXECUTABLE));
     assert_contains(run.err, "cannot write to standard output");

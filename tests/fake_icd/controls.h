@@ -35,6 +35,7 @@
  *   fail                the call fails; on a load, the driver refuses its own binary
  *   crash, exit STATUS  the process ends, as by a wrong address or with that status
  *   hang, sleep MILLISECONDS, wait PATH (until it exists), touch PATH
+ *   open PATH           the file stays open for writing, under the lowest free descriptor
  *   log TEXT            adds a line to the build log as it stands
  *   error TEXT, warning TEXT, note TEXT
  *                       in the source only: a diagnostic for that line and FAKE_COLUMN, in the

@@ -96,6 +96,9 @@ static bool act_once(const char *action, builder *log)
             sleep_for(2);
     } else if (after_word(action, "touch")) {
         kiln_append_to_file(argument, (kiln_bytes){"", 0});
+    } else if (after_word(action, "open")) {
+        static FILE *volatile held;
+        held = held ? held : fopen(argument, "w");
     } else if (after_word(action, "log") && log) {
         add_format(log, "%s\n", argument);
     } else {
