@@ -17,7 +17,8 @@ static void a_worker_inherits_no_handle(void **state)
     WAIT_UNTIL(compiles_of("stuck"));
     CloseHandle(ends[1]);
     assert_false(PeekNamedPipe(ends[0], NULL, 0, NULL, NULL, NULL));
-    assert_int_equal(GetLastError(), ERROR_BROKEN_PIPE);
+    const bool has_no_writer = GetLastError() == ERROR_BROKEN_PIPE;
+    assert_true(has_no_writer);
     CloseHandle(ends[0]);
     close_all(batch, kiln);
 }
