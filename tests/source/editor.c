@@ -6,7 +6,8 @@
 static bool write_text(const char *path, const char *text)
 {
     FILE *file = kiln_open_stream(path, 'w');
-    return file && (fputs(text, file) >= 0) & (fclose(file) == 0);
+    const bool is_written = file && fputs(text, file) >= 0;
+    return file && fclose(file) == 0 && is_written;
 }
 
 /* Runs on another thread, so it may not fail the test. */
