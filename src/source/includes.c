@@ -161,6 +161,16 @@ static size_t end_of_search(const kiln_snapshot *snapshot, const kiln_file *incl
     return includer->is_built_in ? 0 : snapshot->include_dir_count;
 }
 
+/* Compilers drop a directory that is missing, but Windows would open "missing/../a.h". */
+static kiln_file *read_in_searched(kiln_snapshot *snapshot, const char *directory, const char *name)
+{
+    const kiln_file_reader *reader = &snapshot->reader;
+    kiln_file *file = read_in(snapshot, directory, name);
+    if (!file || !*directory || !*file->path || reader->ignores_disk || !kiln_path_climbs(name))
+        return file;
+    return kiln_is_directory(kiln_path_join(reader->arena, reader->base, directory)) ? file : NULL;
+}
+
 /* A toolkit's header is a supplied one even where the user names its directory. */
 static kiln_file *search_dirs(kiln_snapshot *snapshot, const kiln_file *includer, const char *name,
                               bool skips_repeats, size_t *next_dir)
@@ -173,7 +183,7 @@ static kiln_file *search_dirs(kiln_snapshot *snapshot, const kiln_file *includer
         if (skips_repeats && is_repeated(snapshot, *next_dir))
             continue;
         if (!kiln_is_supplied_dir(snapshot, *next_dir) || !is_covered(snapshot, name))
-            file = read_in(snapshot, directory, name);
+            file = read_in_searched(snapshot, directory, name);
         else if (kiln_is_toolkit_name(name) &&
                  kiln_is_file(kiln_path_join(arena, snapshot->reader.base,
                                              kiln_path_join(arena, directory, name))))

@@ -57,6 +57,17 @@ static void a_last_slash_names_no_file(void **state)
     assert_agrees_with_cpp(NULL, "");
 }
 
+static void a_missing_directory_leads_nowhere(void **state)
+{
+    (void)state;
+    write_file("k/a.h", "inner\n");
+    write_file("a.h", "outer\n");
+    write_file("k/k.cl", "#include <../a.h>\n");
+    assert_agrees_with_cpp("-Inowhere", "outer");
+    make_directory("k/nowhere");
+    assert_agrees_with_cpp("-Inowhere", "inner");
+}
+
 static void dead_targets_that_cannot_be_staged_do_no_harm(void **state)
 {
     (void)state;
@@ -183,6 +194,7 @@ int main(void)
         CASE(a_define_may_ask_whether_a_file_exists),
         CASE(a_file_test_does_not_take_a_dead_definition),
         CASE(a_last_slash_names_no_file),
+        CASE(a_missing_directory_leads_nowhere),
         CASE(dead_targets_that_cannot_be_staged_do_no_harm),
         CASE(a_table_keeps_the_way_out_of_a_link),
         CASE(links_in_a_table_may_form_a_chain_but_no_ring),
