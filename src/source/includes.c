@@ -162,13 +162,21 @@ static size_t end_of_search(const kiln_snapshot *snapshot, const kiln_file *incl
 }
 
 /* Compilers drop a directory that is missing, but Windows would open "missing/../a.h". */
+static bool leaves_missing_directory(const kiln_file_reader *reader, const char *directory,
+                                     const char *name)
+{
+    if (!*directory || !kiln_path_climbs(name) || !kiln_may_be_on_disk(reader, directory))
+        return false;
+    const char *path = kiln_path_join(reader->arena, reader->base, directory);
+    return !kiln_is_directory(path) && kiln_exists(kiln_path_join(reader->arena, path, name));
+}
+
 static kiln_file *read_in_searched(kiln_snapshot *snapshot, const char *directory, const char *name)
 {
-    const kiln_file_reader *reader = &snapshot->reader;
-    kiln_file *file = read_in(snapshot, directory, name);
-    if (!file || !*directory || !*file->path || reader->ignores_disk || !kiln_path_climbs(name))
-        return file;
-    return kiln_is_directory(kiln_path_join(reader->arena, reader->base, directory)) ? file : NULL;
+    kiln_file_reader *reader = &snapshot->reader;
+    return leaves_missing_directory(reader, directory, name)
+               ? kiln_read_from_memory(reader, kiln_path_join(reader->arena, directory, name))
+               : read_in(snapshot, directory, name);
 }
 
 /* A toolkit's header is a supplied one even where the user names its directory. */
@@ -242,7 +250,7 @@ static kiln_file *search(kiln_snapshot *snapshot, const kiln_site *site, const c
 static bool is_further_on(kiln_snapshot *snapshot, const char *name, size_t next_dir)
 {
     for (size_t dir = next_dir; dir < snapshot->search_path.count; dir++)
-        if (is_usable(read_in(snapshot, snapshot->search_path.items[dir], name)))
+        if (is_usable(read_in_searched(snapshot, snapshot->search_path.items[dir], name)))
             return true;
     return false;
 }
@@ -291,7 +299,7 @@ static bool could_name_a_file(const char *name)
 static void add_every_next_file(kiln_snapshot *snapshot, const char *name)
 {
     for (size_t dir = 0; dir < snapshot->search_path.count; dir++) {
-        kiln_file *file = read_in(snapshot, snapshot->search_path.items[dir], name);
+        kiln_file *file = read_in_searched(snapshot, snapshot->search_path.items[dir], name);
         if (is_usable(file))
             node_for(snapshot, file, dir + 1);
     }

@@ -206,15 +206,15 @@ static void note_detours(kiln_file_reader *reader, const char *name)
     }
 }
 
-kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
+static kiln_file *read_named(kiln_file_reader *reader, const char *spelled, bool skips_disk)
 {
     const char *name = kiln_name_of(reader, spelled);
     void *known = kiln_map_get(&reader->by_name, kiln_bytes_of(name));
     if (known || !kiln_reader_ok(reader))
         return known == &absent ? NULL : known;
-    kiln_file *file =
-        reader->root.is_override ? from_disk(reader, name) : from_memory(reader, name);
-    if (!file)
+    kiln_file *file = reader->root.is_override && !skips_disk ? from_disk(reader, name)
+                                                              : from_memory(reader, name);
+    if (!file && !skips_disk)
         file = reader->root.is_override ? from_memory(reader, name) : from_disk(reader, name);
     kiln_map_set(reader->arena, &reader->by_name, kiln_bytes_of(name),
                  file ? file : (void *)&absent);
@@ -223,6 +223,16 @@ kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
     if (!kiln_reader_has_tables(reader) && !kiln_path_is_absolute(name))
         note_detours(reader, name);
     return file;
+}
+
+kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled)
+{
+    return read_named(reader, spelled, false);
+}
+
+kiln_file *kiln_read_from_memory(kiln_file_reader *reader, const char *spelled)
+{
+    return read_named(reader, spelled, true);
 }
 
 kiln_file *kiln_read_own_header(kiln_file_reader *reader, const clkiln_file *header)

@@ -53,6 +53,8 @@ typedef struct kiln_file_reader {
 /* `spelled` is absolute or relative to the base. NULL if nothing, or a directory, is there. A path
  * that cannot be accessed gives a file with a problem, so that the search stops there. */
 kiln_file *kiln_read_named(kiln_file_reader *reader, const char *spelled);
+/* The same, as if the disk had no such file. */
+kiln_file *kiln_read_from_memory(kiln_file_reader *reader, const char *spelled);
 /* The built-in header of that name, or NULL. */
 kiln_file *kiln_read_built_in(kiln_file_reader *reader, const char *spelled);
 /* `header` is in one of the library's own tables. */
