@@ -7,7 +7,7 @@ enum { USUAL_TREES = ON_WINDOWS ? 10 : 40, STEPS = 8 };
 
 static uint64_t seed;
 static struct {
-    size_t builds, programs, pinned, changed;
+    size_t builds, programs, pinned, changed, without_table;
 } tally;
 
 static uint64_t number_from(const char *variable, uint64_t otherwise)
@@ -29,6 +29,12 @@ static void check_from_memory(bench *on, clkiln_request request, const char *wan
 {
     clkiln_report *listing = NULL;
     assert_int_equal(clkiln_inspect(on->kiln, NULL, &request, &listing), CLKILN_OK);
+    /* A table serves every compiler, so it can be refused for a program that is pinned. */
+    if (*listing->reason) {
+        tally.without_table++;
+        clkiln_report_free(listing);
+        return;
+    }
     clkiln_file *files = keep(calloc(listing->file_count, sizeof *files));
     for (size_t i = 0; i < listing->file_count; i++)
         files[i] = listing->files[i].file;
@@ -86,6 +92,7 @@ static void random_trees_mean_what_cpp_says(void **state)
     if (trees >= USUAL_TREES) {
         assert_true(tally.programs > tally.builds / 2);
         assert_true(tally.pinned > tally.builds * 2 / 3);
+        assert_true(tally.without_table < tally.builds / 20);
         assert_true(tally.changed > tally.builds / 4);
     }
 }
