@@ -20,6 +20,7 @@ kernel_headers = files(
   'clkiln/opencl_as_cuda/structs.h',
   'clkiln/opencl_as_cuda/swizzles.h',
   'clkiln/opencl_as_cuda/vectors.h',
+  'clkiln/opencl_as_cuda/windows.h',
   'clkiln/opencl_as_cuda/work_items.h',
   'clkiln/prelude.h',
 )
@@ -78,10 +79,12 @@ standard_headers = files(
   'standard/utility',
   'standard/variant',
 )
+# Their text can be part of a key, so Windows gets an edited copy and not an #if.
+standard_edits = host_machine.system() == 'windows' ? ['--edit', files('standard/windows.sed')] : []
 standard_table = custom_target(
   input: standard_headers,
   output: 'standard.c',
-  command: [embed_headers, '@OUTPUT@', 'standard', '@INPUT@'],
+  command: [embed_headers, standard_edits, '@OUTPUT@', 'standard', '@INPUT@'],
 )
 
 # The library has its own copy; these are for editors.

@@ -46,9 +46,9 @@ static void compiles_the_kernels_under_their_plain_names(void **state)
 {
     (void)state;
     need_nvrtc();
-    static const char *const files[] = {"syntax.cl", "names.cl",     "integers.cl",
-                                        "math.cl",   "memory.cl",    "choices.cl",
-                                        "half.cl",   "half_math.cl", "half_storage.cl"};
+    static const char *const files[] = {
+        "syntax.cl",  "names.cl", "integers.cl",  "math.cl",         "memory.cl",
+        "choices.cl", "half.cl",  "half_math.cl", "half_storage.cl", "longs.cl"};
     for (size_t i = 0; i < COUNT(files); i++) {
         const clkiln_report *report =
             build(CLKILN_REQUEST(.file = files[i], .root = SHIM_TESTS "/kernels"));

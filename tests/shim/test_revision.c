@@ -40,13 +40,12 @@ static void the_pinned_hash_is_that_of_the_code(void **state)
                  hash.text);
 }
 
-static void each_header_of_the_shim_is_an_ingredient(void **state)
+static void check_ingredients(const char *prologue, bool is_for_windows)
 {
-    (void)state;
     const kiln_table none = {0};
     const kiln_origin origin = {.file = "",
                                 .source = kiln_bytes_of(""),
-                                .prologue = "#include <clkiln/opencl_as_cuda.h>\n",
+                                .prologue = prologue,
                                 .preamble = "",
                                 .root = {.path = ""},
                                 .tables = {&none, &none},
@@ -63,9 +62,17 @@ static void each_header_of_the_shim_is_an_ingredient(void **state)
         kiln_text hash = {.arena = &arena};
         kiln_put_hash(&hash, kiln_hash_of((kiln_bytes){file->text, file->length}));
         assert_int_equal(memmem(ingredients.data, ingredients.size, hash.data, hash.size) != NULL,
-                         strstr(file->name, "opencl_as_cuda") != NULL);
+                         strstr(file->name, "opencl_as_cuda") &&
+                             (is_for_windows || !strstr(file->name, "windows")));
     }
     kiln_arena_free(&arena);
+}
+
+static void each_header_of_the_shim_is_an_ingredient(void **state)
+{
+    (void)state;
+    check_ingredients("#include <clkiln/opencl_as_cuda.h>\n", false);
+    check_ingredients("#include <clkiln/opencl_as_cuda/windows.h>\n", true);
 }
 
 int main(void)

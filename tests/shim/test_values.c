@@ -268,6 +268,7 @@ SUBJECT(declarations, CLKILN_MATH_DEFAULT)
 SUBJECT(half, CLKILN_MATH_DEFAULT)
 SUBJECT(half_math, CLKILN_MATH_DEFAULT)
 SUBJECT(half_storage, CLKILN_MATH_DEFAULT)
+SUBJECT(longs, CLKILN_MATH_DEFAULT)
 
 int main(void)
 {
@@ -279,7 +280,8 @@ int main(void)
         TEST(choices_on_host),     TEST(declarations_on_host), TEST(choices_on_gpu),
         TEST(a_taken_name_on_gpu), TEST(declarations_on_gpu),  TEST(half_on_host),
         TEST(half_math_on_host),   TEST(half_storage_on_host), TEST(half_on_gpu),
-        TEST(half_math_on_gpu),    TEST(half_storage_on_gpu),
+        TEST(half_math_on_gpu),    TEST(half_storage_on_gpu),  TEST(longs_on_host),
+        TEST(longs_on_gpu),
     };
     use_real_driver();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,9 @@
 # `clkiln run`, exit(), the vendors' own Windows libraries, and an installation, under Wine.
 precompiled_test = executable('test-precompiled', 'test_precompiled.c',
                               dependencies: [clkiln_internal_dep, support_dep])
+long_test = executable('test-nvrtc-long', 'test_nvrtc_long.c',
+                       c_args: '-DKERNELS="Z:@0@"'.format(meson.project_source_root() / 'tests/shim/kernels'),
+                       dependencies: [clkiln_internal_dep, support_dep])
 plain_client = executable('plain-client', 'plain_client.c', dependencies: opencl)
 # check-install compiles this itself. Here it is for editors and clang-tidy.
 executable('installed-client', 'installed_client.c', dependencies: clkiln_dep, build_by_default: false)
@@ -19,7 +22,7 @@ test(
 test('windows-exit', executable('test-exit', 'test_exit.c', dependencies: [clkiln_dep, support_dep]),
      kwargs: fake_test)
 
-foreach name, test_files : {'nvrtc': [precompiled_test], 'opencl': [plain_client], 'install': []}
+foreach name, test_files : {'nvrtc': [precompiled_test, long_test], 'opencl': [plain_client], 'install': []}
   test(
     'windows-' + name,
     find_program('check-' + name),

@@ -131,16 +131,31 @@ static void add_own_options(const kiln_settings *settings, const kiln_strings *r
         kiln_strings_add(arena, options, "--ptxas-options=-v");
 }
 
+/* NVRTC's long is the host's, which on Windows is too short for OpenCL C. Only its front end can
+ * change that for every literal and for whatever macros paste together. The macro picks the size_t
+ * of NVRTC's built-in header. Returns the name of the header that goes with the options. */
+static const char *ask_for_64_bit_long(kiln_arena *arena, kiln_strings *options)
+{
+    if (sizeof(long) == sizeof(int64_t))
+        return "clkiln/opencl_as_cuda.h";
+    kiln_strings_add(arena, options, "-Xcudafe=--force-lp64");
+    kiln_strings_add(arena, options, "-D__LP64__=1");
+    /* The header names make_long4, at which CUDA 13 warns of its own long4, heeding no pragma. */
+    kiln_strings_add(arena, options, "-D__NV_NO_VECTOR_DEPRECATION_DIAG");
+    return "clkiln/opencl_as_cuda/windows.h";
+}
+
 /* Each file must be translated, so NVRTC may read none of the toolkit's by itself. */
 static void set_up_opencl_c(kiln_arena *arena, kiln_compiler_setup *setup)
 {
-    const kiln_strings *options = &setup->options;
+    kiln_strings *options = &setup->options;
+    const char *header = ask_for_64_bit_long(arena, options);
     const char *contraction = value_of(options, "fmad");
     setup->unit_flags = KILN_UNIT_OPENCL_AS_CUDA;
     setup->prologue = kiln_format(
-        arena, "%s%s#include <clkiln/opencl_as_cuda.h>\n",
+        arena, "%s%s#include <%s>\n",
         contraction && strcmp(contraction, "false") == 0 ? "#define __KILN_NO_CONTRACTION 1\n" : "",
-        value_of(options, "use_fast_math") ? "#define __FAST_RELAXED_MATH__ 1\n" : "");
+        value_of(options, "use_fast_math") ? "#define __FAST_RELAXED_MATH__ 1\n" : "", header);
 }
 
 static void set_up_cuda(unsigned request_flags, kiln_compiler_setup *setup)
