@@ -13,6 +13,7 @@ endif
 portable_sources = files(
   'character.c',
   'shared/cause.c',
+  'shared/exit.c',
   'shared/scratch.c',
   'shared/scratch_sweep.c',
   'text/columns.c',

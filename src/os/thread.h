@@ -28,6 +28,8 @@ void kiln_mutex_lock(kiln_mutex *mutex);
 void kiln_mutex_unlock(kiln_mutex *mutex);
 /* The one mutex of the process, for a library that cannot be called from two threads at once. */
 kiln_mutex *kiln_process_mutex(void);
+/* Another such, for os/exit.h alone. */
+kiln_mutex *kiln_exit_mutex(void);
 
 void kiln_condition_init(kiln_condition *condition);
 void kiln_condition_destroy(kiln_condition *condition);

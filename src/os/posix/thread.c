@@ -65,6 +65,15 @@ kiln_mutex *kiln_process_mutex(void)
     return &mutex.own;
 }
 
+kiln_mutex *kiln_exit_mutex(void)
+{
+    static union {
+        pthread_mutex_t native;
+        kiln_mutex own;
+    } mutex = {PTHREAD_MUTEX_INITIALIZER};
+    return &mutex.own;
+}
+
 void kiln_condition_destroy(kiln_condition *condition)
 {
     pthread_cond_destroy((pthread_cond_t *)condition);

@@ -5,14 +5,9 @@
  * even then, but the hooks do not run. */
 #include "os/exit.h"
 
+#include "os/shared/exit_system.h"
 #include "os/windows/module.h"
 
-#include <stdatomic.h>
-
-static SRWLOCK hook_lock = SRWLOCK_INIT;
-static kiln_exit_hook *hooks;
-static atomic_int threads_in_drivers;
-static atomic_bool is_exiting;
 static DWORD in_driver_slot = TLS_OUT_OF_INDEXES;
 
 static bool are_other_threads_dead(void)
@@ -26,15 +21,8 @@ static bool are_other_threads_dead(void)
 static void prepare_to_exit(void)
 {
     /* A driver or a log callback may call exit(), with locks held that other threads wait for. */
-    if (TlsGetValue(in_driver_slot) || are_other_threads_dead())
-        return;
-    AcquireSRWLockExclusive(&hook_lock);
-    for (; hooks; hooks = hooks->next)
-        hooks->run(hooks->user);
-    ReleaseSRWLockExclusive(&hook_lock);
-    atomic_store(&is_exiting, true);
-    while (atomic_load(&threads_in_drivers))
-        Sleep(1);
+    if (!TlsGetValue(in_driver_slot) && !are_other_threads_dead())
+        kiln_exit_prepare();
 }
 
 /* A runtime that is unloaded would run its handlers too. */
@@ -68,11 +56,8 @@ void kiln_exit_guard_install(void)
 
 bool kiln_exit_guard_enter(void)
 {
-    atomic_fetch_add(&threads_in_drivers, 1);
-    if (atomic_load(&is_exiting)) {
-        atomic_fetch_sub(&threads_in_drivers, 1);
+    if (!kiln_exit_count_in())
         return false;
-    }
     TlsSetValue(in_driver_slot, &in_driver_slot);
     return true;
 }
@@ -80,30 +65,11 @@ bool kiln_exit_guard_enter(void)
 void kiln_exit_guard_leave(void)
 {
     TlsSetValue(in_driver_slot, NULL);
-    atomic_fetch_sub(&threads_in_drivers, 1);
-}
-
-bool kiln_is_exiting(void)
-{
-    return atomic_load(&is_exiting);
+    kiln_exit_count_out();
 }
 
 void kiln_exit_hook_add(kiln_exit_hook *hook)
 {
     kiln_exit_guard_install();
-    AcquireSRWLockExclusive(&hook_lock);
-    hook->next = hooks;
-    hooks = hook;
-    ReleaseSRWLockExclusive(&hook_lock);
-}
-
-void kiln_exit_hook_remove(kiln_exit_hook *hook)
-{
-    AcquireSRWLockExclusive(&hook_lock);
-    for (kiln_exit_hook **link = &hooks; *link; link = &(*link)->next)
-        if (*link == hook) {
-            *link = hook->next;
-            break;
-        }
-    ReleaseSRWLockExclusive(&hook_lock);
+    kiln_exit_list_hook(hook);
 }

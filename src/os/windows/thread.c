@@ -78,6 +78,15 @@ kiln_mutex *kiln_process_mutex(void)
     return &mutex.own;
 }
 
+kiln_mutex *kiln_exit_mutex(void)
+{
+    static union {
+        SRWLOCK native;
+        kiln_mutex own;
+    } mutex = {SRWLOCK_INIT};
+    return &mutex.own;
+}
+
 void kiln_condition_init(kiln_condition *condition)
 {
     InitializeConditionVariable((CONDITION_VARIABLE *)condition);
