@@ -5,21 +5,20 @@
 #include "os/library.h"
 #include "os/vendor_files.h"
 
-static const kiln_offline_compiler comgr = {
-    .compiler = &kiln_comgr_compiler,
-    .name = "comgr",
-    .vendor = CLKILN_VENDOR_AMD,
-    .implementation = CLKILN_IMPLEMENTATION_AMD,
-    .packages = "libamd-comgr2 (Debian, Ubuntu), comgr (ROCm) or rocm-comgr (Fedora, conda-forge)",
-    .variable = "COMGR",
-    .revision = "1"};
+static const kiln_offline_compiler comgr = {.compiler = &kiln_comgr_compiler,
+                                            .name = "comgr",
+                                            .vendor = CLKILN_VENDOR_AMD,
+                                            .implementation = CLKILN_IMPLEMENTATION_AMD,
+                                            .packages = kiln_comgr_packages,
+                                            .variable = "COMGR",
+                                            .revision = "1"};
 
 static const kiln_offline_compiler ocloc = {
     .compiler = &kiln_ocloc_compiler,
     .name = "ocloc",
     .vendor = CLKILN_VENDOR_INTEL,
     .implementation = CLKILN_IMPLEMENTATION_INTEL,
-    .packages = "intel-opencl-icd (Debian, Ubuntu) or intel-ocloc (Intel, Fedora)",
+    .packages = kiln_ocloc_packages,
     .variable = "OCLOC",
     .revision = "1",
     /* It does not tell which versions it takes, but refuses the others itself. */
@@ -91,7 +90,7 @@ const char *kiln_offline_find(const kiln_offline_compiler *wanted,
         return NULL;
     if (!files.list.count)
         kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
-                  "cannot find %s's compiler %s; install the package %s, or name its library in "
+                  "cannot find %s's compiler %s; install %s, or name its library in "
                   "CLKILN_%s",
                   clkiln_vendor_name(wanted->vendor), wanted->name, wanted->packages,
                   wanted->variable);

@@ -24,6 +24,13 @@ extern const char *const kiln_usual_rocm_path;
 extern const char kiln_rocm_variable[];
 extern const char *const kiln_comgr_names[];
 extern const char *const kiln_ocloc_names[];
+/* What follows "install" in a hint: for comgr, for ocloc, and for the compiler that ocloc loads. */
+extern const char kiln_comgr_packages[];
+extern const char kiln_ocloc_packages[];
+extern const char kiln_intel_compiler_packages[];
+/* Whether NVIDIA offers the toolkit's parts as packages, and not only as options of its installer.
+ */
+extern const bool kiln_toolkit_has_packages;
 /* How the names of LLVM's libraries start. */
 extern const char *const kiln_llvm_library_prefixes[];
 /* The directories of a toolkit or another prefix that hold its libraries. */

@@ -60,10 +60,12 @@ static bool fail_without_linker(int release, kiln_arena *arena, clkiln_error *er
                          "linking needs NVRTC and nvJitLink of CUDA 12 or later; set CUDA_HOME to "
                          "such a toolkit");
     return kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
-                     "cannot find NVIDIA's linker %s beside NVRTC; install the package "
-                     "libnvjitlink (NVIDIA, conda-forge) or the wheel nvidia-nvjitlink%s, of "
-                     "NVRTC's version",
+                     "cannot find NVIDIA's linker %s beside NVRTC; install %s or the wheel "
+                     "nvidia-nvjitlink%s, of NVRTC's version",
                      linker_name(release, arena),
+                     kiln_toolkit_has_packages
+                         ? "the package libnvjitlink (NVIDIA, conda-forge)"
+                         : "the whole CUDA toolkit, the package libnvjitlink (conda-forge)",
                      release < FIRST_WITH_PLAIN_WHEELS ? kiln_format(arena, "-cu%d", release) : "");
 }
 
@@ -71,8 +73,10 @@ static bool fail_without_device_runtime(int release, clkiln_error *error)
 {
     return kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
                      "the program calls CUDA's device runtime, but %s is not beside NVRTC; install "
-                     "the package cuda-cudart-dev (NVIDIA) or cuda-cudart-static (conda-forge)%s",
+                     "%s or cuda-cudart-static (conda-forge)%s",
                      kiln_device_runtime_name,
+                     kiln_toolkit_has_packages ? "the package cuda-cudart-dev (NVIDIA)"
+                                               : "the whole CUDA toolkit",
                      release < FIRST_WITH_PLAIN_WHEELS ? "" : ", or the wheel nvidia-cuda-runtime");
 }
 

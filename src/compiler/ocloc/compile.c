@@ -6,6 +6,7 @@
 #include "compiler/ocloc/zebin.h"
 #include "compiler/opencl/opencl.h"
 #include "compiler/symbols/link_parts.h"
+#include "os/vendor_files.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -61,9 +62,8 @@ static bool fail_build(const kiln_device *device, int code, const char *log, clk
                          device->arch);
     if (strstr(log, "Loading of") && strstr(log, "library has failed"))
         return kiln_fail(error, CLKILN_ERROR_NO_DEVICE,
-                         "%s cannot load Intel's graphics compiler; install the packages libigc1 "
-                         "and libigdfcl1 (Debian, Ubuntu) or intel-igc-opencl (Intel)",
-                         device->library);
+                         "%s cannot load Intel's graphics compiler; install %s", device->library,
+                         kiln_intel_compiler_packages);
     return kiln_fail(error, CLKILN_ERROR_DRIVER, "ocloc failed with the code %d: %.*s", code,
                      (int)strcspn(log, "\n"), log);
 }

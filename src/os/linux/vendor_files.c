@@ -21,6 +21,13 @@ const char *const kiln_comgr_names[] = {"libamd_comgr.so.3", "libamd_comgr.so.2"
 const char *const kiln_usual_rocm_path = "/opt/rocm";
 const char kiln_rocm_variable[] = "ROCM_PATH";
 const char *const kiln_ocloc_names[] = {"libocloc.so", NULL};
+const char kiln_comgr_packages[] =
+    "the package libamd-comgr2 (Debian, Ubuntu), comgr (ROCm) or rocm-comgr (Fedora, conda-forge)";
+const char kiln_ocloc_packages[] =
+    "the package intel-opencl-icd (Debian, Ubuntu) or intel-ocloc (Intel, Fedora)";
+const char kiln_intel_compiler_packages[] =
+    "the packages libigc1 and libigdfcl1 (Debian, Ubuntu) or intel-igc-opencl (Intel)";
+const bool kiln_toolkit_has_packages = true;
 const char *const kiln_llvm_library_prefixes[] = {"libLLVM", "libclang", "libopencl-clang",
                                                   "liblld", NULL};
 const char *const kiln_library_directories[] = {"lib64", "lib", NULL};

@@ -21,9 +21,21 @@ const char *const kiln_cpp_library_name = NULL;
 const char *const kiln_usual_cuda_home = NULL;
 const char *const kiln_usual_rocm_path = NULL;
 const char kiln_rocm_variable[] = "HIP_PATH";
-const char *const kiln_comgr_names[] = {"amd_comgr_3.dll", "amd_comgr_2.dll", "amd_comgr.dll",
-                                        NULL};
+/* The graphics driver's copy is named after comgr's version, and an SDK's after ROCm's. */
+const char *const kiln_comgr_names[] = {"amd_comgr_3.dll",   "amd_comgr0713.dll",
+                                        "amd_comgr0702.dll", "amd_comgr0701.dll",
+                                        "amd_comgr0605.dll", "amd_comgr0604.dll",
+                                        "amd_comgr_2.dll",   "amd_comgr0602.dll",
+                                        "amd_comgr0601.dll", "amd_comgr0600.dll",
+                                        "amd_comgr.dll",     "amd_comgr0507.dll",
+                                        "amd_comgr0505.dll", NULL};
 const char *const kiln_ocloc_names[] = {"ocloc64.dll", NULL};
+const char kiln_comgr_packages[] = "AMD's HIP SDK or graphics driver";
+const char kiln_ocloc_packages[] =
+    "Intel's oneAPI toolkit and put the folder of ocloc64.dll in PATH";
+const char kiln_intel_compiler_packages[] =
+    "the whole of Intel's ocloc, with igc64.dll and igdfcl64.dll";
+const bool kiln_toolkit_has_packages = false;
 const char *const kiln_llvm_library_prefixes[] = {"LLVM",         "libLLVM",      "libclang",
                                                   "opencl-clang", "common_clang", NULL};
 /* CUDA 13's toolkit and its wheels each have a folder within bin. Conda's prefix has Library. */
