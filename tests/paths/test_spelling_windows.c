@@ -79,6 +79,13 @@ static void gives_a_compiler_a_plain_name(void **state)
     assert_lacks(name, "\xc3");
 }
 
+static void gives_a_compiler_the_case_on_disk(void **state)
+{
+    (void)state;
+    write_file("Temp/a.h", "");
+    assert_true(kiln_ends_with(kiln_path_compiler_name(&arena, scratch_path("TEMP")), "/Temp"));
+}
+
 static kiln_snapshot snapshot_of(const char *root)
 {
     static const kiln_table none;
@@ -162,6 +169,7 @@ int main(void)
         TEST(keeps_the_backslashes_of_a_path_in_options),
         TEST(knows_which_names_a_file_can_have),
         TEST(gives_a_compiler_a_plain_name),
+        TEST(gives_a_compiler_the_case_on_disk),
         TEST(finds_the_users_file_in_each_form_of_log),
         TEST(drops_comgrs_folder_from_its_log),
         TEST(gives_each_drive_a_folder_in_a_mirror),

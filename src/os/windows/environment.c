@@ -178,9 +178,10 @@ const char *kiln_user_cache_home(const char **route)
     return *keep(&home, 1);
 }
 
+/* Windows's own comes last: users cannot list it, so no sweep finds what a crash leaves there. */
 const char *const *kiln_usual_temporary_directories(void)
 {
     char *usual[] = {folder_below(L"TEMP", ""), folder_below(L"LOCALAPPDATA", "/Temp"),
-                     folder_below(L"SystemRoot", "/Temp"), folder_below(L"ProgramData", "")};
+                     folder_below(L"ProgramData", ""), folder_below(L"SystemRoot", "/Temp")};
     return keep(usual, ARRAYSIZE(usual));
 }

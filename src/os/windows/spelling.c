@@ -69,7 +69,7 @@ static bool is_wines_with(HMODULE module, const void *function)
 
 /* Wine's own opencl.dll hands each call to a Unix driver, which knows no drives. Another library of
  * that name may stand before it. */
-bool kiln_driver_is_foreign(void)
+static bool is_driver_on_unix(void)
 {
     return GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") &&
            kiln_find_module(is_wines_with, "clBuildProgram");
@@ -127,13 +127,25 @@ static char *short_name(kiln_wide_path *path)
     return name;
 }
 
+/* Clang warns of an #include whose case is not that on disk, and %TMP% may be C:\WINDOWS\TEMP. */
+static char *in_case_on_disk(const char *path)
+{
+    char *real = kiln_resolve_links(path);
+    if (real && _stricmp(real, path) == 0)
+        return real;
+    free(real);
+    return NULL;
+}
+
 /* The drive has to stay: without one, Clang takes a path for a relative one. */
 char *kiln_path_for_compiler(const char *path)
 {
     kiln_wide_path wide;
-    const bool is_on_unix = kiln_driver_is_foreign();
+    const bool is_on_unix = is_driver_on_unix();
     char *name = NULL;
-    if ((is_on_unix || !is_plain(path, strlen(path))) && kiln_widen_path(path, &wide))
+    if (!is_on_unix && is_plain(path, strlen(path)))
+        name = in_case_on_disk(path);
+    else if (kiln_widen_path(path, &wide))
         name = is_on_unix ? unix_name(wide.text) : short_name(&wide);
     return name ? name : _strdup(path);
 }
