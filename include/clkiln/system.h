@@ -30,13 +30,12 @@
 #define CLKILN_SHARES_STREAMS 1
 #endif
 
-/* Define this yourself to use other headers, such as Khronos's on macOS. Between < and >, a
- * program's own macro named CL or h would be expanded. */
+/* Define this yourself to use other headers, such as Khronos's on macOS. */
 #ifndef CLKILN_OPENCL_HEADER
 #ifdef __APPLE__
-#define CLKILN_OPENCL_HEADER "OpenCL/cl.h"
+#define CLKILN_OPENCL_HEADER <OpenCL/cl.h> /* NOLINT(bugprone-macro-parentheses) */
 #else
-#define CLKILN_OPENCL_HEADER "CL/cl.h"
+#define CLKILN_OPENCL_HEADER <CL/cl.h> /* NOLINT(bugprone-macro-parentheses) */
 #endif
 #endif
 

@@ -73,7 +73,8 @@ static void files_are_told_apart_however_the_disk_numbers_them(void **state)
     write_file("a", "");
     write_file("b", "");
     static const kiln_numbering kinds[] = {KILN_NUMBERS_IN_HIGH_HALF, KILN_NUMBERS_AS_ON_FAT,
-                                           KILN_NO_NUMBERS};
+                                           KILN_NO_NUMBERS, KILN_ONE_NUMBER_ON_A_SHARE,
+                                           KILN_ONE_NUMBER_ON_A_DISK};
     for (size_t i = 0; i < COUNT(kinds); i++) {
         kiln_pretend((kiln_pretence){.numbering = kinds[i]});
         const bool is_right = kiln_is_same_file("a", "./a") && !kiln_is_same_file("a", "b");
@@ -107,6 +108,20 @@ static void a_junction_is_not_entered_but_a_clouds_folder_is(void **state)
     kiln_pretend((kiln_pretence){0});
     assert_true(is_spared);
     assert_false(file_exists("tree"));
+}
+
+static void the_alias_of_a_packaged_program_is_a_file(void **state)
+{
+    (void)state;
+    write_file("reparsed", "");
+    kiln_file_status status;
+    kiln_pretend((kiln_pretence){.reparse_tag = KILN_ALIAS_TAG});
+    const bool is_there = kiln_stat_path("reparsed", &status);
+    const bool is_readable = kiln_is_readable("reparsed");
+    kiln_pretend((kiln_pretence){0});
+    assert_true(is_there);
+    assert_false(is_readable);
+    assert_int_equal(status.kind, KILN_REGULAR_FILE);
 }
 
 static bool store(const kiln_directory *directory)
@@ -156,6 +171,7 @@ int main(void)
         TEST(files_are_told_apart_however_the_disk_numbers_them),
         TEST(on_fat_the_time_of_writing_stands_for_that_of_change),
         TEST(a_junction_is_not_entered_but_a_clouds_folder_is),
+        TEST(the_alias_of_a_packaged_program_is_a_file),
         TEST(a_scanner_is_waited_for),
         TEST(a_program_that_never_shares_is_reported),
     };

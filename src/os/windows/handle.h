@@ -10,6 +10,8 @@
 
 /* FileDispositionInformationEx and FileRenameInformationEx. */
 enum { KILN_POSIX_DISPOSITION = 64, KILN_POSIX_RENAME = 65 };
+/* FILE_REMOTE_DEVICE. */
+enum { KILN_REMOTE_DEVICE = 0x10 };
 
 typedef struct kiln_opening {
     ACCESS_MASK access; /* beyond reading attributes */

@@ -92,6 +92,8 @@ testing_loader_sources = files('testing/opencl_loader.c')
 
 oddities_dep = declare_dependency(
   link_args: '-Wl,--wrap=__imp_GetFileInformationByHandleEx,--wrap=__imp_GetKernelObjectSecurity,'
-             + '--wrap=__imp_GetEnvironmentStringsW,--wrap=__imp_Sleep',
+             + '--wrap=__imp_GetEnvironmentStringsW,--wrap=__imp_Sleep,'
+             + '--wrap=__imp_GetVolumeInformationByHandleW,--wrap=NtQueryVolumeInformationFile,'
+             + '--wrap=kiln_open_at',
   sources: files('testing/oddities.c'),
 )

@@ -49,13 +49,29 @@ static bool read_numbers(HANDLE file, uint64_t identity[2])
     return (halves[0] | halves[1]) && halves[0] != UINT64_MAX;
 }
 
-static bool identify(HANDLE file, uint64_t identity[2])
+/* Elsewhere, as in a folder of Remote Desktop or VirtualBox, a closed file's number may go to the
+ * next one that is opened. A share can claim any file system. */
+static bool has_lasting_numbers(HANDLE file)
 {
-    if (read_numbers(file, identity))
-        return true;
+    IO_STATUS_BLOCK result;
+    FILE_FS_DEVICE_INFORMATION device;
+    wchar_t kind[MAX_PATH + 1];
+    return NT_SUCCESS(NtQueryVolumeInformationFile(file, &result, &device, sizeof device,
+                                                   FileFsDeviceInformation)) &&
+           !(device.Characteristics & KILN_REMOTE_DEVICE) &&
+           GetVolumeInformationByHandleW(file, NULL, 0, NULL, NULL, NULL, kind, ARRAYSIZE(kind)) &&
+           (wcscmp(kind, L"NTFS") == 0 || wcscmp(kind, L"ReFS") == 0);
+}
+
+/* Not every file system can tell how it spells a name. */
+static bool identify_by_name(HANDLE file, uint64_t identity[2])
+{
     kiln_wide_path name;
-    const DWORD size = GetFinalPathNameByHandleW(file, name.text, ARRAYSIZE(name.text),
-                                                 FILE_NAME_OPENED | VOLUME_NAME_NT);
+    DWORD size = GetFinalPathNameByHandleW(file, name.text, ARRAYSIZE(name.text),
+                                           FILE_NAME_NORMALIZED | VOLUME_NAME_NT);
+    if (!size)
+        size = GetFinalPathNameByHandleW(file, name.text, ARRAYSIZE(name.text),
+                                         FILE_NAME_OPENED | VOLUME_NAME_NT);
     if (!size || size >= ARRAYSIZE(name.text))
         return kiln_set_windows_cause(size ? ERROR_FILENAME_EXCED_RANGE : GetLastError());
     /* Case counts, since two files that seem one are worse than one that seems two. */
@@ -89,17 +105,39 @@ bool kiln_stat_file(kiln_descriptor file, kiln_file_status *status)
         .modified = to_timespec(basic.LastWriteTime),
         /* FAT keeps no time of change. */
         .changed = to_timespec(basic.ChangeTime.QuadPart ? basic.ChangeTime : basic.LastWriteTime)};
-    return identify(handle, status->identity);
+    return read_numbers(handle, status->identity) || identify_by_name(handle, status->identity);
+}
+
+static kiln_descriptor open_to_stat(kiln_descriptor directory, const char *name, ULONG options)
+{
+    const kiln_descriptor file =
+        kiln_open_at(directory, name, (kiln_opening){.access = READ_CONTROL, .options = options});
+    return file || errno != EACCES
+               ? file
+               : kiln_open_at(directory, name, (kiln_opening){.options = options});
 }
 
 bool kiln_stat_at(kiln_descriptor directory, const char *name, ULONG options,
                   kiln_file_status *status)
 {
-    kiln_descriptor file =
-        kiln_open_at(directory, name, (kiln_opening){.access = READ_CONTROL, .options = options});
-    if (!file && errno == EACCES)
-        file = kiln_open_at(directory, name, (kiln_opening){.options = options});
+    const kiln_descriptor file = open_to_stat(directory, name, options);
     const bool ok = file && kiln_stat_file(file, status);
+    kiln_close(file);
+    return ok;
+}
+
+/* The identity holds after the file is closed. */
+static bool stat_on_disk(const char *path, kiln_file_status *status)
+{
+    kiln_descriptor file = open_to_stat(0, path, 0);
+    /* Only CreateProcess() can follow the alias of a packaged program, such as the Store's Python.
+     */
+    if (!file && kiln_is_windows_cause(ERROR_CANT_ACCESS_FILE))
+        file = open_to_stat(0, path, FILE_OPEN_REPARSE_POINT);
+    HANDLE handle = kiln_handle_of(file);
+    const bool ok = file && kiln_stat_file(file, status) &&
+                    (status->kind == KILN_OTHER_FILE || has_lasting_numbers(handle) ||
+                     identify_by_name(handle, status->identity));
     kiln_close(file);
     return ok;
 }
@@ -122,7 +160,7 @@ bool kiln_stat_path(const char *path, kiln_file_status *status)
                                      .identity = {0, fold_name(wide.text)}};
         return true;
     }
-    if (!kiln_stat_at(0, path, 0, status))
+    if (!stat_on_disk(path, status))
         return false;
     /* A file's named streams have its number, but contents of their own. */
     wchar_t *stream = wcschr(wcsrchr(wide.text, L'\\'), L':');

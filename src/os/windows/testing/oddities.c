@@ -1,5 +1,6 @@
 #include "os/windows/testing/oddities.h"
 
+#include "os/testing_faults.h"
 #include "os/windows/handle.h"
 #include "os/windows/testing/wrap.h"
 #include "os/windows/user.h"
@@ -48,7 +49,39 @@ static void renumber(FILE_ID_128 *id)
         memset(id->Identifier, 1, HALF);
     } else if (pretended.numbering == KILN_NO_NUMBERS) {
         memset(id, 0, sizeof *id);
+    } else if (pretended.numbering == KILN_ONE_NUMBER_ON_A_SHARE ||
+               pretended.numbering == KILN_ONE_NUMBER_ON_A_DISK) {
+        *id = (FILE_ID_128){{1}};
     }
+}
+
+KILN_WRAP_IMPORT(BOOL, GetVolumeInformationByHandleW, HANDLE file, wchar_t *label, DWORD label_room,
+                 DWORD *serial, DWORD *longest, DWORD *flags, wchar_t *kind, DWORD kind_room)
+{
+    const BOOL ok = KILN_REAL(GetVolumeInformationByHandleW)(file, label, label_room, serial,
+                                                             longest, flags, kind, kind_room);
+    if (kind && pretended.numbering == KILN_ONE_NUMBER_ON_A_DISK)
+        wcscpy_s(kind, kind_room, L"FUSE");
+    return ok;
+}
+
+KILN_WRAP(NTSTATUS, NtQueryVolumeInformationFile, HANDLE file, IO_STATUS_BLOCK *result, void *out,
+          ULONG room, FS_INFORMATION_CLASS kind)
+{
+    const NTSTATUS status = __real_NtQueryVolumeInformationFile(file, result, out, room, kind);
+    if (kind == FileFsDeviceInformation && pretended.numbering == KILN_ONE_NUMBER_ON_A_SHARE)
+        ((FILE_FS_DEVICE_INFORMATION *)out)->Characteristics |= KILN_REMOTE_DEVICE;
+    return status;
+}
+
+/* No file system handles an alias's tag, so it can only be opened as it is. */
+KILN_WRAP(kiln_descriptor, kiln_open_at, kiln_descriptor directory, const char *name,
+          kiln_opening how)
+{
+    if (pretended.reparse_tag == KILN_ALIAS_TAG && strcmp(kiln_path_base(name), "reparsed") == 0 &&
+        !(how.options & FILE_OPEN_REPARSE_POINT))
+        return kiln_set_windows_cause(ERROR_CANT_ACCESS_FILE);
+    return __real_kiln_open_at(directory, name, how);
 }
 
 KILN_WRAP_IMPORT(BOOL, GetFileInformationByHandleEx, HANDLE file, FILE_INFO_BY_HANDLE_CLASS kind,

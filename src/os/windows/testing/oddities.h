@@ -9,10 +9,14 @@ typedef enum kiln_numbering {
     KILN_TRUE_NUMBERS,
     KILN_NUMBERS_IN_HIGH_HALF,
     KILN_NUMBERS_AS_ON_FAT, /* only 64 bits, and no time of change */
-    KILN_NO_NUMBERS
+    KILN_NO_NUMBERS,
+    /* All files have one number, on a share that claims to be NTFS or on a disk that does not. */
+    KILN_ONE_NUMBER_ON_A_SHARE,
+    KILN_ONE_NUMBER_ON_A_DISK
 } kiln_numbering;
 
 #define KILN_JUNCTION_TAG UINT32_C(0xa0000003)
+#define KILN_ALIAS_TAG UINT32_C(0x8000001b)
 #define KILN_CLOUD_TAG UINT32_C(0x9000001a)
 
 /* What Windows will seem to say. All zeros is the truth. */
