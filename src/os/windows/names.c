@@ -65,11 +65,13 @@ static bool unlink_as_posix(kiln_descriptor file)
     return set_information(file, KILN_POSIX_DISPOSITION, &flags, sizeof flags);
 }
 
+/* Wine cannot open a read-only file for that, but lets any handle do it. */
 static bool make_writable(kiln_descriptor file)
 {
     FILE_BASIC_INFO change = {.FileAttributes = FILE_ATTRIBUTE_NORMAL};
     const kiln_descriptor again = kiln_reopen(file, FILE_WRITE_ATTRIBUTES);
-    const bool ok = again && set_information(again, FileBasicInformation, &change, sizeof change);
+    const bool ok =
+        set_information(again ? again : file, FileBasicInformation, &change, sizeof change);
     kiln_close(again);
     return ok;
 }
