@@ -30,12 +30,13 @@
 #define CLKILN_SHARES_STREAMS 1
 #endif
 
-/* Define this yourself to use other headers, such as Khronos's on macOS. */
+/* Define this yourself to use other headers, such as Khronos's on macOS. Between < and >, a
+ * program's own macro named CL or h would be expanded. */
 #ifndef CLKILN_OPENCL_HEADER
 #ifdef __APPLE__
-#define CLKILN_OPENCL_HEADER <OpenCL/cl.h> /* NOLINT(bugprone-macro-parentheses) */
+#define CLKILN_OPENCL_HEADER "OpenCL/cl.h"
 #else
-#define CLKILN_OPENCL_HEADER <CL/cl.h> /* NOLINT(bugprone-macro-parentheses) */
+#define CLKILN_OPENCL_HEADER "CL/cl.h"
 #endif
 #endif
 

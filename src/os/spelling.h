@@ -23,6 +23,10 @@ bool kiln_path_is_partial(const char *path);
 /* Completes such a path. The caller frees the result. On failure it is NULL, with the cause set. */
 char *kiln_complete_path(const char *path);
 
+/* Whether the loaded OpenCL driver is another system's, as behind Wine. It then has a working
+ * directory of its own, and other names for our files. */
+bool kiln_driver_is_foreign(void);
+
 /* The name by which a compiler finds what is at the absolute `path`. It is plain
  * if the system has such a name. The caller frees it. NULL means that memory has run out. */
 char *kiln_path_for_compiler(const char *path);

@@ -210,6 +210,8 @@ static bool take(kiln_snapshot *snapshot, const kiln_origin *origin, kiln_verbat
         kiln_own_cache_hides_edits(build.device, build.source, build.readings.include_dirs.count))
         kiln_snapshot_mark_uncacheable(
             snapshot, "the driver's own cache would not see an edit to its headers");
+    if (kept->inputs.count && kiln_driver_is_foreign())
+        kiln_snapshot_mark_uncacheable(snapshot, "the driver behind Wine may read other headers");
     note_use_of_names(snapshot);
     return true;
 }

@@ -15,6 +15,13 @@ if cc.has_header('sys/platform/x86.h')
   test('linux-cpuid', executable('test-cpuid', 'test_cpuid.c', dependencies: [os_dep, support_dep]),
        kwargs: unit_test)
 endif
+if spawn_can_close and not meson.is_cross_build()
+  test('linux-wrapped-worker',
+       executable('test-wrapped-worker', 'test_wrapped_worker.c',
+                  c_args: '-DWORKER_EXECUTABLE="@0@"'.format(worker.full_path()),
+                  dependencies: cache_fixture_dep),
+       kwargs: fake_test)
+endif
 
 # The cross files in tools/cross/ set these properties.
 old_glibc = meson.get_external_property('glibc', '')

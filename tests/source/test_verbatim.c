@@ -4,6 +4,7 @@
 
 #include "os/environment.h"
 #include "os/process.h"
+#include "os/spelling.h"
 
 #define V_FROM(header) "#include " header "\n" KERNEL("V")
 
@@ -65,6 +66,21 @@ CASE(an_edit_is_seen_however_the_driver_reads_the_options)
         accepted++;
     }
     assert_true(accepted >= 2);
+}
+
+CASE(headers_are_cached_only_if_the_driver_knows_our_names_for_them)
+{
+    const char *source = V_FROM("<v.h>");
+    make_directory("inc");
+    const char *options =
+        format("-I %s", (char *)keep(kiln_path_for_compiler(scratch_path("inc"))));
+    for (int value = 1; value <= 2; value++) {
+        write_file("inc/v.h", format("#define V %d\n", value));
+        const outcome built =
+            TRY(PLAIN, .source = source, .options = options, .flags = CLKILN_VERBATIM);
+        assert_int_equal(value_of(built), value);
+        assert_int_equal(count_occurrences(built.report->reason, "Wine"), kiln_driver_is_foreign());
+    }
 }
 
 CASE(a_file_that_appears_in_any_place_is_seen)
@@ -219,6 +235,7 @@ CASE(a_recording_is_not_mixed_with_a_later_installation)
 /* In the root directory ".." leads nowhere else, but in a mirror it would. */
 CASE(no_include_leads_out_of_the_mirror)
 {
+    need_driver_to_find_our_files();
     write_file("stages/stray.h", "#define V 9\n");
     set_variable(kiln_temporary_variable, scratch_path("stages"));
     const clkiln_file header = {.name = "/gone/inc/../stray.h", .text = "#define V 1\n"};
@@ -270,6 +287,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         REAL_TEST(an_edit_is_seen_however_the_driver_reads_the_options),
+        REAL_TEST(headers_are_cached_only_if_the_driver_knows_our_names_for_them),
         REAL_TEST(a_file_that_appears_in_any_place_is_seen),
         REAL_TEST(a_header_beside_the_drivers_copy_of_the_source_is_seen),
         REAL_TEST(text_that_clkiln_would_repair_is_not_the_same_program),

@@ -38,6 +38,21 @@ char ***kiln_environ(void)
     return _NSGetEnviron();
 }
 
+/* posix_spawnattr_setflags(3): the child gets only the descriptors that `files` makes. */
+int kiln_inherit_none_from(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes,
+                           int lowest)
+{
+    (void)files, (void)lowest;
+    short flags = 0;
+    posix_spawnattr_getflags(attributes, &flags);
+    return posix_spawnattr_setflags(attributes, (short)(flags | POSIX_SPAWN_CLOEXEC_DEFAULT));
+}
+
+void kiln_close_inherited(int lowest)
+{
+    (void)lowest;
+}
+
 /* fcntl(2) */
 int kiln_reserve(int file, uint64_t size)
 {

@@ -19,11 +19,14 @@ static void list_strings(kiln_descriptor file, const ElfW(Shdr) * dynamic, const
     for (size_t at = 0; at < dynamic->sh_size; at += sizeof entry) {
         if (!kiln_read_at(file, dynamic->sh_offset + at, &entry, sizeof entry))
             return;
-        char name[KILN_LONGEST_PATH + 1] = "";
+        if (entry.d_tag != tag)
+            continue;
+        char text[KILN_LONGEST_PATH + 1];
         const size_t left = names->sh_size - entry.d_un.d_val;
-        if (entry.d_tag == tag && kiln_read_at(file, names->sh_offset + entry.d_un.d_val, name,
-                                               left < sizeof name ? left : sizeof name - 1))
-            visit(user, name);
+        const size_t size = left < KILN_LONGEST_PATH ? left : KILN_LONGEST_PATH;
+        text[size] = '\0';
+        if (kiln_read_at(file, names->sh_offset + entry.d_un.d_val, text, size))
+            visit(user, text);
     }
 }
 

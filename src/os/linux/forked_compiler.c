@@ -1,6 +1,8 @@
 /* The supervisor has loaded no driver and has no threads, so a copy of it can be the compiler. */
 #include "os/posix/compiler_process.h"
 
+#include "os/posix/system.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>

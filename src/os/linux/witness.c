@@ -1,5 +1,6 @@
 #include "os/linux/witness.h"
 
+#include "os/linux/closing.h"
 #include "os/linux/process_status.h"
 #include "os/posix/descriptor.h"
 
@@ -61,7 +62,7 @@ static _Noreturn void become_witness(int channel, pid_t parent, pid_t command)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     change_name();
     dup2(channel, STDIN_FILENO);
-    kiln_close_inherited(STDIN_FILENO + 1);
+    kiln_close_from(STDIN_FILENO + 1);
     message question;
     while (recv(STDIN_FILENO, &question, sizeof question, MSG_WAITALL) == sizeof question) {
         if (question.number == WAKE_US) {

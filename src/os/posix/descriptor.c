@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -106,18 +105,4 @@ bool kiln_visit_directory(int parent, const char *name, kiln_member_fn *visit, v
             visit(user, directory, entry->d_name);
     closedir(listing);
     return true;
-}
-
-static void close_if_inherited(void *lowest, int directory, const char *name)
-{
-    (void)directory;
-    const int file = (int)strtol(name, NULL, 10);
-    /* One that closes on exec was opened by this program, or by a library that was preloaded. */
-    if (file >= *(const int *)lowest && fcntl(file, F_GETFD) == 0)
-        close(file);
-}
-
-void kiln_close_inherited(int lowest)
-{
-    kiln_visit_directory(AT_FDCWD, kiln_descriptor_directory, close_if_inherited, &lowest);
 }

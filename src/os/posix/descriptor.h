@@ -28,7 +28,4 @@ void kiln_remove_tree_at(int parent, const char *name);
  * Returns a bit for each. */
 unsigned kiln_plug_standard_descriptors(void);
 
-/* Closes the descriptors from `lowest` on that came from the parent. */
-void kiln_close_inherited(int lowest);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "os/environment.h"
 #include "os/posix/descriptor.h"
+#include "os/posix/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,7 +34,6 @@ bool kiln_has_trusted_owner(const char *path, const char *neighbour)
             (lstat(neighbour, &other) == 0 && own.st_uid == other.st_uid));
 }
 
-/* The worker closes the other descriptors itself, as few C libraries can do that here. */
 static int plan_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes, int channel)
 {
     sigset_t signals;
@@ -46,7 +46,7 @@ static int plan_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attr
     int failure = posix_spawn_file_actions_adddup2(files, channel, KILN_WORKER_CHANNEL);
     for (int standard = 0; standard < KILN_WORKER_CHANNEL && !failure; standard++)
         failure = posix_spawn_file_actions_addopen(files, standard, "/dev/null", O_RDWR, 0);
-    return failure;
+    return failure ? failure : kiln_inherit_none_from(files, attributes, KILN_WORKER_CHANNEL + 1);
 }
 
 /* Returns 0 or an errno. */

@@ -23,6 +23,11 @@ char *kiln_complete_path(const char *path)
     return strdup(path);
 }
 
+bool kiln_driver_is_foreign(void)
+{
+    return false;
+}
+
 char *kiln_path_for_compiler(const char *path)
 {
     return strdup(path);

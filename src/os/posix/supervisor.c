@@ -60,7 +60,8 @@ static bool outlive(pid_t host, pid_t compiler)
             return true;
         poll(watched, sizeof watched / sizeof *watched, WAIT_MILLISECONDS);
         char event = 0;
-        recv(child_events[0], &event, sizeof event, MSG_DONTWAIT);
+        if (watched[1].revents)
+            recv(child_events[0], &event, sizeof event, MSG_DONTWAIT);
     }
     return false;
 }
@@ -96,8 +97,9 @@ bool kiln_supervise(kiln_serve_fn *serve, kiln_death_fn *report)
 {
     const pid_t host = getppid();
     int output = 0;
-    const pid_t compiler = watch_children() ? kiln_start_compiler(serve, &output) : -1;
-    if (compiler < 0)
+    const pid_t compiler = kiln_start_compiler(serve, &output);
+    /* The compiler gets neither the handler nor its sockets. outlive() looks before it waits. */
+    if (compiler < 0 || !watch_children())
         return false;
     const bool host_is_waiting = outlive(host, compiler);
     kill(-compiler, SIGKILL);

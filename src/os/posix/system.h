@@ -2,6 +2,7 @@
 #ifndef KILN_OS_POSIX_SYSTEM_H
 #define KILN_OS_POSIX_SYSTEM_H
 
+#include <spawn.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -14,6 +15,13 @@ extern const char kiln_descriptor_directory[];
 
 /* A connected pair of stream sockets that close on exec. */
 bool kiln_make_sockets(int ends[2]);
+
+/* Between them, these leave a spawned process none of its parent's descriptors from `lowest` on.
+ * The parent calls the first once it has set its flags, and gets 0 or an errno. The child calls the
+ * second, which has work only where the first can do nothing. */
+int kiln_inherit_none_from(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes,
+                           int lowest);
+void kiln_close_inherited(int lowest);
 
 /* Takes disk space for the first `size` bytes of an empty file. Returns 0 or an errno. */
 int kiln_reserve(int file, uint64_t size);

@@ -69,7 +69,7 @@ static bool is_wines_with(HMODULE module, const void *function)
 
 /* Wine's own opencl.dll hands each call to a Unix driver, which knows no drives. Another library of
  * that name may stand before it. */
-static bool is_driver_on_unix(void)
+bool kiln_driver_is_foreign(void)
 {
     return GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") &&
            kiln_find_module(is_wines_with, "clBuildProgram");
@@ -141,7 +141,7 @@ static char *in_case_on_disk(const char *path)
 char *kiln_path_for_compiler(const char *path)
 {
     kiln_wide_path wide;
-    const bool is_on_unix = is_driver_on_unix();
+    const bool is_on_unix = kiln_driver_is_foreign();
     char *name = NULL;
     if (!is_on_unix && is_plain(path, strlen(path)))
         name = in_case_on_disk(path);

@@ -10,8 +10,7 @@
 /* This needs the permission to list the directory too. */
 const int kiln_open_for_search = O_RDONLY;
 
-/* A process that another thread starts just now gets the sockets too. If that is a worker, it
- * closes them. */
+/* A process that another thread starts just now gets the sockets too, unless it is a worker. */
 bool kiln_make_sockets(int ends[2])
 {
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)

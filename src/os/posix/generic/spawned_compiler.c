@@ -4,6 +4,7 @@
 
 #include "os/environment.h"
 #include "os/library.h"
+#include "os/posix/system.h"
 #include "os/thread.h"
 
 #include <fcntl.h>
