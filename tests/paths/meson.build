@@ -34,7 +34,7 @@ test(
   find_program('check-other-runtime'),
   args: [
     cc.cmd_array()[-1],
-    meson.current_source_dir() / 'other_runtime.c',
+    meson.current_source_dir() / 'windows' / 'other_runtime.c',
     shared_clkiln,
     worker,
     '-I' + meson.project_source_root() / 'include',
