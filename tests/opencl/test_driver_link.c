@@ -219,6 +219,15 @@ CASE(each_part_may_print)
     discard_staged_files();
 }
 
+/* The option only allows it. PoCL does it on x86 alone, and names the CPU in its version. */
+static bool is_known_to_flush_denormals(test_device device)
+{
+    char version[256] = "";
+    clGetDeviceInfo(device.id, CL_DEVICE_VERSION, sizeof version, version, NULL);
+    return platform_is(device, "NVIDIA") ||
+           (platform_is(device, "Portable") && strstr(version, "x86_64"));
+}
+
 /* The operand comes from memory, so that the device does the arithmetic. */
 CASE(math_options_keep_their_effect)
 {
@@ -231,7 +240,7 @@ CASE(math_options_keep_their_effect)
         const outcome whole =
             BUILD(kiln, .source = format("%s%s", part, main), .options = options[i]);
         const int expected = get_variable("CLKILN_TEST_NO_RESULTS") ? 0 : value_of(whole);
-        if (platform_is(current_device(), "Portable") || platform_is(current_device(), "NVIDIA"))
+        if (is_known_to_flush_denormals(current_device()))
             assert_int_equal(expected, i ? 0 : 0x00400000);
         for (int run = 0; run < 2; run++)
             check_value(BUILD(kiln, .source = main, LINK("part.cl"), .options = options[i]),
