@@ -8,7 +8,7 @@
 static const char source[] =
     "#include \"here.h\"\r\n#include <far.h>\r\n#include \"inc/near.h\"\r\n"
     "#include <near.h>\r\n// \xe9\r\n"
-    "#ifdef CLKILN_VENDOR_ARM\r\n#define NAME arm\r\n#endif\r\n"
+    "#ifdef CLKILN_VENDOR_QUALCOMM\r\n#define NAME adreno\r\n#endif\r\n"
     "#ifndef NAME\r\n#define NAME plain\r\n#endif\r\n"
     "kernel void NAME(global int *out) { *out = HERE + FAR + NEAR + N; }";
 
@@ -60,7 +60,8 @@ static void a_verbatim_program_can_be_built_in_other_ways(void **state)
     (void)state;
     record_and_move(write_application());
     assert_at(CLKILN_JSON(0, "build", MANIFEST, "--werror"), "programs/0/defines", "{}");
-    assert_at(CLKILN_JSON(0, "build", MANIFEST, "--as=arm-gpu"), "programs/0/kernels", "[\"arm\"]");
+    assert_at(CLKILN_JSON(0, "build", MANIFEST, "--as=qualcomm-gpu"), "programs/0/kernels",
+              "[\"adreno\"]");
     assert_at(CLKILN_JSON(0, "build", MANIFEST, "-DNAME=mine"), "programs/0/kernels", "[\"mine\"]");
     assert_at(CLKILN_JSON(0, "build", MANIFEST, "--options=-DNAME='o'p"), "programs/0/kernels",
               "[\"op\"]");

@@ -25,7 +25,13 @@ END
     chmod +x ./*-ld
 }
 
+install_nvrtc() {
+    python3 -m pip install --quiet --no-deps --only-binary :all: --platform manylinux2014_aarch64 \
+        --target . nvidia-cuda-{nvrtc,runtime,crt,cccl}'==13.0.*' 'nvidia-nvjitlink==13.0.*'
+}
+
 set_up() {
+    once "$toolchain/nvrtc" install_nvrtc
     once "$toolchain/bin" wrap_linker
     once "$root" unpack_system
     set_up_build "$build" -Dtests=enabled -Doptimization=1 -Ddebug=false <<END
@@ -55,6 +61,6 @@ needs_binfmt='/ (opencl-roots|layer-command|generic-(batch|host_linux|isolation|
 needs_kernel='/ (layer-job|generic-job|workers-fallbacks)$'
 
 check() {
-    export PATH=$toolchain/bin:$PATH
+    export PATH=$toolchain/bin:$PATH CUDA_HOME=$toolchain/nvrtc/nvidia/cu13
     test_all_but "$needs_nvrtc|$needs_binfmt|$needs_kernel" --timeout-multiplier=5 "$@"
 }
