@@ -16,11 +16,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#define CALL(name) (__extension__(cl_api_##name) dlsym(loader, #name))
+/* The table's members give the types, which each release of the headers names differently. */
+#define CALL(name) (look_up(&calls.name, #name), calls.name)
 
 enum { MOST_PLATFORMS = 64 };
 
 static void *loader;
+static cl_icd_dispatch calls;
+
+static void look_up(void *entry, const char *name)
+{
+    const void *code = dlsym(loader, name);
+    memcpy(entry, &code, sizeof code);
+}
 
 static void require(int is_true, const char *what)
 {
@@ -61,8 +69,10 @@ static void build(cl_platform_id platform, cl_uint index, const char *name)
     printf("%s built\n", name);
 }
 
-static const char *file_of(const void *code)
+static const char *file_of(const void *entry)
 {
+    const void *code;
+    memcpy(&code, entry, sizeof code);
     Dl_info found;
     require(dladdr(code, &found), "dladdr");
     return basename(found.dli_fname);
@@ -73,8 +83,8 @@ static void owners(cl_platform_id platform, cl_uint index, const char *unused)
     (void)index;
     (void)unused;
     const cl_icd_dispatch *table = *(const cl_icd_dispatch *const *)platform;
-    printf("build: %s\nlaunch: %s\n", file_of(__extension__(void *) table->clBuildProgram),
-           file_of(__extension__(void *) table->clEnqueueNDRangeKernel));
+    printf("build: %s\nlaunch: %s\n", file_of(&table->clBuildProgram),
+           file_of(&table->clEnqueueNDRangeKernel));
 }
 
 static void for_each_platform(void (*act)(cl_platform_id, cl_uint, const char *), const char *name)

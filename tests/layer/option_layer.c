@@ -10,14 +10,14 @@ cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, c
                                  const cl_icd_dispatch **own_table, const cl_ulong *properties);
 cl_int clDeinitLayer(void);
 
-static cl_api_clBuildProgram next_build;
+static cl_icd_dispatch next;
 
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
                     const char *options, void (*notify)(cl_program, void *), void *user)
 {
     char longer[4096];
     snprintf(longer, sizeof longer, "%s " OPTION, options ? options : "");
-    return next_build(program, count, devices, longer, notify, user);
+    return next.clBuildProgram(program, count, devices, longer, notify, user);
 }
 
 cl_int clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size)
@@ -37,7 +37,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_co
 {
     static const cl_icd_dispatch table = {.clBuildProgram = build};
     (void)count;
-    next_build = target->clBuildProgram;
+    next.clBuildProgram = target->clBuildProgram;
     *own_count = sizeof table / sizeof(void *);
     *own_table = &table;
     return CL_SUCCESS;

@@ -71,9 +71,9 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *found, cl_uint *count
 static bool take_driver(HMODULE library)
 {
     typedef function find_fn(const char *name);
+    typedef cl_int list_fn(cl_uint room, cl_platform_id * found, cl_uint * count);
     find_fn *find = (find_fn *)function_of(library, "clGetExtensionFunctionAddress");
-    const cl_api_clGetPlatformIDs list =
-        find ? (cl_api_clGetPlatformIDs)find("clIcdGetPlatformIDsKHR") : NULL;
+    list_fn *list = find ? (list_fn *)find("clIcdGetPlatformIDsKHR") : NULL;
     if (list && list(MOST_PLATFORMS, platforms, &platform_count) == CL_SUCCESS)
         top->calls = **(const cl_icd_dispatch *const *)*platforms;
     platform_count = platform_count < MOST_PLATFORMS ? platform_count : MOST_PLATFORMS;
@@ -83,7 +83,7 @@ static bool take_driver(HMODULE library)
 
 static bool take_exports(HMODULE library)
 {
-#define TAKE(name) top->calls.name = (cl_api_##name)function_of(library, #name);
+#define TAKE(name) top->calls.name = (__typeof__(top->calls.name))function_of(library, #name);
     EXPORTED_CALLS(TAKE)
     return true;
 }
