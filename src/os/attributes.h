@@ -16,13 +16,6 @@
 /* The function runs when its library is loaded. Of the product, only the layer needs it. */
 #define KILN_ON_LOADING __attribute__((constructor))
 
-/* Marks what a fake driver exports. */
-#ifdef _WIN32
-#define KILN_EXPORTED __declspec(dllexport)
-#else
-#define KILN_EXPORTED __attribute__((visibility("default")))
-#endif
-
 /* An address in the code that called this function. Only the layer needs it. */
 #define KILN_CALLER() (__extension__(void (*)(void)) __builtin_return_address(0))
 
@@ -34,5 +27,21 @@
 #else
 #define KILN_WIDE_VECTORS
 #endif
+
+/* The rest is for the tests and their fake drivers. */
+
+#ifdef _WIN32
+#define KILN_EXPORTED __declspec(dllexport)
+#else
+#define KILN_EXPORTED __attribute__((visibility("default")))
+#endif
+
+#define KILN_UNUSED __attribute__((unused))
+#define KILN_TYPE_OF(expression) __typeof__(expression)
+#define KILN_ADDRESS_OF(function) (__extension__(void *)(function))
+#define KILN_LINKED_AS(name) __asm__(name)
+
+/* The function gets the variable's address when its scope ends. */
+#define KILN_AT_SCOPE_END(function) __attribute__((cleanup(function), unused))
 
 #endif

@@ -24,6 +24,7 @@ const clkiln_report *keep_report(clkiln_report *report);
 
 #define CUDA_TEST(function) cmocka_unit_test_setup_teardown(function, scratch_setup, cuda_teardown)
 int cuda_teardown(void **state);
+#define CASE(name) static void name(void **state KILN_UNUSED)
 
 /* Compiles into the cache with a new handle and no GPU. */
 const clkiln_report *warm_for(const char *arch, const clkiln_request *request);

@@ -3,10 +3,10 @@
 
 #include <clkiln/run.h>
 
-int real_access(const char *path, int mode) __asm__("__real_access");
-int hiding_access(const char *path, int mode) __asm__("__wrap_access");
-void *real_dlopen(const char *name, int flags) __asm__("__real_dlopen");
-void *hiding_dlopen(const char *name, int flags) __asm__("__wrap_dlopen");
+int real_access(const char *path, int mode) KILN_LINKED_AS("__real_access");
+int hiding_access(const char *path, int mode) KILN_LINKED_AS("__wrap_access");
+void *real_dlopen(const char *name, int flags) KILN_LINKED_AS("__real_dlopen");
+void *hiding_dlopen(const char *name, int flags) KILN_LINKED_AS("__wrap_dlopen");
 
 static bool is_hidden(const char *name)
 {

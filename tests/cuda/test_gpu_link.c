@@ -2,8 +2,6 @@
 #include "cuda/cuda_support.h"
 #include "support/resources.h"
 
-#define CASE(name) static void name(void **state __attribute__((unused)))
-
 enum { POINTS = 256, GROUP = 64, SIZE = POINTS * sizeof(float) };
 
 static clkiln_error error;

@@ -6,7 +6,6 @@
 
 #include <unistd.h>
 
-#define CASE(name) static void name(void **state __attribute__((unused)))
 #define CALLER "float helper(float);\n__global__ void k(float *p) { *p = helper(*p); }\n"
 #define HELPER "float helper(float x) { return x * 3; }\n"
 #define LAUNCHER "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n"

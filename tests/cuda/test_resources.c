@@ -3,7 +3,6 @@
 #include "support/hungry_kernels.h"
 #include "support/resources.h"
 
-#define CASE(name) static void name(void **state __attribute__((unused)))
 #define SMALL "extern \"C\" __global__ void k(float *p) { int unused; *p = 1; }\n"
 #define MEASURED(...) CLKILN_REQUEST(.flags = CLKILN_RESOURCES, __VA_ARGS__)
 

@@ -3,6 +3,7 @@
 #define FAKE_CUDA_OBJECTS_H
 
 #include "fake_cuda/fake_cuda.h"
+#include "os/attributes.h"
 
 struct CUctx_st {
     int gpu;
@@ -35,7 +36,7 @@ int fake_lock(void);
 void fake_unlock(const int *held);
 
 #define FAKE_BEGIN(needs_context)                                                                  \
-    __attribute__((cleanup(fake_unlock), unused)) const int held = fake_lock();                    \
+    KILN_AT_SCOPE_END(fake_unlock) const int held = fake_lock();                                   \
     const int refusal = fake_refusal(__func__, needs_context);                                     \
     if (refusal)                                                                                   \
     return refusal

@@ -139,8 +139,8 @@ void *object_new(size_t size, void *owner, void (*destroy)(void *self));
 cl_int object_retain(void *self);
 cl_int object_release(void *self);
 #define ADD_COUNTING(Kind)                                                                         \
-    (dispatch.clRetain##Kind = (__typeof__(dispatch.clRetain##Kind))object_retain,                 \
-     dispatch.clRelease##Kind = (__typeof__(dispatch.clRelease##Kind))object_release)
+    (dispatch.clRetain##Kind = (KILN_TYPE_OF(dispatch.clRetain##Kind))object_retain,               \
+     dispatch.clRelease##Kind = (KILN_TYPE_OF(dispatch.clRelease##Kind))object_release)
 size_t live_objects(void);
 /* Sets `*status` if there is one, and returns `made`. */
 void *created(void *made, cl_int code, cl_int *status);

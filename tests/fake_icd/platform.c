@@ -43,9 +43,9 @@ static cl_int get_platforms(cl_uint capacity, cl_platform_id *found, cl_uint *co
 static void *find_function(const char *name)
 {
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
-        return __extension__(void *) get_platforms;
+        return KILN_ADDRESS_OF(get_platforms);
     if (strcmp(name, "clGetPlatformInfo") == 0)
-        return __extension__(void *) get_platform_info;
+        return KILN_ADDRESS_OF(get_platform_info);
     return NULL;
 }
 

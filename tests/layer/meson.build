@@ -51,6 +51,7 @@ transcript = executable(
   'transcript/queries.c',
   'transcript/steps.c',
   c_args: strict_warnings + ['-UCL_TARGET_OPENCL_VERSION', '-DCL_TARGET_OPENCL_VERSION=300'],
+  include_directories: private_include,
   dependencies: [opencl, threads],
 )
 served_dep = declare_dependency(

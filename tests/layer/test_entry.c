@@ -17,10 +17,12 @@ enum {
     OPENCL_1_2 = ENTRY(clGetDeviceIDsFromD3D11KHR)
 };
 
-static void *find(const char *name)
+static function find(const char *name)
 {
-    void *found = dlsym(dlopen(LAYER_LIBRARY, RTLD_NOW), name);
-    assert_non_null(found);
+    const void *address = dlsym(dlopen(LAYER_LIBRARY, RTLD_NOW), name);
+    assert_non_null(address);
+    function found;
+    memcpy(&found, &address, sizeof found);
     return found;
 }
 
@@ -41,8 +43,7 @@ static int start_with(cl_uint count)
 {
     cl_uint own_count = 0;
     const function *own = NULL;
-    const cl_int code =
-        (__extension__(init_fn *) find("clInitLayer"))(count, target_of(count), &own_count, &own);
+    const cl_int code = ((init_fn *)find("clInitLayer"))(count, target_of(count), &own_count, &own);
     printf("%d %u", code, own_count);
     if (own && own[ENTRY(clBuildProgram)])
         printf(" builds");
@@ -68,7 +69,7 @@ static void answers_a_loaders_questions(void **state)
 {
     (void)state;
     enum { API_VERSION = 0x4240, NAME = 0x4241 };
-    info_fn *info = __extension__(info_fn *) find("clGetLayerInfo");
+    info_fn *info = (info_fn *)find("clGetLayerInfo");
     cl_uint version = 0;
     size_t size = 0;
     char name[64];
@@ -79,8 +80,7 @@ static void answers_a_loaders_questions(void **state)
     assert_int_equal(info(NAME, size, name, NULL), CL_SUCCESS);
     assert_string_equal(name, "clkiln " PROJECT_VERSION);
     assert_int_equal(info(NAME + 1, sizeof name, name, NULL), CL_INVALID_VALUE);
-    assert_int_equal((__extension__(init_fn *) find("clInitLayer"))(OURS, NULL, NULL, NULL),
-                     CL_INVALID_VALUE);
+    assert_int_equal(((init_fn *)find("clInitLayer"))(OURS, NULL, NULL, NULL), CL_INVALID_VALUE);
 }
 
 static void exports_only_its_entry_points(void **state)

@@ -17,7 +17,7 @@ int fixture_teardown(void **state);
 void release_all(void);
 
 /* Declares a test whose `state` is of no interest. */
-#define CASE(name) static void name(void **state __attribute__((unused)))
+#define CASE(name) static void name(void **state KILN_UNUSED)
 
 void use_model(const char *model);
 /* The fixture takes the device over. */

@@ -3,6 +3,8 @@
 #ifndef TRANSCRIPT_H
 #define TRANSCRIPT_H
 
+#include "os/attributes.h"
+
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include <CL/cl.h>
@@ -31,7 +33,7 @@ extern char **scene_arguments;
 /* Where this thread's lines go, if not to standard output. */
 extern _Thread_local FILE *thread_out;
 /* Prints a line, which also tells how often the context's callback was called since the last. */
-void say(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
+void say(const char *pattern, ...) KILN_PRINTF(1, 2);
 void *checked(void *memory);
 
 /* Replaces the context. */
