@@ -43,7 +43,9 @@ mpi_tests = {
   'folders': [5, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'link': [4, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
   'driver': [3, {'dependencies': [ranks_dep, clkiln_mpi_dep]}],
-  'cuda': [4, {'dependencies': [inner_ranks_dep, cuda_support_dep, fake_cuda_dep]}],
+  # mpirun puts its own folder first in LD_LIBRARY_PATH, and the real libcuda may be there.
+  'cuda': [4, {'dependencies': [inner_ranks_dep, cuda_support_dep, fake_cuda_dep],
+               'link_args': '-Wl,--disable-new-dtags'}],
   'memory': [5, {'dependencies': inner_ranks_dep,
                  'link_args': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'}],
 }

@@ -42,6 +42,8 @@ static void ranks_that_see_nothing_get_a_working_program(void **state)
 static void an_unpinned_program_is_compiled_each_time(void **state)
 {
     (void)state;
+    if (!platform_is(device, "Portable Computing Language"))
+        skip();
     write_answer();
     setenv("POCL_EXTRA_BUILD_FLAGS", "-I/nowhere", 1);
     const clkiln_request *request = CLKILN_REQUEST(.file = "my kernels/answer.cl");

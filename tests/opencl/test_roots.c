@@ -15,6 +15,13 @@ static const char *directory_of(const char *path)
     return format("%.*s", (int)(kiln_path_base(path) - path) - 1, path);
 }
 
+/* Empty if no such library is loaded. */
+static const char *folder_with(const char *library)
+{
+    char *path = kiln_library_path(library);
+    return path ? directory_of(keep(path)) : "";
+}
+
 CASE(the_first_root_wins)
 {
     write_kernel("variable", "variable");
@@ -59,9 +66,10 @@ CASE(a_moved_installation_is_found_from_anywhere)
     rename_file("prefix", "new place");
     if (has_links())
         make_link("link.exe", "new place/bin/heat.exe");
+    /* Its run path is relative to where it was. */
     if (kiln_library_path_variable)
         set_variable(kiln_library_path_variable,
-                     directory_of(keep(kiln_library_path("libclkiln"))));
+                     format("%s:%s", folder_with("libclkiln"), folder_with("libcmocka")));
     test_process child = RUN(has_links() ? "./link.exe" : "new place/bin/heat.exe", "find");
     assert_string_equal(child.out, scratch_path("new place/share/heat/opencl"));
     assert_int_equal(child.status, CLKILN_OK);

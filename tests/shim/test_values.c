@@ -85,6 +85,8 @@ static const char *flaw_of(const clkiln_facts *facts, const char *file)
     if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND &&
         (is_math || strcmp(file, "integers.cl") == 0))
         return "its clamp() and ldexp() go wrong on a vector with scalars";
+    if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND && strcmp(file, "longs.cl") == 0)
+        return "a comparison of two double2 gives it 1 for true, not -1";
     if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND && strcmp(file, "fast.cl") == 0)
         return "it ignores -cl-fast-relaxed-math";
     if (facts->implementation == CLKILN_IMPLEMENTATION_OCLGRIND && kiln_starts_with(file, "half"))

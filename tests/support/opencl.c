@@ -57,7 +57,8 @@ static bool is_chosen(cl_device_id device, const char *choice)
 
 test_device open_real_device(void)
 {
-    const char *choice = chosen_device();
+    /* Not chosen_device(), as a role has not called use_real_driver(). */
+    const char *choice = get_variable("CLKILN_TEST_DEVICE");
     cl_device_id *device = all_devices();
     while (choice && *device && !is_chosen(*device, choice))
         device++;

@@ -4,7 +4,8 @@ test('text', text_test, kwargs: unit_test)
 if host_machine.system() == 'windows'
   test('text-locale', text_test, args: 'German', kwargs: unit_test)
 elif cc.has_header_symbol('fnmatch.h', 'FNM_EXTMATCH', args: '-D_GNU_SOURCE')
-  locale = custom_target(output: 'separator', command: [find_program('make-locale'), '@OUTPUT@'])
+  locale = custom_target(output: 'separator', command: [find_program('make-locale'), '@OUTPUT@'],
+                         build_by_default: true)
   test('text-locale', text_test, args: 'separator', depends: locale,
        kwargs: unit_test + {'env': sanitizer_options + {'LOCPATH': meson.current_build_dir()}})
   test('text-glibc',

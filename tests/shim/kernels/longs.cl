@@ -44,7 +44,8 @@ kernel void check(PARAMETERS, local int *first, local long *second)
     INT(min(a, 5000000000));
     INT(abs(a) ^ clz(a) ^ popcount(b) ^ rotate(b, 33UL) ^ mul_hi(a, a) ^ add_sat(a, a));
     INT(JOIN(convert_, JOIN(WIDE, _sat))(b));
-    INT(convert_ulong_sat_rtp(A_REAL(0)));
+    /* NVIDIA's OpenCL does not convert NaN to 0. */
+    INT(isnan(A_REAL(0)) ? 0 : convert_ulong_sat_rtp(A_REAL(0)));
     INT(as_long((int2)(item, -item)));
     REAL(convert_double(a));
     INTS(long, 2, (JOIN(WIDE, 2))(a, 1) << 40);
