@@ -28,6 +28,7 @@ program = executable(
   kwargs: paths_settings,
 )
 test('paths-backslashes', program, kwargs: driver_test)
+test('paths-backslashes-caching', program, args: 'caching', kwargs: fake_test)
 
 test(
   'paths-other-runtime',
