@@ -6,6 +6,16 @@ export WINEPREFIX=${WINEPREFIX:-$toolchain/wine} WINEDEBUG=-all
 # Without Mono and Gecko, Wine downloads nothing.
 export WINEDLLOVERRIDES='mscoree,mshtml='
 
+# Debian's Wine has no preloader, so one start in thousands finds the heap at an address that
+# Windows fixes, and exits without a word. A container may forbid turning randomisation off.
+at_fixed_addresses() {
+    if setarch --addr-no-randomize true 2>/dev/null; then
+        setarch --addr-no-randomize "$@"
+    else
+        "$@"
+    fi
+}
+
 make_import_library() {
     gendef - "$(dpkg -L libwine | grep -m 1 'x86_64-windows/opencl\.dll$')" >opencl.def 2>/dev/null
     $tools-dlltool --input-def opencl.def --dllname OpenCL.dll --output-lib libOpenCL.a
@@ -14,7 +24,7 @@ make_import_library() {
 
 set_up() {
     once "$toolchain/opencl" make_import_library
-    once "$WINEPREFIX" wineboot --init
+    once "$WINEPREFIX" at_fixed_addresses wineboot --init
     set_up_build "$build" -Dtests=enabled -Doptimization=0 -Ddebug=false <<END
 [binaries]
 c = [$(launcher)'$tools-gcc-posix']
@@ -39,5 +49,5 @@ END
 }
 
 check() {
-    BUILD_DIR=$build ./dev test "$@"
+    BUILD_DIR=$build at_fixed_addresses ./dev test "$@"
 }
