@@ -2,7 +2,7 @@ scripts = meson.current_source_dir()
 linux_depends = test_depends + [demo, layer_client, with_driver]
 test('linux-demo-batch-run', with_driver,
      args: ['real', scripts / 'demo-batch-run', demo.full_path(), cli.full_path(), layer_client.full_path()],
-     kwargs: driver_test + {'depends': linux_depends})
+     kwargs: demo_test + {'depends': linux_depends})
 
 test(
   'linux-search-path',

@@ -8,7 +8,7 @@ test('paths-names',
 
 shared_clkiln = libraries[0]
 test('paths-demo', find_program('check-demo'), args: [demo_kernel_dir, demo, shared_clkiln, worker],
-     kwargs: driver_test)
+     kwargs: demo_test)
 
 if host_machine.system() != 'windows'
   subdir_done()

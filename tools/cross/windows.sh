@@ -35,6 +35,11 @@ strip = '$tools-strip'
 pkgconfig = 'pkg-config'
 exe_wrapper = ['$PWD/tools/cross/wine/wine-test', '$WINEPREFIX', '$build']
 
+[built-in options]
+# These are the guards of GCC's and Clang's <x86intrin.h>. <windows.h> includes it, nothing here
+# uses it, and it takes three quarters of the time of the compiler and the linter.
+c_args = ['-D_X86INTRIN_H_INCLUDED', '-D__X86INTRIN_H']
+
 [properties]
 pkg_config_libdir = '$toolchain/opencl/pkgconfig'
 
