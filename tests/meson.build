@@ -53,6 +53,7 @@ driver_env = environment(sanitizer_options + {
 unit_test = {'suite': 'unit', 'env': fake_env, 'timeout': 120}
 fake_test = {'suite': 'fake', 'env': fake_env, 'depends': test_depends, 'timeout': 120}
 driver_test = {'suite': 'driver', 'env': driver_env, 'depends': test_depends, 'timeout': 300}
+long_driver_test = driver_test + {'suite': ['driver', 'long']}
 demo_test = driver_test + {'suite': ['driver', 'demo']}
 
 test('fake-icd', executable('test-fake-icd', 'fake_icd/test_fake_icd.c', dependencies: support_dep),

@@ -19,6 +19,8 @@ cli_test_dependencies = [
   support_dep,
 ]
 
+real_driver_tests = {'flags_driver': long_driver_test, 'real_driver': driver_test,
+                     'record_driver': long_driver_test}
 foreach name : ['build', 'bytes', 'cache_list', 'embed', 'flags_driver', 'formats', 'journal',
                 'limits', 'manifest', 'real_driver', 'record', 'record_driver', 'terminal', 'usage',
                 host_machine.system() == 'windows' ? 'windows' : 'posix']
@@ -28,7 +30,7 @@ foreach name : ['build', 'bytes', 'cache_list', 'embed', 'flags_driver', 'format
     c_args: cli_test_arguments,
     dependencies: cli_test_dependencies,
   )
-  kind = name.endswith('_driver') ? driver_test : fake_test
+  kind = real_driver_tests.get(name, fake_test)
   test('cli-' + name.replace('_', '-'), program,
        kwargs: kind + {'depends': kind['depends'] + [application, script]})
 endforeach

@@ -51,7 +51,8 @@ mpi_tests = {
 }
 foreach name, how : mpi_tests
   program = executable('test-mpi-' + name, 'test_@0@.c'.format(name), kwargs: how[1])
-  test('mpi-' + name, mpirun, args: ['-np', how[0].to_string(), program], kwargs: mpi_test)
+  test('mpi-' + name, mpirun, args: ['-np', how[0].to_string(), program],
+       kwargs: mpi_test + (name == 'memory' ? {'suite': ['mpi', 'long']} : {}))
 endforeach
 
 example_dir = meson.project_source_root() / 'docs/examples/cluster'

@@ -31,7 +31,7 @@ opencl_tests = {
   'defines': fake_test,
   'driver_builds': driver_test,
   'driver_contexts': driver_test,
-  'driver_link': driver_test,
+  'driver_link': long_driver_test,
   'driver_resources': driver_test,
   'driver_source': driver_test,
   'environment': fake_test,

@@ -4,7 +4,7 @@ paths_settings = {
 }
 test('paths-names',
      executable('test-paths-names', 'test_names.c', '../opencl/fixture.c', kwargs: paths_settings),
-     kwargs: driver_test)
+     kwargs: long_driver_test)
 
 shared_clkiln = libraries[0]
 test('paths-demo', find_program('check-demo'), args: [demo_kernel_dir, demo, shared_clkiln, worker],

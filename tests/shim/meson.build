@@ -4,7 +4,8 @@ shim_args = [
 ]
 
 shim_tests = {}
-foreach name, kind : {'rewrite': unit_test, 'revision': unit_test, 'compile': driver_test, 'values': driver_test}
+foreach name, kind : {'rewrite': unit_test, 'revision': unit_test,
+                      'compile': long_driver_test, 'values': long_driver_test}
   program = executable(
     'test-shim-' + name,
     'test_@0@.c'.format(name),

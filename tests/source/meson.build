@@ -1,9 +1,9 @@
 source_tests = {
   'cases': fake_test + {'timeout': 600},
-  'predefined': driver_test,
+  'predefined': long_driver_test,
   'stack': fake_test,
   'trees': fake_test + {'timeout': 600},
-  'verbatim': driver_test,
+  'verbatim': long_driver_test,
   'verbatim_keys': fake_test,
 }
 source_tests += {(host_machine.system() == 'windows' ? 'windows' : 'posix'): fake_test}
