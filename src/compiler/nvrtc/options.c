@@ -4,6 +4,7 @@
 #include "compiler/nvrtc/headers.h"
 #include "compiler/nvrtc/jitlink.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* An option that ends in "=" passes its value on. One that only permits an optimisation, or asks
@@ -150,6 +151,9 @@ static void set_up_opencl_c(kiln_arena *arena, kiln_compiler_setup *setup)
 {
     kiln_strings *options = &setup->options;
     const char *header = ask_for_64_bit_long(arena, options);
+    /* NVRTC's char is the host's too, which on Arm has no sign. */
+    if (CHAR_MIN == 0)
+        kiln_strings_add(arena, options, "-Xcudafe=--signed_chars");
     const char *contraction = value_of(options, "fmad");
     setup->unit_flags = KILN_UNIT_OPENCL_AS_CUDA;
     setup->prologue = kiln_format(
